@@ -1,0 +1,17 @@
+import * as z from "zod";
+
+export const rowSchema = z.object({
+  /** A hash of the content, so that a row keeps its id when the file is reordered. */
+  id: z.string(),
+  /** The row as the dataset gives it: usually an object of columns. */
+  value: z.json(),
+  /** Where it stands in its dataset. */
+  file: z.string().optional(),
+  line: z.number().optional(),
+});
+
+export type Row = z.infer<typeof rowSchema>;
+export type Json = Row["value"];
+
+/** Stands in for the rows of a task that has none, so that every mode scores candidates on rows. */
+export const NO_ROW: Row = { id: "no-row", value: null };

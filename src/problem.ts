@@ -1,0 +1,32 @@
+/** An error that a user can act on: it names its cause and carries the action that mends it. */
+export class Problem extends Error {
+  constructor(
+    /** `input`: the call, a setting or a file is wrong. `system`: something that the run relies on failed. */
+    readonly kind: "input" | "system",
+    message: string,
+    readonly remedy?: Remedy,
+  ) {
+    super(message);
+  }
+}
+
+export type Remedy =
+  | { action: "editSetting"; path: readonly (string | number)[] }
+  | { action: "openFile"; file: string; line?: number }
+  | { action: "setKey"; provider: string }
+  | { action: "setVariable"; name: string }
+  | { action: "chooseModels" }
+  | { action: "trustWorkspace" };
+
+export function problemInFile(file: string, line: number | undefined, cause: string): Problem {
+  const place = line === undefined ? file : `${file}, line ${line}`;
+  return new Problem("input", `${place}: ${cause}`, { action: "openFile", file, line });
+}
+
+export function problemInSetting(path: readonly (string | number)[], cause: string): Problem {
+  return new Problem("input", `${path.join(".")}: ${cause}`, { action: "editSetting", path });
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
