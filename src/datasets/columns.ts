@@ -1,0 +1,35 @@
+import type { Json, Row } from "../engine/row";
+
+/** The names of the columns that hold a row's input and its right answer. */
+export interface Columns {
+  input: string;
+  expected: string;
+}
+
+export const DEFAULT_COLUMNS: Columns = { input: "input", expected: "expected" };
+
+/** A cell as text, or undefined when the row has no such column or holds null there. */
+export function cellOf(row: Row, column: string): string | undefined {
+  const cells = cellsOf(row.value);
+  const name = matchingName(Object.keys(cells), column);
+  const cell = name === undefined ? undefined : cells[name];
+  if (cell === undefined || cell === null) return undefined;
+  return typeof cell === "string" ? cell : JSON.stringify(cell);
+}
+
+/** Every column that some row has, in order of first appearance. */
+export function columnNames(rows: readonly Row[]): string[] {
+  return [...new Set(rows.flatMap((row) => Object.keys(cellsOf(row.value))))];
+}
+
+/** The name that stands for `column`: itself, or else the first that differs only in case and outer spaces. */
+export function matchingName(names: readonly string[], column: string): string | undefined {
+  if (names.includes(column)) return column;
+  const wanted = column.trim().toLowerCase();
+  return names.find((name) => name.trim().toLowerCase() === wanted);
+}
+
+function cellsOf(value: Json): Record<string, Json> {
+  if (typeof value === "string") return { [DEFAULT_COLUMNS.input]: value };
+  return typeof value === "object" && value !== null && !Array.isArray(value) ? value : {};
+}

@@ -1,0 +1,78 @@
+import { problemInFile } from "../problem";
+import { matchingName } from "./columns";
+import { findLayout } from "./layout";
+import { isFilled, splitRecords, splitSpacedRecords, type TableRecord } from "./records";
+import type { Entry, Source } from "./source";
+
+/** CSV or TSV, as people type it and as spreadsheets export it. Every cell stays text. */
+export function readTable(source: Source): Entry[] {
+  const declared = DELIMITER_LINE.exec(source.text)?.[1];
+  // The line is emptied, not removed, so that the lines below keep their numbers.
+  const text = source.text.replace(DELIMITER_LINE, "");
+  const { delimiter, headerLine, spaced } = findLayout(text, source.columns, declared);
+  const records = spaced ? splitSpacedRecords(text, delimiter) : splitRecords(text, delimiter);
+
+  const broken = records.find((record) => record.hasBrokenQuote);
+  if (broken) {
+    const cause =
+      'a quoted cell is not closed, or has text after its closing quote. Inside quotes, write " as "".';
+    throw problemInFile(source.file, broken.line, cause);
+  }
+
+  const [header, ...body] = records.filter(({ line }) => line >= headerLine);
+  if (!header) return [];
+  if (header !== records[0])
+    source.warn(header.line, "this is read as the header, and the text above it as a title.");
+  const names = namesIn(header, source);
+  checkCells(body, names, header, source);
+
+  const named = [...names.entries()].filter(([, name]) => name !== "");
+  return body.map(({ cells, line }) => ({
+    value: Object.fromEntries(named.map(([index, name]) => [name, cells[index] ?? ""])),
+    line,
+  }));
+}
+
+/** Excel's `sep=;`. */
+const DELIMITER_LINE = /^"?sep=([^\n"])"?[,;\t ]*(?=\n|$)/i;
+
+/** The header's names. The task's columns take the task's spelling, so `Input` gives the same ids as `input`. */
+function namesIn(header: TableRecord, { file, columns }: Source): string[] {
+  const names = header.cells.map((cell) => cell.trim());
+  const repeated = names.find((name, index) => name !== "" && names.indexOf(name) < index);
+  if (repeated !== undefined) {
+    throw problemInFile(file, header.line, `two columns are named "${repeated}". Rename one of them.`);
+  }
+  for (const column of [columns.input, columns.expected]) {
+    const name = matchingName(names, column);
+    if (name) names[names.indexOf(name)] = column;
+  }
+  return names;
+}
+
+function checkCells(body: TableRecord[], names: string[], header: TableRecord, source: Source): void {
+  const width = names.findLastIndex(isFilled) + 1;
+  for (const { cells, line } of body) {
+    // The first column is spared: pandas and R write row numbers there, under no name.
+    const stray = cells.findIndex((cell, index) => index > 0 && !names[index] && isFilled(cell));
+    if (stray === -1) continue;
+    const cause =
+      stray < width
+        ? `column ${stray + 1} has a value, but no name in the header on line ${header.line}.`
+        : `this row has ${cells.findLastIndex(isFilled) + 1} cells, but the header on line ${header.line} ` +
+          `has ${width}. Put quotes around a cell that holds the delimiter, or name the column.`;
+    throw problemInFile(source.file, line, cause);
+  }
+
+  if (names[0] === "" && body.some(({ cells }) => isFilled(cells[0] ?? ""))) {
+    source.warn(header.line, "the first column has no name, and is left out.");
+  }
+  const short = body.filter(({ cells }) => cells.length < width);
+  if (short[0]) {
+    const others = short.length > 1 ? ` (${short.length} rows are short)` : "";
+    source.warn(
+      short[0].line,
+      `this row has fewer cells than the header${others}. The missing ones are read as empty.`,
+    );
+  }
+}
