@@ -1,0 +1,23 @@
+/** Each title, with its right slug. */
+export const CASES = [
+  ["Hello World", "hello-world"],
+  ["already-a-slug", "already-a-slug"],
+  ["  Spaces   everywhere  ", "spaces-everywhere"],
+  ["Wait... what?!", "wait-what"],
+  ["snake_case_name", "snake-case-name"],
+  ["Top 10 tips for v2.5", "top-10-tips-for-v2-5"],
+  ["--dashes -- galore--", "dashes-galore"],
+  ["Crème Brûlée", "creme-brulee"],
+  ["ÜBER AÑO", "uber-ano"],
+  ["Große Straße", "grosse-strasse"],
+  ["Don't stop", "dont-stop"],
+  ["It’s five o’clock", "its-five-oclock"],
+  ["Salt & pepper", "salt-and-pepper"],
+  ["R&D", "r-and-d"],
+  ["Launch 🚀 day", "launch-day"],
+  ["The quick brown fox jumps over the sleeping dog", "the-quick-brown-fox-jumps-over-the"],
+  ["This title fits in exactly forty letters and no more", "this-title-fits-in-exactly-forty-letters"],
+  ["Pneumonoultramicroscopicsilicovolcanoconiosis explained", "pneumonoultramicroscopicsilicovolcanocon"],
+  ["", "untitled"],
+  ["?!", "untitled"],
+];
