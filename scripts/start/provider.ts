@@ -1,0 +1,34 @@
+import { existsSync, readFileSync } from "node:fs";
+import { parse } from "jsonc-parser";
+import { z } from "zod";
+import { userSettingsPath } from "../../src/cli/userSettings";
+import { findChatModels } from "./ollama";
+
+export interface Provider {
+  /** Models for a run in the terminal, where nobody is asked. Absent when the user has named their own. */
+  readonly suggested?: { readonly task: string; readonly reflection: string };
+}
+
+/** Flags after which a local model would go unused. */
+const MODEL_FLAG = /^(--base-url|--reflection-model|--help|-h)(=|$)/;
+const namingAModel = z.object({ "gepa.reflectionModel": z.string().min(1) });
+
+/** What the user already has to run models with, if anything. */
+export async function findProvider(
+  env: NodeJS.ProcessEnv,
+  args: readonly string[],
+): Promise<Provider | undefined> {
+  if (env.GEPA_TASK_MODEL || env.GEPA_REFLECTION_MODEL) return {};
+  if (args.some((arg) => MODEL_FLAG.test(arg)) || settingsNameAModel(env)) return {};
+  if (env.OPENAI_API_KEY) return { suggested: { task: "openai/gpt-5-mini", reflection: "openai/gpt-5" } };
+
+  const [first] = await findChatModels(env.OLLAMA_HOST ?? "").catch(() => []);
+  return first === undefined
+    ? undefined
+    : { suggested: { task: `ollama/${first}`, reflection: `ollama/${first}` } };
+}
+
+function settingsNameAModel(env: NodeJS.ProcessEnv): boolean {
+  const path = userSettingsPath(env);
+  return existsSync(path) && namingAModel.safeParse(parse(readFileSync(path, "utf8"))).success;
+}
