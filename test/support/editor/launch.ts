@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { folderUrl, installExtension, settingsPath } from "../../../scripts/tools/codeServer";
+import { VSIX } from "../../../scripts/tools/paths";
+import { temporaryFolder } from "./folders";
+import { type SessionOptions, startSession } from "./session";
+import { Workbench } from "./workbench";
+
+export interface EditorOptions extends SessionOptions {
+  /** A folder, which is opened in place, or the files of a new one by their paths. */
+  workspace: string | Record<string, unknown>;
+}
+
+export type Editor = Awaited<ReturnType<typeof launchEditor>>;
+
+let installed: Promise<string> | undefined;
+
+/** A real VS Code with the packaged extension installed, showing a workspace. */
+export async function launchEditor(options: EditorOptions) {
+  const workspace =
+    typeof options.workspace === "string" ? resolve(options.workspace) : temporaryFolder(options.workspace);
+  const { server, page, profile, logs, close } = await startSession(await (installed ??= install()), options);
+  const workbench = new Workbench(page);
+  try {
+    await page.goto(folderUrl(server, workspace));
+    await workbench.ready();
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { page, workbench, workspace, userSettingsPath: settingsPath(profile), logs, close };
+}
+
+async function install(): Promise<string> {
+  const vsix = resolve(process.env.GEPA_VSIX ?? VSIX);
+  if (!existsSync(vsix)) throw new Error(`There is no ${vsix}. Run \`npm run package\` first.`);
+  const extensions = temporaryFolder();
+  await installExtension({ folder: temporaryFolder(), extensions }, vsix);
+  return extensions;
+}

@@ -1,0 +1,200 @@
+import { join } from "node:path";
+import type { Locator, Page } from "playwright-core";
+import { ROOT } from "../../../scripts/tools/paths";
+
+type Text = string | RegExp;
+
+/** VS Code as a user sees it. Every selector of its markup lives here. */
+export class Workbench {
+  constructor(readonly page: Page) {}
+
+  async ready() {
+    await this.page.locator(".explorer-folders-view").waitFor({ timeout: 90_000 });
+    // A palette or menu opened before this mark lacks the extensions' commands, and never gains them.
+    await this.page.waitForFunction(() => performance.getEntriesByName("code/didLoadExtensions").length > 0);
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent("load"), this.runCommand("Developer: Reload Window")]);
+    await this.ready();
+  }
+
+  /** Opens a file by its path in the workspace, through the Explorer. */
+  async openFile(path: string) {
+    await (await this.revealInExplorer(path)).dblclick();
+    await this.editor(path).locator(".view-line").first().waitFor({ state: "attached" });
+    await this.editor(path).and(this.page.locator(".focused")).waitFor();
+  }
+
+  /** A file's ordinary editor, when it is showing. */
+  editor(path: string): Locator {
+    return this.page
+      .locator(`.editor-instance > .monaco-editor[data-uri$="/${encodeURI(path)}"]:visible`)
+      .first();
+  }
+
+  /** The whole text of an editor that is showing, unsaved edits included. */
+  async editorText(path: string): Promise<string> {
+    return this.copyAll(this.editor(path));
+  }
+
+  diff(): Locator {
+    return this.page.locator(".monaco-diff-editor:visible");
+  }
+
+  /** The whole text of the new side of the diff that is showing. */
+  async diffText(): Promise<string> {
+    return this.copyAll(this.diff().locator(".editor.modified"));
+  }
+
+  tab(name: Text): Locator {
+    return this.page.locator(".tabs-container .tab", { hasText: name });
+  }
+
+  /** Clicks the start of the first line, or of the line with some text. A selection there survives. */
+  async rightClickInEditor(path: string, lineText?: Text) {
+    const line = this.editor(path).locator(".view-line", { hasText: lineText }).first();
+    await line.click({ button: "right", position: { x: 4, y: 8 } });
+    await this.page.getByRole("menu").first().waitFor();
+  }
+
+  async rightClickInExplorer(path: string) {
+    await (await this.revealInExplorer(path)).click({ button: "right" });
+    await this.page.getByRole("menu").first().waitFor();
+  }
+
+  menuItem(label: Text): Locator {
+    return this.page.getByRole("menu").getByRole("menuitem", { name: label });
+  }
+
+  async chooseMenuItem(label: Text) {
+    // A menu ignores clicks for a moment after it opens, but never the keyboard.
+    await this.menuItem(label).hover();
+    await this.menuItem(label).and(this.page.locator(".focused > *")).waitFor();
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Runs a command by its title in the palette, such as `View: Close Editor`. */
+  async runCommand(title: string) {
+    await this.page.keyboard.press("F1");
+    await this.input.fill(`>${title}`);
+    await this.quickPickItem(title).click();
+  }
+
+  /** Waits until the quick pick or input box with this title, placeholder or prompt is showing. */
+  async waitForQuickInput(text: Text) {
+    const heading = this.quickInput.locator(".quick-input-title, .quick-input-message", { hasText: text });
+    await heading.or(this.quickInput.getByPlaceholder(text)).filter({ visible: true }).first().waitFor();
+  }
+
+  /** The first row in view whose label has this text. */
+  quickPickItem(label: Text): Locator {
+    return this.quickPickRows.filter({ has: this.page.locator(".label-name", { hasText: label }) }).first();
+  }
+
+  /** The labels of the rows in view, once there is one. */
+  async quickPickItems(): Promise<string[]> {
+    await this.quickPickRows.first().waitFor();
+    // The list recycles its rows, so their order in the page is not the order on screen.
+    return this.quickPickRows.evaluateAll((rows) =>
+      rows
+        .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+        .map((row) => row.querySelector(".label-name")?.textContent?.trim() ?? ""),
+    );
+  }
+
+  async pick(label: Text) {
+    await this.quickPickItem(label).click();
+  }
+
+  /** Types into the quick input that is showing. Wait for the right one first. */
+  async answer(text: string) {
+    await this.input.fill(text);
+    await this.input.press("Enter");
+  }
+
+  async cancelQuickInput() {
+    await this.input.press("Escape");
+    await this.quickInput.waitFor({ state: "hidden" });
+  }
+
+  get quickInput(): Locator {
+    return this.page.locator(".quick-input-widget");
+  }
+
+  notification(text: Text): Locator {
+    return this.page.locator(".notification-list-item:visible", { hasText: text });
+  }
+
+  notificationButton(text: Text, label: string): Locator {
+    return this.notification(text).getByRole("button", { name: label, exact: true });
+  }
+
+  dialog(text?: Text): Locator {
+    return this.page.locator(".monaco-dialog-box", { hasText: text });
+  }
+
+  dialogButton(label: string): Locator {
+    return this.dialog().getByRole("button", { name: label, exact: true });
+  }
+
+  statusBarItem(text: Text): Locator {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
+  codeLens(text: Text): Locator {
+    return this.page.locator(".codelens-decoration a:visible", { hasText: text });
+  }
+
+  /** The page of the webview that is showing. */
+  panel() {
+    return this.page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame");
+  }
+
+  /** Takes a theme's label in the picker, such as `Dark Modern` or `Light High Contrast`. */
+  async setTheme(name: string) {
+    await this.runCommand("Preferences: Color Theme");
+    await this.waitForQuickInput(/Select Color Theme/);
+    await this.input.fill(name);
+    await this.pick(name);
+    await this.quickInput.waitFor({ state: "hidden" });
+  }
+
+  /** Saves out/screenshots/NAME.png and returns its path. */
+  async screenshot(name: string): Promise<string> {
+    const path = join(ROOT, "out", "screenshots", `${name}.png`);
+    await this.page.screenshot({ path });
+    return path;
+  }
+
+  private get input(): Locator {
+    return this.quickInput.locator(".quick-input-box input");
+  }
+
+  private get quickPickRows(): Locator {
+    return this.quickInput.locator(".quick-input-list .monaco-list-row:visible");
+  }
+
+  /** Only the lines in view are in the page, so this selects all, copies, and puts the cursor back. */
+  private async copyAll(editor: Locator): Promise<string> {
+    await editor.locator(".native-edit-context, textarea.inputarea").first().focus();
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    for (const key of ["a", "c", "u"]) await this.page.keyboard.press(`ControlOrMeta+${key}`);
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  private async revealInExplorer(path: string): Promise<Locator> {
+    const names = path.split("/");
+    const row = (depth: number) =>
+      this.page
+        .locator(`.explorer-folders-view .monaco-list-rows > .monaco-list-row[aria-level="${depth}"]`)
+        .filter({
+          has: this.page.locator(`.monaco-icon-label[aria-label*="/${names.slice(0, depth).join("/")}"]`),
+        })
+        .filter({ has: this.page.getByText(names[depth - 1], { exact: true }) });
+    for (let depth = 1; depth < names.length; depth++) {
+      if ((await row(depth).getAttribute("aria-expanded")) === "false") await row(depth).click();
+    }
+    return row(names.length);
+  }
+}
