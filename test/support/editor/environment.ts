@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { temporaryFolder } from "./folders";
 
 /**
- * The machine's environment without its keys and models. OLLAMA_HOST names a server of the test's own
- * that answers 404, so that looking for an Ollama never reaches a real one.
+ * The machine's environment without its keys, models and user settings. OLLAMA_HOST names a server of
+ * the test's own that answers 404, so that looking for an Ollama never reaches a real one.
  */
 export async function isolatedEnvironment(overrides: NodeJS.ProcessEnv = {}) {
   const noOllama = createServer((_request, response) => response.writeHead(404).end());
@@ -17,5 +19,6 @@ export async function isolatedEnvironment(overrides: NodeJS.ProcessEnv = {}) {
   ]);
   const env: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...overrides };
   env.OLLAMA_HOST ||= `127.0.0.1:${(noOllama.address() as AddressInfo).port}`;
+  env.GEPA_USER_SETTINGS ??= join(temporaryFolder({ "settings.json": {} }), "settings.json");
   return { env, close: () => void noOllama.close().closeAllConnections() };
 }

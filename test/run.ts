@@ -1,0 +1,83 @@
+// `npm test [-- SUITE... --grep PATTERN]`: installs what the suites need, runs them and adds up their results.
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { execa } from "execa";
+import { build, buildVsix } from "../scripts/tools/build";
+import { findCodeServer } from "../scripts/tools/codeServer";
+import { explain } from "../scripts/tools/explain";
+import { ROOT } from "../scripts/tools/paths";
+import { findBrowser } from "./support/editor/browser";
+import { temporaryFolder } from "./support/editor/folders";
+import { runHostSuite } from "./support/editor/host";
+import { readTally, type Tally } from "./support/editor/tally";
+
+const SUITES: Record<string, (grep?: string) => Promise<Tally>> = {
+  unit: (grep) => runMocha(["--reporter-option", "dots"], grep),
+  host: (grep) => runHostSuite(ROOT, grep),
+  ui: async (grep) => {
+    // Fetched here, so that a download neither eats a test's time nor fails once for each test.
+    await findCodeServer();
+    await findBrowser();
+    return runMocha(slowSuite("ui", "3m"), grep);
+  },
+  package: (grep) => runMocha(slowSuite("package", "10m"), grep),
+};
+
+const total: Tally = { passed: 0, failed: 0 };
+await runSuites().catch(fail);
+console.log(`\n${total.passed} passed, ${total.failed} failed`);
+process.exitCode = total.failed > 0 ? 1 : 0;
+
+async function runSuites() {
+  const { values, positionals } = parseArgs({
+    options: { grep: { type: "string" } },
+    allowPositionals: true,
+  });
+  const known = Object.keys(SUITES);
+  const names = positionals.length > 0 ? positionals : known;
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new Error(`There is no suite "${unknown}". Choose from: ${known.join(", ")}.`);
+
+  await (names.includes("ui") || names.includes("package") ? buildVsix() : build());
+  for (const name of names) {
+    console.log(`\n== ${name} ==`);
+    try {
+      const { passed, failed } = await SUITES[name](values.grep);
+      if (passed + failed === 0 && values.grep === undefined)
+        throw new Error(`The ${name} suite ran no tests.`);
+      total.passed += passed;
+      total.failed += failed;
+    } catch (error) {
+      fail(error);
+    }
+  }
+  if (total.passed + total.failed === 0) throw new Error(`No test matches "${values.grep}".`);
+}
+
+/** What keeps tests from running counts as a failed test, so the last line never looks clean. */
+function fail(error: unknown) {
+  console.error(explain(error));
+  total.failed++;
+}
+
+/** Mocha would add these files to the unit tests that .mocharc.json names, so that file is left out. */
+function slowSuite(folder: string, timeout: string): string[] {
+  const flags = ["--no-config", "--import=tsx", "--forbid-only", "--forbid-pending", "--exit"];
+  return [...flags, "--timeout", timeout, "--slow", "1m", `test/${folder}/**/*.test.ts`];
+}
+
+async function runMocha(args: string[], grep?: string): Promise<Tally> {
+  const path = join(temporaryFolder(), "tally.json");
+  const reporter = join(ROOT, "test", "support", "editor", "tallyReporter.cts");
+  const result = await execa("mocha", [...args, "--reporter", reporter, ...(grep ? ["--grep", grep] : [])], {
+    cwd: ROOT,
+    preferLocal: true,
+    env: { TEST_TALLY: path },
+    stdio: "inherit",
+    reject: false,
+  });
+  const tally = readTally(path);
+  // An error thrown after the last test shows only in the exit code.
+  return { ...tally, failed: Math.max(tally.failed, result.failed ? 1 : 0) };
+}
