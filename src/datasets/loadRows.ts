@@ -19,7 +19,9 @@ export async function loadRows(folder: string, file: string, columns?: Partial<C
   const text = withoutFence(decodeText(bytes));
   if (text.trim() === "") throw problemInFile(file, undefined, "the file is empty.");
 
-  const warnings: string[] = [];
+  const warnings = text.includes("\uFFFD")
+    ? [`${file}: some characters are unreadable (\uFFFD). Save the file as UTF-8.`]
+    : [];
   const entries = read({
     file,
     text,

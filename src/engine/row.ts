@@ -15,3 +15,13 @@ export type Json = Row["value"];
 
 /** Stands in for the rows of a task that has none, so that every mode scores candidates on rows. */
 export const NO_ROW: Row = { id: "no-row", value: null };
+
+/** A row's columns as text, for people and models to read. */
+export function fieldsOf({ value }: Row): [name: string, text: string][] {
+  if (value === null) return [];
+  const columns = typeof value === "object" && !Array.isArray(value) ? value : { input: value };
+  return Object.entries(columns).map(([name, cell]) => [
+    name,
+    typeof cell === "string" ? cell : JSON.stringify(cell),
+  ]);
+}

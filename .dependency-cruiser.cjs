@@ -1,0 +1,47 @@
+// docs/architecture.md says why each of these holds.
+const rule = (name, from, to) => ({ name, severity: "error", from, to });
+const FRONTS = "^src/(extension\\.ts|editor/|cli/|webview/)";
+
+module.exports = {
+  forbidden: [
+    rule("no-cycles", {}, { circular: true }),
+    rule(
+      "engine-stands-alone",
+      { path: "^src/engine/" },
+      { pathNot: "^src/(engine/|problem\\.ts)|^node_modules/(zod|p-queue|pure-rand)/" },
+    ),
+    rule(
+      "text-parts-do-no-io",
+      { path: "^src/(targets|review|reflection|reports|text)/" },
+      { dependencyTypes: ["core"] },
+    ),
+    rule(
+      "only-the-editor-knows-vscode",
+      { pathNot: "^src/(extension\\.ts|editor/)" },
+      { path: "(^|/)vscode($|/)" },
+    ),
+    rule("the-core-knows-no-front", { pathNot: FRONTS }, { path: FRONTS }),
+    rule("the-cli-knows-no-editor", { path: "^src/cli/" }, { path: "^src/(editor|webview)/" }),
+    rule("the-editor-knows-no-cli", { path: "^src/editor/" }, { path: "^src/cli/" }),
+    rule("only-models-know-the-sdk", { pathNot: "^src/models/" }, { path: "^node_modules/openai/" }),
+    rule(
+      "the-page-imports-only-types",
+      { path: "^src/webview/", pathNot: "protocol\\.ts$" },
+      { path: "^src/(?!webview/)|protocol\\.ts$", dependencyTypesNot: ["type-only"] },
+    ),
+    rule(
+      "activation-loads-nothing-heavy",
+      { path: "^src/(extension|editor/names)\\.ts$" },
+      {
+        pathNot: "(^|/)vscode($|/)|^src/editor/names\\.ts$",
+        dependencyTypesNot: ["type-only", "dynamic-import"],
+      },
+    ),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default"] },
+  },
+};

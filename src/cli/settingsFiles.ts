@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
+import { problemInFile } from "../problem";
+import { entriesOf, type RawSettings } from "../tasks/readSettings";
+import { decodeText } from "../text/decode";
+import { userSettingsPath } from "./userSettings";
+
+/** The workspace's settings over the user's, as the editor sees them. Providers are only ever the user's. */
+export async function readSettingsFiles(folder: string, env: NodeJS.ProcessEnv): Promise<RawSettings> {
+  const user = await readSettingsFile(userSettingsPath(env));
+  const workspace = await readSettingsFile(join(folder, ".vscode", "settings.json"));
+  const joined = (name: "gepa.tasks" | "gepa.evaluators"): object =>
+    Object.fromEntries([...entriesOf(user, name), ...entriesOf(workspace, name)]);
+  return {
+    ...user,
+    ...workspace,
+    "gepa.tasks": joined("gepa.tasks"),
+    "gepa.evaluators": joined("gepa.evaluators"),
+    "gepa.providers": user["gepa.providers"],
+  };
+}
+
+async function readSettingsFile(file: string): Promise<RawSettings> {
+  if (!existsSync(file)) return {};
+  const text = decodeText(await readFile(file));
+  const errors: ParseError[] = [];
+  const settings: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const [first] = errors;
+  if (first) {
+    throw problemInFile(
+      file,
+      text.slice(0, first.offset).split("\n").length,
+      `this is not valid JSON (${printParseErrorCode(first.error)}).`,
+    );
+  }
+  return settings as RawSettings;
+}

@@ -1,0 +1,92 @@
+import { keyInEnvironment, resolveModel } from "../models/providers";
+import { Problem } from "../problem";
+import { defaultModels, readProviders, readTask, type RawSettings, type Task } from "../tasks/readSettings";
+import type { EvaluatorSettings, ModelSettings } from "../tasks/settings";
+import type { ModelAccess } from "../tasks/taskModels";
+import type { OptimizeFlags } from "./flags";
+
+const OPENAI_ENGINE_MODEL = "gpt-5";
+
+/** The named task, if any, with the flags laid over it. */
+export function taskFromFlags(flags: OptimizeFlags, settings: RawSettings, env: NodeJS.ProcessEnv): Task {
+  const named: Partial<Task> =
+    flags.task === undefined ? defaultModels(settings, env) : readTask(settings, flags.task, env);
+  const {
+    objective,
+    background,
+    dataset,
+    valset,
+    mode,
+    strategy,
+    randomSeed,
+    maxCalls,
+    maxCost,
+    maxIterations,
+  } = flags;
+  return {
+    ...named,
+    ...given({ objective, background, dataset, valset, mode, strategy, randomSeed }),
+    target: flags.seed === undefined ? named.target : flags.seed === "-" ? undefined : { file: flags.seed },
+    evaluator: evaluatorOf(flags, named.evaluator),
+    columns: { ...named.columns, ...given({ input: flags.inputColumn, expected: flags.expectedColumn }) },
+    variables: { ...named.variables, ...flags.variable },
+    budget: { ...named.budget, ...given({ maxCalls, maxCost, maxIterations }) },
+    taskModel: renamed(named.taskModel, flags.taskModel),
+    reflectionModel: renamed(named.reflectionModel, reflectionModelOf(flags)),
+  };
+}
+
+/** With `--base-url`, names go to that endpoint as they are, and only a key that the flags name goes with them. */
+export function modelLookupFromFlags(
+  { baseUrl, apiKeyEnv }: OptimizeFlags,
+  settings: RawSettings,
+  env: NodeJS.ProcessEnv,
+): ModelAccess["lookUp"] {
+  if (apiKeyEnv !== undefined && baseUrl === undefined)
+    throw new Problem("input", "--api-key-env goes with --base-url.");
+  return (name) => {
+    const { provider, model } =
+      baseUrl === undefined
+        ? resolveModel(name, readProviders(settings, env))
+        : {
+            provider: {
+              name: baseUrl,
+              baseUrl,
+              apiKeyVariable: apiKeyEnv,
+              needsKey: apiKeyEnv !== undefined,
+            },
+            model: name,
+          };
+    return Promise.resolve({ endpoint: { provider, key: keyInEnvironment(provider, env) }, model });
+  };
+}
+
+function evaluatorOf(flags: OptimizeFlags, named: EvaluatorSettings | undefined): EvaluatorSettings {
+  let evaluator = named;
+  if (flags.evaluator !== undefined) evaluator = { type: "command", command: flags.evaluator };
+  if (flags.scorer !== undefined) evaluator = { type: "checks", checks: [{ type: flags.scorer }] };
+  if (!evaluator)
+    throw new Problem("input", "Say how to score a candidate: give --evaluator, --scorer or --task.");
+  if (flags.timeout !== undefined && evaluator.type !== "command")
+    throw new Problem("input", "--timeout goes with an evaluator command.");
+  return { ...evaluator, ...given({ concurrency: flags.concurrency, timeoutSeconds: flags.timeout }) };
+}
+
+function reflectionModelOf({ engine, reflectionModel, baseUrl }: OptimizeFlags): string | undefined {
+  if (engine === "claude")
+    throw new Problem(
+      "input",
+      "This version can't reflect with Claude Code. Use --engine openai, or --reflection-model.",
+    );
+  if (engine !== "openai") return reflectionModel;
+  const name = reflectionModel ?? OPENAI_ENGINE_MODEL;
+  return baseUrl !== undefined || name.includes("/") ? name : `openai/${name}`;
+}
+
+function renamed(model: ModelSettings | undefined, name: string | undefined): ModelSettings | undefined {
+  return name !== undefined && typeof model === "object" ? { ...model, name } : (name ?? model);
+}
+
+function given<T extends object>(values: T): Partial<T> {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
+}

@@ -1,0 +1,20 @@
+import { stripVTControlCharacters } from "node:util";
+import type { CallContext } from "../engine/ports";
+import type { ChatModel, Message } from "../models/chatModel";
+
+/** Progress goes to standard error. It may quote rows and models, whose text must not steer the terminal. */
+export function tell(text: string): void {
+  process.stderr.write(`${stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "")}\n`);
+}
+
+/** The same model, telling each request and reply. */
+export function verbosely(model: ChatModel, name: string): ChatModel {
+  return {
+    complete: async (messages: readonly Message[], context: CallContext) => {
+      const reply = await model.complete(messages, context);
+      const request = messages.map(({ role, content }) => `--- To ${name}, as ${role} ---\n${content}`);
+      tell([...request, `--- From ${name} ---\n${reply.text}\n`].join("\n"));
+      return reply;
+    },
+  };
+}

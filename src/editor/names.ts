@@ -1,0 +1,39 @@
+export const COMMAND_NAMES = [
+  "gepa.optimize",
+  "gepa.stop",
+  "gepa.showRun",
+  "gepa.openRun",
+  "gepa.reviewCandidate",
+  "gepa.chooseModels",
+  "gepa.setKey",
+  "gepa.review.accept",
+  "gepa.review.reject",
+  "gepa.review.acceptAll",
+  "gepa.review.rejectAll",
+  "gepa.review.undo",
+  "gepa.review.save",
+] as const;
+
+export type CommandName = (typeof COMMAND_NAMES)[number];
+
+export const REVIEW_SCHEME = "gepa-review";
+
+/**
+ * Only a language's default settings can force a diff to be inline, wrapped and with CodeLens.
+ * So a preview gets a private language, which borrows the grammar of the real one.
+ */
+export const REVIEW_GRAMMARS: Readonly<Record<string, string | undefined>> = {
+  plaintext: undefined,
+  markdown: "text.html.markdown",
+  python: "source.python",
+  javascript: "source.js",
+  typescript: "source.ts",
+  json: "source.json",
+  yaml: "source.yaml",
+  go: "source.go",
+  shellscript: "source.shell",
+};
+
+export function reviewLanguageOf(language: string): string {
+  return `${REVIEW_SCHEME}-${language in REVIEW_GRAMMARS ? language : "plaintext"}`;
+}

@@ -1,0 +1,40 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { validationMean } from "../engine/ranking";
+import { Problem } from "../problem";
+import { isPercentScale, scoreText } from "../reports/figures";
+import { Journal } from "../runs/journal";
+import { savedRunFolders } from "../runs/runFolders";
+import type { Run, Runner } from "./runner";
+import { choose } from "./setup/questions";
+
+export async function loadRun(runFolder: string): Promise<Run> {
+  return { ...(await Journal.load(runFolder)), isLive: false };
+}
+
+export async function chooseSavedRun({ latest }: Runner): Promise<Run> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  const runFolders = (await Promise.all(folders.map(({ uri }) => savedRunFolders(uri.fsPath)))).flat();
+  if (runFolders.length === 0)
+    throw new Problem(
+      "input",
+      "There are no runs yet. Right-click a prompt and choose Optimize this prompt.",
+    );
+  const chosen = await choose(
+    "Which run?",
+    runFolders.map((folder) => ({ label: basename(folder), value: folder })),
+    "Newest first",
+  );
+  return latest?.journal.folder === chosen ? latest : loadRun(chosen);
+}
+
+export function chooseCandidate({ state }: Run): Promise<string> {
+  const choices = state.candidates.map((candidate) => ({
+    label: candidate.id,
+    description: candidate.admitted
+      ? scoreText(validationMean(state, candidate), isPercentScale(state))
+      : "not kept",
+    value: candidate.id,
+  }));
+  return choose("Which candidate?", choices);
+}

@@ -1,0 +1,40 @@
+import * as vscode from "vscode";
+import { bestCandidate, validationMean } from "../engine/ranking";
+import { isPercentScale, scoreText } from "../reports/figures";
+import { activityText, budgetShare, resultSentence, usageText } from "../reports/summary";
+import type { CommandName } from "./names";
+import type { Run, Runner } from "./runner";
+import { throttled } from "./throttled";
+
+/** The one status bar item: a run's progress, and then how it ended. */
+export class RunStatusBar implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem("gepa.run", vscode.StatusBarAlignment.Left);
+  private readonly subscription: vscode.Disposable;
+
+  constructor(runner: Runner) {
+    this.item.name = "GEPA";
+    this.item.command = "gepa.showRun" satisfies CommandName;
+    this.subscription = runner.onDidChange(
+      throttled(() => {
+        if (runner.latest) this.show(runner.latest);
+      }),
+    );
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    this.item.dispose();
+  }
+
+  private show({ state, isLive }: Run): void {
+    const best = bestCandidate(state);
+    const score = best?.admitted
+      ? ` · best ${scoreText(validationMean(state, best), isPercentScale(state))}`
+      : "";
+    this.item.text = isLive
+      ? `$(sync~spin) GEPA: ${Math.floor(100 * budgetShare(state))}% of budget${score}`
+      : `$(sparkle) GEPA: ${state.ending?.status ?? "failed"}${score}`;
+    this.item.tooltip = `${isLive ? activityText(state) : resultSentence(state)}\n${usageText(state)}`;
+    this.item.show();
+  }
+}

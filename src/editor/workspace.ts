@@ -1,0 +1,87 @@
+import { relative, resolve, sep } from "node:path";
+import * as vscode from "vscode";
+import { Problem } from "../problem";
+import type { Span } from "../targets/anchor";
+import { withLineFeeds } from "../text/decode";
+import { choose } from "./setup/questions";
+
+export function requireTrust(): void {
+  if (vscode.workspace.isTrusted) return;
+  throw new Problem(
+    "input",
+    "GEPA runs a workspace's commands and spends on models, so it needs you to trust this workspace first.",
+    {
+      action: "trustWorkspace",
+    },
+  );
+}
+
+export function folderOf(uri: vscode.Uri): vscode.WorkspaceFolder {
+  const folder = vscode.workspace.getWorkspaceFolder(uri);
+  if (folder) return folder;
+  throw new Problem(
+    "input",
+    "Save this file inside an open folder first: its task and its runs are kept there.",
+  );
+}
+
+/** The folder of a file, else the only one, else the user's choice. */
+export async function chooseFolder(uri: vscode.Uri | undefined): Promise<vscode.WorkspaceFolder> {
+  if (uri) return folderOf(uri);
+  const [first, ...others] = vscode.workspace.workspaceFolders ?? [];
+  if (!first) throw new Problem("input", "Open a folder first: tasks and runs are kept there.");
+  if (others.length === 0) return first;
+  return choose(
+    "Which folder?",
+    [first, ...others].map((folder) => ({ label: folder.name, value: folder })),
+  );
+}
+
+/** A file's name in settings: relative, with forward slashes on every system. */
+export function nameInFolder(folder: vscode.WorkspaceFolder, uri: vscode.Uri): string {
+  return relative(folder.uri.fsPath, uri.fsPath).replaceAll(sep, "/");
+}
+
+export function uriInFolder(folder: vscode.WorkspaceFolder, file: string): vscode.Uri {
+  return vscode.Uri.file(resolve(folder.uri.fsPath, file));
+}
+
+/** Unsaved edits included. Spans count in this text, whatever line endings the file has. */
+export function textOfDocument(document: vscode.TextDocument): string {
+  return withLineFeeds(document.getText());
+}
+
+export function spanOfRange(document: vscode.TextDocument, { start, end }: vscode.Range): Span {
+  const offsetOf = (position: vscode.Position): number =>
+    document.offsetAt(position) - (document.eol === vscode.EndOfLine.CRLF ? position.line : 0);
+  return { start: offsetOf(start), end: offsetOf(end) };
+}
+
+/** Changes only what differs, as one undo step. Throws if the user typed in the meantime. */
+export async function replaceText(document: vscode.TextDocument, text: string): Promise<void> {
+  const before = textOfDocument(document);
+  let [start, kept] = [0, 0];
+  const shorter = Math.min(before.length, text.length);
+  while (start < shorter && before[start] === text[start]) start++;
+  while (start + kept < shorter && before.at(-1 - kept) === text.at(-1 - kept)) kept++;
+  // Neither edge may fall inside an emoji.
+  if (!before.slice(0, start).isWellFormed()) start--;
+  if (!before.slice(before.length - kept).isWellFormed()) kept--;
+
+  const positionOf = (offset: number): vscode.Position => {
+    const lines = before.slice(0, offset).split("\n");
+    return new vscode.Position(lines.length - 1, lines.at(-1)?.length ?? 0);
+  };
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(
+    document.uri,
+    new vscode.Range(positionOf(start), positionOf(before.length - kept)),
+    text.slice(start, text.length - kept),
+  );
+  if (!(await vscode.workspace.applyEdit(edit))) {
+    throw new Problem(
+      "system",
+      `${vscode.workspace.asRelativePath(document.uri)} is read-only or has just changed, so it was left as it is.`,
+    );
+  }
+}

@@ -1,0 +1,23 @@
+import { uniformInt } from "pure-rand/distribution/uniformInt";
+import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
+
+export type Random = RandomGenerator;
+
+export function seededRandom(seed: number): Random {
+  const random = xoroshiro128plus(seed);
+  // Nearby seeds give nearly the same first numbers.
+  random.jump();
+  return random;
+}
+
+export function pick<T>(items: readonly T[], random: Random): T | undefined {
+  return items.length ? items[uniformInt(random, 0, items.length - 1)] : undefined;
+}
+
+export function shuffled<T>(items: readonly T[], random: Random): T[] {
+  return items
+    .map((item) => ({ item, key: random.next() }))
+    .sort((one, other) => one.key - other.key)
+    .map(({ item }) => item);
+}

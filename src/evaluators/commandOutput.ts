@@ -1,0 +1,89 @@
+import { stripVTControlCharacters } from "node:util";
+import * as z from "zod";
+import type { Outcome } from "../engine/events";
+import { clip } from "../text/clip";
+import { withLineFeeds } from "../text/decode";
+
+/** The most that a run keeps of one output or diagnostic. */
+export const KEPT_CHARACTERS = 20_000;
+
+const NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
+/** A result is looked for in this many places from the end, which bounds the work on a long log. */
+const MOST_STARTS = 200;
+
+const resultSchema = z.object({
+  score: z.number(),
+  scores: z.record(z.string(), z.number()).nullish(),
+  diagnostics: z.unknown().optional(),
+  cost: z.number().nonnegative().nullish(),
+});
+
+/** Reads what an evaluator command printed. The result is the whole output or else its last lines. */
+export function readCommandOutput(stdout: string, stderr: string): { outcome: Outcome; cost: number | null } {
+  const lines = plain(stdout).split("\n");
+  const found = lastResult(lines);
+  const parsed = resultSchema.safeParse(found?.value);
+  if (!found || !parsed.success) {
+    const [issue] = found ? (parsed.error?.issues ?? []) : [];
+    const cause = issue
+      ? `The command's result has no usable "${issue.path.join(".")}".`
+      : 'The command printed neither a number nor {"score": …}.';
+    return { outcome: failedCommand(cause, stdout, stderr), cost: null };
+  }
+  const { score, scores, diagnostics, cost } = parsed.data;
+  const printed = { stdout: lines.slice(0, found.line).join("\n").trim(), stderr: plain(stderr) };
+  return {
+    outcome: {
+      status: "scored",
+      score,
+      objectives: scores ?? undefined,
+      diagnostics: asTexts({ ...printed, ...named(diagnostics) }),
+    },
+    cost: cost ?? null,
+  };
+}
+
+export function failedCommand(cause: string, stdout: string, stderr: string): Outcome {
+  const printed = [plain(stdout), plain(stderr)].filter(Boolean).join("\n");
+  return {
+    status: "failed",
+    error: printed ? `${cause} It printed: ${clip(printed, KEPT_CHARACTERS)}` : cause,
+    diagnostics: {},
+  };
+}
+
+function lastResult(lines: readonly string[]): { line: number; value: unknown } | undefined {
+  const last = lines.at(-1)?.trim() ?? "";
+  if (NUMBER.test(last)) return { line: lines.length - 1, value: { score: Number(last) } };
+  if (!last.endsWith("}")) return undefined;
+  const starts = lines.flatMap((line, index) => (line.trimStart().startsWith("{") ? index : []));
+  for (const line of new Set([...starts.slice(-MOST_STARTS).reverse(), ...starts.slice(0, 1)])) {
+    try {
+      return { line, value: JSON.parse(lines.slice(line).join("\n")) };
+    } catch {
+      // This line opens an inner object, or is part of the log.
+    }
+  }
+  return undefined;
+}
+
+function named(diagnostics: unknown): object {
+  return typeof diagnostics === "object" && !Array.isArray(diagnostics)
+    ? (diagnostics ?? {})
+    : { diagnostics };
+}
+
+function asTexts(values: Record<string, unknown>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(values)
+      .filter(([, value]) => value !== undefined && value !== "")
+      .map(([name, value]) => [
+        name,
+        clip(typeof value === "string" ? value : JSON.stringify(value), KEPT_CHARACTERS),
+      ]),
+  );
+}
+
+function plain(printed: string): string {
+  return withLineFeeds(stripVTControlCharacters(printed)).trim();
+}

@@ -1,0 +1,99 @@
+import { join } from "node:path";
+import { execa } from "execa";
+import which from "which";
+
+export interface ShellOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  timeoutSeconds: number;
+  signal: AbortSignal;
+}
+
+export interface ShellResult {
+  stdout: string;
+  stderr: string;
+  /** A sentence on how the command went wrong, if it did. */
+  failure?: string;
+}
+
+const MOST_OUTPUT_MEGABYTES = 10;
+const IS_WINDOWS = process.platform === "win32";
+
+/** Runs a command in a shell. However it ends, every process that it started ends with it. */
+export async function runInShell(
+  command: string,
+  { cwd, env, timeoutSeconds, signal }: ShellOptions,
+): Promise<ShellResult> {
+  signal.throwIfAborted();
+  const child = execa(command, {
+    shell: true,
+    cwd,
+    env,
+    extendEnv: false,
+    stdin: "ignore",
+    reject: false,
+    maxBuffer: MOST_OUTPUT_MEGABYTES * 1e6,
+    // Its own process group, since ending a shell leaves its children alive.
+    detached: !IS_WINDOWS,
+  });
+  const timeout = AbortSignal.timeout(timeoutSeconds * 1000);
+  const endAll = (): void => {
+    if (child.pid !== undefined) endProcessTree(child.pid);
+  };
+  for (const cause of [signal, timeout]) cause.addEventListener("abort", endAll);
+  process.on("exit", endAll);
+  // A child left in the background would hold the output open.
+  if (!IS_WINDOWS) child.once("exit", endAll);
+
+  const result = await child;
+  for (const cause of [signal, timeout]) cause.removeEventListener("abort", endAll);
+  process.off("exit", endAll);
+
+  const printed = { stdout: result.stdout, stderr: result.stderr };
+  if (!result.failed) return printed;
+  if (result.isMaxBuffer)
+    return { ...printed, failure: `The command printed more than ${MOST_OUTPUT_MEGABYTES} MB.` };
+  if (timeout.aborted)
+    return { ...printed, failure: `The command was still running after ${timeoutSeconds} s.` };
+  if (result.exitCode !== undefined)
+    return { ...printed, failure: `The command exited with code ${result.exitCode}.` };
+  return {
+    ...printed,
+    failure: `The command did not finish: ${result.signal ?? result.originalMessage ?? "no reason given"}.`,
+  };
+}
+
+/** The program that a command starts with, if it is plainly named and the shell can't find it. */
+export async function missingProgram(
+  command: string,
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): Promise<string | undefined> {
+  const program = /^\s*([\w./\\+-]+)(?:\s|$)/.exec(command)?.[1];
+  if (program === undefined) return undefined;
+  if (IS_WINDOWS) {
+    // cmd can't be asked about its own built-in commands, so only a path is checked.
+    return /[\\/]/.test(program) && !(await which(join(cwd, program), { nothrow: true }))
+      ? program
+      : undefined;
+  }
+  const { failed } = await execa("/bin/sh", ["-c", 'command -v "$1"', "sh", program], {
+    cwd,
+    env,
+    extendEnv: false,
+    reject: false,
+  });
+  return failed ? program : undefined;
+}
+
+function endProcessTree(pid: number): void {
+  if (IS_WINDOWS) {
+    void execa("taskkill", ["/pid", String(pid), "/t", "/f"], { reject: false });
+    return;
+  }
+  try {
+    process.kill(-pid, "SIGKILL");
+  } catch {
+    // The group has already ended.
+  }
+}

@@ -1,0 +1,88 @@
+import * as z from "zod";
+import { Problem } from "../problem";
+
+const priceSchema = z.strictObject({
+  input: z.number().nonnegative().describe("US dollars for a million input tokens."),
+  output: z.number().nonnegative().describe("US dollars for a million output tokens."),
+});
+
+export const providerSchema = z.strictObject({
+  baseUrl: z
+    .url({ protocol: /^https?$/ })
+    .describe("The OpenAI-compatible endpoint, usually ending in `/v1`."),
+  apiKeyVariable: z
+    .string()
+    .optional()
+    .describe(
+      "The environment variable that holds the key. A key stored by **GEPA: Set API Key** comes first.",
+    ),
+  headers: z.record(z.string(), z.string()).optional().describe("Extra HTTP headers for every request."),
+  free: z.boolean().optional().describe("Calls cost nothing, as on a local server."),
+  prices: z
+    .record(z.string(), priceSchema)
+    .optional()
+    .describe("Prices by model name, for a cost limit on an endpoint that reports no cost."),
+});
+
+export type ProviderSettings = z.infer<typeof providerSchema>;
+
+export interface Provider extends ProviderSettings {
+  name: string;
+  needsKey?: boolean;
+  /** Its list of models is complete, so a name that isn't there is a mistake. */
+  listsAllModels?: boolean;
+  /** Its name in the public price list. */
+  priceList?: string;
+}
+
+export type Providers = ReadonlyMap<string, Provider>;
+
+const OPENAI_URL = "https://api.openai.com/v1";
+const OLLAMA_PORT = "11434";
+
+/** The built-in providers and the user's own. A workspace never defines one, so it can't send a key anywhere new. */
+export function providersFrom(defined: Record<string, ProviderSettings>, env: NodeJS.ProcessEnv): Providers {
+  const openaiUrl = env.OPENAI_BASE_URL?.trim() || OPENAI_URL;
+  const isOpenai = (defined.openai?.baseUrl ?? openaiUrl) === OPENAI_URL;
+  const builtIn: Provider[] = [
+    {
+      name: "openai",
+      baseUrl: openaiUrl,
+      apiKeyVariable: "OPENAI_API_KEY",
+      needsKey: true,
+      listsAllModels: isOpenai,
+      priceList: "openai",
+    },
+    { name: "ollama", baseUrl: ollamaUrl(env.OLLAMA_HOST), free: true, listsAllModels: true },
+  ];
+  const providers = new Map(builtIn.map((provider) => [provider.name, provider]));
+  for (const [name, settings] of Object.entries(defined))
+    providers.set(name, { ...providers.get(name), ...settings, name });
+  return providers;
+}
+
+/** Splits `provider/name` at the first slash: a model's own name may hold more. */
+export function resolveModel(fullName: string, providers: Providers): { provider: Provider; model: string } {
+  const [, providerName = "", model = ""] = /^([^/]+)\/(.+)$/.exec(fullName) ?? [];
+  const provider = providers.get(providerName);
+  if (provider) return { provider, model };
+  throw new Problem(
+    "input",
+    `The model "${fullName}" names no known provider. Write it as provider/name, with one of: ${[...providers.keys()].join(", ")}. Others are defined under gepa.providers in your user settings.`,
+    { action: "chooseModels" },
+  );
+}
+
+export function keyInEnvironment({ apiKeyVariable }: Provider, env: NodeJS.ProcessEnv): string | undefined {
+  return (apiKeyVariable && env[apiKeyVariable]?.trim()) || undefined;
+}
+
+/** Ollama's variable is `host`, `host:port` or a URL, and often 0.0.0.0, which only a server can use. */
+function ollamaUrl(variable = ""): string {
+  const given = variable
+    .trim()
+    .replace(/\/+$/, "")
+    .replace(/(^|\/\/)(?:0\.0\.0\.0|(?=:)|$)/, "$1127.0.0.1");
+  if (given.includes("://")) return `${given}/v1`;
+  return `http://${/:\d+$/.test(given) ? given : `${given}:${OLLAMA_PORT}`}/v1`;
+}

@@ -1,0 +1,66 @@
+import * as z from "zod";
+import type { Reply } from "./chatModel";
+
+export interface Streamed extends Reply {
+  usage?: z.infer<typeof usageSchema>;
+}
+
+const usageSchema = z.object({
+  prompt_tokens: z.number().nullish(),
+  completion_tokens: z.number().nullish(),
+  prompt_tokens_details: z.object({ cached_tokens: z.number().nullish() }).nullish(),
+  cost: z.number().nonnegative().nullish().catch(undefined),
+});
+
+// Looser than OpenAI's own types, which compatible servers don't keep to. Reasoning fields are left out on purpose.
+const deltaSchema = z.object({
+  content: z
+    .union([z.string(), z.array(z.object({ type: z.string().optional(), text: z.string().optional() }))])
+    .nullish(),
+  refusal: z.string().nullish(),
+});
+const chunkSchema = z.object({
+  choices: z.array(z.object({ delta: deltaSchema.nullish(), finish_reason: z.string().nullish() })).nullish(),
+  usage: usageSchema.nullish(),
+});
+
+/** A longer reply is a model that has run away. */
+const MOST_CHARACTERS = 1_000_000;
+
+/** Gathers a streamed completion. Throws if it breaks off, since half a reply must never be taken for a whole one. */
+export async function gatherStream(chunks: AsyncIterable<unknown>, onChunk: () => void): Promise<Streamed> {
+  let text = "";
+  let finishReason: string | undefined;
+  let usage: Streamed["usage"];
+  for await (const raw of chunks) {
+    onChunk();
+    const chunk = chunkSchema.parse(raw);
+    const [choice] = chunk.choices ?? [];
+    text += textOf(choice?.delta ?? {});
+    finishReason = choice?.finish_reason ?? finishReason;
+    usage = chunk.usage ?? usage;
+    if (text.length > MOST_CHARACTERS) return { text, cutOff: true };
+  }
+  if (finishReason === undefined) throw new Error("the reply broke off before its end");
+  const reply = withoutReasoning(text);
+  return {
+    text: reply.text,
+    cutOff: reply.cutOff || ["length", "content_filter"].includes(finishReason),
+    usage,
+  };
+}
+
+function textOf({ content, refusal }: z.infer<typeof deltaSchema>): string {
+  if (!Array.isArray(content)) return (content ?? "") + (refusal ?? "");
+  return content.map(({ type = "text", text = "" }) => (type === "text" ? text : "")).join("");
+}
+
+/** Local models reason in tags before they answer. Some chat templates supply the opening tag themselves. */
+function withoutReasoning(text: string): Reply {
+  const opened = /^\s*<think(?:ing)?>/.test(text);
+  const closing = (opened ? /<\/think(?:ing)?>/ : /^<\/think>$/m).exec(text);
+  if (!closing) return opened ? { text: "", cutOff: true } : { text, cutOff: false };
+  // A prompt that teaches a model to use these tags holds both of them, further in.
+  if (!opened && text.slice(0, closing.index).includes("<think>")) return { text, cutOff: false };
+  return { text: text.slice(closing.index + closing[0].length).trimStart(), cutOff: false };
+}

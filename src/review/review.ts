@@ -1,0 +1,104 @@
+import { growthOf, hunksBetween, sizeOf, withHunks, type Hunk } from "./lineDiff";
+
+/** A hunk that awaits a decision, placed in the file as it is now. */
+export interface OpenHunk extends Hunk {
+  id: number;
+  /** The user changed these lines too. It then only inserts, below theirs, so accepting it loses nothing. */
+  conflict: boolean;
+}
+
+/**
+ * A candidate's changes, laid over a file that the user goes on editing.
+ * Which hunks are accepted is read from the file itself, so undo, redo and a reload from disk need no bookkeeping.
+ */
+export class Review {
+  private readonly base: string[];
+  private readonly hunks: Hunk[];
+  private readonly dismissed = new Set<number>();
+  private applied = new Set<Hunk>();
+  private live: string[];
+  private open: OpenHunk[] = [];
+
+  /** @param base the whole file holding the seed @param proposed the same holding the candidate */
+  constructor(base: string, proposed: string, live: string) {
+    this.base = base.split("\n");
+    this.hunks = hunksBetween(this.base, proposed.split("\n"));
+    this.live = this.base;
+    this.follow(live);
+  }
+
+  get openHunks(): OpenHunk[] {
+    return this.open.filter(({ id }) => !this.dismissed.has(id));
+  }
+
+  /** The hunks that Accept All takes, and that the preview shows. */
+  get cleanHunks(): OpenHunk[] {
+    return this.openHunks.filter(({ conflict }) => !conflict);
+  }
+
+  get preview(): string {
+    return this.textWith(this.cleanHunks);
+  }
+
+  lineInPreview(hunk: OpenHunk): number {
+    return hunk.start + growthOf(this.cleanHunks.filter(({ id }) => id < hunk.id));
+  }
+
+  /** The file's text once these hunks are accepted. */
+  textWith(hunks: readonly OpenHunk[]): string {
+    return withHunks(this.live, hunks).join("\n");
+  }
+
+  dismiss(hunks: readonly OpenHunk[]): void {
+    for (const { id } of hunks) this.dismissed.add(id);
+  }
+
+  /** Call with the file's text after every change to it. */
+  follow(live: string): void {
+    this.live = live.split("\n");
+    const userEdits = this.findApplied();
+    this.open = this.hunks.flatMap((hunk, id) =>
+      this.applied.has(hunk) ? [] : this.placed(hunk, id, userEdits),
+    );
+  }
+
+  /** Settles on the set of applied hunks that leaves the least for the user to have typed, and returns that rest. */
+  private findApplied(): Hunk[] {
+    let rest = this.restWith(this.applied);
+    for (let improved = true; improved && rest.length > 0;) {
+      improved = false;
+      const flips = this.hunks.map((flipped) =>
+        this.hunks.filter((hunk) => this.applied.has(hunk) !== (hunk === flipped)),
+      );
+      for (const applied of [[], this.hunks, ...flips].map((hunks) => new Set(hunks))) {
+        const other = this.restWith(applied);
+        if (sizeOf(other) >= sizeOf(rest)) continue;
+        [this.applied, rest, improved] = [applied, other, true];
+        if (rest.length === 0) break;
+      }
+    }
+    return rest;
+  }
+
+  private restWith(applied: ReadonlySet<Hunk>): Hunk[] {
+    const hunks = this.hunks.filter((hunk) => applied.has(hunk));
+    return hunksBetween(withHunks(this.base, hunks), this.live);
+  }
+
+  private placed(hunk: Hunk, id: number, userEdits: readonly Hunk[]): OpenHunk {
+    const shift = growthOf(this.hunks.slice(0, id).filter((earlier) => this.applied.has(earlier)));
+    const [start, end] = [hunk.start + shift, hunk.end + shift];
+    const inLive = (line: number): number => line + growthOf(userEdits.filter((edit) => edit.end <= line));
+    const lastClash = userEdits.findLast((edit) => edit.start < end && start < edit.end);
+    if (!lastClash)
+      return {
+        id,
+        conflict: false,
+        start: inLive(start),
+        end: inLive(start) + end - start,
+        lines: hunk.lines,
+      };
+    const below = inLive(Math.max(end, lastClash.end));
+    return { id, conflict: true, start: below, end: below, lines: hunk.lines };
+  }
+}

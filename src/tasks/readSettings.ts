@@ -1,0 +1,132 @@
+import * as z from "zod";
+import { providersFrom, type Providers } from "../models/providers";
+import { Problem, problemInSetting } from "../problem";
+import { targetOf, targetSettingSchema, type Target } from "../targets/target";
+import {
+  evaluatorSchema,
+  settingsSchema,
+  taskSchema,
+  type EvaluatorSettings,
+  type SettingName,
+  type TaskSettings,
+} from "./settings";
+
+/** Settings as they were written, not yet checked. `gepa.providers` must come from the user's own. */
+export type RawSettings = Partial<Record<SettingName, unknown>>;
+
+/** A task with its evaluator and models looked up. One given by flags may have no name and no target. */
+export interface Task extends Omit<TaskSettings, "target" | "evaluator"> {
+  name?: string;
+  target?: Target;
+  evaluator: EvaluatorSettings;
+  evaluatorName?: string;
+}
+
+/** Checks only what this task uses, so that a mistake in another doesn't block it. */
+export function readTask(
+  settings: RawSettings,
+  name: string,
+  env: NodeJS.ProcessEnv,
+): Task & { target: Target } {
+  const tasks = entriesOf(settings, "gepa.tasks");
+  if (!tasks.has(name))
+    throw problemInSetting(["gepa.tasks"], `there is no task "${name}". ${namesIn(tasks)}`);
+  const {
+    target,
+    evaluator: evaluatorName,
+    ...rest
+  } = checked(taskSchema, tasks.get(name), ["gepa.tasks", name]);
+
+  const evaluators = entriesOf(settings, "gepa.evaluators");
+  if (!evaluators.has(evaluatorName)) {
+    throw problemInSetting(
+      ["gepa.tasks", name, "evaluator"],
+      `gepa.evaluators has no "${evaluatorName}". ${namesIn(evaluators)}`,
+    );
+  }
+  const evaluator = checked(evaluatorSchema, evaluators.get(evaluatorName), [
+    "gepa.evaluators",
+    evaluatorName,
+  ]);
+  return {
+    ...defaultModels(settings, env),
+    ...rest,
+    name,
+    target: targetOf(target),
+    evaluator,
+    evaluatorName,
+  };
+}
+
+export function defaultModels(
+  settings: RawSettings,
+  env: NodeJS.ProcessEnv,
+): { taskModel?: string; reflectionModel?: string } {
+  const model = (
+    name: "gepa.taskModel" | "gepa.reflectionModel",
+    variable: string | undefined,
+  ): string | undefined =>
+    checked(settingsSchema.shape[name], settings[name] ?? "", [name]) || variable || undefined;
+  return {
+    taskModel: model("gepa.taskModel", env.GEPA_TASK_MODEL),
+    reflectionModel: model("gepa.reflectionModel", env.GEPA_REFLECTION_MODEL),
+  };
+}
+
+export function readProviders(settings: RawSettings, env: NodeJS.ProcessEnv): Providers {
+  const name = "gepa.providers";
+  return providersFrom(checked(settingsSchema.shape[name], settings[name] ?? {}, [name]), env);
+}
+
+/** Each task's target by its name, even where the rest of the task is wrong. */
+export function readTargets(settings: RawSettings): [name: string, target: Target][] {
+  return [...entriesOf(settings, "gepa.tasks")].flatMap(([name, task]) => {
+    const { data } = z.object({ target: targetSettingSchema }).safeParse(task);
+    return data ? [[name, targetOf(data.target)]] : [];
+  });
+}
+
+/** The evaluators that are fit to be offered. */
+export function readEvaluators(settings: RawSettings): [name: string, evaluator: EvaluatorSettings][] {
+  return [...entriesOf(settings, "gepa.evaluators")].flatMap(([name, evaluator]) => {
+    const { data } = evaluatorSchema.safeParse(evaluator);
+    return data ? [[name, data]] : [];
+  });
+}
+
+export function entriesOf(settings: RawSettings, name: SettingName): Map<string, unknown> {
+  return new Map(Object.entries(checked(z.record(z.string(), z.unknown()), settings[name] ?? {}, [name])));
+}
+
+function checked<T>(schema: z.ZodType<T>, value: unknown, path: readonly string[]): T {
+  const { data, error } = schema.safeParse(value, {
+    error: (issue) => (issue.input === undefined ? "this setting is required" : undefined),
+  });
+  if (!error) return data;
+  // A mistyped name also leaves the right one missing, and is the more useful thing to hear.
+  throw problemOfIssue(
+    error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0],
+    path,
+  );
+}
+
+function problemOfIssue(
+  issue: z.core.$ZodIssue | undefined,
+  parentPath: readonly (string | number)[],
+): Problem {
+  const path = [
+    ...parentPath,
+    ...(issue?.path ?? []).map((key) => (typeof key === "number" ? key : String(key))),
+  ];
+  if (issue?.code === "unrecognized_keys")
+    return problemInSetting([...path, ...issue.keys.slice(0, 1)], "there is no such setting.");
+  // Of a union's forms, the one that the user meant is the one that fails further in.
+  const inner =
+    issue?.code === "invalid_union" &&
+    issue.errors.flat().find(({ code, path }) => path.length > 0 || code !== "invalid_type");
+  return inner ? problemOfIssue(inner, path) : problemInSetting(path, `${issue?.message ?? "invalid"}.`);
+}
+
+function namesIn(entries: ReadonlyMap<string, unknown>): string {
+  return entries.size ? `It has ${[...entries.keys()].join(", ")}.` : "It is empty.";
+}

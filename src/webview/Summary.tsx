@@ -1,0 +1,39 @@
+import type { JSX } from "preact";
+import type { RunView } from "../reports/runView";
+import { send } from "./host";
+
+export function Summary({ view }: { view: RunView }): JSX.Element {
+  const { budget, reviewId } = view;
+  return (
+    <header>
+      <h1>{view.title}</h1>
+      <p class="quiet">{view.subtitle}</p>
+      <p class={view.failed ? "headline failure" : "headline"} role="status">
+        {view.headline}
+      </p>
+      <div class="actions">
+        {reviewId !== undefined && (
+          <button class="primary" onClick={() => send({ type: "review", candidateId: reviewId })}>
+            Review changes
+          </button>
+        )}
+        {view.isLive && (
+          <button class="secondary" onClick={() => send({ type: "stop" })}>
+            Stop
+          </button>
+        )}
+      </div>
+      <progress value={budget.share} aria-label="Budget used" />
+      <p class="budget quiet">
+        <span>{budget.used}</span>
+        <span>{budget.limit}</span>
+      </p>
+      {view.stopReason && !view.failed && <p class="quiet">{view.stopReason}</p>}
+      {view.warnings.map((warning) => (
+        <p key={warning} class="warning">
+          {warning}
+        </p>
+      ))}
+    </header>
+  );
+}

@@ -1,0 +1,23 @@
+import * as z from "zod";
+import type { Details } from "../reports/details";
+import type { RunView } from "../reports/runView";
+
+// The page imports only types from here, which keeps zod out of its bundle.
+
+const subjectSchema = z.union([
+  z.object({ candidateId: z.string(), rowId: z.string() }),
+  z.object({ iteration: z.number() }),
+]);
+
+export const pageMessageSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ready") }),
+  z.object({ type: z.literal("stop") }),
+  z.object({ type: z.literal("review"), candidateId: z.string() }),
+  z.object({ type: z.literal("inspect"), subject: subjectSchema }),
+]);
+
+/** What the user has selected: a cell, or an iteration's reflection. */
+export type Subject = z.infer<typeof subjectSchema>;
+export type PageMessage = z.infer<typeof pageMessageSchema>;
+export type HostMessage =
+  { type: "view"; view: RunView } | { type: "details"; subject: Subject; details: Details };
