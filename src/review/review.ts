@@ -64,7 +64,12 @@ export class Review {
 
   /** Settles on the set of applied hunks that leaves the least for the user to have typed, and returns that rest. */
   private findApplied(): Hunk[] {
-    let rest = this.restWith(this.applied);
+    const known = this.applied;
+    // A line that the user has rewritten fits its hunk applied or not, and then what was known before stands.
+    const costOf = (applied: ReadonlySet<Hunk>, rest: readonly Hunk[]): number =>
+      sizeOf(rest) * (this.hunks.length + 1) +
+      this.hunks.filter((hunk) => applied.has(hunk) !== known.has(hunk)).length;
+    let rest = this.restWith(known);
     for (let improved = true; improved && rest.length > 0;) {
       improved = false;
       const flips = this.hunks.map((flipped) =>
@@ -72,7 +77,7 @@ export class Review {
       );
       for (const applied of [[], this.hunks, ...flips].map((hunks) => new Set(hunks))) {
         const other = this.restWith(applied);
-        if (sizeOf(other) >= sizeOf(rest)) continue;
+        if (costOf(applied, other) >= costOf(this.applied, rest)) continue;
         [this.applied, rest, improved] = [applied, other, true];
         if (rest.length === 0) break;
       }

@@ -39,7 +39,10 @@ export async function chooseColumns(rows: readonly Row[]): Promise<Partial<Colum
   const columns: Partial<Columns> = {};
   for (const role of ["input", "expected"] as const) {
     if (matchingName(names, DEFAULT_COLUMNS[role]) !== undefined) continue;
-    const taken = [columns.input, ...Object.values(DEFAULT_COLUMNS).map((name) => matchingName(names, name))];
+    const taken = [
+      columns.input,
+      ...[DEFAULT_COLUMNS.input, DEFAULT_COLUMNS.expected].map((name) => matchingName(names, name)),
+    ];
     const choices = names
       .filter((name) => !taken.includes(name))
       .map((name) => ({ label: name, description: rows[0] && cellOf(rows[0], name), value: name }));

@@ -1,0 +1,155 @@
+import assert from "node:assert/strict";
+import * as vscode from "vscode";
+import { anchorAt } from "../../src/targets/anchor";
+import { IMPROVED, LEARNED_RULE, REWORDED_OPENING, SEED } from "../support/parcels";
+import type { ScriptedModel } from "../support/scriptedModel";
+import { until } from "../support/until";
+import {
+  closeEverything,
+  createFile,
+  onDisk,
+  openPreviews,
+  optimize,
+  review,
+  setTask,
+  textOf,
+  type,
+  useScriptedModel,
+} from "./support";
+
+const { executeCommand } = vscode.commands;
+
+describe("in the extension host", () => {
+  let model: ScriptedModel;
+  let files = 0;
+  const taskOn = async (text: string) => {
+    const name = `prompt (${++files}).md`;
+    await setTask(name);
+    return createFile(name, text);
+  };
+
+  before(async () => (model = await useScriptedModel()));
+  after(() => model.close());
+  afterEach(async () => {
+    model.options.reply = undefined;
+    await closeEverything();
+  });
+
+  it("every command of the manifest is registered", async () => {
+    const extension = vscode.extensions.getExtension("gepa-prompt-optimizer.gepa-prompt-optimizer")!;
+    await extension.activate();
+    const declared = extension.packageJSON.contributes.commands.map(({ command }) => command);
+    const registered = (await vscode.commands.getCommands()).filter((name) => name.startsWith("gepa."));
+    assert.deepEqual(registered.sort(), declared.sort());
+  });
+
+  it("Accept All is one undo step", async () => {
+    const file = await taskOn(SEED);
+    await executeCommand("gepa.review.acceptAll", await review(await optimize(file)));
+    assert.equal(await textOf(file), IMPROVED);
+    assert.equal(await onDisk(file), SEED);
+    assert.deepEqual(openPreviews(), []);
+    await executeCommand("undo");
+    await until(async () => assert.equal(await textOf(file), SEED));
+  });
+
+  it("accept one hunk, undo, reject all: the file is as it was", async () => {
+    const file = await taskOn(SEED);
+    const preview = await review(await optimize(file));
+    await executeCommand("gepa.review.accept", preview, 1);
+    assert.equal(await textOf(file), `${SEED}${LEARNED_RULE}\n`);
+    await executeCommand("gepa.review.undo");
+    await executeCommand("gepa.review.rejectAll", preview);
+    assert.equal(await textOf(file), SEED);
+    assert.deepEqual(openPreviews(), []);
+  });
+
+  it("Reject changes only the preview, and the keys act on the hunk at the cursor", async () => {
+    const file = await taskOn(SEED);
+    const preview = await review(await optimize(file));
+    await executeCommand("gepa.review.reject");
+    await until(async () => assert.equal(await textOf(preview), `${SEED}${LEARNED_RULE}\n`));
+    assert.equal(await textOf(file), SEED);
+    await executeCommand("gepa.review.accept");
+    assert.equal(await textOf(file), `${SEED}${LEARNED_RULE}\n`);
+  });
+
+  it("a byte-order mark, CRLF and a missing final newline all stay", async () => {
+    const asSaved = (text: string) => `\uFEFF${text.trimEnd().replaceAll("\n", "\r\n")}`;
+    const file = await taskOn(asSaved(SEED));
+    await executeCommand("gepa.review.acceptAll", await review(await optimize(file)));
+    await vscode.workspace.saveAll();
+    assert.equal(await onDisk(file), asSaved(IMPROVED));
+  });
+
+  it("lines added during the run and during the review are kept, and only the run's file changes", async () => {
+    const file = await taskOn(SEED);
+    const runFolder = await optimize(file);
+    await type(file, 0, "# Parcels\n");
+    const other = await createFile("other.md", SEED);
+    await vscode.window.showTextDocument(other);
+    const preview = await review(runFolder);
+    await type(file, 3, "Be brief.\n");
+    const expected = `# Parcels\n${IMPROVED.replace("Answer", "Be brief.\nAnswer")}`;
+    await until(async () => assert.equal(await textOf(preview), expected));
+    await executeCommand("gepa.review.acceptAll", preview);
+    assert.equal(await textOf(file), expected);
+    assert.equal(await textOf(other), SEED);
+  });
+
+  it("Accept All leaves a conflict open, and Keep Both loses neither side", async () => {
+    const file = await taskOn(SEED);
+    const preview = await review(await optimize(file));
+    await type(file, 0, "Please: ");
+    await executeCommand("gepa.review.acceptAll", preview);
+    assert.equal(await textOf(file), `Please: ${SEED}${LEARNED_RULE}\n`);
+    await executeCommand("gepa.review.accept", preview, 0);
+    assert.equal(await textOf(file), `Please: Sort each parcel.\n${IMPROVED}`);
+  });
+
+  it("an accepted candidate can be exchanged for another, the seed included", async () => {
+    const file = await taskOn(SEED);
+    const runFolder = await optimize(file);
+    await executeCommand("gepa.review.acceptAll", await review(runFolder));
+    await executeCommand("gepa.review.acceptAll", await review(runFolder, "c0"));
+    assert.equal(await textOf(file), SEED);
+  });
+
+  it("a selection is the seed, and its anchor follows the accepted edit", async () => {
+    const around = (prompt: string) =>
+      `# Notes\r\n\r\n${prompt.replaceAll("\n", "\r\n")}\r\n# Not the prompt\r\n`;
+    const file = await createFile("notes.md", around(SEED));
+    const start = "# Notes\n\n".length;
+    await setTask({
+      file: "notes.md",
+      anchor: anchorAt(around(SEED).replaceAll("\r", ""), { start, end: start + SEED.length }),
+    });
+    await vscode.window.showTextDocument(file, { selection: new vscode.Range(2, 0, 5, 0) });
+    model.requests.length = 0;
+    await executeCommand("gepa.review.acceptAll", await review(await optimize(file)));
+    assert.equal(model.requests[0].messages[0].content, SEED);
+    assert.equal(await textOf(file), around(IMPROVED));
+
+    await type(file, 0, "A new first line.\r\n");
+    await until(() =>
+      assert.match(JSON.stringify(vscode.workspace.getConfiguration("gepa").get("tasks")), /by air/),
+    );
+    await vscode.window.showTextDocument(file, { selection: new vscode.Range(4, 2, 4, 2) });
+    await optimize(file);
+    assert.equal(model.requests.at(-1)!.messages[0].content, IMPROVED);
+  });
+
+  it("Stop ends the calls in flight, and the candidate so far can still be reviewed", async () => {
+    const file = await taskOn(SEED);
+    const half = SEED.replace("Sort each parcel.", REWORDED_OPENING);
+    let reflections = 0;
+    model.options.reply = ({ model }) =>
+      model === "task" ? undefined : ++reflections === 1 ? half : { hang: true };
+    const running = optimize(file);
+    await until(() => assert.equal(model.hanging.size, 1));
+    await executeCommand("gepa.stop");
+    const preview = await review(await running);
+    await until(() => assert.equal(model.hanging.size, 0));
+    assert.equal(await textOf(preview), half);
+  });
+});

@@ -1,0 +1,188 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, it } from "mocha";
+import { launchEditor, type Editor } from "../support/editor/launch";
+import { IMPROVED, LEARNED_RULE, REWORDED_OPENING, ROWS_CSV, SEED } from "../support/parcels";
+import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel";
+import { until } from "../support/until";
+
+// One user's first sitting, in order: each test goes on from where the one before left the editor.
+describe("a first run, from right-click to accepted hunk,", () => {
+  let model: ScriptedModel;
+  let editor: Editor;
+  const onDisk = (file: string) => readFileSync(join(editor.workspace, file), "utf8");
+  const optimize = async () => {
+    await editor.workbench.openFile("prompt.md");
+    await editor.workbench.rightClickInEditor("prompt.md");
+    await editor.workbench.chooseMenuItem("Optimize this prompt");
+  };
+  const answerUpToBudget = async () => {
+    const { workbench } = editor;
+    await workbench.waitForQuickInput("What should this text achieve?");
+    await workbench.answer("Send each parcel the right way");
+    await workbench.waitForQuickInput("Which examples");
+    assert.deepEqual(await workbench.quickPickItems(), [
+      "parcels.csv",
+      "far/away/other.jsonl",
+      "Another file…",
+      "No examples",
+    ]);
+    await workbench.pick("parcels.csv");
+    await workbench.waitForQuickInput("How is a result scored?");
+    await workbench.screenshot("set-up");
+    await workbench.pick("equals the right answer");
+    await workbench.waitForQuickInput("Which model runs the prompt?");
+    await workbench.pick("ollama/task");
+    await workbench.waitForQuickInput("Which model reflects");
+    await workbench.pick("ollama/reflect");
+    await workbench.waitForQuickInput("How much may one run use?");
+  };
+
+  before(async () => {
+    const markup = "<img src=x onerror=alert(1)> no hurry";
+    model = await startScriptedModel();
+    editor = await launchEditor({
+      workspace: {
+        "prompt.md": SEED,
+        "parcels.csv": `${ROWS_CSV}${markup},road\n`,
+        "far/away/other.jsonl": "{}",
+        "package.json": {},
+      },
+      env: { OLLAMA_HOST: model.host },
+      userSettings: { "diffEditor.renderSideBySide": true, "editor.codeLens": false },
+    });
+  });
+  after(() => Promise.all([editor.close(), model.close()]));
+
+  it("writes nothing when the last question is cancelled", async () => {
+    await optimize();
+    await answerUpToBudget();
+    await editor.workbench.cancelQuickInput();
+    assert.deepEqual(
+      [".vscode", ".gepa"].filter((name) => existsSync(join(editor.workspace, name))),
+      [],
+    );
+    assert.equal(model.requests.length, 0);
+  });
+
+  it("sets up from what is already there, and runs", async () => {
+    await optimize();
+    await answerUpToBudget();
+    await editor.workbench.pick("The standard budget");
+    await editor.workbench
+      .panel()
+      .getByText("Unconfirmed: c1 scored 100% against the seed's 55.6% (+44.4 points).")
+      .waitFor();
+    await editor.workbench.statusBarItem("GEPA: finished · best 100%").waitFor();
+    assert.deepEqual(JSON.parse(onDisk(".vscode/settings.json")), {
+      "gepa.evaluators": { equals: { type: "checks", checks: [{ type: "equals", ignoreCase: true }] } },
+      "gepa.taskModel": "ollama/task",
+      "gepa.reflectionModel": "ollama/reflect",
+      "gepa.tasks": {
+        prompt: {
+          target: "prompt.md",
+          objective: "Send each parcel the right way",
+          dataset: "parcels.csv",
+          evaluator: "equals",
+        },
+      },
+    });
+    assert.equal(onDisk("prompt.md"), SEED);
+  });
+
+  it("marks the frontier, and shows any cell's row, output, score and diagnostics as text", async () => {
+    const panel = editor.workbench.panel();
+    assert.deepEqual(await panel.locator(".on-frontier strong").allTextContents(), ["c1"]);
+    await panel.locator('.heatmap [title^="c0"][title$="An urgent violin"]').click();
+    await panel.getByText("c0 on parcels.csv, line 8").waitFor();
+    const [input, expected, output, score, ...rest] = await panel.locator("dd").allTextContents();
+    assert.deepEqual(
+      [input, expected, output, score, rest.at(-1)],
+      ["An urgent violin", "air", "road", "0", 'Wrong: the output must be exactly "air".'],
+    );
+    await editor.workbench.screenshot("panel");
+
+    await panel.locator('.heatmap [title^="c1"][title*="onerror"]').click();
+    await panel.locator("dd", { hasText: "<img src=x onerror=alert(1)>" }).waitFor();
+    assert.equal(await panel.locator("img").count(), 0);
+  });
+
+  it("opens an inline diff whatever the user's settings, and leaves the file untouched", async () => {
+    const { workbench } = editor;
+    await workbench.panel().getByRole("button", { name: "Review changes" }).click();
+    await workbench.codeLens("Accept All").waitFor();
+    await workbench.screenshot("review");
+    assert.doesNotMatch((await workbench.diff().getAttribute("class")) ?? "", /side-by-side/);
+    assert.equal(await workbench.diffText(), IMPROVED);
+    assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
+  });
+
+  it("accepts one hunk, and undoes it from the diff tab", async () => {
+    const { workbench, page } = editor;
+    await workbench
+      .codeLens(/Accept$/)
+      .first()
+      .click();
+    await workbench.codeLens("Accept All").waitFor({ state: "hidden" });
+    await page.keyboard.press("ControlOrMeta+s");
+    await until(() => assert.equal(onDisk("prompt.md"), SEED.replace("Sort each parcel.", REWORDED_OPENING)));
+
+    await page.keyboard.press("ControlOrMeta+z");
+    await workbench.codeLens("Accept All").waitFor();
+    await page.keyboard.press("ControlOrMeta+s");
+    await until(() => assert.equal(onDisk("prompt.md"), SEED));
+  });
+
+  it("still has the candidate after a reload, and the file as it was", async () => {
+    await editor.workbench.reload();
+    assert.equal(onDisk("prompt.md"), SEED);
+    await editor.workbench.runCommand("GEPA: Review a Candidate");
+    await editor.workbench.waitForQuickInput("Which candidate");
+    await editor.workbench.pick("c1");
+    await editor.workbench.codeLens("Accept All").waitFor();
+    assert.equal(await editor.workbench.diffText(), IMPROVED);
+  });
+
+  it("keeps what the user types during the review", async () => {
+    const { workbench, page } = editor;
+    await workbench.openFile("prompt.md");
+    await page.keyboard.press("ControlOrMeta+Home");
+    await page.keyboard.press("End");
+    await page.keyboard.insertText(" Be quick.");
+    await workbench.tab("review c1").click();
+    await workbench.codeLens("Conflict with your edit").waitFor();
+    await workbench.screenshot("conflict");
+    await workbench.codeLens(/Accept$/).click();
+    await workbench.codeLens("Accept All").waitFor({ state: "hidden" });
+    await workbench.codeLens("Keep Mine").click();
+    await workbench.tab("review c1").waitFor({ state: "hidden" });
+    assert.equal(
+      await workbench.editorText("prompt.md"),
+      `${SEED.replace("parcel.", "parcel. Be quick.")}${LEARNED_RULE}\n`,
+    );
+  });
+
+  it("takes one click the second time, from the Explorer, on the unsaved text", async () => {
+    model.requests.length = 0;
+    await editor.workbench.rightClickInExplorer("prompt.md");
+    await editor.workbench.chooseMenuItem("Optimize this prompt");
+    await editor.workbench
+      .panel()
+      .getByText("No change: no candidate beat the seed, which scored 100%.")
+      .waitFor();
+    assert.match(model.requests[0].messages[0].content, /Be quick/);
+    assert.equal(onDisk("prompt.md"), SEED);
+  });
+
+  it("reopens a saved run", async () => {
+    const { workbench, page } = editor;
+    await workbench.runCommand("GEPA: Open a Saved Run");
+    await workbench.waitForQuickInput("Which run?");
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    await workbench.panel().getByText("Unconfirmed: c1 scored 100%").waitFor();
+    await workbench.panel().getByRole("button", { name: "Reflection" }).click();
+    await workbench.panel().locator("dd", { hasText: LEARNED_RULE }).waitFor();
+  });
+});
