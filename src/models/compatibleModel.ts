@@ -58,7 +58,7 @@ export class CompatibleModel implements ChatModel {
       if (result.kind !== "transient" || wait === undefined) throw problemOf(result, who, endpoint);
       const waitMs = Math.min(result.retryAfterMs ?? wait, LONGEST_WAIT_MS);
       context.warn(`${who} failed, and is tried again after a wait: ${result.message}`);
-      await sleep(waitMs, undefined, { signal: context.signal });
+      await sleep(waitMs, undefined, { signal: context.signal }).catch(() => context.signal.throwIfAborted());
     }
   }
 
@@ -130,9 +130,9 @@ export class CompatibleModel implements ChatModel {
     }
   }
 
-  private spendOf({ text, usage }: Streamed, estimatedInput: number): Spend {
+  private spendOf({ generated, usage }: Streamed, estimatedInput: number): Spend {
     const input = usage?.prompt_tokens ?? estimatedInput;
-    const output = usage?.completion_tokens ?? estimateTokenCount(text);
+    const output = usage?.completion_tokens ?? estimateTokenCount(generated);
     const cached = usage?.prompt_tokens_details?.cached_tokens ?? 0;
     return {
       cost: usage?.cost ?? this.options.price?.({ input, cached, output }) ?? null,

@@ -12,13 +12,16 @@ export interface Failure {
   retryAfterMs?: number;
 }
 
-const TOO_LONG =
-  /context.(length|size|window)|maximum context|too (long|many tokens)|exceeds? the (available )?context/i;
+const OVERFLOW = /context.(length|size|window)|maximum context|exceeds? the (available )?context/i;
+const TOO_LONG = /too (long|many tokens)/i;
+/** Some providers say this with a 400, which would count against the row. */
+const NO_CREDIT = /credit balance is too low/i;
+const SECRET_HEADER = /auth|key|token|secret/i;
+const SHORTEST_REAL_KEY = 8;
 const MESSAGE_LENGTH = 600;
 
-export function failureOf(error: unknown, { key }: Endpoint): Failure {
-  const text = rootMessage(error);
-  const message = clip(key ? text.replaceAll(key, "[key]") : text, MESSAGE_LENGTH);
+export function failureOf(error: unknown, endpoint: Endpoint): Failure {
+  const message = clip(withoutKeys(rootMessage(error), endpoint), MESSAGE_LENGTH);
   if (error instanceof APIConnectionError) return { kind: "transient", message, maybeBilled: false };
   if (!isApiError(error)) return { kind: "transient", message, maybeBilled: true };
 
@@ -26,17 +29,19 @@ export function failureOf(error: unknown, { key }: Endpoint): Failure {
   const status = error.status ?? Number(error.code);
   const refused = { message, maybeBilled: false };
   if (status === 401 || status === 403) return { kind: "key", ...refused };
-  if (status === 402 || error.type === "insufficient_quota") return { kind: "credit", ...refused };
+  if (status === 402 || [error.type, error.code].includes("insufficient_quota") || NO_CREDIT.test(message))
+    return { kind: "credit", ...refused };
   if (status === 404) return { kind: "missing", ...refused };
   if (status >= 400 && status < 500 && ![408, 409, 429].includes(status)) {
-    return { kind: status === 413 || TOO_LONG.test(message) ? "too-long" : "bad-request", ...refused };
+    const tooLong = status === 413 || OVERFLOW.test(message) || TOO_LONG.test(message);
+    return { kind: tooLong ? "too-long" : "bad-request", ...refused };
   }
-  const retryAfter = Number(error.headers?.get("retry-after") ?? NaN);
+  if (!status && OVERFLOW.test(message)) return { kind: "too-long", ...refused };
   return {
     kind: "transient",
     message,
     maybeBilled: error.status === undefined,
-    retryAfterMs: retryAfter >= 0 ? retryAfter * 1000 : undefined,
+    retryAfterMs: waitOf(error.headers?.get("retry-after") ?? ""),
   };
 }
 
@@ -54,6 +59,27 @@ export function problemOf(failure: Failure, who: string, { provider, key }: Endp
     default:
       return problem(`gave no answer at ${provider.baseUrl}`, { action: "chooseModels" });
   }
+}
+
+/** Retry-After holds seconds or a date. */
+function waitOf(header: string): number | undefined {
+  if (/^\d+(\.\d+)?$/.test(header)) return Number(header) * 1000;
+  const date = header.endsWith("GMT") ? Date.parse(header) : NaN;
+  return Number.isNaN(date) ? undefined : Math.max(0, date - Date.now());
+}
+
+function withoutKeys(text: string, { provider, key }: Endpoint): string {
+  const inHeaders = Object.entries(provider.headers ?? {}).flatMap(([name, value]) =>
+    SECRET_HEADER.test(name) ? value.trim().split(" ").slice(-1) : [],
+  );
+  return [key ?? "", ...inHeaders].reduce(
+    (shown, secret) =>
+      secret.length >= SHORTEST_REAL_KEY
+        ? shown.replaceAll(secret, "[key]")
+        : // A local server's stand-in key, such as "x", is also part of words that we must read.
+          shown.replace(/[\w-]+/g, (word) => (word === secret ? "[key]" : word)),
+    text,
+  );
 }
 
 function isApiError(error: unknown): error is APIError {

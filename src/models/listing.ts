@@ -17,7 +17,7 @@ export async function listModels(
     // A key that may chat but not list gets 403, and some servers have no such route.
     const { status } = error as { status?: number };
     if (status !== undefined && status !== 401 && status < 502) return undefined;
-    throw problemOf(failureOf(error, endpoint), who, endpoint);
+    throw problemOf(failureOf(signal.aborted ? signal.reason : error, endpoint), who, endpoint);
   }
 }
 
@@ -35,11 +35,16 @@ export async function checkModel(
       provider: provider.name,
     });
   }
-  const offered = await listModels(
-    endpoint,
-    who,
-    AbortSignal.any([signal, AbortSignal.timeout(CHECK_TIMEOUT_MS)]),
+  // Not AbortSignal.timeout: inside AbortSignal.any, Node 20 may collect one before it fires.
+  const silence = new AbortController();
+  const timer = setTimeout(
+    () => silence.abort(new Error(`it was silent for ${CHECK_TIMEOUT_MS / 1000} seconds`)),
+    CHECK_TIMEOUT_MS,
   );
+  const offered = await listModels(endpoint, who, AbortSignal.any([signal, silence.signal])).finally(() => {
+    clearTimeout(timer);
+    signal.throwIfAborted();
+  });
   if (!provider.listsAllModels || !offered || offered.includes(model) || offered.includes(`${model}:latest`))
     return;
   const others = offered.length ? `It offers ${offered.slice(0, 8).join(", ")}.` : "It offers none.";

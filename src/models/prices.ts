@@ -19,8 +19,12 @@ export async function priceOf(provider: Provider, model: string): Promise<Price 
 
   const { calcPrice } = await import("@pydantic/genai-prices");
   const listed = ({ input, cached = 0, output }: Tokens): number | undefined =>
-    calcPrice({ input_tokens: input, cache_read_tokens: cached, output_tokens: output }, model, {
-      providerId: provider.priceList,
-    })?.total_price;
+    calcPrice(
+      { input_tokens: input, cache_read_tokens: Math.min(cached, input), output_tokens: output },
+      model,
+      {
+        providerId: provider.priceList,
+      },
+    )?.total_price;
   return listed({ input: 1, output: 1 }) === undefined ? undefined : (tokens) => listed(tokens) ?? 0;
 }

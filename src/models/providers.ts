@@ -1,3 +1,4 @@
+import { isIPv6 } from "node:net";
 import * as z from "zod";
 import { Problem } from "../problem";
 
@@ -79,10 +80,11 @@ export function keyInEnvironment({ apiKeyVariable }: Provider, env: NodeJS.Proce
 
 /** Ollama's variable is `host`, `host:port` or a URL, and often 0.0.0.0, which only a server can use. */
 function ollamaUrl(variable = ""): string {
-  const given = variable
-    .trim()
-    .replace(/\/+$/, "")
-    .replace(/(^|\/\/)(?:0\.0\.0\.0|(?=:)|$)/, "$1127.0.0.1");
-  if (given.includes("://")) return `${given}/v1`;
-  return `http://${/:\d+$/.test(given) ? given : `${given}:${OLLAMA_PORT}`}/v1`;
+  const given = variable.replace(/^[\s"']+|[\s"']+$/g, "").replace(/(\/v1)?\/*$/, "");
+  const [, scheme, address = "", path = ""] = /^(\w+:\/\/)?([^/]*)(.*)$/.exec(given) ?? [];
+  const host = (isIPv6(address) ? `[${address}]` : address)
+    .replace(/^(0\.0\.0\.0)?(?=:|$)/, "127.0.0.1")
+    .replace("[::]", "[::1]");
+  const port = scheme || /:\d+$/.test(host) ? "" : `:${OLLAMA_PORT}`;
+  return `${scheme ?? "http://"}${host}${port}${path}/v1`;
 }

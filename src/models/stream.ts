@@ -2,6 +2,8 @@ import * as z from "zod";
 import type { Reply } from "./chatModel";
 
 export interface Streamed extends Reply {
+  /** All that the model wrote, reasoning included: a bill counts it all. */
+  generated: string;
   usage?: z.infer<typeof usageSchema>;
 }
 
@@ -12,12 +14,14 @@ const usageSchema = z.object({
   cost: z.number().nonnegative().nullish().catch(undefined),
 });
 
-// Looser than OpenAI's own types, which compatible servers don't keep to. Reasoning fields are left out on purpose.
+// Looser than OpenAI's own types, which compatible servers don't keep to.
 const deltaSchema = z.object({
   content: z
     .union([z.string(), z.array(z.object({ type: z.string().optional(), text: z.string().optional() }))])
     .nullish(),
   refusal: z.string().nullish(),
+  reasoning: z.string().optional().catch(undefined),
+  reasoning_content: z.string().optional().catch(undefined),
 });
 const chunkSchema = z.object({
   choices: z.array(z.object({ delta: deltaSchema.nullish(), finish_reason: z.string().nullish() })).nullish(),
@@ -30,22 +34,29 @@ const MOST_CHARACTERS = 1_000_000;
 /** Gathers a streamed completion. Throws if it breaks off, since half a reply must never be taken for a whole one. */
 export async function gatherStream(chunks: AsyncIterable<unknown>, onChunk: () => void): Promise<Streamed> {
   let text = "";
-  let finishReason: string | undefined;
+  let reasoning = "";
+  let finishReason = "";
   let usage: Streamed["usage"];
   for await (const raw of chunks) {
     onChunk();
     const chunk = chunkSchema.parse(raw);
     const [choice] = chunk.choices ?? [];
-    text += textOf(choice?.delta ?? {});
-    finishReason = choice?.finish_reason ?? finishReason;
+    const delta = choice?.delta ?? {};
+    text += textOf(delta);
+    reasoning += delta.reasoning_content ?? delta.reasoning ?? "";
+    finishReason = choice?.finish_reason || finishReason;
     usage = chunk.usage ?? usage;
-    if (text.length > MOST_CHARACTERS) return { text, cutOff: true };
+    if (text.length + reasoning.length > MOST_CHARACTERS) {
+      finishReason = "length";
+      break;
+    }
   }
-  if (finishReason === undefined) throw new Error("the reply broke off before its end");
+  if (["", "error", "abort"].includes(finishReason)) throw new Error("the reply broke off before its end");
   const reply = withoutReasoning(text);
   return {
     text: reply.text,
     cutOff: reply.cutOff || ["length", "content_filter"].includes(finishReason),
+    generated: reasoning + text,
     usage,
   };
 }
