@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { withLineFeeds } from "../text/decode";
 
 export const CHECK_TYPES = ["equals", "contains"] as const;
 
@@ -24,13 +25,21 @@ export function complaintOf(
   output: string,
   expected: string,
 ): string | undefined {
-  const comparable = (text: string): string => (ignoreCase ? text.toLowerCase() : text).normalize().trim();
+  const comparable = (text: string): string =>
+    withLineFeeds(ignoreCase ? text.toLowerCase() : text)
+      .normalize()
+      .trim();
   const [got, wanted] = [comparable(output), comparable(expected)];
   const shown = JSON.stringify(expected.trim());
   if (type === "contains")
     return got.includes(wanted) ? undefined : `Wrong: the output must contain ${shown}.`;
   if (got === wanted) return undefined;
-  return wanted !== "" && got.includes(wanted)
+  return wanted !== "" && wordsOf(got).includes(wordsOf(wanted))
     ? `Nearly: the output must be ${shown} alone, with nothing around it.`
     : `Wrong: the output must be exactly ${shown}.`;
+}
+
+/** Marks where words start and end, so that "unsafe" is not nearly "safe". */
+function wordsOf(text: string): string {
+  return text.replace(/[\p{L}\p{N}]+/gu, "\0$&\0");
 }

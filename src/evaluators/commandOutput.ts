@@ -28,7 +28,8 @@ export function readCommandOutput(stdout: string, stderr: string): { outcome: Ou
     const cause = issue
       ? `The command's result has no usable "${issue.path.join(".")}".`
       : 'The command printed neither a number nor {"score": …}.';
-    return { outcome: failedCommand(cause, stdout, stderr), cost: null };
+    const cost = resultSchema.pick({ cost: true }).safeParse(found?.value).data?.cost ?? null;
+    return { outcome: failedCommand(cause, stdout, stderr), cost };
   }
   const { score, scores, diagnostics, cost } = parsed.data;
   const printed = { stdout: lines.slice(0, found.line).join("\n").trim(), stderr: plain(stderr) };
@@ -57,7 +58,9 @@ function lastResult(lines: readonly string[]): { line: number; value: unknown } 
   if (NUMBER.test(last)) return { line: lines.length - 1, value: { score: Number(last) } };
   if (!last.endsWith("}")) return undefined;
   const starts = lines.flatMap((line, index) => (line.trimStart().startsWith("{") ? index : []));
-  for (const line of new Set([...starts.slice(-MOST_STARTS).reverse(), ...starts.slice(0, 1)])) {
+  const lastUnindented = starts.filter((index) => lines[index]?.startsWith("{")).slice(-1);
+  const likely = [...lastUnindented, ...starts.slice(-MOST_STARTS).reverse(), ...starts.slice(0, 1)];
+  for (const line of new Set(likely)) {
     try {
       return { line, value: JSON.parse(lines.slice(line).join("\n")) };
     } catch {

@@ -14,10 +14,10 @@ export class PromptTemplate {
     private readonly variables: Readonly<Record<string, string>>,
   ) {
     const names = [...columnNames(rows), ...Object.keys(variables)].filter((name) => !this.isExpected(name));
-    this.names = new Set(names.map((name) => name.toLowerCase()));
+    this.names = new Set(names.map(keyOf));
   }
 
-  readonly isFilled = (name: string): boolean => this.names.has(name.toLowerCase());
+  readonly isFilled = (name: string): boolean => this.names.has(keyOf(name));
 
   /** Unless a placeholder takes the row's input, the prompt is the system message and the input the user message. */
   messagesFor(prompt: string, row: Row): Message[] {
@@ -87,5 +87,10 @@ function problemInRow(row: Row, cause: string): Problem {
 }
 
 function sameName(one: string, other: string): boolean {
-  return one.toLowerCase() === other.toLowerCase();
+  return keyOf(one) === keyOf(other);
+}
+
+/** As loose as `cellOf`, or the expected column could fill a placeholder under another spelling. */
+function keyOf(name: string): string {
+  return name.trim().toLowerCase();
 }

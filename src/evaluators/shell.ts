@@ -36,7 +36,7 @@ export async function runInShell(
     // Its own process group, since ending a shell leaves its children alive.
     detached: !IS_WINDOWS,
   });
-  const timeout = AbortSignal.timeout(timeoutSeconds * 1000);
+  const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   const endAll = (): void => {
     if (child.pid !== undefined) endProcessTree(child.pid);
   };
@@ -77,7 +77,9 @@ export async function missingProgram(
       ? program
       : undefined;
   }
-  const { failed } = await execa("/bin/sh", ["-c", 'command -v "$1"', "sh", program], {
+  // dash's `command -v` takes any path that exists, be it a folder or a script that may not be run.
+  const test = program.includes("/") ? '[ -f "$1" ] && [ -x "$1" ]' : 'command -v "$1"';
+  const { failed } = await execa("/bin/sh", ["-c", test, "sh", program], {
     cwd,
     env,
     extendEnv: false,

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
+import { NO_ROW, type Row } from "../../../src/engine/row";
+import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
+
+const VARIABLES = { depot: "Leeds", lang: "Welsh" };
+const LAMP = { input: "lamp", lang: "French", expected: "air" };
+const rowsOf = (...values: Row["value"][]): Row[] =>
+  values.map((value, index) => ({ id: `r${index}`, value, file: "rows.csv", line: index + 2 }));
+const templateOf = (rows: Row[], columns = DEFAULT_COLUMNS) => new PromptTemplate(rows, columns, VARIABLES);
+
+function messagesOf(prompt: string, row: Row, columns = DEFAULT_COLUMNS): string[] {
+  const template = templateOf([row], columns);
+  template.check(prompt);
+  return template.messagesFor(prompt, row).map(({ role, content }) => `${role}: ${content}`);
+}
+
+describe("PromptTemplate", () => {
+  const cases: [prompt: string, Row["value"], string[]][] = [
+    ["Sort.", LAMP, ["system: Sort.", "user: lamp"]],
+    ["Sort.", "lamp", ["system: Sort.", "user: lamp"]],
+    ["Sort {{ Input }}.", LAMP, ["user: Sort lamp."]],
+    ["Sort {input} at ${depot}.", LAMP, ["user: Sort lamp at Leeds."]],
+    ["Sort {input}.", { " Input ": "lamp" }, ["user: Sort lamp."]],
+    ["In {{lang}}.", LAMP, ["system: In French.", "user: lamp"]],
+    ["Say {{phrase}} in {{lang}}.", { phrase: "hi" }, ["user: Say hi in Welsh."]],
+    [
+      'Not {expected}, {other} or {"a": 1}',
+      LAMP,
+      ['system: Not {expected}, {other} or {"a": 1}', "user: lamp"],
+    ],
+    ["{{input}}", { ...LAMP, input: "$& {{expected}} {lang}" }, ["user: $& {{expected}} {lang}"]],
+  ];
+  for (const [prompt, value, messages] of cases) {
+    it(`sends ${prompt} with ${JSON.stringify(value)}`, () => {
+      assert.deepEqual(messagesOf(prompt, rowsOf(value)[0]), messages);
+    });
+  }
+
+  it("sends the prompt alone where there are no rows", () => {
+    assert.deepEqual(messagesOf("Greet {{depot}}.", NO_ROW), ["user: Greet Leeds."]);
+  });
+
+  it("goes by the dataset's own names for its columns", () => {
+    const [row] = rowsOf({ ticket: "lamp", team: "air" });
+    const columns = { input: "ticket", expected: "team" };
+    assert.deepEqual(messagesOf("Name a {team}.", row, columns), ["system: Name a {team}.", "user: lamp"]);
+  });
+
+  it("never fills a proposal's placeholder with the answer, however the column's name is spaced", () => {
+    const [row] = rowsOf({ input: "lamp", expected: "air" });
+    const template = templateOf([row], { input: "input", expected: "Expected " });
+    assert.equal(template.messagesFor("Say {{expected}}.", row)[0].content, "Say {{expected}}.");
+    assert.equal(template.isFilled("expected"), false);
+  });
+
+  const refusals: [prompt: string, Row["value"][], object][] = [
+    ["Say {{Expected}}.", [LAMP], { message: /\{\{Expected\}\} would show the model the answer/ }],
+    ["Write {{essay}}.", [LAMP], { remedy: { action: "setVariable", name: "essay" } }],
+    [
+      "{{size}}",
+      [{ size: 1 }, LAMP],
+      { message: 'rows.csv, line 3: this row has no "size" to fill {{size}}.' },
+    ],
+    [
+      "At {{depot}}.",
+      [{ text: "lamp" }],
+      { message: /line 2: .*no "input" \(it has text\).*--input-column/ },
+    ],
+  ];
+  for (const [prompt, values, problem] of refusals) {
+    it(`refuses ${prompt} before any call`, () => {
+      assert.throws(() => templateOf(rowsOf(...values)).check(prompt), { kind: "input", ...problem });
+    });
+  }
+});
