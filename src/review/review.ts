@@ -15,7 +15,9 @@ export class Review {
   private readonly base: string[];
   private readonly hunks: Hunk[];
   private readonly dismissed = new Set<number>();
-  private applied = new Set<Hunk>();
+  private applied: ReadonlySet<Hunk> = new Set();
+  /** The file on each side of every accept, since its text alone can't tell an undo from an edit. */
+  private readonly appliedIn = new Map<string, ReadonlySet<Hunk>>();
   private live: string[];
   private open: OpenHunk[] = [];
 
@@ -55,8 +57,12 @@ export class Review {
 
   /** Call with the file's text after every change to it. */
   follow(live: string): void {
+    const [before, known] = [this.live, this.applied];
     this.live = live.split("\n");
-    const userEdits = this.findApplied();
+    const remembered = this.appliedIn.get(live);
+    this.applied = remembered ?? known;
+    const userEdits = remembered ? this.restWith(remembered) : this.findApplied();
+    if (this.applied !== known) this.appliedIn.set(before.join("\n"), known).set(live, this.applied);
     this.open = this.hunks.flatMap((hunk, id) =>
       this.applied.has(hunk) ? [] : this.placed(hunk, id, userEdits),
     );
@@ -78,11 +84,26 @@ export class Review {
       for (const applied of [[], this.hunks, ...flips].map((hunks) => new Set(hunks))) {
         const other = this.restWith(applied);
         if (costOf(applied, other) >= costOf(this.applied, rest)) continue;
+        const flipped = this.hunks.filter((hunk) => applied.has(hunk) !== known.has(hunk));
+        if (!flipped.every((hunk) => this.isShown(hunk, applied, other))) continue;
         [this.applied, rest, improved] = [applied, other, true];
         if (rest.length === 0) break;
       }
     }
     return rest;
+  }
+
+  /** Whether the file holds any of this side of a hunk. Else the shorter side would win wherever the user rewrote it. */
+  private isShown(hunk: Hunk, applied: ReadonlySet<Hunk>, userEdits: readonly Hunk[]): boolean {
+    const start = hunk.start + this.shiftOf(hunk, applied);
+    const end = start + (applied.has(hunk) ? hunk.lines.length : hunk.end - hunk.start);
+    const covering = userEdits.find((edit) => edit.start <= start && end <= edit.end);
+    // An accepted removal has no lines to show.
+    return !covering || (start === end && applied.has(hunk));
+  }
+
+  private shiftOf(hunk: Hunk, applied: ReadonlySet<Hunk>): number {
+    return growthOf([...applied].filter((earlier) => earlier.start < hunk.start));
   }
 
   private restWith(applied: ReadonlySet<Hunk>): Hunk[] {
@@ -91,7 +112,7 @@ export class Review {
   }
 
   private placed(hunk: Hunk, id: number, userEdits: readonly Hunk[]): OpenHunk {
-    const shift = growthOf(this.hunks.slice(0, id).filter((earlier) => this.applied.has(earlier)));
+    const shift = this.shiftOf(hunk, this.applied);
     const [start, end] = [hunk.start + shift, hunk.end + shift];
     const inLive = (line: number): number => line + growthOf(userEdits.filter((edit) => edit.end <= line));
     const lastClash = userEdits.findLast((edit) => edit.start < end && start < edit.end);

@@ -39,12 +39,45 @@ export function followedAnchor(anchor: Anchor, before: string, after: string): A
   return !finds(fresh, before, was) && finds(anchor, after, now) ? anchor : fresh;
 }
 
-export function locate(text: string, { before, starts, ends, after }: Anchor): Span | "lost" | "ambiguous" {
+export function locate(text: string, anchor: Anchor): Span | "lost" | "ambiguous" {
+  const found = betweenEdges(text, anchor);
+  if (found === "ambiguous") return asWhole(text, anchor) ?? found;
+  const frame = frameOf(text, anchor);
+  if (!frame || (found !== "lost" && found.start >= frame.start && found.end <= frame.end)) return found;
+
+  // The prompt's own words were found outside its surroundings: it has moved, or they are a similar prompt's.
+  const framed = text.slice(frame.start, frame.end);
+  if (framed.trim() === "") return found;
+  return framed.startsWith(anchor.starts) || framed.endsWith(anchor.ends) ? frame : "ambiguous";
+}
+
+function betweenEdges(text: string, { before, starts, ends, after }: Anchor): Span | "lost" | "ambiguous" {
   const start = edgeOf(text, before, starts);
   if (typeof start === "string") return start;
   // The end is a start, read backwards.
   const fromEnd = edgeOf(reversed(text.slice(start)), reversed(after), reversed(ends));
   return typeof fromEnd === "string" ? fromEnd : { start, end: text.length - fromEnd };
+}
+
+/** An anchor that holds its whole prompt can tell twins apart by both sides at once. */
+function asWhole(text: string, { before, starts, ends, after }: Anchor): Span | undefined {
+  const at = only(indexesOf(text, before + starts + after));
+  if (starts !== ends || typeof at === "string") return undefined;
+  return { start: at + before.length, end: at + before.length + starts.length };
+}
+
+/** What lies between the prompt's surroundings, if both are beyond doubt. */
+function frameOf(text: string, { before, after }: Anchor): Span | undefined {
+  const start = endOfContext(text, before);
+  const fromEnd = endOfContext(reversed(text.slice(start)), reversed(after));
+  return start === undefined || fromEnd === undefined ? undefined : { start, end: text.length - fromEnd };
+}
+
+function endOfContext(text: string, context: string): number | undefined {
+  // A short one was cut off by the edge of the file, and proves nothing anywhere else.
+  if (context.length < CONTEXT_LENGTH) return text.startsWith(context) ? context.length : undefined;
+  const at = only(indexesOf(text, context));
+  return typeof at === "string" ? undefined : at + context.length;
 }
 
 function finds(anchor: Anchor, text: string, span: Span): boolean {

@@ -1,0 +1,26 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { growthOf, hunksBetween, sizeOf, withHunks } from "../../../src/review/lineDiff";
+
+describe("lineDiff", () => {
+  it("joins a removal and the addition beside it into one hunk", () => {
+    const hunks = hunksBetween([..."abcde"], [..."Xbdef"]);
+    assert.deepEqual(hunks, [
+      { start: 0, end: 1, lines: ["X"] },
+      { start: 2, end: 3, lines: [] },
+      { start: 5, end: 5, lines: ["f"] },
+    ]);
+    assert.equal(sizeOf(hunks), 4);
+  });
+
+  it("gives hunks that turn one text into the other, and never touch", () => {
+    const lines = fc.array(fc.constantFrom("a", "b", "c", ""));
+    const property = fc.property(lines, lines, (before, after) => {
+      const hunks = hunksBetween(before, after);
+      assert.deepEqual(withHunks(before, hunks), after);
+      assert.equal(growthOf(hunks), after.length - before.length);
+      assert.ok(hunks.every((hunk, index) => index === 0 || hunks[index - 1].end < hunk.start));
+    });
+    fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+});
