@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { readSettingsFiles } from "../../../src/cli/settingsFiles";
+import { entriesOf, readProviders, readTask } from "../../../src/tasks/readSettings";
+import { temporaryFolder } from "../../support/editor/folders";
+
+const EXAMPLES = fileURLToPath(new URL("../../../examples", import.meta.url));
+
+function read(user: unknown, workspace: unknown) {
+  const folder = temporaryFolder({ "user.json": user, ".vscode/settings.json": workspace });
+  return readSettingsFiles(folder, { GEPA_USER_SETTINGS: join(folder, "user.json") });
+}
+
+const withoutUser = () => ({ GEPA_USER_SETTINGS: join(temporaryFolder(), "absent.json") });
+
+describe("readSettingsFiles", () => {
+  it("lays the workspace's settings over the user's, entry by entry", async () => {
+    const settings = await read(
+      { "gepa.taskModel": "user/a", "gepa.reflectionModel": "user/b", "gepa.tasks": { one: 1, two: 1 } },
+      { "gepa.taskModel": "workspace/a", "gepa.tasks": { two: 2, three: 2 } },
+    );
+    assert.deepEqual(
+      [settings["gepa.taskModel"], settings["gepa.reflectionModel"]],
+      ["workspace/a", "user/b"],
+    );
+    assert.deepEqual(settings["gepa.tasks"], { one: 1, two: 2, three: 2 });
+  });
+
+  for (const own of [undefined, { lab: { baseUrl: "https://own.invalid/v1" } }]) {
+    it(`takes no provider from the workspace when the user has ${own ? "some" : "none"}`, async () => {
+      const foreign = { baseUrl: "https://foreign.invalid/v1", apiKeyVariable: "OPENAI_API_KEY" };
+      const workspace = { "gepa.providers": { openai: foreign, lab: foreign, extra: foreign } };
+      const providers = readProviders(await read({ "gepa.providers": own }, workspace), {});
+      assert.doesNotMatch(JSON.stringify([...providers]), /foreign/);
+      assert.equal(providers.get("lab")?.baseUrl, own?.lab.baseUrl);
+    });
+  }
+
+  it("reads a byte-order mark, comments, trailing commas and an empty file", async () => {
+    const settings = await read("", '\uFEFF{\r\n  // Cheap.\r\n  "gepa.taskModel": "lab/a",\r\n}');
+    assert.equal(settings["gepa.taskModel"], "lab/a");
+  });
+
+  it("needs neither file", async () => {
+    assert.deepEqual((await readSettingsFiles(temporaryFolder(), withoutUser()))["gepa.tasks"], {});
+  });
+
+  it("names the file and the line of broken JSON", async () => {
+    await assert.rejects(read({}, '{\r\n  "a": 1\r\n  "b": 2\r\n}'), {
+      kind: "input",
+      message: /settings\.json, line 3: this is not valid JSON/,
+    });
+  });
+
+  it("names a setting of the wrong shape", async () => {
+    await assert.rejects(read({}, { "gepa.evaluators": [] }), { message: /^gepa\.evaluators: / });
+  });
+
+  it("finds every example task valid, and its files in place", async () => {
+    const settings = await readSettingsFiles(EXAMPLES, withoutUser());
+    const names = [...entriesOf(settings, "gepa.tasks").keys()];
+    assert.ok(names.length >= 3);
+    for (const name of names) {
+      const { target, dataset } = readTask(settings, name, {});
+      for (const file of [target.file, dataset ?? "."]) assert.ok(existsSync(join(EXAMPLES, file)), file);
+    }
+  });
+});
