@@ -1,6 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
+import { FRONTIER_TYPES } from "../engine/events";
+import { SELECTORS, STRATEGY_NAMES, SWITCHES } from "../engine/parts";
 import { CHECK_TYPES } from "../evaluators/checks";
-import { MODES, STRATEGY_NAMES } from "../tasks/settings";
+import { BUDGET_NAMES, MODES } from "../tasks/settings";
 
 export interface ColumnFlags {
   inputColumn?: string;
@@ -18,6 +20,21 @@ export interface OptimizeFlags extends ColumnFlags {
   variable?: Record<string, string>;
   dataset?: string;
   valset?: string;
+  testset?: string;
+  validator?: string;
+  maxLength?: number;
+  budget?: (typeof BUDGET_NAMES)[number];
+  maxMinutes?: number;
+  targetScore?: number;
+  patience?: number;
+  minImprovement?: number;
+  selector?: (typeof SELECTORS)[number];
+  frontier?: (typeof FRONTIER_TYPES)[number];
+  minibatchSize?: number;
+  validationRows?: number;
+  proposalsInFlight?: number;
+  instructions?: string;
+  without?: (typeof SWITCHES)[number][];
   mode?: (typeof MODES)[number];
   maxCalls?: number;
   maxCost?: number;
@@ -60,17 +77,43 @@ export function withOptimizeFlags(command: Command): Command {
         .conflicts("evaluator"),
     )
     .option("--variable <name=value>", "a constant for a placeholder; repeat for more", withVariable)
+    .option("--validator <command>", "a shell command that rejects a proposal by exiting 1")
+    .option("--max-length <n>", "the most characters of a candidate", wholeNumber(1))
     .optionsGroup("Rows:")
     .option("--dataset <file>", "rows, as JSON, JSONL, CSV or TSV")
     .option("--valset <file>", "rows on which candidates are compared")
+    .option("--testset <file>", "rows that are all sealed for the verdict")
     .addOption(
-      new Option("--mode <mode>", "auto generalizes from 20 rows up, or with a valset").choices(MODES),
+      new Option("--mode <mode>", "auto seals rows from 20 up, or with a valset or testset").choices(MODES),
     );
   return withColumnFlags(command)
     .optionsGroup("Hard limits:")
     .option("--max-calls <n>", "evaluator calls", wholeNumber(1))
     .option("--max-cost <usd>", "US dollars", numberUpTo(Number.MAX_VALUE))
     .option("--max-iterations <n>", "iterations", wholeNumber(1))
+    .addOption(
+      new Option("--budget <size>", "calls for about 8, 20 or 50 proposals and the verdict")
+        .choices(BUDGET_NAMES)
+        .conflicts(["maxCalls", "maxCost", "maxIterations"]),
+    )
+    .optionsGroup("Earlier stops:")
+    .option("--max-minutes <n>", "start no iteration after this long", numberUpTo(Number.MAX_VALUE))
+    .option(
+      "--target-score <score>",
+      "when the leader reaches this on the search rows",
+      numberFrom(-Infinity),
+    )
+    .option("--patience <n>", "after this many iterations with no improvement", wholeNumber(1))
+    .option("--min-improvement <gain>", "the least that --patience counts as one", numberFrom(0))
+    .optionsGroup("The search:")
+    .addOption(new Option("--strategy <name>", "how to search").choices(STRATEGY_NAMES))
+    .addOption(new Option("--without <part...>", "parts of the strategy to switch off").choices(SWITCHES))
+    .addOption(new Option("--selector <name>", "how a parent is drawn").choices(SELECTORS))
+    .addOption(new Option("--frontier <type>", "what a candidate can lead").choices(FRONTIER_TYPES))
+    .option("--minibatch-size <n>", "rows shown in one reflection (default: 3)", wholeNumber(1, 100))
+    .option("--validation-rows <n>", "the most rows on which a child meets the leader", wholeNumber(1))
+    .option("--proposals-in-flight <n>", "proposals worked on at once", wholeNumber(1, 16))
+    .option("--instructions <text>", "your own words to the reflection model on what to change")
     .optionsGroup("Models:")
     .option("--task-model <name>", "runs the prompt; provider/name")
     .option("--reflection-model <name>", "proposes better text; provider/name")
@@ -93,7 +136,6 @@ export function withOptimizeFlags(command: Command): Command {
       wholeNumber(1, 256),
     )
     .option("--random-seed <n>", "repeats the search's own choices", wholeNumber(-(2 ** 31), 2 ** 31 - 1))
-    .addOption(new Option("--strategy <name>", "how to search").choices(STRATEGY_NAMES))
     .option("--run-dir <dir>", "where the journal goes (default: a new folder in .gepa/runs)")
     .optionsGroup("Output:")
     .option("--output <file>", "gets the best text (default: standard output)")
@@ -125,6 +167,14 @@ function numberUpTo(most: number): (text: string) => number {
     throw new InvalidArgumentError(
       value > most ? `It must be at most ${most}.` : "It must be a number above 0.",
     );
+  };
+}
+
+function numberFrom(least: number): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (text.trim() !== "" && Number.isFinite(value) && value >= least) return value;
+    throw new InvalidArgumentError(`It must be a number${least > -Infinity ? ` from ${least} up` : ""}.`);
   };
 }
 

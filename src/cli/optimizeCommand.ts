@@ -3,7 +3,8 @@ import type { RunResult } from "../engine/optimize";
 import { Problem } from "../problem";
 import { progressLine } from "../reports/progress";
 import { jsonResult } from "../reports/result";
-import { resultSentence, stopSentence, usageText } from "../reports/summary";
+import { stopSentence, usageText } from "../reports/summary";
+import { resultSentence } from "../reports/verdictText";
 import { newRunFolder } from "../runs/runFolders";
 import { prepareRun } from "../tasks/prepareRun";
 import { EXIT_CODES } from "./exitCodes";
@@ -20,7 +21,7 @@ export async function optimizeCommand(flags: OptimizeFlags): Promise<number> {
   const task = taskFromFlags(flags, settings, env);
   const seed = await readSeed(task.target, flags.seed === "-");
   if (flags.output !== undefined)
-    await checkOutputFile(flags.output, [task.target?.file, task.dataset, task.valset]);
+    await checkOutputFile(flags.output, [task.target?.file, task.dataset, task.valset, task.testset]);
 
   const stop = new AbortController();
   const models = {
@@ -57,5 +58,7 @@ async function report(
 
   if (ending.status === "failed") return EXIT_CODES[error instanceof Problem ? error.kind : "system"];
   if (ending.status === "stopped") return EXIT_CODES.stopped;
-  return flags.requireConfirmed ? EXIT_CODES.unconfirmed : EXIT_CODES.finished;
+  return flags.requireConfirmed && result.verdict.status !== "confirmed"
+    ? EXIT_CODES.unconfirmed
+    : EXIT_CODES.finished;
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
-import { problemInFile } from "../problem";
+import { messageOf, problemInFile } from "../problem";
 import { entriesOf, type RawSettings } from "../tasks/readSettings";
 import { decodeText } from "../text/decode";
 import { userSettingsPath } from "./userSettings";
@@ -24,7 +24,11 @@ export async function readSettingsFiles(folder: string, env: NodeJS.ProcessEnv):
 
 async function readSettingsFile(file: string): Promise<RawSettings> {
   if (!existsSync(file)) return {};
-  const text = decodeText(await readFile(file));
+  const text = decodeText(
+    await readFile(file).catch((error: unknown) => {
+      throw problemInFile(file, undefined, `the settings can't be read: ${messageOf(error)}`);
+    }),
+  );
   const errors: ParseError[] = [];
   const settings: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const [first] = errors;

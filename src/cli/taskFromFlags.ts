@@ -11,26 +11,30 @@ const OPENAI_ENGINE_MODEL = "gpt-5";
 export function taskFromFlags(flags: OptimizeFlags, settings: RawSettings, env: NodeJS.ProcessEnv): Task {
   const named: Partial<Task> =
     flags.task === undefined ? defaultModels(settings, env) : readTask(settings, flags.task, env);
-  const {
-    objective,
-    background,
-    dataset,
-    valset,
-    mode,
-    strategy,
-    randomSeed,
-    maxCalls,
-    maxCost,
-    maxIterations,
-  } = flags;
+  const limits = given(flags, ["maxCalls", "maxCost", "maxIterations"]);
+  const namedLimits = typeof named.budget === "object" ? named.budget : {};
   return {
     ...named,
-    ...given({ objective, background, dataset, valset, mode, strategy, randomSeed }),
+    ...given(flags, ["objective", "background", "dataset", "valset", "testset", "mode"]),
+    ...given(flags, ["validator", "maxLength", "strategy", "randomSeed"]),
     target: flags.seed === undefined ? named.target : flags.seed === "-" ? undefined : { file: flags.seed },
     evaluator: evaluatorOf(flags, named.evaluator),
     columns: { ...named.columns, ...given({ input: flags.inputColumn, expected: flags.expectedColumn }) },
     variables: { ...named.variables, ...flags.variable },
-    budget: { ...named.budget, ...given({ maxCalls, maxCost, maxIterations }) },
+    budget: flags.budget ?? (Object.keys(limits).length > 0 ? { ...namedLimits, ...limits } : named.budget),
+    stop: { ...named.stop, ...given(flags, ["maxMinutes", "targetScore", "patience", "minImprovement"]) },
+    search: {
+      ...named.search,
+      ...given(flags, [
+        "selector",
+        "frontier",
+        "minibatchSize",
+        "validationRows",
+        "proposalsInFlight",
+        "instructions",
+      ]),
+      ...Object.fromEntries(flags.without?.map((part) => [part, false]) ?? []),
+    },
     taskModel: renamed(named.taskModel, flags.taskModel),
     reflectionModel: renamed(named.reflectionModel, reflectionModelOf(flags)),
   };
@@ -87,6 +91,12 @@ function renamed(model: ModelSettings | undefined, name: string | undefined): Mo
   return name !== undefined && typeof model === "object" ? { ...model, name } : (name ?? model);
 }
 
-function given<T extends object>(values: T): Partial<T> {
-  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
+/** The values that are set, of all or of the named. */
+function given<T extends object, Name extends keyof T>(
+  values: T,
+  names = Object.keys(values) as Name[],
+): Partial<Pick<T, Name>> {
+  return Object.fromEntries(
+    names.flatMap((name) => (values[name] === undefined ? [] : [[name, values[name]]])),
+  ) as Partial<Pick<T, Name>>;
 }

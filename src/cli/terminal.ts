@@ -7,11 +7,12 @@ export function tell(text: string): void {
   process.stderr.write(`${stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "")}\n`);
 }
 
-/** The same model, telling each request and reply. */
+/** The same model, telling each request and reply but those of sealed rows. */
 export function verbosely(model: ChatModel, name: string): ChatModel {
   return {
     complete: async (messages: readonly Message[], context: CallContext) => {
       const reply = await model.complete(messages, context);
+      if (context.sealed) return reply;
       const request = messages.map(({ role, content }) => `--- To ${name}, as ${role} ---\n${content}`);
       tell([...request, `--- From ${name} ---\n${reply.text}\n`].join("\n"));
       return reply;

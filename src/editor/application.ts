@@ -4,6 +4,7 @@ import type { CommandName } from "./names";
 import { optimizePrompt } from "./optimizePrompt";
 import { RunPanel } from "./panel";
 import { ProblemReporter } from "./problemReporter";
+import { revealRow } from "./revealRow";
 import { HunkLenses } from "./review/lenses";
 import { Reviews } from "./review/reviews";
 import { Runner } from "./runner";
@@ -46,6 +47,10 @@ export function createApplication(
         run.journal.folder,
         typeof candidateId === "string" ? candidateId : await chooseCandidate(run),
       );
+    },
+    "gepa.revealRow": async () => {
+      const run = panel.run ?? (await chooseSavedRun(runner));
+      panel.show(run, await revealRow(run));
     },
     "gepa.chooseModels": async (uri) => changeModels(await chooseFolder(uriIn(uri)), keys),
     "gepa.setKey": (provider) => changeKey(typeof provider === "string" ? provider : undefined, keys),

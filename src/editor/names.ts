@@ -4,6 +4,7 @@ export const COMMAND_NAMES = [
   "gepa.showRun",
   "gepa.openRun",
   "gepa.reviewCandidate",
+  "gepa.revealRow",
   "gepa.chooseModels",
   "gepa.setKey",
   "gepa.review.accept",

@@ -3,9 +3,10 @@ import { resolveModel } from "../models/providers";
 import { Problem } from "../problem";
 import { textOf } from "../targets/target";
 import { prepareRun, type PreparedRun } from "../tasks/prepareRun";
-import { readTask, type Task } from "../tasks/readSettings";
+import { readTask } from "../tasks/readSettings";
 import type { Surroundings } from "../tasks/taskEvaluator";
 import type { Keys } from "./keys";
+import { offeringRows } from "./offerRows";
 import type { RunPanel } from "./panel";
 import type { Runner } from "./runner";
 import { SettingsDraft } from "./settingsDraft";
@@ -42,29 +43,29 @@ export async function optimizePrompt(
     if (seed.trim() === "" && task.objective === undefined)
       draft.set(["gepa.tasks", name, "objective"], await askObjective(true));
     await chooseMissingModels(draft, task.evaluator.type === "checks", task);
-    await approveCommand(task, draft.folder, approved, approvals);
-    return prepareAndSave(draft, name, seed, signal);
+    if (task.evaluator.type === "command")
+      await approveCommand("evaluator", task.evaluator.command, draft.folder, approved, approvals);
+    if (task.validator !== undefined)
+      await approveCommand("validator", task.validator, draft.folder, false, approvals);
+    const prepared = await prepareAndSave(draft, name, seed, signal);
+    return offeringRows(prepared, task, draft.folder, runner, approvals);
   });
 }
 
 /** A repository can name any command, so each is shown once before it first runs, and again when it changes. */
 async function approveCommand(
-  { evaluator }: Task,
+  role: "evaluator" | "validator",
+  command: string,
   folder: vscode.WorkspaceFolder,
   justTyped: boolean,
   approvals: vscode.Memento,
 ): Promise<void> {
-  if (evaluator.type !== "command") return;
-  const key = JSON.stringify(["approved", folder.uri.toString(), evaluator.command]);
+  const key = JSON.stringify(["approved", folder.uri.toString(), command]);
   if (approvals.get(key)) return;
-  const detail = `${evaluator.command}\n\nIt runs in ${folder.name} with your permissions, once for each evaluation. If it executes the candidate, it executes model-written code.`;
+  const detail = `${command}\n\nIt runs in ${folder.name} with your permissions, once for each ${role === "evaluator" ? "evaluation" : "proposal"}. If it executes the candidate, it executes model-written code.`;
   if (
     !justTyped &&
-    !(await vscode.window.showWarningMessage(
-      "Run this workspace's evaluator?",
-      { modal: true, detail },
-      "Run",
-    ))
+    !(await vscode.window.showWarningMessage(`Run this workspace's ${role}?`, { modal: true, detail }, "Run"))
   ) {
     throw new vscode.CancellationError();
   }

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { cellDetails, reflectionDetails } from "../reports/details";
+import { cellDetails, reflectionDetails, type Details } from "../reports/details";
 import { runView } from "../reports/runView";
-import { resultSentence } from "../reports/summary";
+import { resultSentence } from "../reports/verdictText";
 import { pageMessageSchema, type HostMessage, type PageMessage } from "../webview/protocol";
 import type { CommandName } from "./names";
 import { asPlainText } from "./problemReporter";
@@ -11,6 +11,8 @@ import { throttled } from "./throttled";
 /** The webview beside the editor. It shows one run, live or saved. */
 export class RunPanel implements RunDisplay, vscode.Disposable {
   run?: Run;
+  /** Kept here, since a page that was hidden has to ask for everything again. */
+  private revealed?: Details;
   private panel?: vscode.WebviewPanel;
   private readonly subscription: vscode.Disposable;
 
@@ -21,8 +23,9 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     this.subscription = runner.onDidChange(throttled(() => this.postView()));
   }
 
-  show(run: Run): void {
+  show(run: Run, revealed?: Details): void {
     this.run = run;
+    this.revealed = revealed;
     this.panel ??= this.createPanel();
     this.panel.title = `GEPA: ${run.journal.header.task ?? "run"}`;
     this.panel.reveal(undefined, true);
@@ -67,6 +70,10 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
         return this.postView();
       case "stop":
         return execute("gepa.stop");
+      case "reveal":
+        return execute("gepa.revealRow");
+      case "hideRevealed":
+        return this.show(this.run);
       case "review":
         return execute("gepa.reviewCandidate", journal.folder, message.candidateId);
       case "inspect": {
@@ -83,7 +90,11 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
   private postView(): void {
     if (!this.run || !this.panel?.visible) return;
     const { journal, state, isLive } = this.run;
-    this.post({ type: "view", view: runView(journal.folder, journal.header, state, isLive) });
+    this.post({
+      type: "view",
+      view: runView(journal.folder, journal.header, state, isLive),
+      revealed: this.revealed,
+    });
   }
 
   private post(message: HostMessage): void {

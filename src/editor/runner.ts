@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { EMPTY_STATE, type RunState } from "../engine/state";
 import { Problem } from "../problem";
 import { progressLine } from "../reports/progress";
-import { resultSentence } from "../reports/summary";
+import { resultSentence } from "../reports/verdictText";
 import type { Journal } from "../runs/journal";
 import { newRunFolder } from "../runs/runFolders";
 import type { PreparedRun } from "../tasks/prepareRun";

@@ -1,8 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { validationMean } from "../engine/ranking";
 import { Problem } from "../problem";
-import { isPercentScale, scoreText } from "../reports/figures";
+import { candidateScoreText } from "../reports/figures";
 import { Journal } from "../runs/journal";
 import { savedRunFolders } from "../runs/runFolders";
 import type { Run, Runner } from "./runner";
@@ -29,12 +28,13 @@ export async function chooseSavedRun({ latest }: Runner): Promise<Run> {
 }
 
 export function chooseCandidate({ state }: Run): Promise<string> {
-  const choices = state.candidates.map((candidate) => ({
-    label: candidate.id,
-    description: candidate.admitted
-      ? scoreText(validationMean(state, candidate), isPercentScale(state))
-      : "not kept",
-    value: candidate.id,
-  }));
+  const choices = state.candidates
+    .filter(({ origin }) => origin !== "trial")
+    .map((candidate) => ({
+      label: candidate.id,
+      description: candidate.admitted ? candidateScoreText(state, candidate) : "not kept",
+      detail: candidate.reason,
+      value: candidate.id,
+    }));
   return choose("Which candidate?", choices);
 }

@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
-import { bestCandidate, validationMean } from "../engine/ranking";
-import { isPercentScale, scoreText } from "../reports/figures";
-import { activityText, budgetShare, resultSentence, usageText } from "../reports/summary";
+import { leaderOf } from "../engine/ranking";
+import { verdictOf } from "../engine/verdict/judge";
+import { candidateScoreText } from "../reports/figures";
+import { activityText, budgetShare, usageText } from "../reports/summary";
+import { resultSentence } from "../reports/verdictText";
 import type { CommandName } from "./names";
 import type { Run, Runner } from "./runner";
 import { throttled } from "./throttled";
@@ -27,13 +29,12 @@ export class RunStatusBar implements vscode.Disposable {
   }
 
   private show({ state, isLive }: Run): void {
-    const best = bestCandidate(state);
-    const score = best?.admitted
-      ? ` · best ${scoreText(validationMean(state, best), isPercentScale(state))}`
-      : "";
+    const leader = leaderOf(state);
+    const score = leader?.admitted ? ` · best ${candidateScoreText(state, leader)}` : "";
+    const status = state.ending?.status ?? "failed";
     this.item.text = isLive
       ? `$(sync~spin) GEPA: ${Math.floor(100 * budgetShare(state))}% of budget${score}`
-      : `$(sparkle) GEPA: ${state.ending?.status ?? "failed"}${score}`;
+      : `$(sparkle) GEPA: ${status === "finished" ? verdictOf(state).status.replace("-", " ") : status}`;
     this.item.tooltip = `${isLive ? activityText(state) : resultSentence(state)}\n${usageText(state)}`;
     this.item.show();
   }

@@ -6,6 +6,9 @@ import type { Meter, Reservation } from "./ports";
 export class Budget implements Meter {
   private calls = 0;
   private spent = 0;
+  private callsSetAside = 0;
+  /** The most that one evaluation has had to reserve. */
+  private largestHold = 0;
   private readonly holds = new Set<Hold>();
   private readonly bills = new Map<Role, Bills>();
   private waiting: (() => void)[] = [];
@@ -20,17 +23,57 @@ export class Budget implements Meter {
     return this.limits.maxCost !== undefined;
   }
 
+  /** Keeps this many evaluator calls, and the money for them, out of reach. */
+  setAside(calls: number): void {
+    this.callsSetAside = calls;
+  }
+
   takeCall(): void {
-    if (this.calls >= (this.limits.maxCalls ?? Infinity)) throw new BudgetSpent();
+    if (this.unusedCalls <= 0) throw new BudgetSpent();
     this.calls++;
+  }
+
+  /** Undoes `takeCall` for a call that the money didn't stretch to. */
+  returnCall(): void {
+    this.calls--;
   }
 
   /** About how many evaluator calls are left once `reflections` are paid for, going by the bills so far. */
   callsLeft(reflections = 0): number {
-    const money = (this.limits.maxCost ?? Infinity) - this.spent - reflections * this.meanBill("reflection");
+    const money = this.ceiling - this.spent - reflections * this.meanBill("reflection");
+    return this.callsWithin(money, this.meanBill("task") + this.meanBill("evaluator"));
+  }
+
+  /** The evaluator calls that can be counted on, even if they are dearer than the mean. */
+  sureCalls(): number {
+    return this.callsWithin(this.ceiling - this.spent - this.largestHold, this.prudentCallCost);
+  }
+
+  /** How many evaluator calls cost as much as one reflection. Zero where calls are free. */
+  get reflectionPrice(): number {
     const callCost = this.meanBill("task") + this.meanBill("evaluator");
+    return callCost === 0 ? 0 : this.meanBill("reflection") / callCost;
+  }
+
+  private get unusedCalls(): number {
+    return (this.limits.maxCalls ?? Infinity) - this.callsSetAside - this.calls;
+  }
+
+  private get ceiling(): number {
+    // One call more than is set aside, since sums of small bills don't come out exact.
+    const aside = (this.callsSetAside + 1) * this.prudentCallCost + this.largestHold;
+    return (this.limits.maxCost ?? Infinity) - (this.callsSetAside > 0 ? aside : 0);
+  }
+
+  private get prudentCallCost(): number {
+    const cost = (role: Role): number =>
+      Math.min(this.bills.get(role)?.dearest ?? 0, 1.5 * this.meanBill(role));
+    return cost("task") + cost("evaluator");
+  }
+
+  private callsWithin(money: number, callCost: number): number {
     const affordable = money < 0 ? 0 : callCost === 0 ? Infinity : Math.floor(money / callCost);
-    return Math.min(affordable, (this.limits.maxCalls ?? Infinity) - this.calls);
+    return Math.max(0, Math.min(affordable, this.unusedCalls));
   }
 
   async reserve(role: Role, worstCase: number | undefined): Promise<Reservation> {
@@ -45,17 +88,17 @@ export class Budget implements Meter {
   }
 
   private fits({ amount }: Hold): boolean {
-    const { maxCost } = this.limits;
-    if (maxCost === undefined || amount === 0) return true;
+    if (!this.limitsCost || amount === 0) return true;
     // A call of unknown price goes alone: nothing else may count on the money that it could use.
-    if (amount === undefined) return this.holds.size === 0 && this.spent < maxCost;
+    if (amount === undefined) return this.holds.size === 0 && this.spent < this.ceiling;
     let committed = this.spent + amount;
     for (const hold of this.holds) committed += hold.amount ?? Infinity;
-    return committed <= maxCost;
+    return committed <= this.ceiling;
   }
 
   private open(hold: Hold, priced: boolean): Reservation {
     this.holds.add(hold);
+    if (hold.role !== "reflection") this.largestHold = Math.max(this.largestHold, hold.amount ?? 0);
     const release = (): void => {
       this.holds.delete(hold);
       for (const wake of this.waiting.splice(0)) wake();

@@ -8,7 +8,12 @@ const componentsSchema = z.record(z.string(), z.string());
 const candidateSchema = z.object({
   id: z.string(),
   components: componentsSchema,
+  /** The first is the one that it was made from. */
   parents: z.array(z.string()),
+  /** A trial only shows what some edit does, and is never offered. */
+  origin: z.enum(["seed", "reflection", "trim", "merge", "prune", "trial"]),
+  /** Why the reflection model proposed it. */
+  reason: z.string().optional(),
 });
 
 const trace = { output: z.string().optional(), diagnostics: z.record(z.string(), z.string()) };
@@ -27,6 +32,10 @@ const limitsSchema = z.object({
   maxCalls: z.number().optional(),
   maxCost: z.number().optional(),
   maxIterations: z.number().optional(),
+  maxMinutes: z.number().optional(),
+  targetScore: z.number().optional(),
+  patience: z.number().optional(),
+  minImprovement: z.number().optional(),
 });
 
 const roleSchema = z.enum(["task", "reflection", "evaluator"]);
@@ -38,8 +47,18 @@ const spendSchema = z.object({
   outputTokens: z.number().optional(),
 });
 
+export const FRONTIER_TYPES = ["instance", "objective", "hybrid", "cartesian"] as const;
+
+/** What a verdict rests on: sealed rows, re-runs of inputs that are the goal, or re-runs for want of rows. */
+const basisSchema = z.enum(["sealed", "inputs", "too-few"]);
+
 const setupSchema = z.object({
   strategy: z.string(),
+  frontier: z.enum(FRONTIER_TYPES),
+  /** Candidates run on some of the rows only, so their scores are estimates. */
+  sparse: z.boolean(),
+  basis: basisSchema,
+  sealedRows: z.number(),
   mode: z.enum(["single-task", "multi-task", "generalize"]),
   limits: limitsSchema,
   /** The components that had no text, so that the seed holds a draft of them. */
@@ -50,33 +69,82 @@ const setupSchema = z.object({
 
 const endingSchema = z.object({
   status: z.enum(["finished", "stopped", "failed"]),
-  stopReason: z.enum(["budget", "iterations", "perfect", "no-proposals", "user", "error"]),
+  stopReason: z.enum([
+    "budget",
+    "iterations",
+    "time",
+    "score",
+    "patience",
+    "perfect",
+    "no-proposals",
+    "user",
+    "error",
+  ]),
   error: z.string().optional(),
 });
 
-const evaluation = { iteration: z.number(), candidateId: z.string(), rowId: z.string() };
+export const verdictSchema = z.object({
+  status: z.enum(["confirmed", "unconfirmed", "worse", "no-change"]),
+  basis: basisSchema,
+  /** The finalist less the seed, on fresh calls. Null where none were scored. */
+  gain: z.number().nullable(),
+  /** Null where there are too few rows for one. */
+  interval: z.tuple([z.number(), z.number()]).nullable(),
+  /** The interval's level: 0.9 on a first try. */
+  confidence: z.number(),
+  /** Which try this is against the same seed on the same sealed rows. */
+  attempt: z.number(),
+  /** Sealed rows, or else pairs of runs. */
+  rows: z.number(),
+  fixed: z.number(),
+  broken: z.number(),
+  leftOut: z.number(),
+  /** On the rows that chose the finalist, so it flatters. */
+  searchGain: z.number(),
+  /** About how many more of `rows` would confirm a gain of this size. */
+  rowsToSettle: z.number().optional(),
+  /** What kept the test from confirming anything, whatever the scores. */
+  obstacle: z.enum(["interrupted", "budget", "failures"]).optional(),
+  /** An earlier run tested this same finalist, and this is its verdict. */
+  repeated: z.boolean().optional(),
+});
 
 const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("started"), setup: setupSchema }),
-  z.object({ type: z.literal("planned"), validationRowIds: z.array(z.string()), minibatchSize: z.number() }),
+  z.object({ type: z.literal("planned"), validationRowIds: z.array(z.string()) }),
   z.object({ type: z.literal("rowUsed"), row: rowSchema }),
+  /** The standard deviation of one call's score, from repeats of the seed. */
+  z.object({ type: z.literal("noiseMeasured"), noise: z.number() }),
+  z.object({ type: z.literal("underpowered"), lacks: z.enum(["rows", "budget"]), message: z.string() }),
+  z.object({ type: z.literal("iterationStarted"), iteration: z.number(), parentId: z.string() }),
   z.object({
-    type: z.literal("iterationStarted"),
+    type: z.literal("rowsShown"),
     iteration: z.number(),
     parentId: z.string(),
     rowIds: z.array(z.string()),
   }),
   z.object({ type: z.literal("reflected"), iteration: z.number(), request: z.string(), reply: z.string() }),
   z.object({ type: z.literal("proposed"), iteration: z.number(), candidate: candidateSchema }),
-  z.object({ type: z.literal("evaluated"), ...evaluation, outcome: outcomeSchema }),
-  z.object({ type: z.literal("abandoned"), ...evaluation }),
+  z.object({
+    type: z.literal("evaluated"),
+    iteration: z.number(),
+    candidateId: z.string(),
+    rowId: z.string(),
+    outcome: outcomeSchema,
+  }),
+  /** An evaluator call that counts against the budget and gave no outcome. */
+  z.object({ type: z.literal("abandoned") }),
   z.object({ type: z.literal("admitted"), candidateId: z.string() }),
+  z.object({ type: z.literal("led"), candidateId: z.string() }),
   z.object({
     type: z.literal("iterationEnded"),
     iteration: z.number(),
     result: z.enum(["kept", "rejected", "skipped"]),
     reason: z.string(),
   }),
+  z.object({ type: z.literal("testStarted"), pairs: z.number() }),
+  z.object({ type: z.literal("tested"), candidateId: z.string(), row: rowSchema, outcome: outcomeSchema }),
+  z.object({ type: z.literal("judged"), verdict: verdictSchema }),
   z.object({ type: z.literal("spent"), role: roleSchema, spend: spendSchema }),
   z.object({ type: z.literal("warned"), message: z.string() }),
   z.object({ type: z.literal("ended"), ending: endingSchema }),
@@ -97,3 +165,5 @@ export type Spend = z.infer<typeof spendSchema>;
 export type Setup = z.infer<typeof setupSchema>;
 export type Ending = z.infer<typeof endingSchema>;
 export type StopReason = Ending["stopReason"];
+export type Verdict = z.infer<typeof verdictSchema>;
+export type Basis = Verdict["basis"];

@@ -1,45 +1,75 @@
-import { pick, type Random } from "./random";
-import { scoreOf, standingOf, ties } from "./ranking";
+import { ties } from "./arithmetic";
+import { estimatedScore, scoreTable } from "./estimates";
 import type { RunState, ScoredCandidate } from "./state";
 
-/** Each candidate on the Pareto frontier, with the validation rows that it leads, alone or tied. */
-export type Frontier = Map<ScoredCandidate, string[]>;
+/**
+ * Each candidate on the Pareto frontier, strongest first, with the keys that it leads, alone or tied.
+ * Keys are numbered; where rows are keys they come first, in the order of `validationRowIds`.
+ */
+export type Frontier = Map<ScoredCandidate, number[]>;
 
-/** GEPA's frontier is a cover of the rows: from the lowest mean upward, drop whoever leads no row that others don't. */
-export function frontierOf(state: RunState): Frontier {
-  const pool = state.candidates.filter((candidate) => candidate.admitted);
-  const frontier: Frontier = new Map(pool.map((candidate) => [candidate, []]));
-  const leaderCounts = new Map<string, number>();
-  for (const rowId of state.validationRowIds) {
-    const leaders = leadersOf(pool, rowId);
-    leaderCounts.set(rowId, leaders.length);
-    for (const leader of leaders) frontier.get(leader)?.push(rowId);
+/** GEPA's frontier is a cover of the keys: from the weakest upward, drop whoever leads none that others don't. */
+export function frontierOf(state: RunState, pool = strongestFirst(state)): Frontier {
+  const profiles = pool.map(profiler(state));
+  const tops = new Float64Array(profiles[0]?.length ?? 0).fill(-Infinity);
+  for (const profile of profiles) {
+    for (let key = 0; key < tops.length; key++) {
+      const score = profile[key] ?? NaN;
+      if (score > (tops[key] ?? 0)) tops[key] = score;
+    }
   }
 
-  // Among equal means the later candidate goes first, so that the best one, which wins ties by age, tends to stay.
-  const weakestFirst = pool
-    .map((candidate) => ({ candidate, mean: standingOf(state, candidate).mean }))
-    .reverse()
-    .sort((one, other) => one.mean - other.mean);
-  for (const { candidate } of weakestFirst) {
-    const rowsLed = frontier.get(candidate) ?? [];
-    if (rowsLed.some((rowId) => leaderCounts.get(rowId) === 1)) continue;
+  const leaderCounts = new Int32Array(tops.length);
+  const keysLed = profiles.map((profile) => {
+    const keys: number[] = [];
+    for (let key = 0; key < tops.length; key++) {
+      const score = profile[key] ?? NaN;
+      if (score > -Infinity && ties(score, tops[key] ?? 0)) keys.push(key);
+    }
+    for (const key of keys) leaderCounts[key] = (leaderCounts[key] ?? 0) + 1;
+    return keys;
+  });
+
+  const frontier: Frontier = new Map(pool.map((candidate, index) => [candidate, keysLed[index] ?? []]));
+  for (const [candidate, keys] of [...frontier].reverse()) {
+    if (keys.some((key) => leaderCounts[key] === 1)) continue;
     frontier.delete(candidate);
-    for (const rowId of rowsLed) leaderCounts.set(rowId, (leaderCounts.get(rowId) ?? 0) - 1);
+    for (const key of keys) leaderCounts[key] = (leaderCounts[key] ?? 0) - 1;
   }
   return frontier;
 }
 
-/** Draws from the frontier, in proportion to the rows that each candidate leads. */
-export function drawParent(frontier: Frontier, random: Random): ScoredCandidate | undefined {
-  return pick(
-    [...frontier].flatMap(([candidate, rowsLed]) => rowsLed.map(() => candidate)),
-    random,
-  );
+/** The pool: the leader, which won its place on shared rows, and then the rest by their scores. */
+export function strongestFirst(state: RunState): ScoredCandidate[] {
+  const strength = (candidate: ScoredCandidate): number =>
+    candidate.id === state.leaderId
+      ? Number.MAX_VALUE
+      : (estimatedScore(state, candidate) ?? -Number.MAX_VALUE);
+  return state.candidates
+    .filter(({ admitted }) => admitted)
+    .map((candidate) => ({ candidate, strength: strength(candidate) }))
+    .sort((one, other) => other.strength - one.strength)
+    .map(({ candidate }) => candidate);
 }
 
-function leadersOf(pool: readonly ScoredCandidate[], rowId: string): ScoredCandidate[] {
-  const scores = pool.map((candidate) => scoreOf(candidate.cells.get(rowId)));
-  const top = Math.max(...scores.filter((score) => score !== undefined));
-  return pool.filter((_, index) => scores[index] !== undefined && ties(scores[index], top));
+/** The named scores that the frontier is kept over. With none, it falls back on rows. */
+export function frontierObjectives({ setup, candidates }: RunState): string[] {
+  if (setup?.frontier === "instance") return [];
+  const names = new Set<string>();
+  for (const { cells } of candidates)
+    for (const { objectives } of cells.values()) for (const name in objectives) names.add(name);
+  return [...names];
+}
+
+function profiler(state: RunState): (candidate: ScoredCandidate) => Float64Array {
+  const objectives = frontierObjectives(state);
+  const rowsOf = ({ id }: ScoredCandidate, objective?: string): Float64Array =>
+    scoreTable(state, objective).get(id) ?? new Float64Array();
+  if (objectives.length === 0) return (candidate) => rowsOf(candidate);
+  return (candidate) => {
+    if (state.setup?.frontier === "cartesian")
+      return Float64Array.from(objectives.flatMap((name) => [...rowsOf(candidate, name)]));
+    const means = objectives.map((name) => estimatedScore(state, candidate, name) ?? NaN);
+    return Float64Array.from(state.setup?.frontier === "hybrid" ? [...rowsOf(candidate), ...means] : means);
+  };
 }

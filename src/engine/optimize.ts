@@ -1,21 +1,26 @@
-import { messageOf, Problem } from "../problem";
+import { messageOf } from "../problem";
 import { BudgetSpent } from "./budget";
-import type { Components, Ending, Setup, StopReason } from "./events";
-import { fitPlan, type Plan } from "./plan";
-import type { Proposer } from "./ports";
+import type { Components, Ending, StopReason } from "./events";
+import { evolve } from "./evolve";
+import { emptyIn, openWith } from "./opening";
+import type { Parts, StrategyName } from "./parts";
+import { BUDGET_SIZES, callsFor, planFor, type Plan, type SearchRows } from "./plan";
+import type { Proposer, VerdictHistory } from "./ports";
 import type { Random } from "./random";
-import { referenceStrategy } from "./reference";
 import type { Row } from "./row";
 import { Search, type SearchOptions } from "./search";
 import type { RunState } from "./state";
+import { powerWarning } from "./verdict/power";
+import { testFinalist } from "./verdict/testFinalist";
 
 export interface OptimizeOptions extends SearchOptions {
   /** A component with no text is drafted from the objective. */
   seed: Components;
-  strategy: keyof typeof STRATEGIES;
-  mode: Setup["mode"];
-  training: readonly Row[];
-  plan: Plan;
+  strategy: StrategyName;
+  parts: Parts;
+  rows: SearchRows;
+  sealed: readonly Row[];
+  history?: VerdictHistory;
   proposer: Proposer;
   random: Random;
   warnings: readonly string[];
@@ -28,26 +33,35 @@ export interface RunResult {
   error?: unknown;
 }
 
-const STRATEGIES = { reference: referenceStrategy };
-const DRAFT_ATTEMPTS = 3;
-
 /** Runs one optimization to its end. However it ends, the last event says so and the best so far is kept. */
 export async function optimize(options: OptimizeOptions): Promise<RunResult> {
-  const { seed, strategy, mode, limits, evaluator, signal } = options;
+  const { seed, strategy, parts, rows, sealed, limits, evaluator, signal, random, history } = options;
   const search = new Search(options);
   const end = (ending: Ending, error?: unknown): RunResult => {
     search.emit({ type: "ended", ending });
     return { state: search.state, ending, error };
   };
 
+  const sparse = parts.race || parts.validationRows !== undefined;
+  const { mode, basis } = rows;
   search.emit({
     type: "started",
-    setup: { strategy, mode, limits, drafted: emptyIn(seed), range: evaluator.range },
+    setup: {
+      ...{ strategy, frontier: parts.frontier, sparse, mode, basis, sealedRows: sealed.length },
+      ...{ limits, drafted: emptyIn(seed), range: evaluator.range },
+    },
   });
   for (const message of options.warnings) search.emit({ type: "warned", message });
   try {
-    const stopReason = await searchWithinBudget(search, options);
+    const { stopReason, plan } = await searchWithinBudget(search, options);
     if (search.state.usage.failedCalls > 0) search.requireAnyScore();
+    search.budget.setAside(0);
+    await testFinalist(search, {
+      rows: testedRows(options),
+      plannedPairs: plan.verdictPairs,
+      random,
+      history,
+    });
     return end({ status: "finished", stopReason });
   } catch (error) {
     if (signal.aborted) return end({ status: "stopped", stopReason: "user" });
@@ -55,55 +69,42 @@ export async function optimize(options: OptimizeOptions): Promise<RunResult> {
   }
 }
 
-async function searchWithinBudget(search: Search, options: OptimizeOptions): Promise<StopReason> {
+async function searchWithinBudget(
+  search: Search,
+  options: OptimizeOptions,
+): Promise<{ stopReason: StopReason; plan: Plan }> {
+  const { proposer, random, parts, rows, limits } = options;
+  const tested = testedRows(options).length;
+  const adoptPlan = (): Plan => {
+    search.budget.setAside(0);
+    const calls = search.budget.callsLeft() + search.state.usage.evaluatorCalls;
+    const proposals = Math.max(limits.maxIterations ?? 0, BUDGET_SIZES.medium);
+    const plan = planFor(
+      rows,
+      tested,
+      parts,
+      Number.isFinite(calls) ? calls : callsFor(rows, tested, parts, proposals),
+    );
+    search.budget.setAside(2 * plan.verdictPairs);
+    search.emit({ type: "planned", validationRowIds: plan.validation.map(({ id }) => id) });
+    if (plan.warning) search.emit({ type: "warned", message: plan.warning });
+    return plan;
+  };
+
+  const evolution = { search, proposer, random, parts, rows, plan: adoptPlan() };
   try {
-    const plan = await scoreSeed(search, options);
-    return await STRATEGIES[options.strategy]({ ...options, search, plan });
+    const { plan, sample } = await openWith(options.seed, evolution, adoptPlan);
+    evolution.plan = plan;
+    const warning = powerWarning(search.state, sample, plan.verdictPairs, (options.history?.count ?? 0) + 1);
+    if (warning) search.emit(warning);
+    return { stopReason: await evolve(evolution), plan };
   } catch (error) {
-    if (error instanceof BudgetSpent) return "budget";
+    if (error instanceof BudgetSpent) return { stopReason: "budget", plan: evolution.plan };
     throw error;
   }
 }
 
-async function scoreSeed(search: Search, options: OptimizeOptions): Promise<Plan> {
-  let plan = adoptPlan(search, options.plan, options.limits.maxCalls ?? Infinity);
-  const components = { ...options.seed };
-  const missing = emptyIn(options.seed);
-  for (const name of missing) components[name] = await draft(search, options.proposer, name);
-  const seed = search.addCandidate(0, components, []);
-
-  // One row goes first: it shows a broken set-up for the price of one call, and what a call costs.
-  await search.score(0, seed, plan.validation.slice(0, 1));
-  if (search.budget.limitsCost)
-    plan = adoptPlan(search, plan, search.budget.callsLeft() + search.state.usage.evaluatorCalls);
-  await search.score(0, seed, plan.validation.slice(1));
-
-  // A first draft may well crash the evaluator, and reflection can mend that. The user's own text should not.
-  if (missing.length === 0) search.requireAnyScore();
-  search.emit({ type: "admitted", candidateId: seed.id });
-  return plan;
-}
-
-function adoptPlan(search: Search, wanted: Plan, calls: number): Plan {
-  const { plan, warning } = fitPlan(wanted, calls);
-  const validationRowIds = plan.validation.map((row) => row.id);
-  search.emit({ type: "planned", validationRowIds, minibatchSize: plan.minibatchSize });
-  if (warning) search.emit({ type: "warned", message: warning });
-  return plan;
-}
-
-async function draft(search: Search, proposer: Proposer, component: string): Promise<string> {
-  for (let attempt = 1; ; attempt++) {
-    const proposal = await search.reflect(0, (context) => proposer.draft(component, context));
-    if ("text" in proposal) return proposal.text;
-    if (attempt === DRAFT_ATTEMPTS) {
-      throw new Problem("system", `The reflection model drafted no usable seed. ${proposal.refusal}`, {
-        action: "chooseModels",
-      });
-    }
-  }
-}
-
-function emptyIn(seed: Components): string[] {
-  return Object.keys(seed).filter((name) => seed[name]?.trim() === "");
+/** What the verdict runs on. */
+export function testedRows({ rows, sealed }: Pick<OptimizeOptions, "rows" | "sealed">): readonly Row[] {
+  return rows.basis === "sealed" ? sealed : rows.validation;
 }

@@ -1,4 +1,4 @@
-import type { Components, Outcome, Role, Spend } from "./events";
+import type { Components, Outcome, Role, Spend, Verdict } from "./events";
 import type { Row } from "./row";
 
 /** Scores a candidate on a row. A failed row is an outcome; only a failed system throws. */
@@ -9,9 +9,29 @@ export interface Evaluator {
 
 export interface Proposer {
   /** Writes a component's first text from the objective alone. */
-  draft(component: string, context: CallContext): Promise<Reflection>;
+  draft(component: string, lastRefusal: string | undefined, context: CallContext): Promise<Reflection>;
   revise(revision: Revision, context: CallContext): Promise<Reflection>;
+  /** Joins two texts that changed the same line in different ways. */
+  reconcile(one: string, other: string, context: CallContext): Promise<Reflection>;
 }
+
+/** Says why a text may not be a candidate, before any evaluation is paid for. A draft has no parent. */
+export type Guard = (
+  components: Components,
+  parent: Components | undefined,
+  context: CallContext,
+) => Promise<string | undefined>;
+
+/** The verdicts that earlier runs gave against this seed on these sealed rows. */
+export interface VerdictHistory {
+  readonly count: number;
+  earlier(seed: Components, finalist: Components): Verdict | undefined;
+  /** Counts a try before its first call, so that stopping one halfway isn't free. Returns its number. */
+  begin(): number;
+  record(seed: Components, finalist: Components, verdict: Verdict): void;
+}
+
+export type EditKind = "rule" | "example" | "reorder" | "shorten" | "rethink";
 
 export interface Revision {
   parent: Components;
@@ -19,6 +39,10 @@ export interface Revision {
   traces: readonly Trace[];
   /** Why the previous proposal could not be used, if it could not. */
   lastRefusal?: string;
+  /** The kind of small edit to ask for. Without one, a whole rewrite is asked for. */
+  kind?: EditKind;
+  /** The lines that recent proposals added, to no gain. */
+  rejected: readonly string[];
 }
 
 export interface Trace {
@@ -32,10 +56,12 @@ export interface Reflection {
   proposal: Proposal;
 }
 
-export type Proposal = { text: string } | { refusal: string };
+export type Proposal = { text: string; reason?: string } | { refusal: string };
 
 export interface CallContext {
   iteration: number;
+  /** The row is sealed, so nothing of this call may be shown. */
+  sealed?: boolean;
   signal: AbortSignal;
   meter: Meter;
   warn(message: string): void;

@@ -15,6 +15,19 @@ export function pick<T>(items: readonly T[], random: Random): T | undefined {
   return items.length ? items[uniformInt(random, 0, items.length - 1)] : undefined;
 }
 
+/** From 0 up to 1. */
+export function fraction(random: Random): number {
+  return (random.next() >>> 0) / 2 ** 32;
+}
+
+export function pickByWeight<T>(
+  items: readonly (readonly [item: T, weight: number])[],
+  random: Random,
+): T | undefined {
+  let rest = fraction(random) * items.reduce((sum, [, weight]) => sum + weight, 0);
+  return items.find(([, weight]) => (rest -= weight) < 0)?.[0];
+}
+
 export function shuffled<T>(items: readonly T[], random: Random): T[] {
   return items
     .map((item) => ({ item, key: random.next() }))

@@ -1,43 +1,10 @@
+import { meanGain, ties } from "./arithmetic";
+import type { Outcome } from "./events";
 import type { Cell, RunState, ScoredCandidate } from "./state";
 
-/** The admitted candidate with the best validation mean; the earlier wins a tie. Before any is admitted, the seed. */
-export function bestCandidate(state: RunState): ScoredCandidate | undefined {
-  let best = state.candidates[0];
-  for (const candidate of state.candidates) {
-    if (best && candidate.admitted && beats(standingOf(state, candidate), standingOf(state, best)))
-      best = candidate;
-  }
-  return best;
-}
-
-export interface Standing {
-  /** A failed row counts as the lowest score here, so that crashing on hard rows never looks like progress. */
-  mean: number;
-  failed: number;
-}
-
-export function standingOf(state: RunState, candidate: ScoredCandidate): Standing {
-  return standingOfScores(
-    state,
-    state.validationRowIds.map((rowId) => scoreOf(candidate.cells.get(rowId))),
-  );
-}
-
-export function standingOfScores(state: RunState, scores: readonly (number | undefined)[]): Standing {
-  const lowest = state.setup?.range?.[0] ?? state.lowestScore ?? 0;
-  return {
-    mean: mean(scores.map((score) => score ?? lowest)) ?? lowest,
-    failed: scores.filter((score) => score === undefined).length,
-  };
-}
-
-export function beats(one: Standing, other: Standing): boolean {
-  return ties(one.mean, other.mean) ? one.failed < other.failed : one.mean > other.mean;
-}
-
-/** Sums of the same scores in another order can differ in their last bits, which must not count as a gain. */
-export function ties(one: number, other: number): boolean {
-  return Math.abs(one - other) <= 1e-12 * Math.max(Math.abs(one), Math.abs(other));
+/** The candidate that has beaten every challenger so far. Before any has, the seed. */
+export function leaderOf(state: RunState): ScoredCandidate | undefined {
+  return state.candidates.find(({ id }) => id === state.leaderId) ?? state.candidates[0];
 }
 
 /** The mean of a cell's repeats, or undefined if it was never run or only ever failed. */
@@ -45,20 +12,25 @@ export function scoreOf(cell: Cell | undefined): number | undefined {
   return cell?.scored ? cell.total / cell.scored : undefined;
 }
 
-/** The mean that users see: of the validation rows that were scored. */
-export function validationMean(state: RunState, candidate: ScoredCandidate): number | undefined {
-  return mean(state.validationRowIds.flatMap((rowId) => scoreOf(candidate.cells.get(rowId)) ?? []));
+export function scoreIn(outcome: Outcome): number | undefined {
+  return outcome.status === "scored" ? outcome.score : undefined;
 }
 
-export function isPerfect(state: RunState, standing: Standing): boolean {
-  const highest = state.setup?.range?.[1];
-  return (
-    highest !== undefined &&
-    standing.failed === 0 &&
-    (standing.mean > highest || ties(standing.mean, highest))
-  );
+/** The evaluator's declared range, or else the scores seen so far. */
+export function scaleOf(state: RunState): { lowest: number; highest: number; span: number } {
+  const [lowest, highest] = state.setup?.range ?? [state.lowestScore ?? 0, state.highestScore ?? 0];
+  return { lowest, highest, span: highest - lowest || Math.abs(highest) || 1 };
 }
 
-function mean(values: readonly number[]): number | undefined {
-  return values.length ? values.reduce((sum, value) => sum + value) / values.length : undefined;
+/** One score less another. A failure loses even to the lowest score, so that crashing never looks like progress. */
+export function advantage(state: RunState, one: number | undefined, other: number | undefined): number {
+  const { lowest, span } = scaleOf(state);
+  const overFailure = (score: number): number => Math.max(score - lowest, span / 100);
+  if (one === undefined) return other === undefined ? 0 : -overFailure(other);
+  return other === undefined ? overFailure(one) : meanGain([one], [other]);
+}
+
+/** Only a declared range can say that nothing better is possible. */
+export function isPerfect({ setup }: RunState, score: number | undefined): boolean {
+  return setup?.range !== undefined && score !== undefined && ties(score, setup.range[1]);
 }

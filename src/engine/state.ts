@@ -1,5 +1,4 @@
-import type { Candidate, Ending, EventOf, Setup, TimedEvent } from "./events";
-import { fieldsOf } from "./row";
+import type { Candidate, Ending, EventOf, Setup, Verdict } from "./events";
 
 /** What a run's events fold into. It holds scores; outputs stay in the journal, at the positions noted here. */
 export interface RunState {
@@ -12,7 +11,13 @@ export interface RunState {
   /** In order of proposal. The first is the seed. */
   readonly candidates: readonly ScoredCandidate[];
   readonly iterations: readonly Iteration[];
+  readonly leaderId?: string;
   readonly lowestScore?: number;
+  readonly highestScore?: number;
+  readonly noise?: number;
+  /** Present once the finalist's test has begun. */
+  readonly tests?: readonly Test[];
+  readonly verdict?: Verdict;
   readonly usage: Usage;
   readonly warnings: readonly string[];
   readonly ending?: Ending;
@@ -25,7 +30,7 @@ export interface RowSummary {
 }
 
 export interface ScoredCandidate extends Candidate {
-  /** Admitted candidates have been run on every validation row, and form the pool. */
+  /** Admitted candidates form the pool that parents are drawn from. */
   readonly admitted: boolean;
   readonly cells: ReadonlyMap<string, Cell>;
 }
@@ -35,7 +40,17 @@ export interface Cell {
   readonly total: number;
   readonly scored: number;
   readonly failed: number;
+  /** The latest named scores. */
+  readonly objectives?: Readonly<Record<string, number>>;
   /** The position of the latest one. */
+  readonly position: number;
+}
+
+/** One call of the verdict. It is kept apart from the cells, which is all that the search reads. */
+export interface Test {
+  readonly candidateId: string;
+  readonly rowId: string;
+  readonly score?: number;
   readonly position: number;
 }
 
@@ -80,107 +95,3 @@ export const EMPTY_STATE: RunState = {
   },
   warnings: [],
 };
-
-const LABEL_LENGTH = 120;
-
-export function reduce(state: RunState, timed: TimedEvent): RunState {
-  return { ...state, ...changesOf(state, timed), events: state.events + 1, updatedAt: timed.at };
-}
-
-function changesOf(state: RunState, { at, event }: TimedEvent): Partial<RunState> {
-  const position = state.events;
-  switch (event.type) {
-    case "started":
-      return { setup: event.setup, startedAt: at };
-    case "planned":
-      return { validationRowIds: event.validationRowIds };
-    case "rowUsed": {
-      const fields = fieldsOf(event.row);
-      const [, text = ""] = fields.find(([name]) => name === "input") ?? fields[0] ?? [];
-      return { rows: [...state.rows, { id: event.row.id, label: text.slice(0, LABEL_LENGTH), position }] };
-    }
-    case "iterationStarted": {
-      const { iteration: number, parentId, rowIds } = event;
-      return { iterations: [...state.iterations, { number, parentId, rowIds }] };
-    }
-    case "reflected":
-      return {
-        iterations: withIteration(state, event.iteration, { reflectionPosition: position }),
-        usage: added(state.usage, { reflections: 1 }),
-      };
-    case "proposed":
-      return {
-        candidates: [...state.candidates, { ...event.candidate, admitted: false, cells: new Map() }],
-        iterations: withIteration(state, event.iteration, { childId: event.candidate.id }),
-      };
-    case "evaluated":
-      return afterEvaluation(state, event);
-    case "abandoned":
-      return { usage: added(state.usage, { evaluatorCalls: 1 }) };
-    case "admitted":
-      return { candidates: withCandidate(state, event.candidateId, () => ({ admitted: true })) };
-    case "iterationEnded":
-      return {
-        iterations: withIteration(state, event.iteration, { result: event.result, reason: event.reason }),
-      };
-    case "spent": {
-      const { cost, inputTokens, outputTokens } = event.spend;
-      const unknown = event.role === "evaluator" ? { uncountedCalls: 1 } : { unpricedCalls: 1 };
-      return {
-        usage: added(state.usage, {
-          inputTokens,
-          outputTokens,
-          ...(cost === null ? unknown : { knownCost: cost }),
-        }),
-      };
-    }
-    case "warned":
-      return { warnings: [...state.warnings.filter((message) => message !== event.message), event.message] };
-    case "ended":
-      return { ending: event.ending };
-  }
-}
-
-function afterEvaluation(
-  state: RunState,
-  { candidateId, rowId, outcome }: EventOf<"evaluated">,
-): Partial<RunState> {
-  const score = outcome.status === "scored" ? outcome.score : undefined;
-  const failed = score === undefined ? 1 : 0;
-  return {
-    candidates: withCandidate(state, candidateId, ({ cells }) => {
-      const before = cells.get(rowId) ?? { total: 0, scored: 0, failed: 0 };
-      const cell = {
-        total: before.total + (score ?? 0),
-        scored: before.scored + 1 - failed,
-        failed: before.failed + failed,
-        position: state.events,
-      };
-      return { cells: new Map(cells).set(rowId, cell) };
-    }),
-    lowestScore: score === undefined ? state.lowestScore : Math.min(score, state.lowestScore ?? score),
-    usage: added(state.usage, { evaluatorCalls: 1, failedCalls: failed }),
-  };
-}
-
-function withCandidate(
-  state: RunState,
-  id: string,
-  change: (candidate: ScoredCandidate) => Partial<ScoredCandidate>,
-): ScoredCandidate[] {
-  return state.candidates.map((candidate) =>
-    candidate.id === id ? { ...candidate, ...change(candidate) } : candidate,
-  );
-}
-
-function withIteration(state: RunState, number: number, change: Partial<Iteration>): Iteration[] {
-  return state.iterations.map((iteration) =>
-    iteration.number === number ? { ...iteration, ...change } : iteration,
-  );
-}
-
-function added(usage: Usage, more: Partial<Usage>): Usage {
-  const sum = { ...usage };
-  for (const key of Object.keys(more) as (keyof Usage)[]) sum[key] += more[key] ?? 0;
-  return sum;
-}

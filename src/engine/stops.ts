@@ -1,26 +1,38 @@
+import { ties } from "./arithmetic";
+import { estimatedScore } from "./estimates";
 import type { StopReason } from "./events";
-import { bestCandidate, isPerfect, standingOf } from "./ranking";
-import type { Search } from "./search";
+import type { Evolution } from "./evolution";
+import { BUDGET_SIZES, callsToKeep } from "./plan";
+import { isPerfect, scoreOf } from "./ranking";
+
+export interface Progress {
+  inFlight: number;
+  refusalsInARow: number;
+  /** The iterations that have ended since the lead last gained the least improvement. */
+  sinceImprovement: number;
+}
 
 const MOST_REFUSALS_IN_A_ROW = 10;
-/** A cost limit alone would never end a run whose calls are free. */
-const MOST_FREE_ITERATIONS = 20;
 
 /** Why no further iteration should start. One that the budget couldn't see through would only waste its calls. */
-export function reasonToStop(
-  search: Search,
-  refusalsInARow: number,
-  callsNeeded: number,
-): StopReason | undefined {
-  const { state, budget } = search;
-  const { maxCalls, maxIterations } = state.setup?.limits ?? {};
-  const unbounded = maxCalls === undefined && state.usage.knownCost === 0;
-  const best = bestCandidate(state);
+export function reasonToStop({ search, plan, rows }: Evolution, progress: Progress): StopReason | undefined {
+  const { state, budget, leader } = search;
+  const { maxCalls, maxIterations, maxMinutes, targetScore, patience = Infinity } = state.setup?.limits ?? {};
+  // A cost limit alone would never end a run whose calls are free.
+  const unbounded = (maxCalls ?? maxMinutes) === undefined && state.usage.knownCost === 0;
+  const minutes = ((state.updatedAt ?? 0) - (state.startedAt ?? 0)) / 60_000;
+  const attempts = progress.inFlight + 1;
 
-  if (best && isPerfect(state, standingOf(state, best))) return "perfect";
-  if (refusalsInARow >= MOST_REFUSALS_IN_A_ROW) return "no-proposals";
-  if (state.iterations.length >= (maxIterations ?? (unbounded ? MOST_FREE_ITERATIONS : Infinity)))
+  if (rows.validation.every(({ id }) => isPerfect(state, scoreOf(leader.cells.get(id))))) return "perfect";
+  if (targetScore !== undefined) {
+    const score = estimatedScore(state, leader) ?? -Infinity;
+    if (score > targetScore || ties(score, targetScore)) return "score";
+  }
+  if (progress.refusalsInARow + progress.inFlight >= MOST_REFUSALS_IN_A_ROW) return "no-proposals";
+  if (progress.sinceImprovement >= patience) return "patience";
+  if (minutes >= (maxMinutes ?? Infinity)) return "time";
+  if (state.iterations.length >= (maxIterations ?? (unbounded ? BUDGET_SIZES.medium : Infinity)))
     return "iterations";
-  if (budget.callsLeft(1) < callsNeeded) return "budget";
+  if (budget.callsLeft(attempts) < attempts * callsToKeep(plan)) return "budget";
   return undefined;
 }

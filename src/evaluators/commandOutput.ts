@@ -87,6 +87,6 @@ function asTexts(values: Record<string, unknown>): Record<string, string> {
   );
 }
 
-function plain(printed: string): string {
+export function plain(printed: string): string {
   return withLineFeeds(stripVTControlCharacters(printed)).trim();
 }

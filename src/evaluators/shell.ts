@@ -14,6 +14,7 @@ export interface ShellResult {
   stderr: string;
   /** A sentence on how the command went wrong, if it did. */
   failure?: string;
+  exitCode?: number;
 }
 
 const MOST_OUTPUT_MEGABYTES = 10;
@@ -56,7 +57,11 @@ export async function runInShell(
   if (timeout.aborted)
     return { ...printed, failure: `The command was still running after ${timeoutSeconds} s.` };
   if (result.exitCode !== undefined)
-    return { ...printed, failure: `The command exited with code ${result.exitCode}.` };
+    return {
+      ...printed,
+      exitCode: result.exitCode,
+      failure: `The command exited with code ${result.exitCode}.`,
+    };
   return {
     ...printed,
     failure: `The command did not finish: ${result.signal ?? result.originalMessage ?? "no reason given"}.`,

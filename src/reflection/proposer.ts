@@ -1,9 +1,16 @@
-import type { CallContext, Proposal, Proposer, Reflection, Revision } from "../engine/ports";
+import type { CallContext, Proposer, Reflection, Revision } from "../engine/ports";
 import { RequestRefused, type ChatModel } from "../models/chatModel";
 import { Problem } from "../problem";
-import { placeholdersIn, type Placeholder } from "../text/placeholders";
+import { placeholdersIn } from "../text/placeholders";
+import type { CopiedRows } from "./copiedRows";
 import { readProposal } from "./reply";
-import { draftRequest, revisionRequest, type Brief, type ReflectionRequest } from "./request";
+import {
+  draftRequest,
+  reconcileRequest,
+  revisionRequest,
+  type Brief,
+  type ReflectionRequest,
+} from "./request";
 
 /** The most characters of one input, output or diagnostic: each time a request overflows, the next is tried. */
 const FIELD_LENGTHS = [3000, 800, 200];
@@ -15,12 +22,16 @@ export class ModelProposer implements Proposer {
     private readonly brief: Brief,
     /** Whether a row or a variable fills a placeholder of this name. */
     private readonly isFilled: (name: string) => boolean,
+    private readonly copiedRows: CopiedRows | undefined,
   ) {}
 
-  async draft(_component: string, context: CallContext): Promise<Reflection> {
-    const reflection = await this.ask([draftRequest(this.brief)], "", context);
-    const { proposal } = reflection;
-    return "text" in proposal ? { ...reflection, proposal: { text: `${proposal.text}\n` } } : reflection;
+  async draft(
+    _component: string,
+    lastRefusal: string | undefined,
+    context: CallContext,
+  ): Promise<Reflection> {
+    const reflection = await this.ask([draftRequest(this.brief, lastRefusal)], "", context);
+    return withText(reflection, (text) => `${text}\n`);
   }
 
   async revise(revision: Revision, context: CallContext): Promise<Reflection> {
@@ -31,9 +42,28 @@ export class ModelProposer implements Proposer {
     );
     const reflection = await this.ask(requests, parent, context);
     const { proposal } = reflection;
-    return "text" in proposal
-      ? { ...reflection, proposal: this.fittedTo(parent, proposal.text) }
-      : reflection;
+    if ("refusal" in proposal) return reflection;
+    const shown = revision.traces.map(({ row }) => row);
+    const own =
+      this.copiedRows?.withoutCopies(proposal.text, parent, shown, this.brief.kind === "prompt") ?? proposal;
+    return "refusal" in own
+      ? { ...reflection, proposal: own }
+      : withText(reflection, () => spacedLike(parent, own.text));
+  }
+
+  async reconcile(one: string, other: string, context: CallContext): Promise<Reflection> {
+    const request = reconcileRequest(this.brief, one, other);
+    try {
+      const reply = await this.model.complete([{ role: "user", content: request.text }], context);
+      const proposal = readProposal(reply, request, one);
+      return withText({ request: request.text, reply: reply.text, proposal }, (text) =>
+        spacedLike(one, text),
+      );
+    } catch (error) {
+      // Two whole texts may overflow a model that takes one, and the search can do without the merge.
+      if (!(error instanceof RequestRefused)) throw error;
+      return { request: request.text, reply: "", proposal: { refusal: error.message } };
+    }
   }
 
   private async ask(
@@ -42,10 +72,10 @@ export class ModelProposer implements Proposer {
     context: CallContext,
   ): Promise<Reflection> {
     let refusal = "";
-    for (const { text, tag } of longestFirst) {
+    for (const request of longestFirst) {
       try {
-        const reply = await this.model.complete([{ role: "user", content: text }], context);
-        return { request: text, reply: reply.text, proposal: readProposal(reply, tag, parent) };
+        const reply = await this.model.complete([{ role: "user", content: request.text }], context);
+        return { request: request.text, reply: reply.text, proposal: readProposal(reply, request, parent) };
       } catch (error) {
         if (!(error instanceof RequestRefused)) throw error;
         refusal = error.message;
@@ -54,22 +84,17 @@ export class ModelProposer implements Proposer {
     }
     throw new Problem("system", refusal, { action: "chooseModels" });
   }
-
-  /** A proposal must drop into its parent's place: the same placeholders, and the same white space around it. */
-  private fittedTo(parent: string, text: string): Proposal {
-    const [before, after] = [placeholdersIn(parent, this.isFilled), placeholdersIn(text, this.isFilled)];
-    const lost = firstMissing(before, after);
-    if (lost) return { refusal: `The proposal lost the placeholder ${lost}.` };
-    const invented = firstMissing(after, before);
-    if (invented) return { refusal: `The proposal invented the placeholder ${invented}.` };
-    const leading = parent.slice(0, parent.length - parent.trimStart().length);
-    return { text: leading + text.trim() + parent.slice(parent.trimEnd().length) };
-  }
 }
 
-/** `{{ name }}` is the same as `{{name}}`, but `{name}` is not: the user's program fills only one of the two. */
-function firstMissing(wanted: Placeholder[], present: Placeholder[]): string | undefined {
-  const spelling = ({ written }: Placeholder): string => written.replaceAll(" ", "");
-  const spellings = new Set(present.map(spelling));
-  return wanted.find((placeholder) => !spellings.has(spelling(placeholder)))?.written;
+function withText(reflection: Reflection, change: (text: string) => string): Reflection {
+  const { proposal } = reflection;
+  return "text" in proposal
+    ? { ...reflection, proposal: { ...proposal, text: change(proposal.text) } }
+    : reflection;
+}
+
+/** A proposal must drop into its parent's place, with the same white space around it. */
+function spacedLike(parent: string, text: string): string {
+  const leading = parent.slice(0, parent.length - parent.trimStart().length);
+  return leading + text.trim() + parent.slice(parent.trimEnd().length);
 }

@@ -1,23 +1,56 @@
 import type { Proposal } from "../engine/ports";
 import type { Reply } from "../models/chatModel";
+import { clip } from "../text/clip";
 import { withLineFeeds } from "../text/decode";
+import { withReplyEdits } from "./replyEdits";
+import type { ReflectionRequest } from "./request";
 
 /** Small models ignore the asked format, and introduce their answer instead: "Here is the improved prompt:". */
 const INTRODUCTION =
   /^(?:[^\n]*\bhere(?:'s|’s| is| are)\b[^\n]*|[#*\s]*(?:(?:the|an?|my) )?(?:new|improved|revised|updated|better|proposed) (?:prompt|text|version|code|script)\b[^\n]*):\**[ \t]*\n/i;
 
-/** Finds the proposed text in a reply: in the asked tag, else in a fence around it, else the reply itself. */
-export function readProposal(reply: Reply, tag: string, parent: string): Proposal {
+/** They also hand back the tag that they were shown the parent in, or a misspelling of the asked one. */
+const STRAY_TAG = /^<((?:current|prom|prop)[a-z_\d]*)>\s*([^]*?)\s*(?:<\/\1>)?$/i;
+const LABEL = /^[#*\s]*proposal\**:\**\s*/i;
+const REASON = /<reason>([^]*?)(?:<\/reason>|(?=<(?:add|old|proposal\w*)>)|\n|$)/i;
+const CLOSED_REASON = /<reason>([^]*?)<\/reason>/i;
+const REASON_LENGTH = 400;
+
+/** Finds the proposal in a reply: edits, else the asked tag, else a fence around it, else the reply itself. */
+export function readProposal(
+  reply: Reply,
+  { tag, takesEdits }: Pick<ReflectionRequest, "tag" | "takesEdits">,
+  parent: string,
+): Proposal {
   if (reply.cutOff) return { refusal: "The reply was cut off before its end." };
-  const whole = withLineFeeds(reply.text);
-  const text = withoutBlankEdges(withoutWrapping(tagged(whole, tag) ?? whole, parent));
-  return text === "" ? { refusal: "The reply held no text." } : { text };
+  const { reason, rest } = withoutReason(
+    withLineFeeds(reply.text).replace(/<(\w+)> and <\/\1>/g, (echo) => (parent.includes(echo) ? echo : "")),
+    tag,
+    parent,
+  );
+  const whole = tagged(rest, tag);
+  const edited = takesEdits && whole === undefined ? withReplyEdits(parent, rest) : undefined;
+  if (edited) return "text" in edited ? { ...edited, reason } : edited;
+  const text = withoutBlankEdges(withoutWrapping(whole ?? rest, parent));
+  return text === "" ? { refusal: "The reply held no text." } : { text, reason };
+}
+
+/** Inside a proposal the tag is the proposal's own, and so it is in an untagged reply if the parent uses it. */
+function withoutReason(reply: string, tag: string, parent: string): { reason?: string; rest: string } {
+  const start = reply.toLowerCase().indexOf(`<${tag}>`);
+  const head = start < 0 ? reply : reply.slice(0, start);
+  const found = CLOSED_REASON.exec(head) ?? REASON.exec(head);
+  if (!found || (start < 0 && /<reason>/i.test(parent) && head.slice(0, found.index).trim() !== ""))
+    return { rest: reply };
+  return {
+    reason: clip(found[1]?.trim() ?? "", REASON_LENGTH) || undefined,
+    rest: reply.replace(found[0], ""),
+  };
 }
 
 /** The last tagged block, since a model may try a draft first. One that stops by itself may omit the closing tag. */
 function tagged(reply: string, tag: string): string | undefined {
-  const withoutEcho = reply.replaceAll(`<${tag}> and </${tag}>`, "");
-  const blocks = withoutEcho.split(new RegExp(`<${tag}>`, "i")).slice(1);
+  const blocks = reply.split(new RegExp(`<${tag}>`, "i")).slice(1);
   const closing = new RegExp(`</${tag}>`, "i");
   return (blocks.findLast((block) => closing.test(block)) ?? blocks.at(-1))?.split(closing, 1)[0];
 }
@@ -26,6 +59,9 @@ function withoutWrapping(answer: string, parent: string): string {
   const text = withoutBlankEdges(answer);
   // What looks like wrapping is the user's own if the parent starts the same way.
   if (parent.trim() !== "" && firstLine(text) === firstLine(parent)) return text;
+  const [, stray = "", inner] = STRAY_TAG.exec(text) ?? [];
+  if (inner !== undefined && !parent.includes(`<${stray}>`)) return withoutWrapping(inner, parent);
+  if (LABEL.test(text)) return withoutWrapping(text.replace(LABEL, ""), parent);
   const introduction = INTRODUCTION.exec(text)?.[0] ?? "";
   const rest = withoutBlankEdges(text.slice(introduction.length));
   const lines = rest.split("\n");

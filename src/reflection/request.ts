@@ -1,4 +1,4 @@
-import type { Revision, Trace } from "../engine/ports";
+import type { EditKind, Revision, Trace } from "../engine/ports";
 import { fieldsOf } from "../engine/row";
 import { clip } from "../text/clip";
 
@@ -8,13 +8,47 @@ export interface Brief {
   kind: "prompt" | "text";
   objective?: string;
   background?: string;
+  /** The user's own words, in place of ours on what to change. */
+  instructions?: string;
+  maxLength?: number;
 }
 
 export interface ReflectionRequest {
   text: string;
-  /** The tag that the reply is asked to put its proposal in. */
+  /** The tag that the reply is asked to put a whole text in. */
   tag: string;
+  /** Whether the reply may be edits to the parent. */
+  takesEdits?: boolean;
 }
+
+const REWRITES: Record<Brief["kind"], string> = {
+  prompt:
+    "Work out what the assistant misunderstood or did not know, and write a better prompt. Keep what works. Add general rules and facts that will help on new inputs, and do not copy these inputs.",
+  text: "Work out what held the score down, and write a better version of the text. Keep what works.",
+};
+
+const PROMPT_EDITS: Record<EditKind, string> = {
+  rule: "Add a short rule to the prompt for each mistake: say what kind of input it is about, and what the assistant must answer. It must help on new inputs too, so do not copy these inputs.",
+  example:
+    "Invent one new, short input that is like these, and add it to the prompt as an example with its right answer. Do not copy these inputs.",
+  reorder:
+    "Move the lines that the assistant overlooked to where it will heed them, and mend any that misled it.",
+  shorten:
+    "Shorten the prompt: remove or join lines that mislead, repeat or contradict others. Keep every rule that helps.",
+  rethink: REWRITES.prompt,
+};
+
+const TEXT_EDITS: Record<EditKind, string> = {
+  rule: "Find the one thing that held the score down most, and change only that.",
+  example: "Take the worst result, and change only what would mend it and others like it.",
+  reorder: "Change the order or the structure of the text where that held the score down.",
+  shorten: "Remove what is needless or harmful.",
+  rethink: "Work out what held the score down, and take a different approach to it.",
+};
+
+/** Up to this length a text that is not a prompt is asked for whole: exact edits are the harder thing to write. */
+const SHORT_TEXT = 2000;
+const REJECTED_LENGTH = 300;
 
 /** @param fieldLength the most characters shown of any one input, output or diagnostic. The parent is never cut. */
 export function revisionRequest(
@@ -23,10 +57,13 @@ export function revisionRequest(
   placeholders: readonly string[],
   fieldLength: number,
 ): ReflectionRequest {
-  const { parent, component, traces, lastRefusal } = revision;
+  const { parent, component, traces, lastRefusal, rejected } = revision;
   const current = parent[component] ?? "";
   const tag = tagNotIn(current, "proposal");
   const isPrompt = brief.kind === "prompt";
+  const isFull = current.length > 0.9 * (brief.maxLength ?? Infinity);
+  const kind = revision.kind && isFull ? "shorten" : revision.kind;
+  const takesEdits = kind !== undefined && wantsEdits(kind, isPrompt, current);
   const text = paragraphs(
     isPrompt ? "An assistant was given this prompt:" : "This text was scored by an evaluator:",
     quoted("current", current.trim()),
@@ -35,33 +72,72 @@ export function revisionRequest(
         name !== component && `It works with "${name}", which stays as it is:\n${quoted("context", other)}`,
     ),
     ...purpose(brief),
+    rejected.length > 0 &&
+      `These additions were tried and did not help:\n${quoted("tried", rejected.map((lines) => clip(lines, REJECTED_LENGTH)).join("\n"))}`,
     "These are its results. A higher score is better.",
     ...traces.map((trace) => quoted("result", traceText(trace, fieldLength))),
     lastRefusal && `Your last proposal could not be used. ${lastRefusal}`,
-    isPrompt
-      ? "Work out what the assistant misunderstood or did not know, and write a better prompt. Keep what works. Add general rules and facts that will help on new inputs, and do not copy these inputs. The assistant will see only your prompt and one input."
-      : "Work out what held the score down, and write a better version of the text. Keep what works.",
+    brief.instructions ?? (kind ? (isPrompt ? PROMPT_EDITS : TEXT_EDITS)[kind] : REWRITES[brief.kind]),
+    isPrompt && "The assistant will see only the prompt and one input.",
     placeholders.length > 0 && `Keep these placeholders exactly as they are: ${placeholders.join(" ")}`,
-    answerFormat(brief, tag),
+    lengthLimit(brief),
+    kind && "Start with your reason, in one sentence between <reason> and </reason>.",
+    takesEdits ? editsFormat(isPrompt) : wholeFormat(brief, tag),
+  );
+  return { text, tag, takesEdits };
+}
+
+export function draftRequest(brief: Brief, lastRefusal: string | undefined): ReflectionRequest {
+  const tag = "proposal";
+  const text = paragraphs(
+    brief.kind === "prompt"
+      ? "Write a prompt for an assistant, which will see it and then one input."
+      : "Write a text that an evaluator will score.",
+    ...purpose(brief),
+    lastRefusal && `Your last draft could not be used. ${lastRefusal}`,
+    lengthLimit(brief),
+    wholeFormat(brief, tag),
   );
   return { text, tag };
 }
 
-export function draftRequest(brief: Brief): ReflectionRequest {
-  const tag = "proposal";
-  const opening =
-    brief.kind === "prompt"
-      ? "Write a prompt for an assistant, which will see it and then one input."
-      : "Write a text that an evaluator will score.";
-  return { text: paragraphs(opening, ...purpose(brief), answerFormat(brief, tag)), tag };
+export function reconcileRequest(brief: Brief, one: string, other: string): ReflectionRequest {
+  const tag = tagNotIn(one + other, "proposal");
+  const text = paragraphs(
+    `Here are two versions of one ${brief.kind}.`,
+    quoted("first", one.trim()),
+    quoted("second", other.trim()),
+    "Each has improvements that the other lacks, and one line was changed in both. Join them: keep every improvement, word that line so that it does both jobs, and add nothing else.",
+    lengthLimit(brief),
+    wholeFormat(brief, tag),
+  );
+  return { text, tag };
+}
+
+function wantsEdits(kind: EditKind, isPrompt: boolean, current: string): boolean {
+  // A text that holds our own tags could not be told from the edits to it.
+  if (/<\/?(?:add|old|new)>/i.test(current)) return false;
+  return (kind === "rule" || kind === "example") && (isPrompt || current.length > SHORT_TEXT);
 }
 
 function purpose({ objective, background }: Brief): Paragraph[] {
   return [objective && `The objective: ${objective}`, background && `Background: ${background}`];
 }
 
-function answerFormat({ kind }: Brief, tag: string): string {
+function lengthLimit({ kind, maxLength }: Brief): Paragraph {
+  return maxLength !== undefined && `The whole ${kind} must stay within ${maxLength} characters.`;
+}
+
+function wholeFormat({ kind }: Brief, tag: string): string {
   return `Reply with the whole new ${kind}, ready to use, between <${tag}> and </${tag}>.`;
+}
+
+function editsFormat(isPrompt: boolean): string {
+  const change =
+    "put its exact words between <old> and </old>, and what replaces them between <new> and </new>.";
+  return isPrompt
+    ? `Then write each new line between <add> and </add>. If a line of the prompt is wrong, ${change}`
+    : `Then, for each passage that changes, ${change}`;
 }
 
 function traceText({ row, outcome }: Trace, fieldLength: number): string {

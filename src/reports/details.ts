@@ -1,4 +1,4 @@
-import type { RunEvent } from "../engine/events";
+import type { Outcome, RunEvent } from "../engine/events";
 import { scoreOf } from "../engine/ranking";
 import { fieldsOf } from "../engine/row";
 import type { RunState } from "../engine/state";
@@ -6,10 +6,12 @@ import { scoreText } from "./figures";
 
 export interface Details {
   title: string;
-  fields: [name: string, text: string][];
+  fields: Fields;
 }
 
-type ReadEvent = (position: number) => Promise<RunEvent>;
+type Fields = [name: string, text: string][];
+
+export type ReadEvent = (position: number) => Promise<RunEvent>;
 
 /** A candidate on a row: the row, then the latest output with its score and diagnostics. */
 export async function cellDetails(
@@ -29,13 +31,19 @@ export async function cellDetails(
   if (!cell || evaluated?.type !== "evaluated")
     return { title, fields: [...fields, ["score", "Not scored."]] };
   const { outcome } = evaluated;
-  if (outcome.output !== undefined) fields.push(["output", outcome.output]);
-  if (outcome.status === "failed") fields.push(["failed", outcome.error]);
-  else
-    for (const [name, score] of Object.entries({ score: outcome.score, ...outcome.objectives }))
-      fields.push([name, scoreText(score, false)]);
-  if (cell.scored > 1) fields.push([`mean of ${cell.scored} runs`, scoreText(scoreOf(cell), false)]);
-  return { title, fields: [...fields, ...Object.entries(outcome.diagnostics)] };
+  const repeats: Fields =
+    cell.scored > 1 ? [[`mean of ${cell.scored} runs`, scoreText(scoreOf(cell), false)]] : [];
+  return {
+    title,
+    fields: [...fields, ...resultFields(outcome), ...repeats, ...Object.entries(outcome.diagnostics)],
+  };
+}
+
+export function resultFields(outcome: Outcome): Fields {
+  const output: Fields = outcome.output === undefined ? [] : [["output", outcome.output]];
+  if (outcome.status === "failed") return [...output, ["failed", outcome.error]];
+  const scores = Object.entries({ score: outcome.score, ...outcome.objectives });
+  return [...output, ...scores.map(([name, score]): Fields[number] => [name, scoreText(score, false)])];
 }
 
 export async function reflectionDetails(

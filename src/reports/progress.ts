@@ -1,25 +1,34 @@
 import type { RunEvent } from "../engine/events";
-import { validationMean } from "../engine/ranking";
 import type { RunState } from "../engine/state";
-import { counted, isPercentScale, scoreText } from "./figures";
-import { usageText } from "./summary";
+import { candidateScoreText, counted } from "./figures";
+import { activityText, usageText } from "./summary";
 
 /** A line for each event worth telling as it happens. */
 export function progressLine(event: RunEvent, state: RunState): string | undefined {
+  const scoreOf = (id: string): string => {
+    const candidate = state.candidates.find((one) => one.id === id);
+    return candidate ? candidateScoreText(state, candidate) : "";
+  };
   switch (event.type) {
+    case "started":
+      return event.setup.sealedRows > 0
+        ? `Sealed for the verdict: ${counted(event.setup.sealedRows, "row")}.`
+        : undefined;
+    case "underpowered":
     case "warned":
       return `Warning: ${event.message}`;
     case "proposed":
       return event.iteration === 0 ? "Scoring the seed." : undefined;
-    case "admitted": {
-      const candidate = state.candidates.find(({ id }) => id === event.candidateId);
-      const score = scoreText(candidate && validationMean(state, candidate), isPercentScale(state));
-      const rows =
-        state.setup?.mode === "single-task" ? "" : ` on ${counted(state.validationRowIds.length, "row")}`;
-      return `${candidate === state.candidates[0] ? "The seed" : event.candidateId} scores ${score}${rows}.`;
-    }
+    case "admitted":
+      return event.candidateId === state.candidates[0]?.id
+        ? `The seed scores ${scoreOf(event.candidateId)}.`
+        : undefined;
+    case "led":
+      return `${event.candidateId} leads, with ${scoreOf(event.candidateId)}.`;
     case "iterationEnded":
       return `Iteration ${event.iteration}: ${event.result}. ${event.reason} [${usageText(state)}]`;
+    case "testStarted":
+      return `${activityText(state)} (${counted(2 * event.pairs, "call")}).`;
     default:
       return undefined;
   }

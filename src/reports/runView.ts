@@ -1,9 +1,10 @@
-import { frontierOf } from "../engine/frontier";
-import { bestCandidate, scoreOf, validationMean } from "../engine/ranking";
+import { frontierObjectives, frontierOf } from "../engine/frontier";
+import { leaderOf, scoreOf } from "../engine/ranking";
 import type { Cell, RunState, ScoredCandidate } from "../engine/state";
 import type { RunHeader } from "../runs/journal";
-import { counted, dollars, isPercentScale, scoreText } from "./figures";
-import { activityText, budgetShare, resultSentence, stopSentence, usageText } from "./summary";
+import { candidateScoreText, counted, dollars, scoreText } from "./figures";
+import { activityText, budgetShare, stopSentence, usageText } from "./summary";
+import { resultSentence } from "./verdictText";
 
 /** A run as the panel shows it: every figure worked out and every sentence written. */
 export interface RunView {
@@ -13,7 +14,12 @@ export interface RunView {
   isLive: boolean;
   failed: boolean;
   headline: string;
+  /** Set once fresh calls have spoken for or against the finalist. */
+  outcome?: "confirmed" | "worse";
   stopReason?: string;
+  /** What the figures beside each candidate mean, where that needs saying. */
+  scoreNote: string;
+  sealed?: { text: string; canReveal: boolean };
   /** The candidate that the main button reviews, if one differs from the file's text. */
   reviewId?: string;
   budget: { share: number; used: string; limit: string };
@@ -27,8 +33,9 @@ export interface CandidateView {
   id: string;
   note: string;
   score: string;
-  /** The rows that it leads. Undefined unless it is on the frontier. */
-  rowsLed?: number;
+  /** Why the reflection model proposed it. */
+  reason?: string;
+  onFrontier: boolean;
   canReview: boolean;
   cells: CellView[];
 }
@@ -53,7 +60,13 @@ export interface CellView {
 }
 
 export function runView(id: string, header: RunHeader, state: RunState, isLive: boolean): RunView {
-  const best = bestCandidate(state);
+  const best = leaderOf(state);
+  const { status } = state.verdict ?? {};
+  const pool = state.candidates.filter((candidate, index) => index === 0 || candidate.admitted);
+  // With sparse scores most rows of a large dataset are never run.
+  const rowIds = state.validationRowIds.filter(
+    (rowId) => !state.setup?.sparse || pool.some(({ cells }) => cells.has(rowId)),
+  );
   const labels = new Map(state.rows.map(({ id, label }) => [id, label]));
   const cellView = cellViewer(state);
   const models = new Set([header.taskModel, header.reflectionModel]);
@@ -64,6 +77,9 @@ export function runView(id: string, header: RunHeader, state: RunState, isLive: 
     isLive,
     failed: state.ending?.status === "failed",
     headline: isLive ? activityText(state) : resultSentence(state),
+    outcome: status === "confirmed" || status === "worse" ? status : undefined,
+    scoreNote: scoreNote(state, pool),
+    sealed: sealedView(state, isLive),
     stopReason: isLive
       ? undefined
       : state.ending
@@ -72,8 +88,8 @@ export function runView(id: string, header: RunHeader, state: RunState, isLive: 
     reviewId: best && canReview(state, best) ? best.id : undefined,
     budget: { share: budgetShare(state), used: usageText(state), limit: limitText(state) },
     warnings: state.warnings,
-    rows: state.validationRowIds.map((id) => ({ id, label: labels.get(id) ?? "" })),
-    candidates: candidateViews(state, isLive, cellView),
+    rows: rowIds.map((id) => ({ id, label: labels.get(id) ?? "" })),
+    candidates: candidateViews(state, pool, rowIds, cellView),
     iterations: state.iterations.map(
       ({ number, parentId, childId, rowIds, result, reason, reflectionPosition }) => ({
         number,
@@ -94,48 +110,81 @@ export function runView(id: string, header: RunHeader, state: RunState, isLive: 
 
 type CellViewer = (rowId: string, cell: Cell | undefined) => CellView;
 
-function candidateViews(state: RunState, isLive: boolean, cellView: CellViewer): CandidateView[] {
+const ORIGINS = {
+  seed: "",
+  reflection: "from",
+  trial: "from",
+  trim: "trimmed from",
+  merge: "merged from",
+  prune: "pruned from",
+};
+
+function candidateViews(
+  state: RunState,
+  pool: readonly ScoredCandidate[],
+  rowIds: readonly string[],
+  cellView: CellViewer,
+): CandidateView[] {
   const frontier = frontierOf(state);
+  const keysAreRows = frontierObjectives(state).length === 0 || state.setup?.frontier === "hybrid";
+  const rowsLed = (keys: readonly number[] = []): string[] =>
+    keysAreRows ? keys.flatMap((key) => state.validationRowIds[key] ?? []) : [];
   const leaderCounts = new Map<string, number>();
-  for (const rowId of [...frontier.values()].flat())
+  for (const rowId of rowsLed([...frontier.values()].flat()))
     leaderCounts.set(rowId, (leaderCounts.get(rowId) ?? 0) + 1);
-  const best = bestCandidate(state);
-  const rejected = new Set(
-    state.iterations.filter(({ result }) => result === "rejected").map(({ childId }) => childId),
-  );
-  const shown = state.candidates.filter(
-    (candidate, index) =>
-      index === 0 ||
-      (!rejected.has(candidate.id) && state.validationRowIds.some((rowId) => candidate.cells.has(rowId))),
-  );
-  return shown.map((candidate) => {
-    const led = new Set(frontier.size > 1 ? frontier.get(candidate) : []);
-    const origin = candidate.parents.length > 0 ? `from ${candidate.parents.join(", ")}` : "seed";
+  return pool.map((candidate) => {
+    const { id, origin, parents, reason, cells } = candidate;
+    const alone = new Set(
+      frontier.size > 1
+        ? rowsLed(frontier.get(candidate)).filter((rowId) => leaderCounts.get(rowId) === 1)
+        : [],
+    );
+    const notes = [
+      id === state.leaderId && "leader",
+      origin === "seed"
+        ? "seed"
+        : `${ORIGINS[origin]} ${(origin === "trim" ? parents.slice(1) : parents).join(" and ")}`,
+      alone.size > 0 && rowIds.length > 1 && `alone best on ${counted(alone.size, "row")}`,
+    ];
     return {
-      id: candidate.id,
-      note: candidate === best && candidate.parents.length > 0 ? `best, ${origin}` : origin,
-      score: candidate.admitted
-        ? scoreText(validationMean(state, candidate), isPercentScale(state))
-        : isLive
-          ? "…"
-          : "partial",
-      rowsLed: frontier.get(candidate)?.length,
+      id,
+      reason,
+      note: notes.filter(Boolean).join(", "),
+      score: candidate.admitted ? candidateScoreText(state, candidate) : "…",
+      onFrontier: frontier.has(candidate),
       canReview: canReview(state, candidate),
-      cells: state.validationRowIds.map((rowId) => ({
-        ...cellView(rowId, candidate.cells.get(rowId)),
-        leadsAlone: led.has(rowId) && leaderCounts.get(rowId) === 1,
+      cells: rowIds.map((rowId) => ({
+        ...cellView(rowId, cells.get(rowId)),
+        leadsAlone: alone.has(rowId) && cells.has(rowId),
       })),
     };
   });
 }
 
-function cellViewer(state: RunState): CellViewer {
-  const scores = state.candidates.flatMap(({ cells }) =>
-    [...cells.values()].flatMap((cell) => scoreOf(cell) ?? []),
+function scoreNote({ noise, validationRowIds }: RunState, pool: readonly ScoredCandidate[]): string {
+  const isEstimated = pool.some(
+    ({ admitted, cells }) => admitted && validationRowIds.some((rowId) => !cells.has(rowId)),
   );
+  const notes = [
+    isEstimated && "≈ is an estimate: on rows that a candidate has not run, its relatives' results stand in.",
+    noise !== undefined && "± is how much running the same rows again would move a score.",
+  ];
+  return notes.filter(Boolean).join(" ");
+}
+
+/** Sealed rows show as totals only. */
+function sealedView({ setup, tests = [] }: RunState, isLive: boolean): RunView["sealed"] {
+  if (!setup?.sealedRows) return undefined;
+  return {
+    text: `Sealed from the search: ${counted(setup.sealedRows, "row")}.`,
+    canReveal: !isLive && tests.length > 0,
+  };
+}
+
+function cellViewer(state: RunState): CellViewer {
   const [lowest, highest] = state.setup?.range ?? [
     Math.min(0, state.lowestScore ?? 0),
-    scores.reduce((one, other) => Math.max(one, other), -Infinity),
+    state.highestScore ?? 0,
   ];
   return (rowId, cell) => {
     const score = scoreOf(cell);

@@ -1,31 +1,14 @@
 import type { StopReason } from "../engine/events";
-import { bestCandidate, validationMean } from "../engine/ranking";
 import type { RunState } from "../engine/state";
-import { verdictOf } from "../engine/verdict";
-import { costText, counted, gainText, isPercentScale, scoreText } from "./figures";
-
-/** A run's result in one plain sentence or two. The editor and the terminal both end with it. */
-export function resultSentence(state: RunState): string {
-  const [seed] = state.candidates;
-  const best = bestCandidate(state);
-  if (state.ending?.status === "failed") return `Failed: ${state.ending.error ?? ""}`;
-  if (!seed?.admitted || !best) return "No result: the run ended before the seed was scored.";
-
-  const percent = isPercentScale(state);
-  const seedScore = scoreText(validationMean(state, seed), percent);
-  const { status, searchGain } = verdictOf(state);
-  if (status === "no-change" && state.setup?.drafted.length)
-    return `Drafted: the first draft scored ${seedScore}, and no candidate beat it.`;
-  if (status === "no-change") return `No change: no candidate beat the seed, which scored ${seedScore}.`;
-  const bestScore = scoreText(validationMean(state, best), percent);
-  const basis = state.setup?.mode === "single-task" ? "runs" : counted(state.validationRowIds.length, "row");
-  return `Unconfirmed: ${best.id} scored ${bestScore} against the seed's ${seedScore} (${gainText(searchGain, percent)}). The same ${basis} picked it as the best, so part of that may be luck.`;
-}
+import { costText, counted } from "./figures";
 
 const STOP_SENTENCES: Record<StopReason, string> = {
   budget: "The budget could not pay for another proposal.",
   iterations: "It reached its limit of iterations.",
-  perfect: "The best candidate already has a perfect score.",
+  time: "It reached its limit of time.",
+  score: "It reached the target score.",
+  patience: "It went too many iterations without an improvement.",
+  perfect: "The search has no row left that is less than perfect.",
   "no-proposals": "Ten proposals in a row were empty, repeated or unusable.",
   user: "You stopped it.",
   error: "An error ended it.",
@@ -41,14 +24,14 @@ export function usageText({ usage }: RunState): string {
 }
 
 /** What a live run is doing now. */
-export function activityText({ candidates, iterations }: RunState): string {
-  const iteration = iterations.at(-1);
+export function activityText({ candidates, iterations, tests, leaderId = "", setup }: RunState): string {
+  if (tests)
+    return `Testing ${leaderId} against the seed on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
+  const iteration = iterations.find(({ result }) => !result) ?? iterations.at(-1);
   if (!iteration) return candidates.length ? "Scoring the seed" : "Drafting the seed";
-  const parent = candidates.find(({ id }) => id === iteration.parentId);
-  const parentRan = iteration.rowIds.every((rowId) => parent?.cells.has(rowId));
   const step = iteration.childId
-    ? `scoring ${iteration.childId}`
-    : `${parentRan ? "reflecting on" : "running"} ${iteration.parentId}`;
+    ? `trying ${iteration.childId}`
+    : `${iteration.rowIds.length > 0 ? "reflecting on" : "running"} ${iteration.parentId}`;
   return `Iteration ${iteration.number}: ${step}`;
 }
 

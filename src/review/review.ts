@@ -1,4 +1,4 @@
-import { growthOf, hunksBetween, sizeOf, withHunks, type Hunk } from "./lineDiff";
+import { growthOf, hunksBetween, sizeOf, withHunks, type Hunk } from "../text/lineDiff";
 
 /** A hunk that awaits a decision, placed in the file as it is now. */
 export interface OpenHunk extends Hunk {

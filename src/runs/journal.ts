@@ -3,7 +3,8 @@ import { open } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { timedEventSchema, type RunEvent, type TimedEvent } from "../engine/events";
-import { EMPTY_STATE, reduce, type RunState } from "../engine/state";
+import { reduce } from "../engine/reduce";
+import { EMPTY_STATE, type RunState } from "../engine/state";
 import { messageOf, Problem, problemInFile } from "../problem";
 import { targetSchema } from "../targets/target";
 
@@ -19,6 +20,11 @@ const headerSchema = z.object({
   taskModel: z.string().optional(),
   reflectionModel: z.string(),
   randomSeed: z.number(),
+  /** The name of the file in `.gepa/splits` that records its sealed rows. */
+  split: z
+    .string()
+    .regex(/^[\w-]+\.json$/)
+    .optional(),
 });
 
 /** What a run was about. It describes and never directs: nothing in it chooses a command or an endpoint. */

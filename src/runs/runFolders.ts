@@ -1,17 +1,23 @@
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, readdir, writeFile } from "node:fs/promises";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { JOURNAL_FILE } from "./journal";
 
 /** A fresh folder under `.gepa/runs`, named so that runs sort by age. */
 export async function newRunFolder(workspace: string, taskName = "run"): Promise<string> {
+  makeDataFolder(workspace);
   await mkdir(runsFolder(workspace), { recursive: true });
-  const ignoreFile = join(workspace, ".gepa", ".gitignore");
-  if (!existsSync(ignoreFile)) await writeFile(ignoreFile, "*\n");
   const time = new Date().toISOString().slice(0, 19).replace(/[:T]/g, "-");
   const name = taskName.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40);
   return join(runsFolder(workspace), `${time}-${name}-${randomBytes(2).toString("hex")}`);
+}
+
+/** `.gepa` keeps itself out of git, but for the splits, which a team must share. */
+export function makeDataFolder(workspace: string): void {
+  mkdirSync(join(workspace, ".gepa"), { recursive: true });
+  const ignoreFile = join(workspace, ".gepa", ".gitignore");
+  if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n!splits/\n!splits/*.json\n");
 }
 
 /** Newest first. */

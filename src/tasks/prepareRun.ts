@@ -1,15 +1,18 @@
 import { randomInt } from "node:crypto";
 import type { Limits } from "../engine/events";
-import { optimize, type OptimizeOptions, type RunResult } from "../engine/optimize";
-import { ampleCalls, type Plan } from "../engine/plan";
+import { optimize, testedRows, type OptimizeOptions, type RunResult } from "../engine/optimize";
+import { partsOf } from "../engine/parts";
+import { BUDGET_SIZES, callsFor } from "../engine/plan";
+import type { VerdictHistory } from "../engine/ports";
 import { seededRandom } from "../engine/random";
 import { Problem } from "../problem";
+import { CopiedRows } from "../reflection/copiedRows";
 import { ModelProposer } from "../reflection/proposer";
 import { Journal, type RunHeader } from "../runs/journal";
 import type { Task } from "./readSettings";
-import { buildEvaluator, type Surroundings } from "./taskEvaluator";
+import { buildEvaluator, buildGuard, type Surroundings } from "./taskEvaluator";
 import { buildModel } from "./taskModels";
-import { loadTaskRows } from "./taskRows";
+import { loadTaskRows, type TaskRows } from "./taskRows";
 
 export interface PreparedRun {
   header: RunHeader;
@@ -22,7 +25,6 @@ export interface PreparedRun {
 
 /** The name of a task's only component. */
 const COMPONENT = "prompt";
-const MINIBATCH_SIZE = 3;
 const DEFAULT_COMMAND_CALLS = 50;
 const MOST_SEED_CHARACTERS = 1_000_000;
 
@@ -34,53 +36,84 @@ export async function prepareRun(
   signal: AbortSignal,
 ): Promise<PreparedRun> {
   checkSeed(task, seed);
-  const { mode, training, validation, warnings } = await loadTaskRows(task, surroundings.folder);
-  const rows = [...new Set([...training, ...validation])].sort(
-    (one, other) => (one.line ?? 0) - (other.line ?? 0),
-  );
+  const {
+    strategy = "default",
+    objective,
+    background,
+    maxLength,
+    search: { instructions, ...chosenParts } = {},
+  } = task;
+  const races = chosenParts.race ?? partsOf(strategy, 1).race;
+  const taskRows = await loadTaskRows(task, surroundings.folder, races);
+  const { rows, sealed, splitFile, warnings } = taskRows;
   const { evaluator, concurrency, kind, isFilled, model } = await buildEvaluator(
     task,
     seed,
-    rows,
+    taskRows.all,
     surroundings,
   );
+  const guard = await buildGuard(task, isFilled, surroundings);
   const reflection = await buildModel("reflection", task.reflectionModel, surroundings.models);
   await model?.check(signal);
   await reflection.check(signal);
 
-  const plan = { validation, minibatchSize: Math.min(MINIBATCH_SIZE, training.length) };
+  const parts = { ...partsOf(strategy, concurrency), ...chosenParts };
+  const copiedRows = parts.copyGuard ? new CopiedRows(rows.training) : undefined;
+  const proposer = new ModelProposer(
+    reflection.chat,
+    { kind, objective, background, instructions, maxLength },
+    isFilled,
+    copiedRows,
+  );
+  const limits = limitsOf(task, (proposals) => callsFor(rows, testedRows(taskRows).length, parts, proposals));
   const header: RunHeader = {
     task: task.name,
-    objective: task.objective,
+    objective,
     targets: task.target ? { [COMPONENT]: task.target } : {},
     taskModel: model?.name,
     reflectionModel: reflection.name,
     randomSeed: task.randomSeed ?? randomInt(2 ** 31),
+    split: sealed.length > 0 ? splitFile?.name : undefined,
   };
   return {
     header,
     start: (runFolder, onEvent) => {
+      taskRows.saveSplit();
+      const history = historyOf(task, seed, taskRows);
       const journal = Journal.create(runFolder, header);
       const result = optimize({
         seed: { [COMPONENT]: seed },
-        strategy: task.strategy ?? "reference",
-        limits: limitsOf(task, plan),
-        proposer: new ModelProposer(
-          reflection.chat,
-          { kind, objective: task.objective, background: task.background },
-          isFilled,
-        ),
         random: seededRandom(header.randomSeed),
         now: Date.now,
         onEvent: (event, state) => {
           journal.append(event);
           onEvent(event, state);
         },
-        ...{ mode, training, plan, warnings, evaluator, concurrency, signal },
+        ...{ strategy, parts, rows, sealed, history, limits, warnings },
+        ...{ proposer, guard, evaluator, concurrency, signal },
       });
       return { journal, result: result.finally(() => journal.close()) };
     },
   };
+}
+
+function historyOf(
+  { evaluator, taskModel, variables }: Task,
+  seed: string,
+  { sealed, splitFile }: TaskRows,
+): VerdictHistory | undefined {
+  if (sealed.length === 0) return undefined;
+  const conditions = JSON.stringify([
+    sealed.map(({ id }) => id),
+    { ...evaluator, concurrency: undefined },
+    taskModel,
+    variables ?? {},
+  ]);
+  return splitFile?.historyOf(
+    seed,
+    sealed.map(({ unit }) => unit),
+    conditions,
+  );
 }
 
 function checkSeed(task: Task, seed: string): void {
@@ -99,7 +132,15 @@ function checkSeed(task: Task, seed: string): void {
   }
 }
 
-function limitsOf({ budget = {}, evaluator }: Task, plan: Plan): Limits {
-  if ((budget.maxCalls ?? budget.maxCost ?? budget.maxIterations) !== undefined) return budget;
-  return { maxCalls: evaluator.type === "command" ? DEFAULT_COMMAND_CALLS : ampleCalls(plan) };
+function limitsOf(
+  { budget = {}, stop, evaluator }: Task,
+  callsForProposals: (count: number) => number,
+): Limits {
+  if (typeof budget === "string") return { ...stop, maxCalls: callsForProposals(BUDGET_SIZES[budget]) };
+  if ((budget.maxCalls ?? budget.maxCost ?? budget.maxIterations) !== undefined)
+    return { ...stop, ...budget };
+  return {
+    ...stop,
+    maxCalls: evaluator.type === "command" ? DEFAULT_COMMAND_CALLS : callsForProposals(BUDGET_SIZES.medium),
+  };
 }

@@ -120,10 +120,13 @@ function problemOfIssue(
   ];
   if (issue?.code === "unrecognized_keys")
     return problemInSetting([...path, ...issue.keys.slice(0, 1)], "there is no such setting.");
+  if (issue?.code === "invalid_key") return problemOfIssue(issue.issues[0], path);
   // Of a union's forms, the one that the user meant is the one that fails further in.
   const inner =
     issue?.code === "invalid_union" &&
-    issue.errors.flat().find(({ code, path }) => path.length > 0 || code !== "invalid_type");
+    (issue.errors.flat().find(({ code, path }) => path.length > 0 || code === "unrecognized_keys") ??
+      issue.errors.flat().find(({ code }) => code !== "invalid_type") ??
+      issue.errors.flat()[0]);
   return inner ? problemOfIssue(inner, path) : problemInSetting(path, `${issue?.message ?? "invalid"}.`);
 }
 

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { FRONTIER_TYPES } from "../engine/events";
+import { SELECTORS, STRATEGY_NAMES } from "../engine/parts";
 import { checkSchema } from "../evaluators/checks";
 import { providerSchema } from "../models/providers";
 import { targetSettingSchema } from "../targets/target";
@@ -6,7 +8,7 @@ import { targetSettingSchema } from "../targets/target";
 // The manifest's settings and docs/settings.md are generated from this file: run `npm run generate`.
 
 export const MODES = ["auto", "multi-task", "generalize"] as const;
-export const STRATEGY_NAMES = ["reference"] as const;
+export const BUDGET_NAMES = ["light", "medium", "heavy"] as const;
 
 const count = z.int().positive();
 const text = z.string().min(1);
@@ -52,6 +54,46 @@ const modelSchema = z.union([
   }),
 ]);
 
+const part = (description: string): z.ZodOptional<z.ZodBoolean> =>
+  z.boolean().optional().describe(description);
+
+const searchSchema = z.strictObject({
+  selector: z.enum(SELECTORS).optional().describe("How a parent is drawn. By default `pareto`."),
+  frontier: z
+    .enum(FRONTIER_TYPES)
+    .optional()
+    .describe(
+      "What a candidate can lead: a row (`instance`, the default), a named objective, either (`hybrid`), or an objective on a row (`cartesian`).",
+    ),
+  minibatchSize: count.max(100).optional().describe("The rows shown in one reflection. By default 3."),
+  validationRows: count
+    .optional()
+    .describe(
+      "The most rows on which a child meets the leader in one iteration. By default 12 to 32 in a race, and else all.",
+    ),
+  proposalsInFlight: count
+    .max(16)
+    .optional()
+    .describe("By default one for every four evaluations at once, up to 4."),
+  instructions: text
+    .optional()
+    .describe("Your own words to the reflection model on what to change, in place of the built-in ones."),
+  race: part("Stop comparing a child with the leader as soon as the evidence is enough."),
+  failures: part("Reflect on rows that the parent gets wrong, and not on random ones."),
+  smallEdits: part("Ask for small edits of several kinds, each with its reason, and not for rewrites."),
+  memory: part("Show the reflection model the additions that were tried to no gain."),
+  trim: part("Keep only the edits of a proposal that the rows it fixed need."),
+  merge: part("Lay a child's changes over the leader's before the two meet."),
+  prune: part("When the search stalls, drop added lines that are no longer needed."),
+  copyGuard: part("Remove rows that a proposal has copied, or refuse the proposal."),
+});
+
+const limitsSchema = z.strictObject({
+  maxCalls: count.optional().describe("The most evaluator calls, the verdict's included."),
+  maxCost: z.number().positive().optional().describe("The most US dollars, the verdict's included."),
+  maxIterations: count.optional().describe("The most iterations."),
+});
+
 export const taskSchema = z.strictObject({
   target: targetSettingSchema.describe(
     "The text to optimize: a file, or a part of one. If it is empty, a first text is drafted from the objective.",
@@ -63,11 +105,19 @@ export const taskSchema = z.strictObject({
     .describe("A JSON, JSONL, CSV or TSV file of rows. Without one, the text itself is the solution."),
   valset: text
     .optional()
-    .describe("Rows on which candidates are compared. The reflection model then sees only `dataset`."),
+    .describe(
+      "Rows on which candidates are compared. The reflection model then sees only `dataset`. Without a `testset`, part of it is sealed.",
+    ),
+  testset: text
+    .optional()
+    .describe("Rows that are all sealed for the verdict, less any whose input the search has too."),
   columns: z
     .strictObject({
       input: text.optional().describe("The column with the model's input. By default `input`."),
       expected: text.optional().describe("The column with the right answer. By default `expected`."),
+      mustPass: text
+        .optional()
+        .describe("The column that is true on rows which no candidate may break. By default `mustPass`."),
     })
     .optional()
     .describe("The dataset's own names for its columns."),
@@ -78,21 +128,51 @@ export const taskSchema = z.strictObject({
   evaluator: text.describe("The name of an entry in `gepa.evaluators`."),
   taskModel: modelSchema.optional().describe("Overrides `gepa.taskModel`."),
   reflectionModel: modelSchema.optional().describe("Overrides `gepa.reflectionModel`."),
+  validator: text
+    .optional()
+    .describe(
+      "A shell command that gets the evaluator's variables, and rejects a proposal by exiting 1 with its reason.",
+    ),
+  maxLength: count.optional().describe("The most characters of a candidate."),
   budget: z
+    .union([z.enum(BUDGET_NAMES), limitsSchema])
+    .optional()
+    .describe(
+      "Hard limits, or a size: calls for about 8, 20 or 50 proposals and the verdict. By default 50 calls for a command, else `medium`.",
+    ),
+  stop: z
     .strictObject({
-      maxCalls: count.optional().describe("The most evaluator calls."),
-      maxCost: z.number().positive().optional().describe("The most US dollars."),
-      maxIterations: count.optional().describe("The most iterations."),
+      maxMinutes: z
+        .number()
+        .positive()
+        .optional()
+        .describe("No iteration starts after this long. The verdict still follows."),
+      targetScore: z
+        .number()
+        .optional()
+        .describe("Stop when the leader's score on the search rows reaches this."),
+      patience: count.optional().describe("Stop after this many iterations with no improvement."),
+      minImprovement: z
+        .number()
+        .nonnegative()
+        .optional()
+        .describe("The least gain, in score units, that `patience` counts as an improvement."),
     })
     .optional()
-    .describe("Hard limits. With none: 50 calls for a command, else enough for about twenty proposals."),
+    .describe("Reasons to end the search before the budget does."),
   mode: z
     .enum(MODES)
     .optional()
     .describe(
-      "`generalize`: the rows stand for unseen ones. `multi-task`: they are themselves the goal. `auto`, the default, generalizes from 20 rows up or with a `valset`.",
+      "`generalize`: the rows stand for unseen ones, and 30% are sealed. `multi-task`: they are themselves the goal. `auto`, the default, seals from 20 rows up, or with a `valset` or `testset`.",
     ),
-  strategy: z.enum(STRATEGY_NAMES).optional().describe("`reference` is GEPA as its paper describes it."),
+  strategy: z
+    .enum(STRATEGY_NAMES)
+    .optional()
+    .describe(
+      "`reference` is GEPA as its paper describes it: every switch of `search` is off. In `default` they are on.",
+    ),
+  search: searchSchema.optional().describe("Overrides parts of the strategy."),
   randomSeed: z
     .int32()
     .optional()

@@ -1,69 +1,96 @@
-import { DEFAULT_COLUMNS, type Columns } from "../datasets/columns";
-import { loadRows } from "../datasets/loadRows";
-import type { Setup } from "../engine/events";
+import { sidesOf, type KeyedRow } from "../datasets/split";
+import type { SearchRows } from "../engine/plan";
 import { NO_ROW, type Row } from "../engine/row";
 import { Problem } from "../problem";
-import { counted } from "../reports/figures";
+import type { SplitFile } from "../runs/splitFile";
 import type { Task } from "./readSettings";
+import { RowFiles } from "./rowFiles";
 
 export interface TaskRows {
-  mode: Setup["mode"];
-  /** What the reflection model is shown. */
-  training: Row[];
-  /** What candidates are compared on. */
-  validation: Row[];
+  rows: SearchRows;
+  sealed: KeyedRow[];
+  /** Where the sealed rows are recorded. */
+  splitFile?: SplitFile;
+  /** Every row of every file, in their order. */
+  all: Row[];
   warnings: string[];
+  /** Fixes the split. It must be called before any row is run. */
+  saveSplit(): void;
 }
 
-const GENERALIZE_FROM = 20;
-/** Every kept candidate runs on all of them, so more would cost much and tell little. */
+const SEALS_FROM = 20;
+/** More rows than these tell a search little that it can afford to hear. */
+const MOST_SEARCH_ROWS = 1000;
 const MOST_VALIDATION_ROWS = 200;
 
-export async function loadTaskRows(task: Task, folder: string): Promise<TaskRows> {
+/** @param sharesRows candidates are compared on rows that may also be shown, as they are in a race */
+export async function loadTaskRows(task: Task, folder: string, sharesRows: boolean): Promise<TaskRows> {
   const { mode = "auto" } = task;
   const refuse = (cause: string): Problem =>
     new Problem("input", cause, { action: "editSetting", path: ["gepa.tasks", task.name ?? ""] });
+  const other = task.testset !== undefined ? "testset" : task.valset !== undefined ? "valset" : undefined;
   if (task.dataset === undefined) {
-    if (task.valset !== undefined) throw refuse("A valset needs a dataset to go with it.");
+    if (other) throw refuse(`A ${other} needs a dataset to go with it.`);
     if (mode !== "auto") throw refuse(`The ${mode} mode needs a dataset.`);
-    return { mode: "single-task", training: [NO_ROW], validation: [NO_ROW], warnings: [] };
+    const rows = {
+      mode: "single-task",
+      basis: "inputs",
+      training: [NO_ROW],
+      validation: [NO_ROW],
+      mustPass: [],
+    } as const;
+    return { rows, sealed: [], all: [NO_ROW], warnings: [], saveSplit: () => undefined };
   }
+  if (other && mode === "multi-task")
+    throw refuse(`The multi-task mode judges on the dataset itself, so it takes no ${other}.`);
 
-  const { rows, warnings } = await loadRows(folder, task.dataset, task.columns);
-  if (task.valset !== undefined) {
-    if (mode === "multi-task")
-      throw refuse("The multi-task mode compares candidates on the dataset itself, so it takes no valset.");
-    const valset = await loadRows(folder, task.valset, task.columns);
-    const trainingIds = new Set(rows.map(({ id }) => id));
-    const shared = valset.rows.filter(({ id }) => trainingIds.has(id)).length;
-    const overlap = shared
-      ? [`The valset shares ${counted(shared, "row")} with the dataset, which flatters its scores.`]
-      : [];
-    return {
-      mode: "generalize",
-      training: byId(rows),
-      validation: byId(valset.rows),
-      warnings: [...warnings, ...valset.warnings, ...overlap],
-    };
-  }
+  const files = new RowFiles(task, folder);
+  const dataset = await files.read(task.dataset, (rows, saved) => {
+    const sides = sidesOf(saved);
+    const seals =
+      mode === "generalize" ||
+      rows.length >= SEALS_FROM ||
+      rows.some(({ unit }) => sides.get(unit) === "sealed");
+    return other || mode === "multi-task" || !seals ? "searched" : undefined;
+  });
+  const valset =
+    task.valset === undefined
+      ? undefined
+      : await files.read(task.valset, () => (other === "testset" ? "searched" : undefined));
+  const testset = task.testset === undefined ? undefined : await files.read(task.testset, () => "sealed");
+  const { sealed, splitFile } = testset ?? valset ?? dataset;
+  const empty = [dataset, valset].find((one) => one?.searched.length === 0);
+  if (empty) throw refuse(`Every row of ${empty.file} is sealed, which leaves the search none. Add rows.`);
 
-  const ordered = byId(rows);
-  if (mode === "multi-task" || (mode === "auto" && rows.length < GENERALIZE_FROM)) {
-    return { mode: "multi-task", training: ordered, validation: ordered, warnings };
-  }
-  if (rows.length < 2) throw refuse("The generalize mode needs at least two rows.");
-  const cut = Math.min(Math.floor(rows.length / 2), MOST_VALIDATION_ROWS);
-  return { mode: "generalize", training: ordered.slice(cut), validation: ordered.slice(0, cut), warnings };
-}
-
-export function columnsOf(task: Task): Columns {
+  const basis = mode === "multi-task" ? "inputs" : sealed.length > 0 ? "sealed" : "too-few";
+  const generalizes =
+    basis === "sealed" || mode === "generalize" || (mode === "auto" && dataset.searched.length >= SEALS_FROM);
+  const mustPass = [dataset, valset, testset].flatMap((one) => one?.searched.filter(files.mustPass) ?? []);
+  const pool = byId(dataset.searched).slice(0, MOST_SEARCH_ROWS);
+  const cut =
+    generalizes && !sharesRows && pool.length > 1
+      ? Math.min(Math.floor(pool.length / 2), MOST_VALIDATION_ROWS)
+      : 0;
+  const validation = valset
+    ? byId(valset.searched).slice(0, sharesRows ? MOST_SEARCH_ROWS : MOST_VALIDATION_ROWS)
+    : pool.slice(0, cut || undefined);
+  const training = [
+    ...new Set([...pool.slice(valset ? 0 : cut), ...dataset.searched.filter(files.mustPass)]),
+  ];
   return {
-    input: task.columns?.input ?? DEFAULT_COLUMNS.input,
-    expected: task.columns?.expected ?? DEFAULT_COLUMNS.expected,
+    rows: {
+      mode: generalizes || valset ? "generalize" : "multi-task",
+      basis,
+      training,
+      validation,
+      mustPass,
+    },
+    ...{ sealed: byId(sealed), splitFile, all: files.all, warnings: files.warnings },
+    saveSplit: () => files.save(),
   };
 }
 
 /** Ids are hashes, so this is a shuffle that the order of the file can't change. Files are often sorted by label. */
-function byId(rows: readonly Row[]): Row[] {
+function byId<T extends Row>(rows: readonly T[]): T[] {
   return rows.toSorted((one, other) => (one.id < other.id ? -1 : 1));
 }

@@ -12,11 +12,8 @@ export function Heatmap({ view, ...selection }: { view: RunView } & Selection): 
       <div class="heatmap">
         <ul>
           {view.candidates.map((candidate) => (
-            <li
-              key={candidate.id}
-              class={candidate.rowsLed === undefined ? "candidate" : "candidate on-frontier"}
-            >
-              <Caption candidate={candidate} rows={view.rows.length} />
+            <li key={candidate.id} class={candidate.onFrontier ? "candidate on-frontier" : "candidate"}>
+              <Caption candidate={candidate} />
               <Cells candidateId={candidate.id} cells={candidate.cells} labels={labels} {...selection} />
             </li>
           ))}
@@ -38,23 +35,21 @@ export function Heatmap({ view, ...selection }: { view: RunView } & Selection): 
           </li>
         ))}
       </ul>
+      {view.scoreNote && <p class="quiet">{view.scoreNote}</p>}
     </section>
   );
 }
 
-function Caption({ candidate, rows }: { candidate: CandidateView; rows: number }): JSX.Element {
-  const { id, score, note, rowsLed, canReview } = candidate;
+function Caption({ candidate }: { candidate: CandidateView }): JSX.Element {
+  const { id, score, note, reason, onFrontier, canReview } = candidate;
   return (
-    <div class="caption">
-      <span class="star" title={rowsLed === undefined ? undefined : "On the Pareto frontier"}>
-        {rowsLed !== undefined && "★"}
+    <div class="caption" title={reason}>
+      <span class="star" title={onFrontier ? "On the Pareto frontier" : undefined}>
+        {onFrontier && "★"}
       </span>
       <strong>{id}</strong>
       <span>{score}</span>
-      <span class="quiet">
-        {note}
-        {rowsLed !== undefined && rows > 1 && `, leads ${rowsLed} of ${rows} rows`}
-      </span>
+      <span class="quiet">{note}</span>
       {canReview && <ReviewLink candidateId={id} />}
     </div>
   );

@@ -8,7 +8,7 @@ export function Summary({ view }: { view: RunView }): JSX.Element {
     <header>
       <h1>{view.title}</h1>
       <p class="quiet">{view.subtitle}</p>
-      <p class={view.failed ? "headline failure" : "headline"} role="status">
+      <p class={`headline ${view.failed ? "failure" : (view.outcome ?? "")}`} role="status">
         {view.headline}
       </p>
       <div class="actions">
@@ -29,6 +29,16 @@ export function Summary({ view }: { view: RunView }): JSX.Element {
         <span>{budget.limit}</span>
       </p>
       {view.stopReason && !view.failed && <p class="quiet">{view.stopReason}</p>}
+      {view.sealed && (
+        <p class="quiet">
+          {view.sealed.text}{" "}
+          {view.sealed.canReveal && (
+            <button class="link" onClick={() => send({ type: "reveal" })}>
+              Reveal one…
+            </button>
+          )}
+        </p>
+      )}
       {view.warnings.map((warning) => (
         <p key={warning} class="warning">
           {warning}

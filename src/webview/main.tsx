@@ -10,22 +10,30 @@ import type { Subject } from "./protocol";
 import { Summary } from "./Summary";
 import "./panel.css";
 
+interface Shown {
+  view: RunView;
+  revealed?: Details;
+}
+
 function Page(): JSX.Element | null {
-  const [view, setView] = useState<RunView>();
+  const [shown, setShown] = useState<Shown>();
   useEffect(() => {
     const stop = listen((message) => {
-      if (message.type === "view") setView(message.view);
+      if (message.type === "view") setShown(message);
     });
     send({ type: "ready" });
     return stop;
   }, []);
   // The key drops the selection when another run is shown.
-  return view ? <Run key={view.id} view={view} /> : null;
+  return shown ? <Run key={shown.view.id} view={shown.view} revealed={shown.revealed} /> : null;
 }
 
-function Run({ view }: { view: RunView }): JSX.Element {
+function Run({ view, revealed }: Shown): JSX.Element {
   const [subject, select] = useState<Subject>();
   const details = useDetails(subject, view);
+  useEffect(() => {
+    if (revealed) select(undefined);
+  }, [revealed?.title]);
   return (
     <>
       <main>
@@ -34,6 +42,9 @@ function Run({ view }: { view: RunView }): JSX.Element {
         <Iterations iterations={view.iterations} selected={subject} onSelect={select} />
       </main>
       {subject && details && <DetailsPane details={details} onClose={() => select(undefined)} />}
+      {!subject && revealed && (
+        <DetailsPane details={revealed} onClose={() => send({ type: "hideRevealed" })} />
+      )}
     </>
   );
 }

@@ -12,6 +12,8 @@ const subjectSchema = z.union([
 export const pageMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
   z.object({ type: z.literal("stop") }),
+  z.object({ type: z.literal("reveal") }),
+  z.object({ type: z.literal("hideRevealed") }),
   z.object({ type: z.literal("review"), candidateId: z.string() }),
   z.object({ type: z.literal("inspect"), subject: subjectSchema }),
 ]);
@@ -20,4 +22,5 @@ export const pageMessageSchema = z.discriminatedUnion("type", [
 export type Subject = z.infer<typeof subjectSchema>;
 export type PageMessage = z.infer<typeof pageMessageSchema>;
 export type HostMessage =
-  { type: "view"; view: RunView } | { type: "details"; subject: Subject; details: Details };
+  | { type: "view"; view: RunView; revealed?: Details }
+  | { type: "details"; subject: Subject; details: Details };

@@ -72,7 +72,7 @@ export class ReviewSession {
     const hunks = select(this.review);
     const after = this.review.textWith(hunks);
     if (after !== before) await replaceText(document, after);
-    this.review.dismiss(hunks.filter(({ conflict }) => conflict));
+    this.review.dismiss(hunks.filter(({ conflict, lines }) => conflict && lines.length === 0));
     this.review.follow(textOfDocument(document));
     await this.moveAnchor(before, after);
   }

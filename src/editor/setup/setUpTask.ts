@@ -1,5 +1,4 @@
 import { parse } from "node:path";
-import type { Limits } from "../../engine/events";
 import type { Target } from "../../targets/target";
 import { defaultModels, entriesOf } from "../../tasks/readSettings";
 import type { TaskSettings } from "../../tasks/settings";
@@ -59,14 +58,16 @@ export function askObjective(isEmpty: boolean): Promise<string> {
   });
 }
 
-async function chooseBudget(usesTaskModel: boolean): Promise<Limits | undefined> {
+async function chooseBudget(usesTaskModel: boolean): Promise<TaskSettings["budget"]> {
   const standard = usesTaskModel ? "enough for about twenty proposals" : "50 evaluator calls";
   const limit = await choose("How much may one run use?", [
     { label: "The standard budget", description: standard, value: undefined },
+    { label: "Light", description: "about eight proposals", value: "light" },
+    { label: "Heavy", description: "about fifty proposals", value: "heavy" },
     { label: "A number of evaluator calls…", value: "maxCalls" },
     { label: "An amount in US dollars…", value: "maxCost" },
   ] as const satisfies unknown[]);
-  if (limit === undefined) return undefined;
+  if (limit !== "maxCalls" && limit !== "maxCost") return limit;
   const isCalls = limit === "maxCalls";
   const fits = (amount: number): boolean =>
     amount > 0 && (isCalls ? Number.isSafeInteger(amount) : Number.isFinite(amount));

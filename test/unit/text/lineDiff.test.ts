@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { growthOf, hunksBetween, sizeOf, withHunks } from "../../../src/review/lineDiff";
+import { growthOf, hunksBetween, sizeOf, withHunks } from "../../../src/text/lineDiff";
 
 describe("lineDiff", () => {
   it("joins a removal and the addition beside it into one hunk", () => {

@@ -1,0 +1,72 @@
+import PQueue from "p-queue";
+import type { Evolution } from "./evolution";
+import { mergedWithLeader } from "./merge";
+import { brokenMustPass } from "./mustPass";
+import type { Pruner } from "./prune";
+import { callsToKeep } from "./plan";
+import { race, type Entry } from "./race";
+import { TrackRecord } from "./trackRecord";
+
+export interface Ruling {
+  /** `pooled`: it lost to the leader, and may still be a parent for the rows that it is best at. */
+  result: "led" | "pooled" | "out";
+  reason: string;
+  gain: number;
+}
+
+/** Decides who leads. Challengers come one at a time, since each must meet the leader as it then is. */
+export class Contest {
+  readonly record = new TrackRecord();
+  private readonly turns = new PQueue({ concurrency: 1 });
+
+  constructor(private readonly evolution: Evolution) {}
+
+  enter(entry: Entry): Promise<Ruling> {
+    return this.turns.add(async () => {
+      const { search, parts } = this.evolution;
+      const { iteration, challenger: child } = entry;
+      const challenger = parts.merge ? await mergedWithLeader(this.evolution, iteration, child) : child;
+      if (!challenger)
+        return { result: "out", reason: `${search.leader.id} already has these changes.`, gain: 0 };
+      const ruling = await this.rule({ ...entry, challenger });
+      if (ruling.result === "pooled") {
+        this.record.lost++;
+        search.emit({ type: "admitted", candidateId: challenger.id });
+      }
+      return ruling;
+    });
+  }
+
+  prune(iteration: number, pruner: Pruner): Promise<Ruling | undefined> {
+    return this.turns.add(async () => {
+      const { search, plan } = this.evolution;
+      if (search.budget.callsLeft() < 2 * callsToKeep(plan)) return undefined;
+      const challenger = await pruner.shorterLeader(iteration);
+      return challenger && this.rule({ iteration, challenger, shown: [], promise: 0 });
+    });
+  }
+
+  private async rule(entry: Entry): Promise<Ruling> {
+    const { search, rows: all } = this.evolution;
+    const { iteration, challenger } = entry;
+    const { leader } = search;
+    const { won, gain, rows } = await race(this.evolution, this.record, entry);
+    const how = {
+      trim: ", trimmed to the edits that helped,",
+      merge: ", merged with the leader,",
+      prune: ", pruned,",
+    };
+    const name = challenger.id + (challenger.origin in how ? how[challenger.origin as keyof typeof how] : "");
+    const where = all.mode === "single-task" ? "" : ` on ${rows} ${rows === 1 ? "row" : "rows"}`;
+    if (!won) return { result: "pooled", reason: `${name} did not beat ${leader.id}${where}.`, gain };
+
+    const broken = await brokenMustPass(this.evolution, iteration, challenger);
+    if (broken) {
+      const place = broken.line === undefined ? "" : ` at line ${broken.line}`;
+      return { result: "out", reason: `${name} is barred: it broke the must-pass row${place}, twice.`, gain };
+    }
+    search.emit({ type: "admitted", candidateId: challenger.id });
+    search.emit({ type: "led", candidateId: challenger.id });
+    return { result: "led", reason: `${name} took the lead from ${leader.id}${where}.`, gain };
+  }
+}

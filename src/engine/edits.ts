@@ -1,0 +1,59 @@
+import { hunksBetween, withHunks, type Hunk } from "../text/lineDiff";
+import type { Components } from "./events";
+
+/** The smallest change that can be kept or dropped by itself: one line added, removed or replaced. */
+export interface Edit extends Hunk {
+  component: string;
+  /** It stands where nothing was removed. */
+  isAddition: boolean;
+}
+
+export function editsBetween(before: Components, after: Components): Edit[] {
+  return Object.entries(before).flatMap(([component, text]) =>
+    hunksBetween(text.split("\n"), (after[component] ?? "").split("\n")).flatMap((hunk) =>
+      lineByLine(hunk).map((part) => ({ ...part, component, isAddition: hunk.start === hunk.end })),
+    ),
+  );
+}
+
+/** @param edits some of those that `editsBetween` gave for `base`, in their order */
+export function withEdits(base: Components, edits: readonly Edit[]): Components {
+  return Object.fromEntries(
+    Object.entries(base).map(([name, text]) => [
+      name,
+      withHunks(
+        text.split("\n"),
+        edits.filter(({ component }) => component === name),
+      ).join("\n"),
+    ]),
+  );
+}
+
+export function addedText({ lines }: Hunk): string {
+  return lines.join("\n").trim();
+}
+
+export function sameText(one: Components, other: Components): boolean {
+  return Object.entries(one).every(([name, text]) => other[name] === text);
+}
+
+export function lengthOf(components: Components): number {
+  return Object.values(components).join("").length;
+}
+
+function lineByLine({ start, end, lines }: Hunk): Hunk[] {
+  if (end - start === 1 && lines.length === 1) return [{ start, end, lines }];
+  const removals = Array.from({ length: end - start }, (_, at) => ({
+    start: start + at,
+    end: start + at + 1,
+    lines: [],
+  }));
+  // A blank line goes with the line below it, and at the end with the one above.
+  const groups: string[][] = [];
+  const lastWithText = lines.findLastIndex((line) => line.trim() !== "");
+  lines.forEach((line, at) => {
+    if (at === 0 || (lines[at - 1]?.trim() !== "" && at <= lastWithText)) groups.push([]);
+    groups.at(-1)?.push(line);
+  });
+  return [...removals, ...groups.map((group) => ({ start: end, end, lines: group }))];
+}

@@ -1,0 +1,58 @@
+import { addedText, editsBetween } from "./edits";
+import type { Candidate, Components } from "./events";
+import type { EditKind } from "./ports";
+import { pickByWeight, type Random } from "./random";
+
+/** How often each kind is asked for, before the run shows which ones work. */
+const KIND_WEIGHTS: Record<EditKind, number> = {
+  rule: 4,
+  example: 2,
+  rethink: 1.5,
+  shorten: 0.5,
+  reorder: 0.5,
+};
+/** A text with fewer lines has little to shorten or reorder. */
+const LONG_TEXT_LINES = 6;
+const REJECTIONS_REMEMBERED = 4;
+
+/** What earlier proposals teach the next one. */
+export class Experience {
+  /** The reasons why the latest proposals, all in a row, could not be used. */
+  refusals: string[] = [];
+  rejected: string[] = [];
+  private readonly kinds = new Map<EditKind, { tried: number; won: number }>();
+  private readonly turns = new Map<string, number>();
+
+  /** Kinds that have led to wins come up more often. */
+  nextKind(text: string, random: Random): EditKind {
+    const isLong = text.trim().split("\n").length >= LONG_TEXT_LINES;
+    const weights = (Object.entries(KIND_WEIGHTS) as [EditKind, number][])
+      .filter(([kind]) => isLong || (kind !== "shorten" && kind !== "reorder"))
+      .map(([kind, weight]) => {
+        const { tried = 0, won = 0 } = this.kinds.get(kind) ?? {};
+        return [kind, (weight * (won + 1)) / (tried + 2)] as const;
+      });
+    return pickByWeight(weights, random) ?? "rule";
+  }
+
+  /** Each candidate's components take turns, starting after the one that its parent last changed. */
+  nextComponent({ id, components, parents }: Candidate): string {
+    const turn = this.turns.get(id) ?? this.turns.get(parents[0] ?? id) ?? 0;
+    this.turns.set(id, turn + 1);
+    const names = Object.keys(components);
+    return names[turn % names.length] ?? "";
+  }
+
+  noteResult(kind: EditKind, hasWon: boolean): void {
+    const { tried = 0, won = 0 } = this.kinds.get(kind) ?? {};
+    this.kinds.set(kind, { tried: tried + 1, won: won + Number(hasWon) });
+  }
+
+  noteRejection(parent: Components, child: Components): void {
+    const added = editsBetween(parent, child).map(addedText).filter(Boolean).join("\n");
+    if (added !== "")
+      this.rejected = [...this.rejected.filter((text) => text !== added), added].slice(
+        -REJECTIONS_REMEMBERED,
+      );
+  }
+}

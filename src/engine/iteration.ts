@@ -1,0 +1,190 @@
+import { mean } from "./arithmetic";
+import { Contest } from "./contest";
+import { sameText } from "./edits";
+import { estimatedScore } from "./estimates";
+import type { Candidate, EventOf } from "./events";
+import type { Evolution } from "./evolution";
+import { Experience } from "./experience";
+import { FailureFinder } from "./failures";
+import { minibatches } from "./minibatches";
+import { chooseParent } from "./parents";
+import type { EditKind, Trace } from "./ports";
+import { Pruner } from "./prune";
+import { advantage, isPerfect, scaleOf, scoreIn } from "./ranking";
+import type { Row } from "./row";
+import { trim, untrimmed, type Fix } from "./trim";
+
+export interface IterationEnd extends Pick<EventOf<"iterationEnded">, "result" | "reason"> {
+  /** What the lead gained, if it changed hands. */
+  gain?: number;
+  /** No row is left to learn from. */
+  exhausted?: boolean;
+}
+
+/** After this many iterations with no new leader, it may be an earlier edit that is in the way. */
+const STALLED_AFTER = 3;
+
+/** One step of GEPA: draw a parent, reflect on some of its rows, gate the child, and set it against the leader. */
+export class Iterations {
+  readonly experience = new Experience();
+  private readonly finder: FailureFinder;
+  private readonly contest: Contest;
+  private readonly pruner: Pruner;
+  private readonly batches: Iterator<Row[], never>;
+  private stalled = 0;
+
+  constructor(private readonly evolution: Evolution) {
+    this.finder = new FailureFinder(evolution);
+    this.contest = new Contest(evolution);
+    this.pruner = new Pruner(evolution);
+    this.batches = minibatches(evolution.rows.training, evolution.plan.minibatchSize, evolution.random);
+  }
+
+  async run(iteration: number): Promise<IterationEnd> {
+    const end = await this.tryProposal(iteration);
+    this.stalled = end.gain === undefined ? this.stalled + 1 : 0;
+    if (!this.evolution.parts.prune || this.stalled < STALLED_AFTER) return end;
+    this.stalled = 0;
+    const pruning = await this.contest.prune(iteration, this.pruner);
+    return pruning?.result === "led"
+      ? { ...end, reason: `${end.reason} Then ${pruning.reason}`, gain: pruning.gain }
+      : end;
+  }
+
+  private async tryProposal(iteration: number): Promise<IterationEnd> {
+    const { search, parts, random } = this.evolution;
+    const drawn = chooseParent(search.state, parts.selector, random) ?? search.leader;
+    search.emit({ type: "iterationStarted", iteration, parentId: drawn.id });
+    const { parent, traces } = await this.evidenceFor(iteration, drawn);
+    search.emit({
+      type: "rowsShown",
+      iteration,
+      parentId: parent.id,
+      rowIds: traces.map(({ row }) => row.id),
+    });
+    if (traces.every(({ outcome }) => isPerfect(search.state, scoreIn(outcome)))) {
+      return {
+        result: "skipped",
+        reason: "The parent is already perfect on its rows.",
+        exhausted: traces.length === 0,
+      };
+    }
+
+    const component = this.experience.nextComponent(parent);
+    const kind = parts.smallEdits
+      ? this.experience.nextKind(parent.components[component] ?? "", random)
+      : undefined;
+    const child = await this.propose(iteration, parent, component, kind, traces);
+    const end: IterationEnd =
+      typeof child === "string"
+        ? { result: "skipped", reason: child }
+        : await this.judge(iteration, parent, child, traces);
+    if (kind) this.experience.noteResult(kind, end.gain !== undefined);
+    if (typeof child !== "string" && end.gain === undefined)
+      this.experience.noteRejection(parent.components, child.components);
+    return end;
+  }
+
+  private async evidenceFor(
+    iteration: number,
+    parent: Candidate,
+  ): Promise<{ parent: Candidate; traces: Trace[] }> {
+    const { search, parts } = this.evolution;
+    if (!parts.failures)
+      return { parent, traces: await search.score(iteration, parent, this.batches.next().value) };
+    const traces = await this.finder.find(iteration, parent);
+    return traces.length > 0 || parent.id === search.leader.id
+      ? { parent, traces }
+      : this.evidenceFor(iteration, search.leader);
+  }
+
+  /** The child, or why there is none. */
+  private async propose(
+    iteration: number,
+    parent: Candidate,
+    component: string,
+    kind: EditKind | undefined,
+    traces: readonly Trace[],
+  ): Promise<Candidate | string> {
+    const { search, proposer, parts } = this.evolution;
+    const { refusals, rejected } = this.experience;
+    const refuse = (reason: string): string => {
+      this.experience.refusals.push(reason);
+      return reason;
+    };
+    const revision = {
+      parent: parent.components,
+      component,
+      kind,
+      traces,
+      lastRefusal: refusals.at(-1),
+      rejected: parts.memory ? rejected : [],
+    };
+    const proposal = await search.reflect(iteration, (context) => proposer.revise(revision, context));
+    if ("refusal" in proposal) return refuse(proposal.refusal);
+
+    const components = { ...parent.components, [component]: proposal.text };
+    if (sameText(components, parent.components)) return refuse("The proposal changed nothing.");
+    const objection = await search.objectionTo(iteration, components, parent);
+    if (objection) return refuse(objection);
+    if (
+      search.state.candidates.some(
+        (other) => other.origin !== "trial" && sameText(components, other.components),
+      )
+    )
+      return refuse("The proposal repeats an earlier candidate.");
+    this.experience.refusals = [];
+    return search.addCandidate(iteration, {
+      components,
+      parents: [parent.id],
+      origin: "reflection",
+      reason: proposal.reason,
+    });
+  }
+
+  private async judge(
+    iteration: number,
+    parent: Candidate,
+    child: Candidate,
+    traces: readonly Trace[],
+  ): Promise<IterationEnd> {
+    const { search, parts, rows } = this.evolution;
+    const shown = traces.map(({ row }) => row);
+    const results: Fix[] = (await search.score(iteration, child, shown)).map(({ row, outcome }, index) => {
+      const before = traces[index]?.outcome;
+      return { row, before: before && scoreIn(before), after: scoreIn(outcome) };
+    });
+    const gainOn = ({ before, after }: Fix): number => advantage(search.state, after, before);
+    const { lowest, highest, span } = scaleOf(search.state);
+    if (mean(results.map(gainOn)) < 1e-12 * span)
+      return { result: "rejected", reason: `${child.id} did no better than its parent at the gate.` };
+
+    // While whole proposals keep winning, taking them apart would only cost calls.
+    const careful = parts.trim && rows.mode !== "single-task" && this.contest.record.lost > 0;
+    const fixes = results.filter((result) => gainOn(result) > 0);
+    const trimmed = careful
+      ? await trim(this.evolution, iteration, parent, child, fixes)
+      : untrimmed(parent, child, fixes);
+    if (!trimmed)
+      return {
+        result: "rejected",
+        reason: `What ${child.id} gained at the gate did not hold when run again.`,
+      };
+
+    const closed =
+      mean(results.map(gainOn)) / mean(results.map(({ before }) => advantage(search.state, highest, before)));
+    const promise = Math.min(1, closed) * (highest - (estimatedScore(search.state, search.leader) ?? lowest));
+    const { result, reason, gain } = await this.contest.enter({
+      iteration,
+      challenger: trimmed.candidate,
+      shown,
+      promise,
+    });
+    if (result !== "out") this.pruner.remember(iteration, trimmed.witnesses);
+    return {
+      result: result === "out" ? "rejected" : "kept",
+      reason,
+      gain: result === "led" ? gain : undefined,
+    };
+  }
+}

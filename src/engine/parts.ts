@@ -1,0 +1,44 @@
+import type { Setup } from "./events";
+
+export const SELECTORS = ["pareto", "current-best", "epsilon-greedy", "top-k"] as const;
+export type Selector = (typeof SELECTORS)[number];
+
+export const SWITCHES = [
+  "race",
+  "failures",
+  "smallEdits",
+  "memory",
+  "trim",
+  "merge",
+  "prune",
+  "copyGuard",
+] as const;
+
+/** How a search goes. A strategy is only a choice of these, so that each can be measured against the others. */
+export interface Parts extends Record<(typeof SWITCHES)[number], boolean> {
+  selector: Selector;
+  frontier: Setup["frontier"];
+  minibatchSize: number;
+  /** The most rows on which a child meets the leader. */
+  validationRows?: number;
+  proposalsInFlight: number;
+}
+
+export const STRATEGY_NAMES = ["default", "reference"] as const;
+export type StrategyName = (typeof STRATEGY_NAMES)[number];
+
+/** One proposal keeps about this many evaluations going. */
+const CALLS_AT_ONCE = 4;
+/** With more in flight, each knows too little of what the others have fixed. */
+const MOST_IN_FLIGHT = 4;
+
+export function partsOf(strategy: StrategyName, concurrency: number): Parts {
+  const on = strategy === "default";
+  return {
+    selector: "pareto",
+    frontier: "instance",
+    minibatchSize: 3,
+    proposalsInFlight: on ? Math.min(MOST_IN_FLIGHT, Math.ceil(concurrency / CALLS_AT_ONCE)) : 1,
+    ...{ race: on, failures: on, smallEdits: on, memory: on, trim: on, merge: on, prune: on, copyGuard: on },
+  };
+}

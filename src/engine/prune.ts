@@ -1,0 +1,78 @@
+import { addedText, editsBetween, withEdits, type Edit } from "./edits";
+import { pooledResults } from "./estimates";
+import type { Candidate } from "./events";
+import type { Evolution } from "./evolution";
+import { advantage, scaleOf, scoreIn, scoreOf } from "./ranking";
+import type { Row } from "./row";
+
+const MOST_LINES_AT_ONCE = 6;
+const TRIALS_FOR_A_LINE = 3;
+/** The iterations before a line is first questioned. Each time that it stays, the wait grows by as much. */
+const GRACE = 5;
+
+/** Finds lines that the search added and that no longer earn their place. The user's own are never dropped. */
+export class Pruner {
+  private readonly lines = new Map<string, { witnesses: readonly Row[]; since: number; checks: number }>();
+
+  constructor(private readonly evolution: Evolution) {}
+
+  /** Notes the rows that each edit was made for. */
+  remember(iteration: number, witnesses: ReadonlyMap<Edit, readonly Row[]>): void {
+    for (const [edit, rows] of witnesses)
+      this.lines.set(addedText(edit), { witnesses: rows, since: iteration, checks: 0 });
+  }
+
+  /** The leader without the lines that their own rows can now do without. It has yet to win a race. */
+  async shorterLeader(iteration: number): Promise<Candidate | undefined> {
+    const { search } = this.evolution;
+    const { seed, leader } = search;
+    const edits = editsBetween(seed.components, leader.components);
+    const own = new Set(Object.values(seed.components).flatMap((text) => text.split("\n")));
+    const due = edits
+      .filter(
+        ({ isAddition, lines }) => isAddition && !lines.some((line) => line.trim() !== "" && own.has(line)),
+      )
+      .flatMap((edit) => {
+        const known = this.lines.get(addedText(edit));
+        return known && iteration - known.since >= GRACE * (1 + known.checks) ? { edit, known } : [];
+      })
+      .sort((one, other) => one.known.since - other.known.since)
+      .slice(0, MOST_LINES_AT_ONCE);
+
+    const without = async (
+      dropped: readonly Edit[],
+      origin: "trial" | "prune",
+    ): Promise<Candidate | undefined> => {
+      const components = withEdits(
+        seed.components,
+        edits.filter((edit) => !dropped.includes(edit)),
+      );
+      if (await search.objectionTo(iteration, components, leader)) return undefined;
+      return search.addCandidate(iteration, { components, parents: [leader.id], origin });
+    };
+    const idle = await search.all(
+      due.map(async ({ edit, known }) => {
+        Object.assign(known, { since: iteration, checks: known.checks + 1 });
+        const trial = await without([edit], "trial");
+        return trial && (await this.keepsUp(iteration, trial, known.witnesses)) ? [edit] : [];
+      }),
+    );
+    return idle.flat().length > 0 ? without(idle.flat(), "prune") : undefined;
+  }
+
+  private async keepsUp(iteration: number, trial: Candidate, witnesses: readonly Row[]): Promise<boolean> {
+    const { search } = this.evolution;
+    const pooled = pooledResults(search.state, search.leader, scaleOf(search.state).lowest);
+    const runs = search.state.noise === 0 ? Math.min(witnesses.length, TRIALS_FOR_A_LINE) : TRIALS_FOR_A_LINE;
+    for (let run = 0; run < runs; run++) {
+      const row = witnesses[run % witnesses.length];
+      if (!row) break;
+      const [trace] = await search.score(iteration, trial, [row]);
+      const { total = 0, weight = 1 } = pooled.get(row.id) ?? {};
+      const usual = scoreOf(search.leader.cells.get(row.id)) ?? total / weight;
+      if (advantage(search.state, trace && scoreIn(trace.outcome), usual) < -(search.state.noise ?? 0))
+        return false;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,125 @@
+import { clamp, mean, scatter } from "./arithmetic";
+import { BudgetSpent } from "./budget";
+import { lengthOf } from "./edits";
+import type { Candidate } from "./events";
+import type { Evolution } from "./evolution";
+import { LONGEST_RACE } from "./plan";
+import { shuffled } from "./random";
+import { advantage, scaleOf, scoreOf } from "./ranking";
+import type { Row } from "./row";
+import type { TrackRecord } from "./trackRecord";
+
+export interface Entry {
+  iteration: number;
+  challenger: Candidate;
+  /** The rows that its reflection saw. They flatter it, so it is judged on others where there are enough. */
+  shown: readonly Row[];
+  /** What it would gain if it did on all failures what it did at the gate. */
+  promise: number;
+}
+
+export interface Finish {
+  won: boolean;
+  gain: number;
+  rows: number;
+}
+
+const FIRST_LEG = 8;
+const LATER_LEG = 4;
+/** A race ends once the gain is this many deviations from zero. A mistake costs little, as the search goes on. */
+const SURE_ENOUGH = 0.8;
+/** Whatever the gate promised, rows that speak this clearly against a child decide. */
+const CLEARLY_WORSE = 1.5;
+const MOST_PASSES = 3;
+
+/** Sets a challenger against the leader on the same rows. */
+export async function race(evolution: Evolution, record: TrackRecord, entry: Entry): Promise<Finish> {
+  const { search, plan } = evolution;
+  const runsAll =
+    plan.raceRows >= plan.validation.length &&
+    (!evolution.parts.race || evolution.rows.mode !== "generalize");
+  const { gain, rows } = await (runsAll ? onAllRows(evolution, entry) : onSample(evolution, record, entry));
+  const isShorter = lengthOf(entry.challenger.components) < lengthOf(search.leader.components);
+  const isTie = Math.abs(gain) < 1e-12 * scaleOf(search.state).span;
+  return { won: isTie ? isShorter && evolution.parts.prune : gain > 0, gain, rows };
+}
+
+async function onSample(
+  evolution: Evolution,
+  record: TrackRecord,
+  entry: Entry,
+): Promise<Omit<Finish, "won">> {
+  const { search, plan, parts, random } = evolution;
+  const unseen = plan.validation.filter((row) => !entry.shown.includes(row));
+  // The dearer a reflection, the more evaluation each deserves.
+  const most =
+    parts.validationRows ?? clamp(Math.round(search.budget.reflectionPrice / 4), plan.raceRows, LONGEST_RACE);
+  // Rows take turns, so that no few of them decide every race, and each race turns up new failures.
+  const waiting = shuffled(unseen.length > 0 ? unseen : plan.validation, random)
+    .sort((one, other) => search.lastUse(one) - search.lastUse(other))
+    .slice(0, most);
+
+  const differences: number[] = [];
+  let gain = 0;
+  while (waiting.length > 0) {
+    const wanted = !parts.race ? most : differences.length === 0 ? FIRST_LEG : LATER_LEG;
+    const leg = affordable(evolution, waiting.splice(0, wanted));
+    if (leg.length === 0) break;
+    differences.push(...(await differencesOn(evolution, entry, leg)));
+    const belief = record.believe(entry.promise, differences, scaleOf(search.state).span);
+    const error = Math.sqrt(scatter(differences)) / differences.length;
+    const isWorse = mean(differences) < -CLEARLY_WORSE * error;
+    gain = parts.race && !isWorse ? belief.gain : mean(differences);
+    if (isWorse || Math.abs(belief.gain) > SURE_ENOUGH * belief.deviation) break;
+  }
+  if (differences.length === 0) throw new BudgetSpent();
+  if (entry.promise > 0) record.add(entry.promise, differences);
+  return { gain, rows: differences.length };
+}
+
+/** A winner has run on every row. A loser stops once it can't catch up, and a close race is run again. */
+async function onAllRows(evolution: Evolution, entry: Entry): Promise<Omit<Finish, "won">> {
+  const { search, plan, parts } = evolution;
+  const all = plan.validation;
+  const waiting = [...all];
+  const differences: number[] = [];
+  while (waiting.length > 0) {
+    differences.push(
+      ...(await differencesOn(evolution, entry, waiting.splice(0, parts.race ? LATER_LEG : all.length))),
+    );
+    const { state, leader } = search;
+    const best = waiting.map(({ id }) =>
+      advantage(state, scaleOf(state).highest, scoreOf(leader.cells.get(id))),
+    );
+    const hope = mean([...differences, ...best]);
+    if (state.setup?.range && waiting.length > 0 && hope < 0) return { gain: hope, rows: differences.length };
+  }
+
+  let gain = mean(differences);
+  for (let pass = 1; parts.race && pass < MOST_PASSES; pass++) {
+    const luck = (search.state.noise ?? 0) * Math.sqrt(2 / (pass * all.length));
+    if (Math.abs(gain) >= luck || search.budget.callsLeft() < 2 * all.length) break;
+    await search.all(
+      [entry.challenger, search.leader].map((side) => search.score(entry.iteration, side, all)),
+    );
+    gain = mean(await differencesOn(evolution, entry, all));
+  }
+  return { gain, rows: all.length };
+}
+
+async function differencesOn(
+  { search }: Evolution,
+  { iteration, challenger }: Entry,
+  rows: readonly Row[],
+): Promise<number[]> {
+  await search.all([challenger, search.leader].map((side) => search.cover(iteration, side, rows)));
+  const [ours, theirs] = [search.current(challenger).cells, search.leader.cells];
+  return rows.map(({ id }) => advantage(search.state, scoreOf(ours.get(id)), scoreOf(theirs.get(id))));
+}
+
+/** A leg is run whole or not at all: the last few calls of a budget would crown a child on next to nothing. */
+function affordable({ search }: Evolution, leg: Row[]): Row[] {
+  const { cells } = search.leader;
+  const calls = leg.length + leg.filter(({ id }) => !cells.has(id)).length;
+  return calls <= search.budget.callsLeft() ? leg : [];
+}

@@ -1,0 +1,87 @@
+import { mean, meanGain, scatter } from "../arithmetic";
+import { estimatedScore } from "../estimates";
+import type { Basis, Verdict } from "../events";
+import type { Random } from "../random";
+import { leaderOf } from "../ranking";
+import type { RunState, ScoredCandidate } from "../state";
+import { leastWins, levelOf, signFlipInterval } from "./signFlip";
+
+/** The scores of both sides on one unit, repeat by repeat. With none, the unit is left out. */
+export type Unit = readonly { seed: number; finalist: number }[];
+
+export const MOST_LEFT_OUT = 0.1;
+
+/** What a finished test says. */
+export function judge(
+  units: readonly Unit[],
+  { basis, attempt, searchGain }: Pick<Verdict, "basis" | "attempt" | "searchGain">,
+  random: Random,
+): Verdict {
+  const scored = units.filter((unit) => unit.length > 0);
+  const differences = scored.map((unit) =>
+    meanGain(
+      unit.map(({ finalist }) => finalist),
+      unit.map(({ seed }) => seed),
+    ),
+  );
+  const level = levelOf(attempt);
+  const interval = signFlipInterval(differences, level, random);
+  const leftOut = units.length - scored.length;
+  const obstacle = leftOut > MOST_LEFT_OUT * units.length ? "failures" : undefined;
+  const [lowest, highest] = interval && !obstacle && basis !== "too-few" ? interval : [0, 0];
+  const status = lowest > 0 ? "confirmed" : highest < 0 ? "worse" : "unconfirmed";
+  const [gains, losses] = [
+    differences.map((one) => Math.max(one, 0)),
+    differences.map((one) => Math.max(-one, 0)),
+  ];
+  const gain = scored.length > 0 ? meanGain(gains, losses) : null;
+  return {
+    ...{ status, basis, gain, interval, confidence: 1 - 2 * level, attempt, rows: scored.length },
+    fixed: gains.filter(Boolean).length,
+    broken: losses.filter(Boolean).length,
+    ...{ leftOut, searchGain, obstacle },
+    rowsToSettle:
+      status === "unconfirmed" && !obstacle && basis !== "too-few" && gain !== null && gain > 0
+        ? rowsToSettle(differences, levelOf(attempt + (basis === "sealed" ? 1 : 0)))
+        : undefined,
+  };
+}
+
+/** A run's verdict, however far it got. */
+export function verdictOf(state: RunState): Verdict {
+  if (state.verdict) return state.verdict;
+  const untested = untestedVerdict(state.setup?.basis ?? "inputs", searchGainOf(state));
+  const unchanged = leaderOf(state) === state.candidates[0];
+  return unchanged ? { ...untested, status: "no-change" } : { ...untested, obstacle: "interrupted" };
+}
+
+/** What is handed over: the finalist, unless the fresh calls favoured the seed. */
+export function bestCandidate(state: RunState): ScoredCandidate | undefined {
+  const { gain, basis } = verdictOf(state);
+  const didNotLead = gain !== null && (basis === "sealed" ? gain <= 0 : gain < 0);
+  return didNotLead ? state.candidates[0] : leaderOf(state);
+}
+
+export function untestedVerdict(basis: Basis, searchGain: number): Verdict {
+  const nothing = { gain: null, interval: null, rows: 0, fixed: 0, broken: 0, leftOut: 0 };
+  return { status: "unconfirmed", basis, ...nothing, confidence: 1 - 2 * levelOf(1), attempt: 1, searchGain };
+}
+
+export function searchGainOf(state: RunState): number {
+  const [leader, seed] = [leaderOf(state), state.candidates[0]].map(
+    (one) => one && estimatedScore(state, one),
+  );
+  return leader === undefined ? 0 : leader - (seed ?? state.lowestScore ?? leader);
+}
+
+/** The further units at which a gain of this size would pass at `level`, about half of the time. */
+function rowsToSettle(differences: readonly number[], level: number): number {
+  const rows = differences.length;
+  // The normal quantile, to within 0.003 (Abramowitz and Stegun, 26.2.22).
+  const root = Math.sqrt(-2 * Math.log(level));
+  const quantile = root - (2.30753 + 0.27061 * root) / (1 + 0.99229 * root + 0.04481 * root ** 2);
+  const bySpread =
+    (quantile ** 2 * (scatter(differences) / rows + mean(differences) ** 2)) / mean(differences) ** 2;
+  const byCount = (rows * leastWins(level)) / differences.filter((one) => one > 0).length;
+  return Math.max(1, Math.ceil(Math.max(bySpread, byCount) - rows));
+}

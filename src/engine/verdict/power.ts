@@ -1,0 +1,56 @@
+import type { EventOf } from "../events";
+import type { Trace } from "../ports";
+import { isPerfect, scoreIn } from "../ranking";
+import type { RunState } from "../state";
+import { leastWins, levelOf } from "./signFlip";
+
+/** Says early that even a perfect candidate would more likely than not stay unconfirmed. */
+export function powerWarning(
+  state: RunState,
+  sample: readonly Trace[],
+  pairs: number,
+  attempt: number,
+): EventOf<"underpowered"> | undefined {
+  const { basis, sealedRows = 0, range } = state.setup ?? {};
+  const lacks = basis === "too-few" || (basis === "sealed" && pairs >= sealedRows) ? "rows" : "budget";
+  const warning = (cause: string): EventOf<"underpowered"> => ({
+    type: "underpowered",
+    lacks,
+    message: `${cause} ${lacks === "rows" ? "Add new rows." : "Raise the budget."}`,
+  });
+  if (basis === "too-few")
+    return warning(
+      "No row is sealed, so no result can be confirmed. Sealing takes 20 rows, some of them never searched.",
+    );
+
+  const needed = leastWins(levelOf(attempt));
+  const units = basis === "sealed" ? Math.min(pairs, sealedRows) : pairs;
+  const noun = basis === "sealed" ? "sealed rows" : "pairs of runs";
+  if (units < needed)
+    return warning(
+      `No result can be confirmed: that takes ${needed} ${noun} at least, and the verdict can use ${units}.`,
+    );
+  if (!range || basis !== "sealed") return undefined;
+
+  // A row that is run once shows one result. One that is repeated has more chances to show a fault.
+  const results = new Map<string, boolean>();
+  for (const { row, outcome } of sample) {
+    const counts = pairs > sealedRows || !results.has(row.id);
+    if (counts) results.set(row.id, results.get(row.id) === true || !isPerfect(state, scoreIn(outcome)));
+  }
+  const room = ([...results.values()].filter(Boolean).length + 0.5) / (results.size + 1);
+  const chance = chanceOfAtLeast(needed, units, room);
+  if (chance >= 0.5) return undefined;
+  return warning(
+    `Even a perfect candidate has about a ${Math.max(1, Math.round(100 * chance))}% chance of being confirmed: it must fix ${needed} of ${units} sealed rows, and the seed already gets too many right.`,
+  );
+}
+
+function chanceOfAtLeast(wins: number, tries: number, chance: number): number {
+  let [exactly, fewer] = [(1 - chance) ** tries, 0];
+  for (let count = 0; count < wins; count++) {
+    fewer += exactly;
+    exactly *= ((tries - count) / (count + 1)) * (chance / (1 - chance));
+  }
+  return 1 - fewer;
+}

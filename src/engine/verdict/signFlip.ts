@@ -1,0 +1,49 @@
+import type { Random } from "../random";
+
+/** The one-sided level of the k-th try. However many are made, the levels add up to under 8.3%. */
+export function levelOf(attempt: number): number {
+  return 0.05 / attempt ** 2;
+}
+
+/** Even if every row that changed is a gain, fewer than this could be luck. */
+export function leastWins(level: number): number {
+  return Math.ceil(-Math.log2(level));
+}
+
+/** Enough subsets that about this many fall beyond each end of the interval. */
+const TAIL_SUBSETS = 100;
+const MOST_SUBSETS = 2 ** 20;
+
+/**
+ * The gains that a sign-flip test on paired differences doesn't reject, at `level` on each side. Flipping a subset's
+ * signs lowers the total exactly when that subset's mean is above the gain tested, so the interval's ends are
+ * order statistics of subset means. Null where there are too few differences to reject anything.
+ */
+export function signFlipInterval(
+  differences: readonly number[],
+  level: number,
+  random: Random,
+): [number, number] | null {
+  const wanted = Math.min(MOST_SUBSETS, Math.ceil(TAIL_SUBSETS / level));
+  const isExact = 2 ** differences.length <= 4 * wanted;
+  const subsets = isExact ? 2 ** differences.length : wanted;
+  const means = new Float64Array(subsets);
+  // The empty subset is the data as they are. It counts against both ends, and so stays out of the order.
+  let count = 0;
+  for (let subset = 1; subset < subsets; subset++) {
+    let [total, size, bits] = [0, 0, subset];
+    for (let index = 0; index < differences.length; index++, bits >>>= 1) {
+      if (!isExact && index % 32 === 0) bits = random.next();
+      total += (bits & 1) * (differences[index] ?? 0);
+      size += bits & 1;
+    }
+    if (size > 0) means[count++] = total / size;
+  }
+  const ordered = means.subarray(0, count).sort();
+  const beyond = Math.floor(level * subsets + 1e-9) - (subsets - count);
+  const [lowest, highest] = [ordered[beyond], ordered[count - 1 - beyond]];
+  if (lowest === undefined || highest === undefined) return null;
+  // Differences that cancel leave a few stray bits, which must not read as a gain.
+  const dust = 1e-12 * Math.max(...differences.map(Math.abs));
+  return [Math.abs(lowest) <= dust ? 0 : lowest, Math.abs(highest) <= dust ? 0 : highest];
+}

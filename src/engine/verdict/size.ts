@@ -1,0 +1,42 @@
+import { clamp } from "../arithmetic";
+import type { Basis } from "../events";
+
+export const SEALED_SHARE = 0.3;
+
+// A pair is one fresh run of the seed and one of the finalist, on the same row.
+
+/** The verdict takes the smaller share of the budget, or up to the larger to reach `AMPLE_PAIRS`. */
+const SHARES = { usual: 0.14, most: 0.25 };
+const AMPLE_PAIRS = 48;
+const MOST_PAIRS = 200;
+const MOST_SEALED_REPEATS = 3;
+/** With no sealed rows: the pairs to set aside, and the most to run where the search left calls over. */
+const RERUNS = { planned: 8, most: 12, mostPasses: 5 };
+
+export function pairsToSetAside(basis: Basis, rows: number, calls: number): number {
+  const ample = Math.max((SHARES.usual * calls) / 2, Math.min((SHARES.most * calls) / 2, AMPLE_PAIRS));
+  const repeats =
+    basis === "sealed"
+      ? clamp(Math.floor(AMPLE_PAIRS / rows), 1, MOST_SEALED_REPEATS)
+      : Math.ceil(RERUNS.planned / rows);
+  return wholePasses(rows, Math.min(Math.floor(ample), rows * repeats, MOST_PAIRS));
+}
+
+/** How many pairs to run with the calls that are really left. Repeats tell nothing new of a sealed row with no noise. */
+export function pairsToRun(
+  basis: Basis,
+  rows: number,
+  planned: number,
+  calls: number,
+  noise: number | undefined,
+): number {
+  const onReruns = rows === 1 ? RERUNS.most : Math.min(rows * RERUNS.mostPasses, AMPLE_PAIRS);
+  const wanted = basis === "inputs" ? onReruns : rows;
+  const most = basis !== "inputs" && noise === 0 && rows > 1 ? rows : Infinity;
+  return wholePasses(rows, Math.min(Math.max(planned, wanted), most, MOST_PAIRS, Math.floor(calls / 2)));
+}
+
+/** Every row gets the same number of repeats. */
+function wholePasses(rows: number, pairs: number): number {
+  return pairs < rows ? pairs : pairs - (pairs % rows);
+}

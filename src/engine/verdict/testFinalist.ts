@@ -1,0 +1,105 @@
+import { Problem } from "../../problem";
+import { BudgetSpent } from "../budget";
+import type { Candidate, Outcome, Verdict } from "../events";
+import type { VerdictHistory } from "../ports";
+import { shuffled, type Random } from "../random";
+import { leaderOf, scoreIn } from "../ranking";
+import type { Row } from "../row";
+import type { Search } from "../search";
+import { judge, MOST_LEFT_OUT, searchGainOf, untestedVerdict, type Unit } from "./judge";
+import { pairsToRun } from "./size";
+
+export interface TestOptions {
+  rows: readonly Row[];
+  plannedPairs: number;
+  random: Random;
+  history: VerdictHistory | undefined;
+}
+
+interface Pair {
+  row: Row;
+  unit: string;
+  /** The seed's and then the finalist's. No outcome is an outage, or a failure that couldn't be tried again. */
+  outcomes: (Outcome | undefined)[];
+}
+
+/** Runs the leader and the seed afresh, once, on rows and repeats that are fixed beforehand. */
+export async function testFinalist(
+  search: Search,
+  { rows, plannedPairs, random, history }: TestOptions,
+): Promise<void> {
+  const { state, budget } = search;
+  if (leaderOf(state) === state.candidates[0]) return;
+  const { seed, leader } = search;
+  const [basis, searchGain] = [state.setup?.basis ?? "inputs", searchGainOf(state)];
+  const give = (verdict: Verdict): void => search.emit({ type: "judged", verdict });
+
+  const earlier = history?.earlier(seed.components, leader.components);
+  if (earlier) return give({ ...earlier, searchGain, repeated: true });
+  const count = pairsToRun(basis, rows.length, plannedPairs, budget.sureCalls(), state.noise);
+  if (count === 0) return give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
+
+  const attempt = history?.begin() ?? 1;
+  const order = shuffled(rows, random).slice(0, count);
+  const pairs = Array.from({ length: count / order.length }, (_, pass) =>
+    order.map((row): Pair => ({
+      row,
+      unit: basis === "sealed" ? (row.unit ?? row.id) : `${row.id} ${pass}`,
+      outcomes: [],
+    })),
+  ).flat();
+  search.emit({ type: "testStarted", pairs: count });
+  try {
+    await runPairs(search, [seed, leader], pairs, random);
+  } catch (error) {
+    if (!(error instanceof BudgetSpent)) throw error;
+    return give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
+  }
+  const verdict = judge(unitsOf(search, pairs), { basis, attempt, searchGain }, random);
+  if (!verdict.obstacle) history?.record(seed.components, leader.components, verdict);
+  give(verdict);
+}
+
+async function runPairs(
+  search: Search,
+  sides: readonly Candidate[],
+  pairs: readonly Pair[],
+  random: Random,
+): Promise<void> {
+  const down = new Set<Pair>();
+  const run = async (pair: Pair, [side, candidate]: [number, Candidate], isRetry: boolean): Promise<void> => {
+    // Past this many outages nothing can be confirmed, and each one takes long to give up on.
+    const mayStart = (): boolean => down.size <= MOST_LEFT_OUT * pairs.length;
+    pair.outcomes[side] = await search.test(candidate, pair.row, mayStart).catch((error: unknown) => {
+      if (isRetry && error instanceof BudgetSpent) return undefined;
+      if (!(error instanceof Problem) || search.signal.aborted) throw error;
+      down.add(pair);
+      return undefined;
+    });
+  };
+  // A coin decides which side goes first, so that drift favours neither.
+  const calls = pairs.flatMap((pair) =>
+    shuffled([...sides.entries()], random).map((side) => ({ pair, side })),
+  );
+  await search.all(calls.map(({ pair, side }) => run(pair, side, false)));
+  const failed = calls.filter(({ pair, side }) => pair.outcomes[side[0]]?.status === "failed");
+  await search.all(failed.map(({ pair, side }) => run(pair, side, true)));
+}
+
+/** A failure that recurs on one side takes the run's lowest score. Outages and two-sided failures are left out. */
+function unitsOf({ state }: Search, pairs: readonly Pair[]): Unit[] {
+  const lowest = Math.min(
+    state.lowestScore ?? Infinity,
+    ...(state.tests ?? []).flatMap(({ score }) => score ?? []),
+  );
+  const units = new Map<string, Unit>();
+  for (const { unit, outcomes } of pairs) {
+    const [seed, finalist] = outcomes;
+    const scores = seed && finalist ? [scoreIn(seed), scoreIn(finalist)] : [];
+    const usable = scores.some((score) => score !== undefined)
+      ? [{ seed: scores[0] ?? lowest, finalist: scores[1] ?? lowest }]
+      : [];
+    units.set(unit, [...(units.get(unit) ?? []), ...usable]);
+  }
+  return [...units.values()];
+}

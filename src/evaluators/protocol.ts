@@ -1,0 +1,53 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Components } from "../engine/events";
+import type { CallContext } from "../engine/ports";
+import { NO_ROW, type Row } from "../engine/row";
+import { runInShell, type ShellResult } from "./shell";
+
+export interface Command {
+  command: string;
+  timeoutSeconds: number;
+  folder: string;
+  env: NodeJS.ProcessEnv;
+  /** The target's extension, with its dot. */
+  extension: string;
+}
+
+/** Linux takes 128 kB in one variable, and Windows 32,767 characters. */
+const MOST_VARIABLE_BYTES = process.platform === "win32" ? 30_000 : 120_000;
+
+/** Runs a user's command on a candidate and a row. Data travels in files and variables, never in the command. */
+export async function runOnCandidate(
+  options: Command,
+  components: Components,
+  row: Row,
+  { iteration, signal }: CallContext,
+): Promise<ShellResult> {
+  const { command, folder, env, extension, timeoutSeconds } = options;
+  const candidate = Object.values(components)[0] ?? "";
+  const example = row === NO_ROW ? "" : JSON.stringify(row.value);
+  const scratch = await mkdtemp(join(tmpdir(), "gepa-"));
+  const saved = async (name: string, text: string): Promise<string> => {
+    await writeFile(join(scratch, name), text);
+    return join(scratch, name);
+  };
+  try {
+    const protocol = {
+      GEPA_CANDIDATE_FILE: await saved(`candidate${extension}`, candidate),
+      GEPA_CANDIDATE: asVariable(candidate),
+      GEPA_EXAMPLE_FILE: await saved("example.json", example),
+      GEPA_EXAMPLE: asVariable(example),
+      GEPA_COMPONENTS_FILE: await saved("components.json", JSON.stringify(components)),
+      GEPA_ITERATION: String(iteration),
+    };
+    return await runInShell(command, { cwd: folder, env: { ...env, ...protocol }, timeoutSeconds, signal });
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function asVariable(text: string): string | undefined {
+  return Buffer.byteLength(text) > MOST_VARIABLE_BYTES || text.includes("\0") ? undefined : text;
+}

@@ -1,0 +1,53 @@
+import type { Proposal } from "../engine/ports";
+import { clip } from "../text/clip";
+import { placeholdersIn } from "../text/placeholders";
+
+const ADDITION = /<add>([^]*?)(?:<\/add>|(?=<add>|<old>)|$)/gi;
+const REPLACEMENT = /<old>([^]*?)<\/old>\s*<new>([^]*?)<\/new>/gi;
+/** A placeholder this near the end is where the input goes, and nothing should come between it and the answer. */
+const CLOSING_LINES = 3;
+
+/** The parent with the edits of a reply made. Undefined if the reply holds none. */
+export function withReplyEdits(parent: string, reply: string): Proposal | undefined {
+  const replacements = [...reply.matchAll(REPLACEMENT)].map(([, old = "", next = ""]) => ({
+    old: old.trim(),
+    next: next.trim(),
+  }));
+  const additions = [...reply.replace(REPLACEMENT, "").matchAll(ADDITION)].map(([, line = ""]) =>
+    line.trim(),
+  );
+  if (replacements.length + additions.length === 0) return undefined;
+
+  let text = parent.trimEnd();
+  const misquoted: string[] = [];
+  for (const { old, next } of replacements) {
+    const [before = "", after, further] = text.split(old);
+    if (old === "") additions.push(next);
+    else if (after === undefined || further !== undefined) misquoted.push(old);
+    else
+      text =
+        next === "" && /(^|\n)$/.test(before) ? before + after.replace(/^\n/, "") : before + next + after;
+  }
+  text = withAdditions(
+    text.trimEnd(),
+    [...new Set(additions)].filter((line) => !text.includes(line)),
+  );
+  const [first] = misquoted;
+  return first !== undefined && text === parent.trimEnd()
+    ? { refusal: `The words to be replaced are not in the text exactly once: ${clip(first, 200)}` }
+    : { text };
+}
+
+function withAdditions(text: string, additions: readonly string[]): string {
+  const lines = text.split("\n");
+  const input = lines.findIndex(
+    (line, at) => at > 0 && at >= lines.length - CLOSING_LINES && placeholdersIn(line, () => true).length > 0,
+  );
+  if (input < 0) return [...lines, ...additions].join("\n");
+  // Above the paragraph that holds the input, where that is short, and else above the lines that introduce it.
+  const gap = lines.findLastIndex(
+    (line, at) => at < input && at >= input - CLOSING_LINES && line.trim() === "",
+  );
+  const opens = input > 1 && /(:|^<\w+>|^"""|^```)\s*$/.test(lines[input - 1] ?? "");
+  return lines.toSpliced(gap > 0 ? gap : input - Number(opens), 0, ...additions).join("\n");
+}

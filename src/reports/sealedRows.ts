@@ -1,0 +1,47 @@
+import { meanGain } from "../engine/arithmetic";
+import { fieldsOf, type Row } from "../engine/row";
+import type { RunState, Test } from "../engine/state";
+import { resultFields, type Details, type ReadEvent } from "./details";
+
+export interface SealedRow {
+  /** All that may be said of it until it is revealed. */
+  change: "broken" | "fixed" | "unchanged" | "not scored";
+  tests: Test[];
+}
+
+/** The rows of a run's verdict, the broken ones first. */
+export function sealedRowsOf({ tests = [], leaderId, setup }: RunState): SealedRow[] {
+  const byRow = new Map<string, Test[]>();
+  for (const test of setup?.basis === "sealed" ? tests : [])
+    byRow.set(test.rowId, [...(byRow.get(test.rowId) ?? []), test]);
+  const rows = [...byRow.values()].map((tests): SealedRow => {
+    const scoresOf = (isFinalist: boolean): number[] =>
+      tests.flatMap(({ candidateId, score }) =>
+        (candidateId === leaderId) === isFinalist ? (score ?? []) : [],
+      );
+    const [finalist, seed] = [scoresOf(true), scoresOf(false)];
+    const gain = finalist.length > 0 && seed.length > 0 ? meanGain(finalist, seed) : undefined;
+    return {
+      tests,
+      change: gain === undefined ? "not scored" : gain < 0 ? "broken" : gain > 0 ? "fixed" : "unchanged",
+    };
+  });
+  return rows.sort((one, other) => one.change.localeCompare(other.change));
+}
+
+/** The row, and what each side made of it. */
+export async function revealed(
+  { tests, change }: SealedRow,
+  read: ReadEvent,
+): Promise<{ row?: Row; details: Details }> {
+  const ordered = tests.toSorted((one, other) => one.candidateId.localeCompare(other.candidateId));
+  const events = (await Promise.all(ordered.map(({ position }) => read(position)))).filter(
+    (event) => event.type === "tested",
+  );
+  const row = events[0]?.row;
+  const results = events.flatMap(({ candidateId, outcome }) =>
+    resultFields(outcome).map(([name, text]): Details["fields"][number] => [`${candidateId} ${name}`, text]),
+  );
+  const title = `${row?.file ?? "The dataset"}, line ${row?.line ?? "?"}: ${change}, and no longer sealed`;
+  return { row, details: { title, fields: [...(row ? fieldsOf(row) : []), ...results] } };
+}

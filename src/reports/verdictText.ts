@@ -1,0 +1,81 @@
+import { SEALED_SHARE } from "../engine/verdict/size";
+import type { Verdict } from "../engine/events";
+import type { RunState } from "../engine/state";
+import { verdictOf } from "../engine/verdict/judge";
+import { candidateScoreText, counted, gainText, isPercentScale, signed } from "./figures";
+
+/** Past this, more rows are not advice that anyone could take. */
+const MOST_ROWS_WORTH_ASKING = 2000;
+
+/** A run's result in plain words. The editor and the terminal both end with it. */
+export function resultSentence(state: RunState): string {
+  const [seed] = state.candidates;
+  if (state.ending?.status === "failed") return `Failed: ${state.ending.error ?? ""}`;
+  if (!seed?.admitted) return "No result: the run ended before the seed was scored.";
+  const verdict = verdictOf(state);
+  if (verdict.status !== "no-change") return verdictText(verdict, isPercentScale(state));
+  const score = candidateScoreText(state, seed);
+  return state.setup?.drafted.length
+    ? `Drafted: the first draft scored ${score}, and no candidate beat it.`
+    : `No change: no candidate beat the seed, which scored ${score}.`;
+}
+
+export function verdictText(verdict: Verdict, percent: boolean): string {
+  const { gain, basis, obstacle, fixed, broken, leftOut, attempt, confidence, searchGain, repeated } =
+    verdict;
+  const inSearch = gainText(searchGain, percent);
+  if (gain === null && obstacle !== "failures") {
+    const cause =
+      obstacle === "budget"
+        ? "the budget left too little to test the finalist"
+        : "the run ended before the finalist was tested";
+    return `Can't tell: ${cause}. The search showed ${inSearch}, which may be luck.`;
+  }
+  const sentences = [
+    finding(verdict, percent),
+    basis === "sealed" && `${fixed} fixed, ${broken} broken.`,
+    advice(verdict),
+    leftOut > 0 && !obstacle && `${leftOut} more could not be scored.`,
+    `The search showed ${inSearch}.`,
+    attempt > 1 &&
+      `This is try ${attempt} against this seed on these rows, so it was tested at ${percentage((1 - confidence) / 2)} and not 5%.`,
+    repeated && "An earlier run tested this same finalist, and its verdict stands.",
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+function finding(
+  { status, basis, gain, interval, confidence, rows, leftOut, obstacle }: Verdict,
+  percent: boolean,
+): string {
+  if (gain === null || obstacle)
+    return `Can't tell: ${leftOut} of ${rows + leftOut} ${basis === "sealed" ? "sealed rows" : "pairs of runs"} could not be scored, which is too many to trust the rest.`;
+  const range =
+    interval &&
+    ` (${percentage(confidence)} interval ${signed(interval[0], percent)} to ${signed(interval[1], percent)})`;
+  const where =
+    basis === "sealed"
+      ? `on ${counted(rows, "row")} the search never saw`
+      : `in ${counted(rows, "fresh pair")} of runs`;
+  const measured = `${gainText(gain, percent)}${range ?? ""} ${where}`;
+  if (basis === "too-few")
+    return `Can't tell: there are too few rows to seal any. On the search's own rows it gained ${measured}.`;
+  if (status === "unconfirmed") return `Can't tell: ${measured} is within the noise.`;
+  return `${status === "confirmed" ? "Better" : "Worse"}${basis === "inputs" ? ", on these inputs only" : ""}: ${measured}.`;
+}
+
+function advice({ rowsToSettle, basis }: Verdict): string | undefined {
+  if (rowsToSettle === undefined) return undefined;
+  if (rowsToSettle > MOST_ROWS_WORTH_ASKING) return "A gain this small would take thousands more to settle.";
+  if (basis !== "sealed") return `About ${counted(roughly(rowsToSettle), "more pair")} would settle it.`;
+  return `About ${counted(roughly(rowsToSettle), "more sealed row")} (${roughly(rowsToSettle / SEALED_SHARE)} new rows) would settle it.`;
+}
+
+function roughly(count: number): number {
+  const step = count < 10 ? 1 : count < 200 ? 10 : 100;
+  return Math.ceil(count / step) * step;
+}
+
+function percentage(share: number): string {
+  return `${Number((100 * share).toPrecision(share > 0.999 ? 5 : 3))}%`;
+}

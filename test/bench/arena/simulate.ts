@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { distinctRows } from "../../../src/datasets/distinctRows";
+import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
+import type { TimedEvent } from "../../../src/engine/events";
+import { optimize } from "../../../src/engine/optimize";
+import { partsOf, type Parts, type StrategyName } from "../../../src/engine/parts";
+import { seededRandom } from "../../../src/engine/random";
+import { bestCandidate, verdictOf } from "../../../src/engine/verdict/judge";
+import { ChecksEvaluator } from "../../../src/evaluators/checksEvaluator";
+import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
+import type { ChatModel } from "../../../src/models/chatModel";
+import { CopiedRows } from "../../../src/reflection/copiedRows";
+import { faultOf } from "../../../src/reflection/guards";
+import { ModelProposer } from "../../../src/reflection/proposer";
+import { normal } from "./chance";
+import { reflect } from "./reflector";
+import { World } from "./world";
+import type { WorldSettings } from "./worlds";
+
+export interface Contender {
+  strategy?: StrategyName;
+  parts?: Partial<Parts>;
+  budgetTimes?: number;
+  /** The median time of a task call. A reflection takes twenty times as long. */
+  latencyMs?: number;
+}
+
+const CONCURRENCY = 16;
+const TASK_PRICE = 0.001;
+
+/** One run of the real engine, evaluator and proposer on a simulated world. Only the two models are made up. */
+export async function simulate(
+  settings: WorldSettings,
+  seed: number,
+  { strategy = "default", parts: chosen, budgetTimes = 1, latencyMs = 0 }: Contender = {},
+  onEvent: (event: TimedEvent) => void = () => undefined,
+) {
+  const world = new World(settings, seed);
+  const parts = { ...partsOf(strategy, CONCURRENCY), ...chosen };
+  const all = distinctRows(
+    "arena",
+    world.rows.map((value, line) => ({ value, line })),
+  ).rows;
+  const [sealed, searched] = [
+    all.slice(0, Math.round(0.3 * all.length)),
+    all.slice(Math.round(0.3 * all.length)),
+  ];
+  const half = Math.min(200, Math.floor(searched.length / 2));
+  const [validation, training] = parts.race
+    ? [searched, searched]
+    : [searched.slice(0, half), searched.slice(half)];
+
+  let calls = 0;
+  const model = (
+    role: "task" | "reflection",
+    price: number,
+    times: number,
+    reply: (texts: string[]) => string,
+  ): ChatModel => ({
+    complete: async (messages, { meter }) => {
+      const reservation = await meter.reserve(role, undefined);
+      // With no latency a reflection still outlasts a task call, so that proposals overlap as they really would.
+      if (latencyMs) await sleep(times * latencyMs * Math.exp(0.6 * normal(seed, "time", calls++)));
+      else for (let turn = 0; turn < times; turn++) await new Promise(setImmediate);
+      reservation.settle({ cost: price * TASK_PRICE });
+      return { text: reply(messages.map(({ content }) => content)), cutOff: false };
+    },
+  });
+  const task = model("task", 1, 1, ([prompt, input]) => world.answer(prompt, input));
+  const reflection = model("reflection", settings.reflectionPrice, 20, ([request]) =>
+    reflect(world, request),
+  );
+  const template = new PromptTemplate(all, DEFAULT_COLUMNS, {});
+  const maxCost = settings.budget * budgetTimes * TASK_PRICE;
+
+  const started = performance.now();
+  const { state, error } = await optimize({
+    ...{
+      strategy,
+      parts,
+      sealed,
+      onEvent,
+      seed: { prompt: world.seedPrompt },
+      limits: { maxCost },
+      warnings: [],
+    },
+    rows: { mode: "generalize", basis: "sealed", training, validation, mustPass: [] },
+    evaluator: new ChecksEvaluator(task, template, [{ type: "contains" }], DEFAULT_COLUMNS),
+    proposer: new ModelProposer(
+      reflection,
+      { kind: "prompt" },
+      template.isFilled,
+      parts.copyGuard ? new CopiedRows(training) : undefined,
+    ),
+    guard: async (components, parent) => faultOf(components, parent, template.isFilled),
+    ...{
+      concurrency: CONCURRENCY,
+      signal: new AbortController().signal,
+      now: Date.now,
+      random: seededRandom(seed),
+    },
+  });
+  if (error) throw error;
+  const seconds = (performance.now() - started) / 1000;
+  const gain = world.trueScore(bestCandidate(state)!.components.prompt) - world.trueScore(world.seedPrompt);
+  return { state, gain, seconds, verdict: verdictOf(state), spent: state.usage.knownCost / maxCost };
+}
