@@ -16,7 +16,7 @@ export interface Ruling {
 
 /** Decides who leads. Challengers come one at a time, since each must meet the leader as it then is. */
 export class Contest {
-  readonly record = new TrackRecord();
+  private readonly record = new TrackRecord();
   private readonly turns = new PQueue({ concurrency: 1 });
 
   constructor(private readonly evolution: Evolution) {}
@@ -29,10 +29,7 @@ export class Contest {
       if (!challenger)
         return { result: "out", reason: `${search.leader.id} already has these changes.`, gain: 0 };
       const ruling = await this.rule({ ...entry, challenger });
-      if (ruling.result === "pooled") {
-        this.record.lost++;
-        search.emit({ type: "admitted", candidateId: challenger.id });
-      }
+      if (ruling.result === "pooled") search.emit({ type: "admitted", candidateId: challenger.id });
       return ruling;
     });
   }

@@ -7,9 +7,7 @@ import { scaleOf, scoreIn } from "./ranking";
 import type { Row } from "./row";
 
 /** Each showing leaves a row this share of its claim to another: one that stays wrong may be mislabelled. */
-const CLAIM_AFTER_SHOWING = 0.55;
-/** A failure already in hand costs nothing. */
-const IN_HAND_BONUS = 1.5;
+const CLAIM_AFTER_SHOWING = 0.7;
 /** How many results the candidate's mean counts for, in guessing its score on a row. */
 const WEIGHT_OF_MEAN = 0.7;
 /** After this many calls, fewer failures than were wanted will do. */
@@ -60,9 +58,9 @@ export class FailureFinder {
     const ofLeader = parent.id === leader.id ? () => 1 : this.shortfallGuesser(leader);
     const mustPass = new Set(rows.mustPass);
     const promiseOf = (row: Row): number => {
-      const own = !cells.has(row.id) ? 1 : search.shortfall(parent, row) ? IN_HAND_BONUS : 0;
+      if (cells.has(row.id) && !search.shortfall(parent, row)) return 0;
       const claim = CLAIM_AFTER_SHOWING ** (this.showings.get(row.id) ?? 0) * (mustPass.has(row) ? 4 : 1);
-      return own * claim * ofParent(row) * ofLeader(row);
+      return claim * ofParent(row) * ofLeader(row);
     };
     return shuffled(rows.training, random)
       .map((row) => ({ row, promise: promiseOf(row) }))

@@ -8,6 +8,7 @@ import { Experience } from "./experience";
 import { FailureFinder } from "./failures";
 import { minibatches } from "./minibatches";
 import { chooseParent } from "./parents";
+import { SHORTEST_RACE } from "./plan";
 import type { EditKind, Trace } from "./ports";
 import { Pruner } from "./prune";
 import { advantage, isPerfect, scaleOf, scoreIn } from "./ranking";
@@ -21,8 +22,8 @@ export interface IterationEnd extends Pick<EventOf<"iterationEnded">, "result" |
   exhausted?: boolean;
 }
 
-/** After this many iterations with no new leader, it may be an earlier edit that is in the way. */
-const STALLED_AFTER = 3;
+/** After this many iterations with no new leader, an earlier edit may be in the way. A tight budget waits longer. */
+const STALLED_AFTER = { ample: 2, tight: 4 };
 
 /** One step of GEPA: draw a parent, reflect on some of its rows, gate the child, and set it against the leader. */
 export class Iterations {
@@ -43,7 +44,9 @@ export class Iterations {
   async run(iteration: number): Promise<IterationEnd> {
     const end = await this.tryProposal(iteration);
     this.stalled = end.gain === undefined ? this.stalled + 1 : 0;
-    if (!this.evolution.parts.prune || this.stalled < STALLED_AFTER) return end;
+    const { parts, plan } = this.evolution;
+    if (!parts.prune || this.stalled < STALLED_AFTER[plan.raceRows > 1.5 * SHORTEST_RACE ? "ample" : "tight"])
+      return end;
     this.stalled = 0;
     const pruning = await this.contest.prune(iteration, this.pruner);
     return pruning?.result === "led"
@@ -159,10 +162,9 @@ export class Iterations {
     if (mean(results.map(gainOn)) < 1e-12 * span)
       return { result: "rejected", reason: `${child.id} did no better than its parent at the gate.` };
 
-    // While whole proposals keep winning, taking them apart would only cost calls.
-    const careful = parts.trim && rows.mode !== "single-task" && this.contest.record.lost > 0;
+    const trims = parts.trim && rows.mode !== "single-task";
     const fixes = results.filter((result) => gainOn(result) > 0);
-    const trimmed = careful
+    const trimmed = trims
       ? await trim(this.evolution, iteration, parent, child, fixes)
       : untrimmed(parent, child, fixes);
     if (!trimmed)

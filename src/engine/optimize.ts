@@ -97,7 +97,7 @@ async function searchWithinBudget(
     evolution.plan = plan;
     const warning = powerWarning(search.state, sample, plan.verdictPairs, (options.history?.count ?? 0) + 1);
     if (warning) search.emit(warning);
-    return { stopReason: await evolve(evolution), plan };
+    return { stopReason: await evolve(evolution, options.concurrency), plan };
   } catch (error) {
     if (error instanceof BudgetSpent) return { stopReason: "budget", plan: evolution.plan };
     throw error;

@@ -21,24 +21,20 @@ export interface Parts extends Record<(typeof SWITCHES)[number], boolean> {
   minibatchSize: number;
   /** The most rows on which a child meets the leader. */
   validationRows?: number;
-  proposalsInFlight: number;
+  /** Left out, it follows the concurrency, the rows and the prices. */
+  proposalsInFlight?: number;
 }
 
 export const STRATEGY_NAMES = ["default", "reference"] as const;
 export type StrategyName = (typeof STRATEGY_NAMES)[number];
 
-/** One proposal keeps about this many evaluations going. */
-const CALLS_AT_ONCE = 4;
-/** With more in flight, each knows too little of what the others have fixed. */
-const MOST_IN_FLIGHT = 4;
-
-export function partsOf(strategy: StrategyName, concurrency: number): Parts {
+export function partsOf(strategy: StrategyName): Parts {
   const on = strategy === "default";
   return {
     selector: "pareto",
     frontier: "instance",
     minibatchSize: 3,
-    proposalsInFlight: on ? Math.min(MOST_IN_FLIGHT, Math.ceil(concurrency / CALLS_AT_ONCE)) : 1,
+    proposalsInFlight: on ? undefined : 1,
     ...{ race: on, failures: on, smallEdits: on, memory: on, trim: on, merge: on, prune: on, copyGuard: on },
   };
 }

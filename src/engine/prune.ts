@@ -1,3 +1,4 @@
+import { mean } from "./arithmetic";
 import { addedText, editsBetween, withEdits, type Edit } from "./edits";
 import { pooledResults } from "./estimates";
 import type { Candidate } from "./events";
@@ -6,7 +7,8 @@ import { advantage, scaleOf, scoreIn, scoreOf } from "./ranking";
 import type { Row } from "./row";
 
 const MOST_LINES_AT_ONCE = 6;
-const TRIALS_FOR_A_LINE = 3;
+const TRIALS_FOR_A_LINE = 5;
+const FAILURES_TRIED = 4;
 /** The iterations before a line is first questioned. Each time that it stays, the wait grows by as much. */
 const GRACE = 5;
 
@@ -50,14 +52,26 @@ export class Pruner {
       if (await search.objectionTo(iteration, components, leader)) return undefined;
       return search.addCandidate(iteration, { components, parents: [leader.id], origin });
     };
+    const failures = this.evolution.rows.training
+      .filter((row) => search.shortfall(leader, row))
+      .sort((one, other) => search.lastUse(other) - search.lastUse(one))
+      .slice(0, FAILURES_TRIED);
     const idle = await search.all(
       due.map(async ({ edit, known }) => {
         Object.assign(known, { since: iteration, checks: known.checks + 1 });
         const trial = await without([edit], "trial");
-        return trial && (await this.keepsUp(iteration, trial, known.witnesses)) ? [edit] : [];
+        if (!trial || !(await this.keepsUp(iteration, trial, known.witnesses))) return [];
+        const traces = await search.score(iteration, trial, failures);
+        const gains = traces.map(({ row, outcome }) =>
+          advantage(search.state, scoreIn(outcome), scoreOf(leader.cells.get(row.id))),
+        );
+        return [{ edit, relief: mean(gains) }];
       }),
     );
-    return idle.flat().length > 0 ? without(idle.flat(), "prune") : undefined;
+    // Two lines may each be idle only thanks to the other. So those go first whose absence mends the most.
+    const most = Math.max(...idle.flat().map(({ relief }) => relief));
+    const dropped = idle.flat().flatMap(({ edit, relief }) => (relief === most ? edit : []));
+    return dropped.length > 0 ? without(dropped, "prune") : undefined;
   }
 
   private async keepsUp(iteration: number, trial: Candidate, witnesses: readonly Row[]): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { clamp, mean, scatter } from "./arithmetic";
+import { clamp, mean } from "./arithmetic";
 import { BudgetSpent } from "./budget";
 import { lengthOf } from "./edits";
 import type { Candidate } from "./events";
@@ -24,12 +24,12 @@ export interface Finish {
   rows: number;
 }
 
-const FIRST_LEG = 8;
-const LATER_LEG = 4;
-/** A race ends once the gain is this many deviations from zero. A mistake costs little, as the search goes on. */
-const SURE_ENOUGH = 0.8;
-/** Whatever the gate promised, rows that speak this clearly against a child decide. */
-const CLEARLY_WORSE = 1.5;
+const LEG = 4;
+/**
+ * The longest race ends once the gain is this many deviations from zero, and a shorter one sooner still.
+ * That is lax on purpose: a mistake costs little, as the search goes on and the verdict has the last word.
+ */
+const SURE_ENOUGH = 1;
 const MOST_PASSES = 3;
 
 /** Sets a challenger against the leader on the same rows. */
@@ -62,15 +62,13 @@ async function onSample(
   const differences: number[] = [];
   let gain = 0;
   while (waiting.length > 0) {
-    const wanted = !parts.race ? most : differences.length === 0 ? FIRST_LEG : LATER_LEG;
+    const wanted = parts.race ? LEG : most;
     const leg = affordable(evolution, waiting.splice(0, wanted));
     if (leg.length === 0) break;
     differences.push(...(await differencesOn(evolution, entry, leg)));
     const belief = record.believe(entry.promise, differences, scaleOf(search.state).span);
-    const error = Math.sqrt(scatter(differences)) / differences.length;
-    const isWorse = mean(differences) < -CLEARLY_WORSE * error;
-    gain = parts.race && !isWorse ? belief.gain : mean(differences);
-    if (isWorse || Math.abs(belief.gain) > SURE_ENOUGH * belief.deviation) break;
+    gain = parts.race ? belief.gain : mean(differences);
+    if (Math.abs(belief.gain) > SURE_ENOUGH * (most / LONGEST_RACE) * belief.deviation) break;
   }
   if (differences.length === 0) throw new BudgetSpent();
   if (entry.promise > 0) record.add(entry.promise, differences);
@@ -85,7 +83,7 @@ async function onAllRows(evolution: Evolution, entry: Entry): Promise<Omit<Finis
   const differences: number[] = [];
   while (waiting.length > 0) {
     differences.push(
-      ...(await differencesOn(evolution, entry, waiting.splice(0, parts.race ? LATER_LEG : all.length))),
+      ...(await differencesOn(evolution, entry, waiting.splice(0, parts.race ? LEG : all.length))),
     );
     const { state, leader } = search;
     const best = waiting.map(({ id }) =>

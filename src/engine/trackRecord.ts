@@ -1,60 +1,68 @@
-import { clamp, mean, scatter } from "./arithmetic";
+import { mean, scatter, sum } from "./arithmetic";
 
-// Before any race. The two spreads are shares of the scale's span.
-const FIRST_CARRY_OVER = 0.2;
-const FIRST_SPREAD = 0.1;
+// What this run's proposals may be like. Each pair of these is one hypothesis, and races show which ones fit.
+/** The share of a gain at the gate that carries over to other rows. */
+const CARRY_OVERS = [-0.1, 0.15, 0.3, 0.5];
+/** How far true gains stray from that, as a share of the scale's span. */
+const SPREADS = [0.02, 0.05, 0.1, 0.2];
+/** Most edits do little, so at first each spread is less likely than the one before, by this much in log-odds. */
+const RARER_BY = 1.2;
+
+/** Before any race: how much one row's difference varies, as a share of the span. */
 const FIRST_ROW_SPREAD = 0.45;
-/** How many races those first guesses count for. */
-const GUESS_WEIGHT = 4;
-const LEAST_SPREAD = 0.06;
+/** How many rows the variance of earlier races counts for in a new one. */
+const ROWS_BORROWED = 8;
 
 export interface Belief {
   gain: number;
   deviation: number;
 }
 
-/**
- * What this run's races have shown of its proposals: how much of a gain at the gate carries over to other rows,
- * and how widely children differ. A race is too short to settle much alone, so it starts from that.
- */
+interface Race {
+  promise: number;
+  gain: number;
+  rows: number;
+  scatter: number;
+}
+
+/** A race is too short to settle much alone, so it is read in the light of how this run's earlier ones went. */
 export class TrackRecord {
-  private readonly races: { promise: number; gain: number; rows: number; scatter: number }[] = [];
-  lost = 0;
+  private readonly races: Race[] = [];
 
   /** @param promise what the child would gain if it did on all failures what it did at the gate */
   believe(promise: number, differences: readonly number[], span: number): Belief {
-    const rows = differences.length;
-    const rowVariance =
-      (scatter(differences) + GUESS_WEIGHT * this.rowVariance(span)) / (rows - 1 + GUESS_WEIGHT);
-    const [before, now] = [1 / this.spread(span) ** 2, rows / rowVariance];
+    const usual = this.rowVariance(span);
+    const luckOf = ({ scatter, rows }: Race): number =>
+      (scatter + ROWS_BORROWED * usual) / (rows - 1 + ROWS_BORROWED) / rows;
+    const now = raceOf(promise, differences);
+    const guesses = CARRY_OVERS.flatMap((carryOver) =>
+      SPREADS.map((share, rank) => {
+        const spread = (share * span) ** 2;
+        const fitOf = (race: Race): number => {
+          const variance = spread + luckOf(race);
+          return -((race.gain - race.promise * carryOver) ** 2 / variance + Math.log(variance)) / 2;
+        };
+        const trust = spread / (spread + luckOf(now));
+        return {
+          fit: sum([...this.races, now].map(fitOf)) - RARER_BY * rank,
+          gain: trust * now.gain + (1 - trust) * promise * carryOver,
+          variance: (1 - trust) * spread,
+        };
+      }),
+    );
+    const best = Math.max(...guesses.map(({ fit }) => fit));
+    const weighted = (value: (guess: (typeof guesses)[number]) => number): number =>
+      sum(guesses.map((guess) => Math.exp(guess.fit - best) * value(guess)));
+    const total = weighted(() => 1);
+    const gain = weighted((guess) => guess.gain) / total;
     return {
-      gain: (before * promise * this.carryOver(span) + now * mean(differences)) / (before + now),
-      deviation: Math.sqrt(1 / (before + now)),
+      gain,
+      deviation: Math.sqrt(weighted((guess) => guess.variance + (guess.gain - gain) ** 2) / total),
     };
   }
 
   add(promise: number, differences: readonly number[]): void {
-    this.races.push({
-      promise,
-      gain: mean(differences),
-      rows: differences.length,
-      scatter: scatter(differences),
-    });
-  }
-
-  private carryOver(span: number): number {
-    let [gained, promised] = [FIRST_CARRY_OVER * span, span];
-    for (const { promise, gain } of this.races) [gained, promised] = [gained + gain, promised + promise];
-    return clamp(gained / promised, -0.5, 0.5);
-  }
-
-  /** Of true gains around what the gate foretold: the spread that was seen, less what luck accounts for. */
-  private spread(span: number): number {
-    const [carryOver, rowVariance] = [this.carryOver(span), this.rowVariance(span)];
-    let total = GUESS_WEIGHT * (FIRST_SPREAD * span) ** 2;
-    for (const { promise, gain, rows } of this.races)
-      total += (gain - promise * carryOver) ** 2 - rowVariance / rows;
-    return Math.sqrt(Math.max(total / (GUESS_WEIGHT + this.races.length), (LEAST_SPREAD * span) ** 2));
+    this.races.push(raceOf(promise, differences));
   }
 
   private rowVariance(span: number): number {
@@ -62,4 +70,8 @@ export class TrackRecord {
     for (const race of this.races) [total, weight] = [total + race.scatter, weight + race.rows - 1];
     return total / weight;
   }
+}
+
+function raceOf(promise: number, differences: readonly number[]): Race {
+  return { promise, gain: mean(differences), rows: differences.length, scatter: scatter(differences) };
 }

@@ -1,8 +1,9 @@
-import { sum } from "./arithmetic";
+import { clamp, sum } from "./arithmetic";
 import { editsBetween, withEdits, type Edit } from "./edits";
+import { estimatedScore } from "./estimates";
 import type { Candidate } from "./events";
 import type { Evolution } from "./evolution";
-import { advantage, scoreIn } from "./ranking";
+import { advantage, scaleOf, scoreIn } from "./ranking";
 import type { Row } from "./row";
 
 /** A row that a child did better on at the gate. A failed evaluation has no score. */
@@ -25,8 +26,6 @@ const SURE = 0.75;
 const LIKELY_NEEDED = 0.3;
 /** The chance that a fixed row holds: with the edit that fixed it, without, and if it is only flaky or easy. */
 const HOLDS = { with: 0.9, without: 0.25, flaky: 0.45, easy: 0.85 };
-/** Before any trial, the chance of each kind of explanation. */
-const AT_FIRST = { edits: 0.7, flaky: 0.2, easy: 0.1 };
 
 /**
  * A proposal often carries harmful or idle edits beside the one that helps. Harm is thin over many rows and dear
@@ -63,8 +62,12 @@ export async function trim(
     return trial;
   };
 
+  // The better the parent already is, the more of its failures are bad luck, and the more fixes are good luck.
+  const { lowest, highest, span } = scaleOf(search.state);
+  const room = (highest - (estimatedScore(search.state, parent) ?? lowest)) / span;
+  const earned = clamp(0.2 + 1.2 * room, 0.3, 0.8);
   const credits = await search.all(
-    fixes.map((fix) => creditFor(edits, async (some) => holds(await trialOf(some), fix))),
+    fixes.map((fix) => creditFor(edits, earned, async (some) => holds(await trialOf(some), fix))),
   );
   const witnesses = new Map<Edit, Row[]>();
   edits.forEach((edit, index) => {
@@ -93,12 +96,16 @@ export function untrimmed(parent: Candidate, child: Candidate, fixes: readonly F
   return { candidate: child, witnesses: new Map(edits.map((edit) => [edit, rows])) };
 }
 
-/** For each edit, the chance that it is what fixed one row. */
+/**
+ * For each edit, the chance that it is what fixed one row.
+ * @param earned the chance, before any trial, that one of them did, and that the row is not just flaky or easy
+ */
 async function creditFor(
   edits: readonly Edit[],
+  earned: number,
   holdsWith: (some: Edit[]) => Promise<boolean>,
 ): Promise<number[]> {
-  let chances = [...edits.map(() => AT_FIRST.edits / edits.length), AT_FIRST.flaky, AT_FIRST.easy];
+  let chances = [...edits.map(() => earned / edits.length), (1 - earned) * (2 / 3), (1 - earned) / 3];
   for (let trial = 0; trial < MOST_TRIALS_FOR_A_ROW; trial++) {
     const credits = chances.slice(0, edits.length);
     const top = Math.max(...credits);

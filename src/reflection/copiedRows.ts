@@ -5,7 +5,8 @@ import { fieldsOf, type Row } from "../engine/row";
 const RUN_OF_WORDS = { least: 4, most: 8 };
 const MOST_CHARACTERS_READ = 20_000;
 
-const segmenter = new Intl.Segmenter("en", { granularity: "word" });
+/** In scripts that put no space between words, each character counts as one. */
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\p{N}_]+/gu;
 
 /** Keeps a proposal from learning rows by heart, which would raise its score on them and on nothing else. */
 export class CopiedRows {
@@ -49,13 +50,7 @@ export class CopiedRows {
 }
 
 function wordsOf(text: string): string[] {
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .split("\n")
-    .flatMap((line) =>
-      [...segmenter.segment(line)].flatMap(({ segment, isWordLike }) => (isWordLike ? segment : [])),
-    );
+  return text.normalize("NFKC").toLowerCase().match(WORD) ?? [];
 }
 
 function runsOf(words: readonly string[]): string[] {

@@ -12,8 +12,8 @@ const INTRODUCTION =
 /** They also hand back the tag that they were shown the parent in, or a misspelling of the asked one. */
 const STRAY_TAG = /^<((?:current|prom|prop)[a-z_\d]*)>\s*([^]*?)\s*(?:<\/\1>)?$/i;
 const LABEL = /^[#*\s]*proposal\**:\**\s*/i;
-const REASON = /<reason>([^]*?)(?:<\/reason>|(?=<(?:add|old|proposal\w*)>)|\n|$)/i;
-const CLOSED_REASON = /<reason>([^]*?)<\/reason>/i;
+const REASON = /^[#*\d. \t]*reason\b[^:\n]{0,20}:\**\s*(.*)/im;
+const AFTER_REASON = /\**(?:new (?:rule|input)\**:|<old>)/i;
 const REASON_LENGTH = 400;
 
 /** Finds the proposal in a reply: edits, else the asked tag, else a fence around it, else the reply itself. */
@@ -23,29 +23,31 @@ export function readProposal(
   parent: string,
 ): Proposal {
   if (reply.cutOff) return { refusal: "The reply was cut off before its end." };
-  const { reason, rest } = withoutReason(
-    withLineFeeds(reply.text).replace(/<(\w+)> and <\/\1>/g, (echo) => (parent.includes(echo) ? echo : "")),
-    tag,
-    parent,
-  );
-  const whole = tagged(rest, tag);
-  const edited = takesEdits && whole === undefined ? withReplyEdits(parent, rest) : undefined;
+  const answer = withLineFeeds(reply.text).replaceAll(`<${tag}> and </${tag}>`, "");
+  const whole = tagged(answer, tag);
+  const { reason, rest } = withoutReason(answer, tag, parent);
+  const edited = takesEdits && whole === undefined ? withReplyEdits(parent, answer) : undefined;
   if (edited) return "text" in edited ? { ...edited, reason } : edited;
   const text = withoutBlankEdges(withoutWrapping(whole ?? rest, parent));
-  return text === "" ? { refusal: "The reply held no text." } : { text, reason };
+  if (text === "") return { refusal: "The reply held no text." };
+  // After a reason, loose words that share nothing with the parent are more of the reason.
+  const isTalk =
+    reason !== undefined &&
+    whole === undefined &&
+    text === withoutBlankEdges(rest) &&
+    !text.includes(firstLine(parent) ?? "");
+  return isTalk
+    ? { refusal: "The reply gave a reason, and no change in the form that was asked for." }
+    : { text, reason };
 }
 
-/** Inside a proposal the tag is the proposal's own, and so it is in an untagged reply if the parent uses it. */
-function withoutReason(reply: string, tag: string, parent: string): { reason?: string; rest: string } {
-  const start = reply.toLowerCase().indexOf(`<${tag}>`);
-  const head = start < 0 ? reply : reply.slice(0, start);
-  const found = CLOSED_REASON.exec(head) ?? REASON.exec(head);
-  if (!found || (start < 0 && /<reason>/i.test(parent) && head.slice(0, found.index).trim() !== ""))
-    return { rest: reply };
-  return {
-    reason: clip(found[1]?.trim() ?? "", REASON_LENGTH) || undefined,
-    rest: reply.replace(found[0], ""),
-  };
+/** Inside a proposal such a line is the proposal's own, and so it is in a bare reply if the parent has one. */
+function withoutReason(answer: string, tag: string, parent: string): { reason?: string; rest: string } {
+  const [head = ""] = answer.split(new RegExp(`<${tag}>|^\`{3}`, "im"), 1);
+  const found = REASON.exec(head);
+  if (!found || parent.includes(found[0].trim())) return { rest: answer };
+  const [reason = ""] = (found[1] ?? "").split(AFTER_REASON, 1);
+  return { reason: clip(reason.trim(), REASON_LENGTH), rest: answer.replace(found[0], "") };
 }
 
 /** The last tagged block, since a model may try a draft first. One that stops by itself may omit the closing tag. */

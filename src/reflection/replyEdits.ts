@@ -2,7 +2,9 @@ import type { Proposal } from "../engine/ports";
 import { clip } from "../text/clip";
 import { placeholdersIn } from "../text/placeholders";
 
-const ADDITION = /<add>([^]*?)(?:<\/add>|(?=<add>|<old>)|$)/gi;
+// Models number these labels, set them in bold, and run them on after the reason.
+const RULE = /\bnew rule(?: \d+)?\**:\**\s*(\S.*)/gi;
+const EXAMPLE = /\bnew input\**:\**\s*(\S.*?)\s*[-*\d. ]*right answer\**:\**\s*(\S.*)/gi;
 const REPLACEMENT = /<old>([^]*?)<\/old>\s*<new>([^]*?)<\/new>/gi;
 /** A placeholder this near the end is where the input goes, and nothing should come between it and the answer. */
 const CLOSING_LINES = 3;
@@ -13,9 +15,13 @@ export function withReplyEdits(parent: string, reply: string): Proposal | undefi
     old: old.trim(),
     next: next.trim(),
   }));
-  const additions = [...reply.replace(REPLACEMENT, "").matchAll(ADDITION)].map(([, line = ""]) =>
-    line.trim(),
-  );
+  const rest = reply.replace(REPLACEMENT, "");
+  const additions = [
+    ...[...rest.matchAll(RULE)].map(([, rule = ""]) => rule.trim()),
+    ...[...rest.matchAll(EXAMPLE)].map(
+      ([, input = "", answer = ""]) => `Example: ${input} -> ${answer.trim()}`,
+    ),
+  ];
   if (replacements.length + additions.length === 0) return undefined;
 
   let text = parent.trimEnd();

@@ -28,9 +28,9 @@ const REWRITES: Record<Brief["kind"], string> = {
 };
 
 const PROMPT_EDITS: Record<EditKind, string> = {
-  rule: "Add a short rule to the prompt for each mistake: say what kind of input it is about, and what the assistant must answer. It must help on new inputs too, so do not copy these inputs.",
+  rule: "Write one short rule for each wrong result. A rule says what such inputs are about, in general words, and what to answer.",
   example:
-    "Invent one new, short input that is like these, and add it to the prompt as an example with its right answer. Do not copy these inputs.",
+    "Invent one new, short input of the kind that went wrong, in other words than these, and give its right answer.",
   reorder:
     "Move the lines that the assistant overlooked to where it will heed them, and mend any that misled it.",
   shorten:
@@ -48,6 +48,8 @@ const TEXT_EDITS: Record<EditKind, string> = {
 
 /** Up to this length a text that is not a prompt is asked for whole: exact edits are the harder thing to write. */
 const SHORT_TEXT = 2000;
+/** In a prompt this short there is little to mend, and a second form would only confuse a small model. */
+const FEW_LINES = 5;
 const REJECTED_LENGTH = 300;
 
 /** @param fieldLength the most characters shown of any one input, output or diagnostic. The parent is never cut. */
@@ -78,11 +80,14 @@ export function revisionRequest(
     ...traces.map((trace) => quoted("result", traceText(trace, fieldLength))),
     lastRefusal && `Your last proposal could not be used. ${lastRefusal}`,
     brief.instructions ?? (kind ? (isPrompt ? PROMPT_EDITS : TEXT_EDITS)[kind] : REWRITES[brief.kind]),
-    isPrompt && "The assistant will see only the prompt and one input.",
+    isPrompt && !takesEdits && "The assistant will see only your prompt and one input.",
     placeholders.length > 0 && `Keep these placeholders exactly as they are: ${placeholders.join(" ")}`,
     lengthLimit(brief),
-    kind && "Start with your reason, in one sentence between <reason> and </reason>.",
-    takesEdits ? editsFormat(isPrompt) : wholeFormat(brief, tag),
+    takesEdits
+      ? editsFormat(kind, isPrompt, current)
+      : kind
+        ? reasonedFormat(brief, tag)
+        : wholeFormat(brief, tag),
   );
   return { text, tag, takesEdits };
 }
@@ -115,8 +120,8 @@ export function reconcileRequest(brief: Brief, one: string, other: string): Refl
 }
 
 function wantsEdits(kind: EditKind, isPrompt: boolean, current: string): boolean {
-  // A text that holds our own tags could not be told from the edits to it.
-  if (/<\/?(?:add|old|new)>/i.test(current)) return false;
+  // A text that holds our own markers could not be told from the edits to it.
+  if (/<\/?(?:old|new)>|^\W*new (?:rule|input)/im.test(current)) return false;
   return (kind === "rule" || kind === "example") && (isPrompt || current.length > SHORT_TEXT);
 }
 
@@ -132,12 +137,24 @@ function wholeFormat({ kind }: Brief, tag: string): string {
   return `Reply with the whole new ${kind}, ready to use, between <${tag}> and </${tag}>.`;
 }
 
-function editsFormat(isPrompt: boolean): string {
-  const change =
-    "put its exact words between <old> and </old>, and what replaces them between <new> and </new>.";
-  return isPrompt
-    ? `Then write each new line between <add> and </add>. If a line of the prompt is wrong, ${change}`
-    : `Then, for each passage that changes, ${change}`;
+// Small models follow a plain form that they are shown. Given tags to fill, they invent their own.
+const REASON_LINE = "Reason: what went wrong, in one sentence";
+
+function reasonedFormat(brief: Brief, tag: string): string {
+  return `Start with one line, "${REASON_LINE}". ${wholeFormat(brief, tag).replace("Reply", "Then reply")}`;
+}
+
+function editsFormat(kind: EditKind, isPrompt: boolean, current: string): string {
+  const replacement = "<old>the exact words to change</old><new>what replaces them</new>";
+  const addition =
+    kind === "example"
+      ? "New input: ...\nRight answer: ..."
+      : "New rule: If the input is about ..., answer ...";
+  const mayReplace = isPrompt && current.trim().split("\n").length > FEW_LINES;
+  return paragraphs(
+    mayReplace && `If a line of the prompt misleads, mend it too, with ${replacement}`,
+    `Reply in exactly this form, and write nothing else:\n${REASON_LINE}\n${isPrompt ? addition : replacement}`,
+  );
 }
 
 function traceText({ row, outcome }: Trace, fieldLength: number): string {

@@ -43,8 +43,8 @@ export async function prepareRun(
     maxLength,
     search: { instructions, ...chosenParts } = {},
   } = task;
-  const races = chosenParts.race ?? partsOf(strategy, 1).race;
-  const taskRows = await loadTaskRows(task, surroundings.folder, races);
+  const parts = { ...partsOf(strategy), ...chosenParts };
+  const taskRows = await loadTaskRows(task, surroundings.folder, parts.race);
   const { rows, sealed, splitFile, warnings } = taskRows;
   const { evaluator, concurrency, kind, isFilled, model } = await buildEvaluator(
     task,
@@ -57,7 +57,6 @@ export async function prepareRun(
   await model?.check(signal);
   await reflection.check(signal);
 
-  const parts = { ...partsOf(strategy, concurrency), ...chosenParts };
   const copiedRows = parts.copyGuard ? new CopiedRows(rows.training) : undefined;
   const proposer = new ModelProposer(
     reflection.chat,

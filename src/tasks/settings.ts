@@ -74,7 +74,9 @@ const searchSchema = z.strictObject({
   proposalsInFlight: count
     .max(16)
     .optional()
-    .describe("By default one for every four evaluations at once, up to 4."),
+    .describe(
+      "By default up to 3, and 1 where rows are few, reflection is dear or few evaluations run at once.",
+    ),
   instructions: text
     .optional()
     .describe("Your own words to the reflection model on what to change, in place of the built-in ones."),

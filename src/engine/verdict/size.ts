@@ -6,8 +6,8 @@ export const SEALED_SHARE = 0.3;
 // A pair is one fresh run of the seed and one of the finalist, on the same row.
 
 /** The verdict takes the smaller share of the budget, or up to the larger to reach `AMPLE_PAIRS`. */
-const SHARES = { usual: 0.14, most: 0.25 };
-const AMPLE_PAIRS = 48;
+const SHARES = { usual: 0.1, most: 0.25 };
+const AMPLE_PAIRS = 32;
 const MOST_PAIRS = 200;
 const MOST_SEALED_REPEATS = 3;
 /** With no sealed rows: the pairs to set aside, and the most to run where the search left calls over. */

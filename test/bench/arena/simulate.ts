@@ -36,7 +36,7 @@ export async function simulate(
   onEvent: (event: TimedEvent) => void = () => undefined,
 ) {
   const world = new World(settings, seed);
-  const parts = { ...partsOf(strategy, CONCURRENCY), ...chosen };
+  const parts = { ...partsOf(strategy), ...chosen };
   const all = distinctRows(
     "arena",
     world.rows.map((value, line) => ({ value, line })),

@@ -101,3 +101,7 @@ async function rowsOf(file: string) {
   const { rows } = await loadRows(process.cwd(), file, undefined);
   return rows.map((row) => ({ input: cellOf(row, "input")!, expected: cellOf(row, "expected")! }));
 }
+async function rowsOf(file: string) {
+  const { rows } = await loadRows(process.cwd(), file, undefined);
+  return rows.map((row) => ({ input: cellOf(row, "input")!, expected: cellOf(row, "expected")! }));
+}
