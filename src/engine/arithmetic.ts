@@ -18,8 +18,10 @@ export function clamp(value: number, least: number, most: number): number {
 }
 
 /** Sums of the same scores in another order can differ in their last bits, which must not count as a gain. */
+export const TIE_SHARE = 1e-12;
+
 export function ties(one: number, other: number): boolean {
-  return one === other || Math.abs(one - other) <= 1e-12 * Math.min(Math.abs(one), Math.abs(other));
+  return one === other || Math.abs(one - other) <= TIE_SHARE * Math.min(Math.abs(one), Math.abs(other));
 }
 
 /** The mean of `ones` less the mean of `others`, and exactly zero where they tie. */

@@ -4,23 +4,51 @@ import type { Cell, RunState, ScoredCandidate } from "./state";
 
 // A candidate differs little from its parent, so until it has run on a row its nearest relative's result stands in.
 
-/** By candidate, a value for each validation row: NaN where nothing is known, and -Infinity where it failed. */
-export type ScoreTable = ReadonlyMap<string, Float64Array>;
+/** What has been worked out for one state. A state never changes, so nothing here goes stale. */
+interface Memo {
+  byId: ReadonlyMap<string, ScoredCandidate>;
+  scores: Map<string, Float64Array>;
+}
 
-const tables = new WeakMap<RunState, Map<string | undefined, ScoreTable>>();
+const memos = new WeakMap<RunState, Memo>();
+const columnMaps = new WeakMap<readonly string[], ReadonlyMap<string, number>>();
 
-/** @param objective a named score, in place of the overall one */
-export function scoreTable(state: RunState, objective?: string): ScoreTable {
-  const known = tables.get(state) ?? new Map<string | undefined, ScoreTable>();
-  const table = known.get(objective) ?? buildTable(state, objective);
-  tables.set(state, known.set(objective, table));
-  return table;
+/**
+ * A candidate's value on each validation row: NaN where nothing is known, and -Infinity where it failed.
+ * @param objective a named score, in place of the overall one
+ */
+export function rowScores(state: RunState, id: string, objective?: string): Float64Array {
+  const { byId, scores: known } = memoOf(state);
+  const key = objective === undefined ? id : `${id} ${objective}`;
+  const candidate = byId.get(id);
+  const remembered = known.get(key);
+  if (remembered) return remembered;
+
+  const columns = columnsOf(state.validationRowIds);
+  const parentId = state.setup?.sparse ? candidate?.parents[0] : undefined;
+  const scores =
+    parentId === undefined
+      ? new Float64Array(columns.size).fill(NaN)
+      : rowScores(state, parentId, objective).slice();
+  for (const [rowId, cell] of !candidate
+    ? []
+    : state.setup?.sparse
+      ? ownAndLent(candidate, byId)
+      : candidate.cells) {
+    const column = columns.get(rowId);
+    const score = objective === undefined ? scoreOf(cell) : cell.objectives?.[objective];
+    if (column !== undefined) scores[column] = score ?? -Infinity;
+  }
+  known.set(key, scores);
+  return scores;
 }
 
 /** The score that users see. Failed rows enter no mean. */
 export function estimatedScore(state: RunState, { id }: Candidate, objective?: string): number | undefined {
   let [total, count] = [0, 0];
-  for (const score of scoreTable(state, objective).get(id) ?? []) {
+  const scores = rowScores(state, id, objective);
+  for (let column = 0; column < scores.length; column++) {
+    const score = scores[column] ?? NaN;
     if (!Number.isFinite(score)) continue;
     total += score;
     count++;
@@ -41,7 +69,7 @@ export function pooledResults(
   candidate: ScoredCandidate,
   failedScore: number,
 ): Map<string, { total: number; weight: number }> {
-  const byId = new Map(state.candidates.map((one) => [one.id, one]));
+  const { byId } = memoOf(state);
   const pooled = new Map<string, { total: number; weight: number; share: number }>();
   for (let next = byId.get(candidate.id); next; next = byId.get(next.parents[0] ?? "")) {
     for (const [rowId, cell] of ownAndLent(next, byId)) {
@@ -57,22 +85,19 @@ export function pooledResults(
   return pooled;
 }
 
-function buildTable(state: RunState, objective: string | undefined): ScoreTable {
-  const columns = new Map(state.validationRowIds.map((rowId, column) => [rowId, column]));
-  const byId = new Map(state.candidates.map((one) => [one.id, one]));
-  const table = new Map<string, Float64Array>();
-  for (const candidate of state.candidates) {
-    if (candidate.origin === "trial") continue;
-    const inherited = state.setup?.sparse ? table.get(candidate.parents[0] ?? "") : undefined;
-    const scores = inherited?.slice() ?? new Float64Array(columns.size).fill(NaN);
-    for (const [rowId, cell] of state.setup?.sparse ? ownAndLent(candidate, byId) : candidate.cells) {
-      const column = columns.get(rowId);
-      const score = objective === undefined ? scoreOf(cell) : cell.objectives?.[objective];
-      if (column !== undefined) scores[column] = score ?? -Infinity;
-    }
-    table.set(candidate.id, scores);
-  }
-  return table;
+function memoOf(state: RunState): Memo {
+  const memo = memos.get(state) ?? {
+    byId: new Map(state.candidates.map((one) => [one.id, one])),
+    scores: new Map(),
+  };
+  memos.set(state, memo);
+  return memo;
+}
+
+function columnsOf(rowIds: readonly string[]): ReadonlyMap<string, number> {
+  const columns = columnMaps.get(rowIds) ?? new Map(rowIds.map((rowId, column) => [rowId, column]));
+  columnMaps.set(rowIds, columns);
+  return columns;
 }
 
 /** A trimmed or merged candidate also has what its second parent showed at the gate. */

@@ -1,5 +1,5 @@
-import { ties } from "./arithmetic";
-import { estimatedScore, scoreTable } from "./estimates";
+import { TIE_SHARE } from "./arithmetic";
+import { estimatedScore, rowScores } from "./estimates";
 import type { RunState, ScoredCandidate } from "./state";
 
 /**
@@ -19,14 +19,15 @@ export function frontierOf(state: RunState, pool = strongestFirst(state)): Front
     }
   }
 
+  const least = tops.map((top) => Math.max(-Number.MAX_VALUE, top - TIE_SHARE * Math.abs(top)));
   const leaderCounts = new Int32Array(tops.length);
   const keysLed = profiles.map((profile) => {
     const keys: number[] = [];
     for (let key = 0; key < tops.length; key++) {
-      const score = profile[key] ?? NaN;
-      if (score > -Infinity && ties(score, tops[key] ?? 0)) keys.push(key);
+      if (!((profile[key] ?? NaN) >= (least[key] ?? 0))) continue;
+      keys.push(key);
+      leaderCounts[key] = (leaderCounts[key] ?? 0) + 1;
     }
-    for (const key of keys) leaderCounts[key] = (leaderCounts[key] ?? 0) + 1;
     return keys;
   });
 
@@ -64,7 +65,7 @@ export function frontierObjectives({ setup, candidates }: RunState): string[] {
 function profiler(state: RunState): (candidate: ScoredCandidate) => Float64Array {
   const objectives = frontierObjectives(state);
   const rowsOf = ({ id }: ScoredCandidate, objective?: string): Float64Array =>
-    scoreTable(state, objective).get(id) ?? new Float64Array();
+    rowScores(state, id, objective);
   if (objectives.length === 0) return (candidate) => rowsOf(candidate);
   return (candidate) => {
     if (state.setup?.frontier === "cartesian")

@@ -1,4 +1,4 @@
-import { mean } from "./arithmetic";
+import { mean, TIE_SHARE } from "./arithmetic";
 import { Contest } from "./contest";
 import { sameText } from "./edits";
 import { estimatedScore } from "./estimates";
@@ -159,7 +159,7 @@ export class Iterations {
     });
     const gainOn = ({ before, after }: Fix): number => advantage(search.state, after, before);
     const { lowest, highest, span } = scaleOf(search.state);
-    if (mean(results.map(gainOn)) < 1e-12 * span)
+    if (mean(results.map(gainOn)) < TIE_SHARE * span)
       return { result: "rejected", reason: `${child.id} did no better than its parent at the gate.` };
 
     const trims = parts.trim && rows.mode !== "single-task";

@@ -1,4 +1,4 @@
-import { clamp, mean } from "./arithmetic";
+import { clamp, mean, TIE_SHARE } from "./arithmetic";
 import { BudgetSpent } from "./budget";
 import { lengthOf } from "./edits";
 import type { Candidate } from "./events";
@@ -40,7 +40,7 @@ export async function race(evolution: Evolution, record: TrackRecord, entry: Ent
     (!evolution.parts.race || evolution.rows.mode !== "generalize");
   const { gain, rows } = await (runsAll ? onAllRows(evolution, entry) : onSample(evolution, record, entry));
   const isShorter = lengthOf(entry.challenger.components) < lengthOf(search.leader.components);
-  const isTie = Math.abs(gain) < 1e-12 * scaleOf(search.state).span;
+  const isTie = Math.abs(gain) < TIE_SHARE * scaleOf(search.state).span;
   return { won: isTie ? isShorter && evolution.parts.prune : gain > 0, gain, rows };
 }
 

@@ -12,6 +12,8 @@ const RARER_BY = 1.2;
 const FIRST_ROW_SPREAD = 0.45;
 /** How many rows the variance of earlier races counts for in a new one. */
 const ROWS_BORROWED = 8;
+/** Proposals change as a text matures, so old races say little. */
+const RACES_REMEMBERED = 40;
 
 export interface Belief {
   gain: number;
@@ -63,6 +65,7 @@ export class TrackRecord {
 
   add(promise: number, differences: readonly number[]): void {
     this.races.push(raceOf(promise, differences));
+    if (this.races.length > RACES_REMEMBERED) this.races.shift();
   }
 
   private rowVariance(span: number): number {

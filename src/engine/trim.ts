@@ -106,19 +106,24 @@ async function creditFor(
   holdsWith: (some: Edit[]) => Promise<boolean>,
 ): Promise<number[]> {
   let chances = [...edits.map(() => earned / edits.length), (1 - earned) * (2 / 3), (1 - earned) / 3];
+  // Ruling out the others proves nothing of an edit: the row may need several at once.
+  const hasHeld = edits.map(() => false);
   for (let trial = 0; trial < MOST_TRIALS_FOR_A_ROW; trial++) {
     const credits = chances.slice(0, edits.length);
     const top = Math.max(...credits);
-    if (top > SURE || 1 - sum(credits) > SURE) break;
-    // A favourite is tried by its absence too, which tells it from an easy row.
+    const isProven = hasHeld[credits.indexOf(top)] === true;
+    if ((top > SURE && isProven) || 1 - sum(credits) > SURE) break;
+    // A favourite that has held is tried by its absence, which tells it from an easy row.
     const half = likelierHalf(credits);
-    const tried = edits.map((_, index) => half.has(index) !== (top > 0.5 && trial % 2 === 1));
+    const inverts = top > 0.5 && isProven && trial % 2 === 1;
+    const tried = edits.map((_, index) => half.has(index) !== inverts);
     const held = await holdsWith(edits.filter((_, index) => tried[index]));
+    if (held) tried.forEach((has, index) => (hasHeld[index] ||= has));
     const likelihoods = [...tried.map((has) => (has ? HOLDS.with : HOLDS.without)), HOLDS.flaky, HOLDS.easy];
     const weights = likelihoods.map((chance, index) => (chances[index] ?? 0) * (held ? chance : 1 - chance));
     chances = weights.map((weight) => weight / sum(weights));
   }
-  return chances.slice(0, edits.length);
+  return hasHeld.map((has, index) => (has ? (chances[index] ?? 0) : 0));
 }
 
 /** Indexes that hold about half of the credit, the likeliest among them. */

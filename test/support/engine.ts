@@ -1,0 +1,98 @@
+import type { Components, Outcome, RunEvent } from "../../src/engine/events";
+import { optimize, type OptimizeOptions } from "../../src/engine/optimize";
+import { partsOf, type Parts } from "../../src/engine/parts";
+import type { Revision } from "../../src/engine/ports";
+import { seededRandom } from "../../src/engine/random";
+import { leaderOf } from "../../src/engine/ranking";
+import { NO_ROW, type Row } from "../../src/engine/row";
+
+/** Rows whose input is a topic. With `knowsTopic`, a text gets one right if it has the line "know TOPIC". */
+export function rowsOn(topics: string, copies: number, prefix = "row"): Row[] {
+  return Array.from({ length: topics.length * copies }, (_, line) => ({
+    id: `${prefix}${line}`,
+    value: { input: topics[line % topics.length] },
+    line,
+  }));
+}
+
+export const topicOf = (row: Row): string => (row.value as { input: string }).input;
+
+export const knowsTopic = (text: string, row: Row): number =>
+  Number(text.split("\n").includes(`know ${topicOf(row)}`));
+
+/** Adds the line for the first row that went wrong. */
+export function learnOne({ parent, component, traces }: Revision): string {
+  const failure = traces.find(({ outcome }) => outcome.status === "failed" || outcome.score < 1) ?? traces[0];
+  return `${parent[component]}\nknow ${topicOf(failure.row)}`;
+}
+
+export interface Script extends Partial<Omit<OptimizeOptions, "parts" | "rows">> {
+  parts?: Partial<Parts>;
+  /** Left out, the task has none. */
+  rows?: Row[];
+  mustPass?: Row[];
+  range?: [number, number] | null;
+  score?: (text: string, row: Row, components: Components) => number | Outcome | Promise<number>;
+  revise?: (revision: Revision) => string | Promise<string>;
+  reconcile?: (one: string, other: string) => string;
+  /** What one call reports that it cost. */
+  costs?: { task: number; reflection: number };
+}
+
+/** Runs the engine with scripted ports. */
+export async function runEngine(script: Script) {
+  const {
+    score = knowsTopic,
+    revise = learnOne,
+    strategy = "default",
+    sealed = [],
+    costs,
+    range = [0, 1],
+  } = script;
+  const rows = script.rows ?? [NO_ROW];
+  const events: RunEvent[] = [];
+  const revisions: Revision[] = [];
+  const reflection = (text: string) => ({ request: "", reply: text, proposal: { text } });
+  const result = await optimize({
+    ...{ seed: { prompt: "seed" }, limits: { maxCalls: 400 }, concurrency: 1, warnings: [], now: () => 0 },
+    ...{ signal: new AbortController().signal, random: seededRandom(1), guard: async () => undefined },
+    ...script,
+    strategy,
+    sealed,
+    parts: { ...partsOf(strategy), ...script.parts },
+    rows: {
+      mode: !script.rows ? "single-task" : sealed.length > 0 ? "generalize" : "multi-task",
+      basis: sealed.length > 0 ? "sealed" : "inputs",
+      ...{ training: rows, validation: rows, mustPass: script.mustPass ?? [] },
+    },
+    evaluator: {
+      range: range ?? undefined,
+      evaluate: async (components, row, { meter }) => {
+        const reservation = await meter.reserve("task", costs ? undefined : 0);
+        const value = await score(Object.values(components).join("\n"), row, components);
+        reservation.settle({ cost: costs?.task ?? 0 });
+        return typeof value === "number" ? { status: "scored", score: value, diagnostics: {} } : value;
+      },
+    },
+    proposer: {
+      draft: async () => reflection("draft"),
+      reconcile: async (one, other) => reflection(script.reconcile?.(one, other) ?? other),
+      revise: async (revision, { meter }) => {
+        const reservation = await meter.reserve("reflection", costs ? undefined : 0);
+        revisions.push(revision);
+        const text = await revise(revision);
+        reservation.settle({ cost: costs?.reflection ?? 0 });
+        return reflection(text);
+      },
+    },
+    onEvent: ({ event }) => events.push(event),
+  });
+  const leader = leaderOf(result.state)!;
+  return {
+    ...result,
+    events,
+    revisions,
+    leader,
+    lines: Object.values(leader.components).join("\n").split("\n"),
+  };
+}

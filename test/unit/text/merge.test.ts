@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { editsBetween, withEdits } from "../../../src/engine/edits";
+import { mergeTexts } from "../../../src/text/merge";
+
+const texts = fc
+  .array(fc.constantFrom("a", "b", "c", "", "A long line of its own."), { maxLength: 8 })
+  .map((lines) => lines.join("\n"));
+
+describe("a three-way merge", () => {
+  const cases: [string, string, string, string, string | undefined][] = [
+    ["takes changes to different lines", "a\nb\nc", "A\nb\nc", "a\nb\nC", "A\nb\nC"],
+    ["takes changes to neighbouring lines", "a\nb", "A\nb", "a\nB", "A\nB"],
+    ["keeps both insertions at one place", "a\n", "a\nours\n", "a\ntheirs\n", "a\nours\ntheirs\n"],
+    [
+      "keeps one of a line that both added",
+      "a",
+      "a\nThe very same rule.",
+      "The very same rule.\na\nb",
+      "a\nThe very same rule.\nb",
+    ],
+    ["removes what both removed", "a\nb\nc", "a\nc", "a", "a"],
+    ["keeps a change to a line that the other side removed", "a\nb\nc", "a\nc", "a\nB\nc", "a\nB\nc"],
+    [
+      "joins the sentences of one line",
+      "One. Two. Three.",
+      "Uno. Two. Three.",
+      "One. Two. Tres.",
+      "Uno. Two. Tres.",
+    ],
+    ["keeps sentences that both put at the end", "One.", "One. Ours.", "One. Theirs.", "One. Ours. Theirs."],
+    ["gives up on two changes to one sentence", "One. Two.", "One. Dos.", "One. Zwei.", undefined],
+  ];
+  for (const [name, base, ours, theirs, merged] of cases)
+    it(name, () => assert.equal(mergeTexts(base, ours, theirs), merged));
+
+  it("gives one side's text where the other changed nothing, or made the same change", () => {
+    const holds = (base: string, text: string) =>
+      assert.deepEqual(
+        [mergeTexts(base, base, text), mergeTexts(base, text, base), mergeTexts(base, text, text)],
+        [text, text, text],
+      );
+    fc.assert(fc.property(texts, texts, holds), { seed: 1 });
+  });
+});
+
+describe("a proposal's edits", () => {
+  it("together make the proposal", () => {
+    const holds = (text: string, other: string) =>
+      assert.deepEqual(withEdits({ text }, editsBetween({ text }, { text: other })), { text: other });
+    fc.assert(fc.property(texts, texts, holds), { seed: 2 });
+  });
+
+  it("are one for each added line, with blank lines attached", () => {
+    const edits = editsBetween({ text: "a" }, { text: "a\n\nb\nc\n" });
+    assert.deepEqual(
+      edits.map(({ lines }) => lines),
+      [
+        ["", "b"],
+        ["c", ""],
+      ],
+    );
+  });
+});
