@@ -35,7 +35,8 @@ const taskModel = { name: flags.model, temperature: 0, maxOutputTokens: 16 };
 const reflectionModel = { name: flags.model, maxOutputTokens: 512 };
 
 const started = performance.now();
-const result = await { ours, python, none: () => ({ best: { text: seed } }) }[flags.optimizer]();
+const optimizers = { ours, python, none: () => ({ best: { text: seed } }) };
+const result = await optimizers[flags.optimizer]();
 const minutes = Number(((performance.now() - started) / 60_000).toFixed(1));
 const { best, verdict, usage } = result;
 const testScore = await scoreOnTestRows(best.text);
@@ -93,14 +94,6 @@ async function scoreOnTestRows(prompt: string): Promise<string> {
   return `${right}/${rows.length}`;
 }
 
-async function rowsOf(file: string) {
-  const { rows } = await loadRows(process.cwd(), file, undefined);
-  return rows.map((row) => ({ input: cellOf(row, "input")!, expected: cellOf(row, "expected")! }));
-}
-async function rowsOf(file: string) {
-  const { rows } = await loadRows(process.cwd(), file, undefined);
-  return rows.map((row) => ({ input: cellOf(row, "input")!, expected: cellOf(row, "expected")! }));
-}
 async function rowsOf(file: string) {
   const { rows } = await loadRows(process.cwd(), file, undefined);
   return rows.map((row) => ({ input: cellOf(row, "input")!, expected: cellOf(row, "expected")! }));

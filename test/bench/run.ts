@@ -1,0 +1,18 @@
+// `npm run bench [-- TABLE... --runs N --first-seed N]`. Every figure here is simulated.
+import { Argument, Command } from "commander";
+import { parts, strategies, time } from "./arena/tables";
+import { calibration } from "./calibration";
+import { engineSpeed } from "./engineSpeed";
+
+const TABLES = { strategies, parts, time, calibration, engine: engineSpeed };
+
+const program = new Command("npm run bench --")
+  .addArgument(new Argument("[table...]", "all by default").choices(Object.keys(TABLES)))
+  .option("--runs <n>", "for each world", Number, 100)
+  .option("--first-seed <n>", "of the worlds", Number, 1)
+  .parse();
+
+for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {
+  console.log(`\n${name} (simulated)`);
+  console.table(await TABLES[name](program.opts()));
+}
