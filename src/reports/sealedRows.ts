@@ -1,6 +1,7 @@
 import { meanGain } from "../engine/arithmetic";
 import { fieldsOf, type Row } from "../engine/row";
 import type { RunState, Test } from "../engine/state";
+import { scoreOfFailure } from "../engine/verdict/judge";
 import { resultFields, type Details, type ReadEvent } from "./details";
 
 export interface SealedRow {
@@ -10,15 +11,21 @@ export interface SealedRow {
 }
 
 /** The rows of a run's verdict, the broken ones first. */
-export function sealedRowsOf({ tests = [], leaderId, setup }: RunState): SealedRow[] {
+export function sealedRowsOf(state: RunState): SealedRow[] {
+  const { tests = [], leaderId, setup } = state;
+  const lowest = scoreOfFailure(state);
   const byRow = new Map<string, Test[]>();
   for (const test of setup?.basis === "sealed" ? tests : [])
     byRow.set(test.rowId, [...(byRow.get(test.rowId) ?? []), test]);
   const rows = [...byRow.values()].map((tests): SealedRow => {
-    const scoresOf = (isFinalist: boolean): number[] =>
-      tests.flatMap(({ candidateId, score }) =>
-        (candidateId === leaderId) === isFinalist ? (score ?? []) : [],
-      );
+    const scoresOf = (isFinalist: boolean): number[] => {
+      const own = tests.filter(({ candidateId }) => (candidateId === leaderId) === isFinalist);
+      const scores = own.flatMap(({ score }) => score ?? []);
+      // As in the verdict, so that a row which it counts as broken is listed as broken.
+      const failsAlone =
+        own.length > 0 && scores.length === 0 && tests.some(({ score }) => score !== undefined);
+      return failsAlone ? [lowest] : scores;
+    };
     const [finalist, seed] = [scoresOf(true), scoresOf(false)];
     const gain = finalist.length > 0 && seed.length > 0 ? meanGain(finalist, seed) : undefined;
     return {

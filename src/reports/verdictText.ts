@@ -60,8 +60,9 @@ function finding(
   const measured = `${gainText(gain, percent)}${range ?? ""} ${where}`;
   if (basis === "too-few")
     return `Can't tell: there are too few rows to seal any. On the search's own rows it gained ${measured}.`;
-  if (status === "unconfirmed") return `Can't tell: ${measured} is within the noise.`;
-  return `${status === "confirmed" ? "Better" : "Worse"}${basis === "inputs" ? ", on these inputs only" : ""}: ${measured}.`;
+  const scope = basis === "inputs" ? ", on these inputs only" : "";
+  if (status === "unconfirmed") return `Can't tell${scope}: ${measured} is within the noise.`;
+  return `${status === "confirmed" ? "Better" : "Worse"}${scope}: ${measured}.`;
 }
 
 function advice({ rowsToSettle, basis }: Verdict): string | undefined {

@@ -10,6 +10,7 @@ import { CopiedRows } from "../reflection/copiedRows";
 import { ModelProposer } from "../reflection/proposer";
 import { Journal, type RunHeader } from "../runs/journal";
 import type { Task } from "./readSettings";
+import { columnsOf } from "./rowFiles";
 import { buildEvaluator, buildGuard, type Surroundings } from "./taskEvaluator";
 import { buildModel } from "./taskModels";
 import { loadTaskRows, type TaskRows } from "./taskRows";
@@ -96,17 +97,15 @@ export async function prepareRun(
   };
 }
 
-function historyOf(
-  { evaluator, taskModel, variables }: Task,
-  seed: string,
-  { sealed, splitFile }: TaskRows,
-): VerdictHistory | undefined {
+function historyOf(task: Task, seed: string, { sealed, splitFile }: TaskRows): VerdictHistory | undefined {
   if (sealed.length === 0) return undefined;
+  const { evaluator, taskModel, variables } = task;
   const conditions = JSON.stringify([
     sealed.map(({ id }) => id),
     { ...evaluator, concurrency: undefined },
     taskModel,
     variables ?? {},
+    columnsOf(task),
   ]);
   return splitFile?.historyOf(
     seed,

@@ -9,7 +9,7 @@ import type { Task } from "./readSettings";
 
 const MUST_PASS_COLUMN = "mustPass";
 
-/** A task's files of rows, each with its split. An input that one file gives to the search is sealed in no later one. */
+/** A task's files of rows, each with its split. An input that one file ever gave to the search is sealed in no later one. */
 export class RowFiles {
   readonly all: Row[] = [];
   readonly warnings: string[] = [];
@@ -44,7 +44,7 @@ export class RowFiles {
     const loaded = await loadRows(this.folder, file, columns);
     const rows = withUnits(loaded.rows, columns, this.mustPassColumn);
     const splitFile = SplitFile.of(this.folder, file);
-    const saved = splitFile.read(file === this.task.testset ? [] : rows.map(({ unit }) => unit));
+    const saved = splitFile.read(rows.map(({ unit }) => unit));
     const side = sideOfAll(rows, saved);
     const shared = new Set(rows.filter(({ unit }) => this.searchedUnits.has(unit)));
     const forcedSide = (row: KeyedRow): Side | undefined =>
@@ -60,11 +60,16 @@ export class RowFiles {
       this.warnings.push(
         `${file} shares ${counted(shared.size, "input")} with the search's other rows. Those are not sealed.`,
       );
+    const seen = rows.filter((row) => !shared.has(row) && before.get(row.unit) === "searched").length;
+    if (side === "sealed" && seen > 0)
+      this.warnings.push(
+        `${file} has ${counted(seen, "row")} searched or revealed before. Those are not sealed.`,
+      );
     if (unsealed > 0)
       this.warnings.push(
         `This run searches ${counted(unsealed, "row")} of ${file} that had been sealed. They can't be sealed again.`,
       );
-    for (const { unit } of searched) this.searchedUnits.add(unit);
+    for (const unit of split.searched) this.searchedUnits.add(unit);
     for (const row of rows) this.all.push(row);
     const joined = (now: SavedSplit, list: Side): string[] => [...new Set([...now[list], ...split[list]])];
     this.saves.push(() =>

@@ -67,6 +67,11 @@ export function untestedVerdict(basis: Basis, searchGain: number): Verdict {
   return { status: "unconfirmed", basis, ...nothing, confidence: 1 - 2 * levelOf(1), attempt: 1, searchGain };
 }
 
+/** What a side's failure counts as where the other side scored: the lowest score of the run. */
+export function scoreOfFailure({ lowestScore = Infinity, tests = [] }: RunState): number {
+  return Math.min(lowestScore, ...tests.flatMap(({ score }) => score ?? []));
+}
+
 export function searchGainOf(state: RunState): number {
   const [leader, seed] = [leaderOf(state), state.candidates[0]].map(
     (one) => one && estimatedScore(state, one),

@@ -1,6 +1,7 @@
+import { ties } from "../arithmetic";
 import type { EventOf } from "../events";
 import type { Trace } from "../ports";
-import { isPerfect, scoreIn } from "../ranking";
+import { scoreIn } from "../ranking";
 import type { RunState } from "../state";
 import { leastWins, levelOf } from "./signFlip";
 
@@ -12,7 +13,10 @@ export function powerWarning(
   attempt: number,
 ): EventOf<"underpowered"> | undefined {
   const { basis, sealedRows = 0, range } = state.setup ?? {};
-  const lacks = basis === "too-few" || (basis === "sealed" && pairs >= sealedRows) ? "rows" : "budget";
+  const needed = leastWins(levelOf(attempt));
+  const budgetWouldHelp =
+    basis === "inputs" || (basis === "sealed" && pairs < sealedRows && sealedRows >= needed);
+  const lacks = budgetWouldHelp ? "budget" : "rows";
   const warning = (cause: string): EventOf<"underpowered"> => ({
     type: "underpowered",
     lacks,
@@ -23,20 +27,23 @@ export function powerWarning(
       "No row is sealed, so no result can be confirmed. Sealing takes 20 rows, some of them never searched.",
     );
 
-  const needed = leastWins(levelOf(attempt));
   const units = basis === "sealed" ? Math.min(pairs, sealedRows) : pairs;
   const noun = basis === "sealed" ? "sealed rows" : "pairs of runs";
   if (units < needed)
     return warning(
       `No result can be confirmed: that takes ${needed} ${noun} at least, and the verdict can use ${units}.`,
     );
-  if (!range || basis !== "sealed") return undefined;
+  // Most commands declare no range, but one that gives only 0 and 1 is passing or failing rows.
+  const passesOrFails = sample.every(({ outcome }) => [0, 1, undefined].includes(scoreIn(outcome)));
+  const top = range?.[1] ?? (passesOrFails ? 1 : undefined);
+  if (top === undefined || basis !== "sealed") return undefined;
 
   // A row that is run once shows one result. One that is repeated has more chances to show a fault.
   const results = new Map<string, boolean>();
   for (const { row, outcome } of sample) {
     const counts = pairs > sealedRows || !results.has(row.id);
-    if (counts) results.set(row.id, results.get(row.id) === true || !isPerfect(state, scoreIn(outcome)));
+    const score = scoreIn(outcome);
+    if (counts) results.set(row.id, results.get(row.id) === true || score === undefined || !ties(score, top));
   }
   const room = ([...results.values()].filter(Boolean).length + 0.5) / (results.size + 1);
   const chance = chanceOfAtLeast(needed, units, room);

@@ -6,7 +6,7 @@ import { shuffled, type Random } from "../random";
 import { leaderOf, scoreIn } from "../ranking";
 import type { Row } from "../row";
 import type { Search } from "../search";
-import { judge, MOST_LEFT_OUT, searchGainOf, untestedVerdict, type Unit } from "./judge";
+import { judge, MOST_LEFT_OUT, scoreOfFailure, searchGainOf, untestedVerdict, type Unit } from "./judge";
 import { pairsToRun } from "./size";
 
 export interface TestOptions {
@@ -19,7 +19,7 @@ export interface TestOptions {
 interface Pair {
   row: Row;
   unit: string;
-  /** The seed's and then the finalist's. No outcome is an outage, or a failure that couldn't be tried again. */
+  /** The seed's and then the finalist's. No outcome is an outage. */
   outcomes: (Outcome | undefined)[];
 }
 
@@ -71,8 +71,11 @@ async function runPairs(
     // Past this many outages nothing can be confirmed, and each one takes long to give up on.
     const mayStart = (): boolean => down.size <= MOST_LEFT_OUT * pairs.length;
     pair.outcomes[side] = await search.test(candidate, pair.row, mayStart).catch((error: unknown) => {
-      if (isRetry && error instanceof BudgetSpent) return undefined;
+      // The failure stands. Leaving it out would flatter a side that crashes whenever the budget is tight.
+      if (isRetry && error instanceof BudgetSpent) return pair.outcomes[side];
       if (!(error instanceof Problem) || search.signal.aborted) throw error;
+      if (down.size === 0)
+        search.emit({ type: "warned", message: `A call of the verdict was lost. ${error.message}` });
       down.add(pair);
       return undefined;
     });
@@ -88,10 +91,7 @@ async function runPairs(
 
 /** A failure that recurs on one side takes the run's lowest score. Outages and two-sided failures are left out. */
 function unitsOf({ state }: Search, pairs: readonly Pair[]): Unit[] {
-  const lowest = Math.min(
-    state.lowestScore ?? Infinity,
-    ...(state.tests ?? []).flatMap(({ score }) => score ?? []),
-  );
+  const lowest = scoreOfFailure(state);
   const units = new Map<string, Unit>();
   for (const { unit, outcomes } of pairs) {
     const [seed, finalist] = outcomes;

@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { cellOf, DEFAULT_COLUMNS } from "../../../src/datasets/columns";
+import { extendedSplit, sidesOf, withUnits, type KeyedRow, type Split } from "../../../src/datasets/split";
+import type { Json } from "../../../src/engine/row";
+
+const NONE: Split = { sealed: [], searched: [] };
+
+const keyed = (values: Json[]) =>
+  withUnits(
+    values.map((value, index) => ({ id: `${index}`, value })),
+    DEFAULT_COLUMNS,
+    "mustPass",
+  );
+const labelled = (label: string, count: number) =>
+  keyed(Array.from({ length: count }, (_, index) => ({ input: `${label} ${index}`, expected: label })));
+const splitOf = (rows: KeyedRow[], before = NONE, forced?: keyof Split) =>
+  extendedSplit(
+    before,
+    rows,
+    (row) => cellOf(row, "expected"),
+    () => forced,
+  );
+const sealedAmong = (rows: KeyedRow[], split: Split) =>
+  rows.filter(({ unit }) => sidesOf(split).get(unit) === "sealed").length;
+
+describe("the split", () => {
+  for (const sizes of [
+    [10, 10],
+    [90, 10],
+    [7, 13, 41],
+    Array<number>(20).fill(5),
+    Array<number>(50).fill(1),
+  ]) {
+    it(`seals about 30% of each of ${sizes.length} labels, the first with ${sizes[0]} rows`, () => {
+      const groups = sizes.map((size, index) => labelled(`label${index}`, size));
+      const split = splitOf(groups.flat());
+      assert.equal(split.sealed.length, Math.round(0.3 * groups.flat().length));
+      for (const rows of groups) assert.ok(Math.abs(sealedAmong(rows, split) - 0.3 * rows.length) < 1);
+    });
+  }
+
+  const rows = fc
+    .array(fc.record({ input: fc.nat(80).map(String), expected: fc.constantFrom("a", "b", "c") }), {
+      size: "medium",
+    })
+    .map(keyed);
+
+  it("moves no row, however rows are added, removed, reordered or relabelled", () => {
+    const property = fc.property(fc.array(rows, { minLength: 2, maxLength: 5 }), (versions) => {
+      let split = NONE;
+      for (const version of versions) {
+        const before = sidesOf(split);
+        split = splitOf(version, split);
+        const after = sidesOf(split);
+        for (const [unit, side] of before) assert.equal(after.get(unit), side);
+        assert.ok(version.every(({ unit }) => after.has(unit)));
+      }
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  it("doesn't depend on the order of the file", () => {
+    const property = fc.property(rows, (some) => assert.deepEqual(splitOf(some.toReversed()), splitOf(some)));
+    fc.assert(property, { seed: 2 });
+  });
+
+  it("fills the short side with new rows", () => {
+    const all = labelled("air", 20);
+    const split = splitOf(all, splitOf(all.slice(0, 12), NONE, "searched"));
+    assert.deepEqual([sealedAmong(all.slice(0, 12), split), sealedAmong(all.slice(12), split)], [0, 6]);
+  });
+
+  it("never seals a row that was searched", () => {
+    const all = labelled("air", 20);
+    const searched = splitOf(all, splitOf(all), "searched");
+    assert.equal(sealedAmong(all, splitOf(all, searched, "sealed")), 0);
+  });
+
+  const pairs: [Json, Json, same: boolean][] = [
+    [{ input: "A  teal\nkettle ", expected: "a" }, { Input: "ａ teal KETTLE", expected: "b" }, true],
+    ["a kettle", { input: "a kettle", note: "new" }, true],
+    [
+      { from: "Oslo", to: "Rome", expected: "a" },
+      { To: "Rome", from: "Oslo", expected: "b", mustPass: true },
+      true,
+    ],
+    [{ from: "Oslo", to: "Rome" }, { from: "Rome", to: "Oslo" }, false],
+    [{ input: "a kettle" }, { input: "a kettle?" }, false],
+  ];
+  for (const [one, other, same] of pairs) {
+    it(`takes ${JSON.stringify([one, other])} as ${same ? "one unit" : "two units"}`, () => {
+      assert.equal(new Set(keyed([one, other]).map(({ unit }) => unit)).size, same ? 1 : 2);
+    });
+  }
+
+  it("hashes an input as saved splits have it", () => {
+    assert.equal(keyed([" ABC "])[0].unit, "ba7816bf8f01cfea");
+  });
+});
