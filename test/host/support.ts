@@ -40,7 +40,7 @@ export async function useScriptedModel() {
 export async function setTask(target: unknown) {
   await vscode.workspace
     .getConfiguration("gepa")
-    .update("tasks", { parcels: { target, dataset: "rows.csv", evaluator: "labels" } });
+    .update("tasks", { parcels: { target, dataset: "rows.csv", evaluator: "labels", mode: "multi-task" } });
 }
 
 /** Resolves to the run's folder. */

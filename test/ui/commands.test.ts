@@ -80,9 +80,9 @@ describe("an evaluator command", () => {
     await workbench.waitForQuickInput("How much may one run use?");
     await workbench.pick("A number of evaluator calls");
     await workbench.waitForQuickInput("The most evaluator calls");
-    await workbench.answer("8");
+    await workbench.answer("48");
 
-    await workbench.panel().getByText("Unconfirmed: c1 scored 0.9 against the seed's 0.4").waitFor();
+    await workbench.panel().getByText("Better, on these inputs only: +0.5").waitFor();
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
     await workbench.codeLens(/Accept$/).waitFor();
     await workbench.screenshot("seedless");
@@ -96,7 +96,7 @@ describe("an evaluator command", () => {
       target: "empty.md",
       objective: "Sort parcels",
       evaluator: "empty",
-      budget: { maxCalls: 8 },
+      budget: { maxCalls: 48 },
     });
   });
 

@@ -7,6 +7,9 @@ import { IMPROVED, LEARNED_RULE, REWORDED_OPENING, ROWS_CSV, SEED } from "../sup
 import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel";
 import { until } from "../support/until";
 
+const RESULT =
+  "Can't tell: there are too few rows to seal any. On the search's own rows it gained +44 points";
+
 // One user's first sitting, in order: each test goes on from where the one before left the editor.
 describe("a first run, from right-click to accepted hunk,", () => {
   let model: ScriptedModel;
@@ -41,7 +44,11 @@ describe("a first run, from right-click to accepted hunk,", () => {
 
   before(async () => {
     const markup = "<img src=x onerror=alert(1)> no hurry";
-    model = await startScriptedModel();
+    // Both of the proposal's edits are needed, so that neither is trimmed and the review has two hunks.
+    model = await startScriptedModel({
+      reply: ({ model, messages }) =>
+        model === "task" && !messages[0].content.includes(REWORDED_OPENING) ? "road" : undefined,
+    });
     editor = await launchEditor({
       workspace: {
         "prompt.md": SEED,
@@ -70,11 +77,9 @@ describe("a first run, from right-click to accepted hunk,", () => {
     await optimize();
     await answerUpToBudget();
     await editor.workbench.pick("The standard budget");
-    await editor.workbench
-      .panel()
-      .getByText("Unconfirmed: c1 scored 100% against the seed's 55.6% (+44.4 points).")
-      .waitFor();
-    await editor.workbench.statusBarItem("GEPA: finished · best 100%").waitFor();
+    await editor.workbench.panel().getByText(RESULT).waitFor();
+    await editor.workbench.statusBarItem("GEPA: unconfirmed").waitFor();
+    await editor.workbench.notificationButton("No row is sealed", "Go On Unconfirmed").click();
     assert.deepEqual(JSON.parse(onDisk(".vscode/settings.json")), {
       "gepa.evaluators": { equals: { type: "checks", checks: [{ type: "equals", ignoreCase: true }] } },
       "gepa.taskModel": "ollama/task",
@@ -138,6 +143,8 @@ describe("a first run, from right-click to accepted hunk,", () => {
     await editor.workbench.reload();
     assert.equal(onDisk("prompt.md"), SEED);
     await editor.workbench.runCommand("GEPA: Review a Candidate");
+    await editor.workbench.waitForQuickInput("Which run?");
+    await editor.page.keyboard.press("Enter");
     await editor.workbench.waitForQuickInput("Which candidate");
     await editor.workbench.pick("c1");
     await editor.workbench.codeLens("Accept All").waitFor();
@@ -165,13 +172,15 @@ describe("a first run, from right-click to accepted hunk,", () => {
 
   it("takes one click the second time, from the Explorer, on the unsaved text", async () => {
     model.requests.length = 0;
+    model.options.reply = undefined;
     await editor.workbench.rightClickInExplorer("prompt.md");
     await editor.workbench.chooseMenuItem("Optimize this prompt");
     await editor.workbench
       .panel()
-      .getByText("No change: no candidate beat the seed, which scored 100%.")
+      .getByText("No change: no candidate beat the seed, which scored 100%")
       .waitFor();
     assert.match(model.requests[0].messages[0].content, /Be quick/);
+    assert.equal(await editor.workbench.notification("No row is sealed").count(), 0);
     assert.equal(onDisk("prompt.md"), SEED);
   });
 
@@ -181,8 +190,8 @@ describe("a first run, from right-click to accepted hunk,", () => {
     await workbench.waitForQuickInput("Which run?");
     await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Enter");
-    await workbench.panel().getByText("Unconfirmed: c1 scored 100%").waitFor();
-    await workbench.panel().getByRole("button", { name: "Reflection" }).click();
+    await workbench.panel().getByText(RESULT).waitFor();
+    await workbench.panel().getByRole("button", { name: "Reflection 1" }).click();
     await workbench.panel().locator("dd", { hasText: LEARNED_RULE }).waitFor();
   });
 });

@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, it } from "mocha";
+import { launchEditor, type Editor } from "../support/editor/launch";
+import { LEARNED_RULE, SEED } from "../support/parcels";
+import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel";
+import { until } from "../support/until";
+
+const parcels = (urgent: number, slow: number) =>
+  [
+    "input,expected",
+    ...Array.from({ length: urgent }, (_, number) => `An urgent parcel #${number};,air`),
+    ...Array.from({ length: slow }, (_, number) => `A slow parcel #${number};,road`),
+  ].join("\n");
+
+describe("the verdict, in the editor,", () => {
+  let model: ScriptedModel;
+  let editor: Editor;
+  const optimize = async (file: string) => {
+    await editor.workbench.rightClickInExplorer(file);
+    await editor.workbench.chooseMenuItem("Optimize this prompt");
+  };
+  const savedSplit = () => {
+    const folder = join(editor.workspace, ".gepa", "splits");
+    return JSON.parse(readFileSync(join(folder, readdirSync(folder)[0]), "utf8"));
+  };
+
+  before(async () => {
+    model = await startScriptedModel();
+    const settings = {
+      "gepa.taskModel": "ollama/task",
+      "gepa.reflectionModel": "ollama/reflect",
+      "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
+      "gepa.tasks": {
+        many: { target: "many.md", dataset: "many.csv", evaluator: "labels" },
+        easy: { target: "easy.md", dataset: "easy.csv", evaluator: "labels", validator: "echo fine" },
+      },
+    };
+    editor = await launchEditor({
+      workspace: {
+        ...{ "many.md": SEED, "many.csv": parcels(30, 30), ".vscode/settings.json": settings },
+        ...{ "easy.md": SEED, "easy.csv": parcels(4, 20).replaceAll("parcel", "box") },
+      },
+      env: { OLLAMA_HOST: model.host },
+    });
+  });
+  after(() => Promise.all([editor.close(), model.close()]));
+
+  it("confirms a gain on rows that the panel never shows", async () => {
+    await optimize("many.md");
+    const panel = editor.workbench.panel();
+    await panel
+      .getByText(
+        /^Better: \+50 points \(90% interval .*\) on 18 rows the search never saw\. 9 fixed, 0 broken\./,
+      )
+      .waitFor();
+    await editor.workbench.statusBarItem("GEPA: confirmed").waitFor();
+    const titles = await panel
+      .locator(".heatmap button.cell")
+      .evaluateAll((cells) => cells.map((cell) => cell.title));
+    const sealed = new Set(model.requests.slice(-36).map(({ messages }) => messages[1].content));
+    assert.equal(sealed.size, 18);
+    assert.ok(titles.length >= 42);
+    assert.deepEqual(
+      titles.filter((title) => sealed.has(title.split("\n")[1])),
+      [],
+    );
+    await editor.workbench.screenshot("verdict");
+  });
+
+  it("offers the finalist, trimmed to the edit that helped", async () => {
+    await editor.workbench.panel().getByRole("button", { name: "Review changes" }).click();
+    await editor.workbench.codeLens(/Accept$/).waitFor();
+    assert.equal(await editor.workbench.diffText(), `${SEED}${LEARNED_RULE}\n`);
+    await editor.workbench.codeLens(/Reject$/).click();
+  });
+
+  it("reveals one sealed row, which unseals it", async () => {
+    const { workbench } = editor;
+    const before = savedSplit();
+    await workbench.panel().getByRole("button", { name: "Reveal one" }).click();
+    await workbench.waitForQuickInput("Which sealed row?");
+    await workbench.pick("Row 1 of those fixed");
+    await workbench.panel().getByText("fixed, and no longer sealed").waitFor();
+    await workbench.panel().locator("dd", { hasText: "An urgent parcel" }).waitFor();
+    const added = savedSplit().searched.slice(before.searched.length);
+    assert.equal(added.length, 1);
+    assert.ok(before.sealed.includes(added[0]));
+
+    await workbench.setTheme("Dark Modern");
+    await editor.page.setViewportSize({ width: 1000, height: 800 });
+    await workbench.screenshot("verdict-dark-narrow");
+  });
+
+  it("asks before a validator runs, and offers to add rows where these can prove little", async () => {
+    const { workbench } = editor;
+    model.options.reply = ({ model }) => (model === "reflect" ? { hang: true } : undefined);
+    await optimize("easy.md");
+    await workbench.dialog("Run this workspace's validator?").waitFor();
+    await workbench.dialogButton("Run").click();
+    await until(() => assert.equal(model.hanging.size, 1));
+    await workbench.screenshot("underpowered");
+    await workbench.notificationButton("Even a perfect candidate", "Stop and Add Rows").click();
+    await workbench.editor("easy.csv").waitFor();
+    await workbench.statusBarItem("GEPA: stopped").waitFor();
+  });
+});
