@@ -66,14 +66,18 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     const execute = (command: CommandName, ...args: string[]): Thenable<void> =>
       vscode.commands.executeCommand(command, ...args);
     switch (message.type) {
-      case "ready":
-        return this.postView();
+      case "ready": {
+        this.postView();
+        return;
+      }
       case "stop":
         return execute("gepa.stop");
       case "reveal":
         return execute("gepa.revealRow");
-      case "hideRevealed":
-        return this.show(this.run);
+      case "hideRevealed": {
+        this.show(this.run);
+        return;
+      }
       case "review":
         return execute("gepa.reviewCandidate", journal.folder, message.candidateId);
       case "inspect": {
@@ -82,7 +86,8 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
         const details = await ("iteration" in subject
           ? reflectionDetails(state, subject.iteration, read)
           : cellDetails(state, subject, read));
-        return this.post({ type: "details", subject, details });
+        this.post({ type: "details", subject, details });
+        return;
       }
     }
   }

@@ -73,7 +73,10 @@ export class Reviews implements vscode.Disposable {
     if (decision === "accept") await session.accept(select);
     else session.review.dismiss(select(session.review));
 
-    if (session.review.openHunks.length > 0) return this.previewChanged.fire(preview);
+    if (session.review.openHunks.length > 0) {
+      this.previewChanged.fire(preview);
+      return;
+    }
     // The file comes first: closing its only tab would ask to save it.
     const tabs = tabsOf(preview);
     await vscode.window.showTextDocument(session.file, {

@@ -35,9 +35,15 @@ export async function testFinalist(
   const give = (verdict: Verdict): void => search.emit({ type: "judged", verdict });
 
   const earlier = history?.earlier(seed.components, leader.components);
-  if (earlier) return give({ ...earlier, searchGain, repeated: true });
+  if (earlier) {
+    give({ ...earlier, searchGain, repeated: true });
+    return;
+  }
   const count = pairsToRun(basis, rows.length, plannedPairs, budget.sureCalls(), state.noise);
-  if (count === 0) return give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
+  if (count === 0) {
+    give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
+    return;
+  }
 
   const attempt = history?.begin() ?? 1;
   const order = shuffled(rows, random).slice(0, count);
@@ -53,7 +59,8 @@ export async function testFinalist(
     await runPairs(search, [seed, leader], pairs, random);
   } catch (error) {
     if (!(error instanceof BudgetSpent)) throw error;
-    return give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
+    give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
+    return;
   }
   const verdict = judge(unitsOf(search, pairs), { basis, attempt, searchGain }, random);
   if (!verdict.obstacle) history?.record(seed.components, leader.components, verdict);
