@@ -37,6 +37,8 @@ export async function optimizePrompt(
     const document = await vscode.workspace.openTextDocument(file).then(undefined, () => {
       throw new Problem("input", `${vscode.workspace.asRelativePath(file)} can't be opened as text.`);
     });
+    // With no editor open, the panel would take the file's place and not stand beside it.
+    if (vscode.window.visibleTextEditors.length === 0) await vscode.window.showTextDocument(document);
     const { name, approved } = await taskForPrompt(draft, document, selection);
     const task = readTask(draft.raw, name, process.env);
     const seed = textOf(task.target, textOfDocument(document));

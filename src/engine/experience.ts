@@ -5,9 +5,9 @@ import { pickByWeight, type Random } from "./random";
 
 /** How often each kind is asked for, before the run shows which ones work. */
 const KIND_WEIGHTS: Record<EditKind, number> = {
-  rule: 4,
-  example: 2,
-  rethink: 1.5,
+  rule: 3,
+  example: 3,
+  rethink: 1,
   shorten: 0.5,
   reorder: 0.5,
 };

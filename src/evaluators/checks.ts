@@ -36,7 +36,7 @@ export function complaintOf(
   if (got === wanted) return undefined;
   return wanted !== "" && wordsOf(got).includes(wordsOf(wanted))
     ? `Nearly: the output must be ${shown} alone, with nothing around it.`
-    : `Wrong: the output must be exactly ${shown}.`;
+    : `Wrong: the right answer is ${shown}.`;
 }
 
 /** Marks where words start and end, so that "unsafe" is not nearly "safe". */

@@ -15,6 +15,7 @@ const LABEL = /^[#*\s]*proposal\**:\**\s*/i;
 const REASON = /^[#*\d. \t]*reason\b[^:\n]{0,20}:\**\s*(.*)/im;
 const AFTER_REASON = /\**(?:new (?:rule|input)\**:|<old>)/i;
 const REASON_LENGTH = 400;
+const ONLY_A_REASON = "The reply gave a reason, and no change in the form that was asked for.";
 
 /** Finds the proposal in a reply: edits, else the asked tag, else a fence around it, else the reply itself. */
 export function readProposal(
@@ -29,16 +30,14 @@ export function readProposal(
   const edited = takesEdits && whole === undefined ? withReplyEdits(parent, answer) : undefined;
   if (edited) return "text" in edited ? { ...edited, reason } : edited;
   const text = withoutBlankEdges(withoutWrapping(whole ?? rest, parent));
-  if (text === "") return { refusal: "The reply held no text." };
+  if (text === "") return { refusal: reason === undefined ? "The reply held no text." : ONLY_A_REASON };
   // After a reason, loose words that share nothing with the parent are more of the reason.
   const isTalk =
     reason !== undefined &&
     whole === undefined &&
     text === withoutBlankEdges(rest) &&
     !text.includes(firstLine(parent) ?? "");
-  return isTalk
-    ? { refusal: "The reply gave a reason, and no change in the form that was asked for." }
-    : { text, reason };
+  return isTalk ? { refusal: ONLY_A_REASON } : { text, reason };
 }
 
 /** Inside a proposal such a line is the proposal's own, and so it is in a bare reply if the parent has one. */

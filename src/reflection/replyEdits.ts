@@ -6,6 +6,7 @@ import { placeholdersIn } from "../text/placeholders";
 const RULE = /\bnew rule(?: \d+)?\**:\**\s*(\S.*)/gi;
 const EXAMPLE = /\bnew input\**:\**\s*(\S.*?)\s*[-*\d. ]*right answer\**:\**\s*(\S.*)/gi;
 const REPLACEMENT = /<old>([^]*?)<\/old>\s*<new>([^]*?)<\/new>/gi;
+const UNFILLED = /^(?:Example: |If the input is about )?(?:\.{3}|…)|-> (?:\.{3}|…)$/;
 /** A placeholder this near the end is where the input goes, and nothing should come between it and the answer. */
 const CLOSING_LINES = 3;
 
@@ -36,7 +37,7 @@ export function withReplyEdits(parent: string, reply: string): Proposal | undefi
   }
   text = withAdditions(
     text.trimEnd(),
-    [...new Set(additions)].filter((line) => !text.includes(line)),
+    [...new Set(additions)].filter((line) => !text.includes(line) && !UNFILLED.test(line)),
   );
   const [first] = misquoted;
   return first !== undefined && text === parent.trimEnd()

@@ -11,6 +11,8 @@ export interface Brief {
   /** The user's own words, in place of ours on what to change. */
   instructions?: string;
   maxLength?: number;
+  /** The right label by row id, in a task that sorts inputs into a few. */
+  labels?: ReadonlyMap<string, string>;
 }
 
 export interface ReflectionRequest {
@@ -28,9 +30,8 @@ const REWRITES: Record<Brief["kind"], string> = {
 };
 
 const PROMPT_EDITS: Record<EditKind, string> = {
-  rule: "Write one short rule for each wrong result. A rule says what such inputs are about, in general words, and what to answer.",
-  example:
-    "Invent one new, short input of the kind that went wrong, in other words than these, and give its right answer.",
+  rule: "Write one short rule for each wrong result. A rule says what such inputs are about, in general words, and how to answer them.",
+  example: "For each wrong result, write a new, short input that asks the same thing in other words.",
   reorder:
     "Move the lines that the assistant overlooked to where it will heed them, and mend any that misled it.",
   shorten:
@@ -76,15 +77,16 @@ export function revisionRequest(
     ...purpose(brief),
     rejected.length > 0 &&
       `These additions were tried and did not help:\n${quoted("tried", rejected.map((lines) => clip(lines, REJECTED_LENGTH)).join("\n"))}`,
+    // Placed last, a small model writes about this and not about the results.
+    lastRefusal && `Your last proposal could not be used. ${lastRefusal}`,
     "These are its results. A higher score is better.",
     ...traces.map((trace) => quoted("result", traceText(trace, fieldLength))),
-    lastRefusal && `Your last proposal could not be used. ${lastRefusal}`,
     brief.instructions ?? (kind ? (isPrompt ? PROMPT_EDITS : TEXT_EDITS)[kind] : REWRITES[brief.kind]),
     isPrompt && !takesEdits && "The assistant will see only your prompt and one input.",
     placeholders.length > 0 && `Keep these placeholders exactly as they are: ${placeholders.join(" ")}`,
     lengthLimit(brief),
     takesEdits
-      ? editsFormat(kind, isPrompt, current)
+      ? editsFormat(kind, isPrompt, current, missedLabels(brief, traces))
       : kind
         ? reasonedFormat(brief, tag)
         : wholeFormat(brief, tag),
@@ -144,17 +146,31 @@ function reasonedFormat(brief: Brief, tag: string): string {
   return `Start with one line, "${REASON_LINE}". ${wholeFormat(brief, tag).replace("Reply", "Then reply")}`;
 }
 
-function editsFormat(kind: EditKind, isPrompt: boolean, current: string): string {
+/** The labels are written out, or a small model mixes them up. Its reason comes last, or it follows that astray. */
+function editsFormat(kind: EditKind, isPrompt: boolean, current: string, labels: readonly string[]): string {
   const replacement = "<old>the exact words to change</old><new>what replaces them</new>";
-  const addition =
+  if (!isPrompt) return `Reply in exactly this form, and write nothing else:\n${REASON_LINE}\n${replacement}`;
+  const addition = (label?: string): string =>
     kind === "example"
-      ? "New input: ...\nRight answer: ..."
-      : "New rule: If the input is about ..., answer ...";
-  const mayReplace = isPrompt && current.trim().split("\n").length > FEW_LINES;
+      ? `New input: ...\nRight answer: ${label ?? "..."}`
+      : `New rule: ${label === undefined ? "..." : `If the input is about ..., answer ${label}`}`;
+  const additions = labels.length > 0 ? labels.map(addition) : [addition()];
   return paragraphs(
-    mayReplace && `If a line of the prompt misleads, mend it too, with ${replacement}`,
-    `Reply in exactly this form, and write nothing else:\n${REASON_LINE}\n${isPrompt ? addition : replacement}`,
+    current.trim().split("\n").length > FEW_LINES &&
+      `If a line of the prompt misleads, mend it too, with ${replacement}`,
+    [
+      "Reply in exactly this form, with the dots filled in, and write nothing else:",
+      ...additions,
+      "Reason: ...",
+    ].join("\n"),
   );
+}
+
+function missedLabels({ labels }: Brief, traces: readonly Trace[]): string[] {
+  return traces.flatMap(({ row, outcome }) => {
+    const label = labels?.get(row.id);
+    return label === undefined || label === outcome.output?.trim() ? [] : label;
+  });
 }
 
 function traceText({ row, outcome }: Trace, fieldLength: number): string {

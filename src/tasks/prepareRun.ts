@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { labelsOf } from "../datasets/labels";
 import type { Limits } from "../engine/events";
 import { optimize, testedRows, type OptimizeOptions, type RunResult } from "../engine/optimize";
 import { partsOf } from "../engine/parts";
@@ -59,9 +60,10 @@ export async function prepareRun(
   await reflection.check(signal);
 
   const copiedRows = parts.copyGuard ? new CopiedRows(rows.training) : undefined;
+  const labels = labelsOf(rows.training, columnsOf(task).expected);
   const proposer = new ModelProposer(
     reflection.chat,
-    { kind, objective, background, instructions, maxLength },
+    { kind, objective, background, instructions, maxLength, labels },
     isFilled,
     copiedRows,
   );

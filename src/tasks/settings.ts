@@ -49,7 +49,12 @@ const modelSchema = z.union([
   modelName,
   z.strictObject({
     name: modelName,
-    temperature: z.number().min(0).max(2).optional().describe("Sent only if set."),
+    temperature: z
+      .number()
+      .min(0)
+      .max(2)
+      .optional()
+      .describe("Sent only if set, except that a local model reflects at 0.7."),
     maxOutputTokens: count.optional().describe("The longest reply, reasoning included."),
   }),
 ]);

@@ -21,6 +21,9 @@ export interface TaskModel {
   check(signal: AbortSignal): Promise<void>;
 }
 
+/** Asked for none, Ollama samples at 1 whatever the model's own default, and small models then ramble. */
+const LOCAL_REFLECTION = { temperature: 0.7 };
+
 export async function buildModel(
   role: "task" | "reflection",
   settings: ModelSettings | undefined,
@@ -36,18 +39,19 @@ export async function buildModel(
   const { name, ...generation } = typeof settings === "string" ? { name: settings } : settings;
   const { endpoint, model } = await access.lookUp(name);
   const who = `The ${role} model (${name})`;
+  const isLocal = endpoint.provider.free === true;
   const chat = new CompatibleModel({
     role,
     who,
     endpoint,
     model,
-    generation,
+    generation: { ...(isLocal && role === "reflection" && LOCAL_REFLECTION), ...generation },
     price: await priceOf(endpoint.provider, model),
   });
   return {
     name,
     chat: access.observed?.(chat, name) ?? chat,
-    isLocal: endpoint.provider.free === true,
+    isLocal,
     check: (signal) => checkModel(endpoint, model, who, signal),
   };
 }

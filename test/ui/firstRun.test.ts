@@ -104,7 +104,7 @@ describe("a first run, from right-click to accepted hunk,", () => {
     const [input, expected, output, score, ...rest] = await panel.locator("dd").allTextContents();
     assert.deepEqual(
       [input, expected, output, score, rest.at(-1)],
-      ["An urgent violin", "air", "road", "0", 'Wrong: the output must be exactly "air".'],
+      ["An urgent violin", "air", "road", "0", 'Wrong: the right answer is "air".'],
     );
     await editor.workbench.screenshot("panel");
 

@@ -19,7 +19,8 @@ export class HunkLenses implements vscode.CodeLensProvider, vscode.Disposable {
   async provideCodeLenses({ uri, lineCount }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const { review } = await this.reviews.sessionOf(uri);
     const hunks = review.openHunks;
-    return hunks.flatMap((hunk, index) => {
+    const leading = hunks.find(({ conflict }) => !conflict) ?? hunks[0];
+    return hunks.flatMap((hunk) => {
       const line = Math.min(review.lineInPreview(hunk), lineCount - 1);
       const lens = (title: string, command: CommandName | "", tooltip?: string): vscode.CodeLens =>
         new vscode.CodeLens(new vscode.Range(line, 0, line, 0), {
@@ -41,7 +42,7 @@ export class HunkLenses implements vscode.CodeLensProvider, vscode.Disposable {
         lens("Accept All", "gepa.review.acceptAll"),
         lens("Reject All", "gepa.review.rejectAll"),
       ];
-      return index === 0 && hunks.length > 1 ? [...own, ...forAll] : own;
+      return hunk === leading && hunks.length > 1 ? [...own, ...forAll] : own;
     });
   }
 

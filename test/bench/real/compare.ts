@@ -32,7 +32,7 @@ const flags = new Command("npm run bench:real --")
 
 const seed = await readFile(flags.seed, "utf8");
 const taskModel = { name: flags.model, temperature: 0, maxOutputTokens: 16 };
-const reflectionModel = { name: flags.model, maxOutputTokens: 512 };
+const reflectionModel = { name: flags.model, temperature: 0.7, maxOutputTokens: 512 };
 
 const started = performance.now();
 const optimizers = { ours, python, none: () => ({ best: { text: seed } }) };

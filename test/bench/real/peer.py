@@ -33,7 +33,7 @@ def equals(row, output):
         return EvaluationResult(1.0, "Correct.")
     if wanted in got:
         return EvaluationResult(0.0, f'Nearly: the output must be "{wanted}" alone, with nothing around it.')
-    return EvaluationResult(0.0, f'Wrong: the output must be exactly "{wanted}".')
+    return EvaluationResult(0.0, f'Wrong: the right answer is "{wanted}".')
 
 
 rows = [{"input": row["input"], "answer": row["expected"], "additional_context": {}} for row in task["rows"]]

@@ -143,7 +143,7 @@ export class Workbench {
   }
 
   codeLens(text: Text): Locator {
-    return this.page.locator(".codelens-decoration a:visible", { hasText: text });
+    return this.page.locator(".codelens-decoration > *:visible", { hasText: text });
   }
 
   /** The page of the webview that is showing. */

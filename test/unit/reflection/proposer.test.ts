@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { labelsOf } from "../../../src/datasets/labels";
 import type { CallContext, Revision } from "../../../src/engine/ports";
 import { RequestRefused, type Reply } from "../../../src/models/chatModel";
 import { CopiedRows } from "../../../src/reflection/copiedRows";
@@ -110,6 +111,18 @@ describe("edits are read from", () => {
       "refused: The words to be replaced are not in the text exactly once: Sort them",
     ],
     [
+      "a form that is only partly filled in",
+      "Sort it.",
+      "New rule: If the input is about ..., answer air\nNew input: ...\nRight answer: air\nNew rule: One.\nReason: ...",
+      "Sort it.\nOne.",
+    ],
+    [
+      "a reason alone",
+      "Sort it.",
+      "Reason: Vague.",
+      "refused: The reply gave a reason, and no change in the form that was asked for.",
+    ],
+    [
       "mere talk",
       "Sort it.",
       "Reason: Vague.\nIt should be better.",
@@ -162,6 +175,20 @@ describe("a request", () => {
     );
     assert.ok(request.includes(text));
     assert.match(request, /HEADx+\n\[… \d+ characters left out …\]\nx+TAIL/);
+  });
+
+  it("writes out the right label in its form, and asks for no label where the answers are free text", async () => {
+    const formFor = async (kind: string, rows: typeof ROWS) =>
+      (await revise("Final", { kind: kind as never, labels: labelsOf(rows, "expected") })).request
+        .split("write nothing else:\n")
+        .at(-1);
+    const freeText = ROWS.map((row) => ({ ...row, value: { ...row.value, expected: row.id } }));
+    assert.equal(
+      await formFor("rule", ROWS),
+      `New rule: If the input is about ..., answer ${LABEL}\nReason: ...`,
+    );
+    assert.equal(await formFor("example", ROWS), `New input: ...\nRight answer: ${LABEL}\nReason: ...`);
+    assert.equal(await formFor("rule", freeText), "New rule: ...\nReason: ...");
   });
 
   it("holds the user's instructions, the length limit and what was tried", async () => {
