@@ -1,11 +1,18 @@
-import { rm } from "node:fs/promises";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
 await rm("dist", { recursive: true, force: true });
 
-const common = { bundle: true, minify: true, keepNames: true, outdir: "dist", logLevel: "warning" };
+const common = {
+  bundle: true,
+  minify: true,
+  keepNames: true,
+  metafile: true,
+  outdir: "dist",
+  logLevel: "warning",
+};
 
-await Promise.all([
+const bundles = await Promise.all([
   // Split into chunks, so that activation loads only the wiring and both fronts share the rest.
   build({
     ...common,
@@ -25,3 +32,16 @@ await Promise.all([
   }),
   build({ ...common, entryPoints: { panel: "src/webview/main.tsx" }, target: "es2023" }),
 ]);
+
+// The bundles copy their packages' code, and the packages' licences ask to go with it.
+const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+const notices = await Promise.all([...packages].sort().map(noticeOf));
+await writeFile("dist/THIRD-PARTY-NOTICES.txt", notices.join(`\n\n${"-".repeat(80)}\n\n`));
+
+async function noticeOf(folder) {
+  const { name, version, license } = JSON.parse(await readFile(`${folder}/package.json`, "utf8"));
+  const files = (await readdir(folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  const texts = await Promise.all(files.map((file) => readFile(`${folder}/${file}`, "utf8")));
+  return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+}

@@ -22,6 +22,20 @@ export function faultOf(
   return undefined;
 }
 
+/** A prompt that stops naming a label can still win a short race, as few of its rows have that label. */
+export function lostLabel(
+  components: Components,
+  seed: string,
+  labels: Iterable<string>,
+): string | undefined {
+  const wordsOf = (text: string): string => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `;
+  const [before, after] = [wordsOf(seed), wordsOf(Object.values(components).join("\n"))];
+  const lost = [...labels].find(
+    (label) => before.includes(wordsOf(label)) && !after.includes(wordsOf(label)),
+  );
+  return lost && `The proposal lost the label ${lost}.`;
+}
+
 /** `{{ name }}` is the same as `{{name}}`, but `{name}` is not: the user's program fills only one of the two. */
 function firstMissing(wanted: Placeholder[], present: Placeholder[]): string | undefined {
   const spelling = ({ written }: Placeholder): string => written.replaceAll(" ", "");

@@ -54,13 +54,14 @@ export async function prepareRun(
     taskRows.all,
     surroundings,
   );
-  const guard = await buildGuard(task, isFilled, surroundings);
+  // What a command scores may be code, in which a word that is also a label means nothing.
+  const labels = labelsOf(kind === "prompt" ? rows.training : [], columnsOf(task).expected);
+  const guard = await buildGuard(task, seed, new Set(labels.values()), isFilled, surroundings);
   const reflection = await buildModel("reflection", task.reflectionModel, surroundings.models);
   await model?.check(signal);
   await reflection.check(signal);
 
   const copiedRows = parts.copyGuard ? new CopiedRows(rows.training) : undefined;
-  const labels = labelsOf(rows.training, columnsOf(task).expected);
   const proposer = new ModelProposer(
     reflection.chat,
     { kind, objective, background, instructions, maxLength, labels },

@@ -8,7 +8,7 @@ import type { Command } from "../evaluators/protocol";
 import { missingProgram } from "../evaluators/shell";
 import { objectionOf } from "../evaluators/validator";
 import { Problem } from "../problem";
-import { faultOf } from "../reflection/guards";
+import { faultOf, lostLabel } from "../reflection/guards";
 import type { Brief } from "../reflection/request";
 import type { Task } from "./readSettings";
 import { columnsOf } from "./rowFiles";
@@ -67,6 +67,8 @@ export async function buildEvaluator(
 /** The free checks first, and then the task's validator. */
 export async function buildGuard(
   task: Task,
+  seed: string,
+  labels: ReadonlySet<string>,
   isFilled: TaskEvaluator["isFilled"],
   surroundings: Surroundings,
 ): Promise<Guard> {
@@ -75,6 +77,7 @@ export async function buildGuard(
     task.validator && (await commandOf("validator", task.validator, setting, task, surroundings));
   return async (components, parent, context) =>
     faultOf(components, parent, isFilled, task.maxLength) ??
+    lostLabel(components, seed, labels) ??
     (validator ? await objectionOf(validator, components, context) : undefined);
 }
 

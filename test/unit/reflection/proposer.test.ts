@@ -3,7 +3,7 @@ import { labelsOf } from "../../../src/datasets/labels";
 import type { CallContext, Revision } from "../../../src/engine/ports";
 import { RequestRefused, type Reply } from "../../../src/models/chatModel";
 import { CopiedRows } from "../../../src/reflection/copiedRows";
-import { faultOf } from "../../../src/reflection/guards";
+import { faultOf, lostLabel } from "../../../src/reflection/guards";
 import { ModelProposer } from "../../../src/reflection/proposer";
 import type { Brief } from "../../../src/reflection/request";
 
@@ -216,4 +216,10 @@ describe("the guards", () => {
         faultOf({ text }, parent, () => false, 40),
         fault,
       ));
+
+  it("keep the labels that the seed names, however they are set off", () => {
+    const lost = (text: string) => lostLabel({ text }, "Say top_up or Air.", ["top_up", "air", "road"]);
+    assert.equal(lost("Say **top_up**, or `air`"), undefined);
+    assert.equal(lost("Say top_up or repair."), "The proposal lost the label air.");
+  });
 });
