@@ -1,4 +1,5 @@
 import type { Components } from "../engine/events";
+import { names } from "../text/names";
 import { placeholdersIn, type Placeholder } from "../text/placeholders";
 
 /** Why a text can't take its parent's place, if it can't. Finding that out costs nothing. */
@@ -28,11 +29,8 @@ export function lostLabel(
   seed: string,
   labels: Iterable<string>,
 ): string | undefined {
-  const wordsOf = (text: string): string => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `;
-  const [before, after] = [wordsOf(seed), wordsOf(Object.values(components).join("\n"))];
-  const lost = [...labels].find(
-    (label) => before.includes(wordsOf(label)) && !after.includes(wordsOf(label)),
-  );
+  const text = Object.values(components).join("\n");
+  const lost = [...labels].find((label) => names(seed, label) && !names(text, label));
   return lost && `The proposal lost the label ${lost}.`;
 }
 

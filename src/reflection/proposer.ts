@@ -75,7 +75,8 @@ export class ModelProposer implements Proposer {
     for (const request of longestFirst) {
       try {
         const reply = await this.model.complete([{ role: "user", content: request.text }], context);
-        return { request: request.text, reply: reply.text, proposal: readProposal(reply, request, parent) };
+        const proposal = readProposal(reply, request, parent, [...new Set(this.brief.labels?.values())]);
+        return { request: request.text, reply: reply.text, proposal };
       } catch (error) {
         if (!(error instanceof RequestRefused)) throw error;
         refusal = error.message;

@@ -2,6 +2,7 @@ import type { Proposal } from "../engine/ports";
 import type { Reply } from "../models/chatModel";
 import { clip } from "../text/clip";
 import { withLineFeeds } from "../text/decode";
+import { names } from "../text/names";
 import { withReplyEdits } from "./replyEdits";
 import type { ReflectionRequest } from "./request";
 
@@ -20,15 +21,21 @@ const ONLY_A_REASON = "The reply gave a reason, and no change in the form that w
 /** Finds the proposal in a reply: edits, else the asked tag, else a fence around it, else the reply itself. */
 export function readProposal(
   reply: Reply,
-  { tag, takesEdits }: Pick<ReflectionRequest, "tag" | "takesEdits">,
+  { tag, takesEdits, labels = [] }: Omit<ReflectionRequest, "text">,
   parent: string,
+  allLabels: readonly string[] = [],
 ): Proposal {
   if (reply.cutOff) return { refusal: "The reply was cut off before its end." };
   const answer = withLineFeeds(reply.text).replaceAll(`<${tag}> and </${tag}>`, "");
   const whole = tagged(answer, tag);
   const { reason, rest } = withoutReason(answer, tag, parent);
-  const edited = takesEdits && whole === undefined ? withReplyEdits(parent, answer) : undefined;
-  if (edited) return "text" in edited ? { ...edited, reason } : edited;
+  // A small model often ends a rule on a label that none of its rows had.
+  const strays = (line: string): boolean =>
+    labels.length > 0 &&
+    !labels.some((label) => names(line, label)) &&
+    allLabels.some((label) => names(line, label));
+  const edited = takesEdits && whole === undefined ? withReplyEdits(parent, answer, strays) : undefined;
+  if (edited) return "text" in edited ? { ...edited, reason: reason === "..." ? undefined : reason } : edited;
   const text = withoutBlankEdges(withoutWrapping(whole ?? rest, parent));
   if (text === "") return { refusal: reason === undefined ? "The reply held no text." : ONLY_A_REASON };
   // After a reason, loose words that share nothing with the parent are more of the reason.

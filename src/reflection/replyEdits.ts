@@ -11,7 +11,11 @@ const UNFILLED = /^(?:Example: |If the input is about )?(?:\.{3}|…)|-> (?:\.{3
 const CLOSING_LINES = 3;
 
 /** The parent with the edits of a reply made. Undefined if the reply holds none. */
-export function withReplyEdits(parent: string, reply: string): Proposal | undefined {
+export function withReplyEdits(
+  parent: string,
+  reply: string,
+  strays: (addition: string) => boolean,
+): Proposal | undefined {
   const replacements = [...reply.matchAll(REPLACEMENT)].map(([, old = "", next = ""]) => ({
     old: old.trim(),
     next: next.trim(),
@@ -37,7 +41,7 @@ export function withReplyEdits(parent: string, reply: string): Proposal | undefi
   }
   text = withAdditions(
     text.trimEnd(),
-    [...new Set(additions)].filter((line) => !text.includes(line) && !UNFILLED.test(line)),
+    [...new Set(additions)].filter((line) => !text.includes(line) && !UNFILLED.test(line) && !strays(line)),
   );
   const [first] = misquoted;
   return first !== undefined && text === parent.trimEnd()

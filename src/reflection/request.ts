@@ -21,6 +21,8 @@ export interface ReflectionRequest {
   tag: string;
   /** Whether the reply may be edits to the parent. */
   takesEdits?: boolean;
+  /** The labels that its additions were asked to teach. */
+  labels?: readonly string[];
 }
 
 const REWRITES: Record<Brief["kind"], string> = {
@@ -67,6 +69,7 @@ export function revisionRequest(
   const isFull = current.length > 0.9 * (brief.maxLength ?? Infinity);
   const kind = revision.kind && isFull ? "shorten" : revision.kind;
   const takesEdits = kind !== undefined && wantsEdits(kind, isPrompt, current);
+  const labels = missedLabels(brief, traces);
   const text = paragraphs(
     isPrompt ? "An assistant was given this prompt:" : "This text was scored by an evaluator:",
     quoted("current", current.trim()),
@@ -86,12 +89,12 @@ export function revisionRequest(
     placeholders.length > 0 && `Keep these placeholders exactly as they are: ${placeholders.join(" ")}`,
     lengthLimit(brief),
     takesEdits
-      ? editsFormat(kind, isPrompt, current, missedLabels(brief, traces))
+      ? editsFormat(kind, isPrompt, current, labels)
       : kind
         ? reasonedFormat(brief, tag)
         : wholeFormat(brief, tag),
   );
-  return { text, tag, takesEdits };
+  return { text, tag, takesEdits, labels };
 }
 
 export function draftRequest(brief: Brief, lastRefusal: string | undefined): ReflectionRequest {

@@ -132,6 +132,17 @@ describe("edits are read from", () => {
   for (const [name, text, reply, expected] of cases)
     it(name, async () => assert.equal(await textOf(reply, { text, kind: "rule" as never }), expected));
 
+  it("a reply, less the rules that teach a label which no row shown has", async () => {
+    const labels = new Map([
+      [KETTLE, "air"],
+      ["a dented pan", "road"],
+    ]);
+    const reply =
+      "New rule: Kettles go by road.\nNew rule: Lids go by air, not road.\nNew rule: Be brief.\nReason: ...";
+    const { proposal } = await revise(reply, { kind: "rule" as never, labels });
+    assert.deepEqual(proposal, { text: "Sort it.\nLids go by air, not road.\nBe brief.", reason: undefined });
+  });
+
   it("a reply, with its reason", async () => {
     const { proposal } = await revise("Reason: It was vague. New rule: One.", { kind: "rule" as never });
     assert.deepEqual(proposal, { text: "Sort it.\nOne.", reason: "It was vague." });
