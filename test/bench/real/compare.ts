@@ -1,6 +1,6 @@
 // `npm run bench:real`: runs an optimizer on a real model, and scores what it returns on rows that it never had.
-import { readFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { execa } from "execa";
 import OpenAI from "openai";
@@ -9,6 +9,7 @@ import { cellOf } from "../../../src/datasets/columns";
 import { loadRows } from "../../../src/datasets/loadRows";
 import { complaintOf } from "../../../src/evaluators/checks";
 import { temporaryFolder } from "../../support/editor/folders";
+import { inEditor } from "./inEditor";
 
 const CHECK = { type: "equals", ignoreCase: true } as const;
 
@@ -19,8 +20,8 @@ const flags = new Command("npm run bench:real --")
   .requiredOption("--base-url <url>", "an OpenAI-compatible endpoint that needs no key")
   .requiredOption("--model <name>", "runs the prompt and reflects")
   .addOption(
-    new Option("--optimizer <name>", "none scores the seed as it is")
-      .choices(["ours", "python", "none"])
+    new Option("--optimizer <name>", "editor is ours in VS Code; none scores the seed as it is")
+      .choices(["ours", "editor", "python", "none"])
       .makeOptionMandatory(),
   )
   .option("--python <program>", "a Python with gepa 0.1.4 installed", "python3")
@@ -30,12 +31,17 @@ const flags = new Command("npm run bench:real --")
   .parse()
   .opts();
 
-const seed = await readFile(flags.seed, "utf8");
+const seed = readFileSync(flags.seed, "utf8");
 const taskModel = { name: flags.model, temperature: 0, maxOutputTokens: 16 };
 const reflectionModel = { name: flags.model, temperature: 0.7, maxOutputTokens: 512 };
 
 const started = performance.now();
-const optimizers = { ours, python, none: () => ({ best: { text: seed } }) };
+const optimizers = {
+  ours,
+  editor: () => inEditor(workspace("local/"), flags.baseUrl),
+  python,
+  none: () => ({ best: { text: seed } }),
+};
 const result = await optimizers[flags.optimizer]();
 const minutes = Number(((performance.now() - started) / 60_000).toFixed(1));
 const { best, verdict, usage } = result;
@@ -44,23 +50,31 @@ console.log(
   JSON.stringify({ optimizer: flags.optimizer, testScore, minutes, verdict, usage, text: best.text }),
 );
 
-async function ours() {
+function workspace(provider = "") {
   const task = {
-    target: resolve(flags.seed),
-    dataset: resolve(flags.rows),
+    target: "prompt.md",
+    dataset: basename(flags.rows),
     evaluator: "labels",
     budget: { maxCalls: flags.maxCalls },
-    ...{ taskModel, reflectionModel, randomSeed: flags.randomSeed },
+    taskModel: { ...taskModel, name: provider + flags.model },
+    reflectionModel: { ...reflectionModel, name: provider + flags.model },
+    randomSeed: flags.randomSeed,
   };
   const evaluators = { labels: { type: "checks", checks: [CHECK], concurrency: 1 } };
-  const cwd = temporaryFolder({
-    ".vscode/settings.json": { "gepa.tasks": { task }, "gepa.evaluators": evaluators },
+  return temporaryFolder({
+    "prompt.md": seed,
+    [task.dataset]: readFileSync(flags.rows, "utf8"),
+    ".vscode/settings.json": { "gepa.tasks": { prompt: task }, "gepa.evaluators": evaluators },
   });
+}
+
+async function ours() {
+  const cwd = workspace();
   const runDir = flags.runDir ? ["--run-dir", resolve(flags.runDir)] : [];
   const { stdout } = await execa({
     cwd,
     stderr: "inherit",
-  })`${process.execPath} ${join(ROOT, "dist", "cli.js")} optimize --task task --base-url ${flags.baseUrl} --json ${runDir}`;
+  })`${process.execPath} ${join(ROOT, "dist", "cli.js")} optimize --task prompt --base-url ${flags.baseUrl} --json ${runDir}`;
   return JSON.parse(stdout);
 }
 
