@@ -12,7 +12,7 @@ module.exports = {
     ),
     rule(
       "text-parts-do-no-io",
-      { path: "^src/(targets|review|reflection|reports|text)/" },
+      { path: "^src/(targets|review|reflection|reports|text)/", pathNot: "/codeFormat\\.ts$" },
       { dependencyTypes: ["core"] },
     ),
     rule(
@@ -31,9 +31,9 @@ module.exports = {
     ),
     rule(
       "activation-loads-nothing-heavy",
-      { path: "^src/(extension|editor/names)\\.ts$" },
+      { path: "^src/(extension|editor/names|targets/fileKinds)\\.ts$" },
       {
-        pathNot: "(^|/)vscode($|/)|^src/editor/names\\.ts$",
+        pathNot: "(^|/)vscode($|/)|^src/(editor/names|targets/fileKinds)\\.ts$",
         dependencyTypesNot: ["type-only", "dynamic-import"],
       },
     ),

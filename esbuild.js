@@ -1,14 +1,15 @@
-import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
-await rm("dist", { recursive: true, force: true });
+const outdir = process.argv[2] ?? "dist";
+await rm(outdir, { recursive: true, force: true });
 
 const common = {
   bundle: true,
   minify: true,
   keepNames: true,
   metafile: true,
-  outdir: "dist",
+  outdir,
   logLevel: "warning",
 };
 
@@ -23,6 +24,7 @@ const bundles = await Promise.all([
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
     external: ["vscode"],
+    define: { BUNDLED_GRAMMARS: '"../grammars/"', __filename: "import.meta.filename" },
     // jsonc-parser's CommonJS build hides its imports from bundlers.
     mainFields: ["module", "main"],
     // Bundled CommonJS packages still call require() for Node's own modules.
@@ -33,11 +35,15 @@ const bundles = await Promise.all([
   build({ ...common, entryPoints: { panel: "src/webview/main.tsx" }, target: "es2023" }),
 ]);
 
+const grammars = JSON.parse(await readFile("src/targets/code/grammars.json", "utf8"));
+for (const file of ["tree-sitter", ...Object.keys(grammars).map((name) => `tree-sitter-${name}`)])
+  await cp(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}.wasm`, `${outdir}/grammars/${file}.wasm`);
+
 // The bundles copy their packages' code, and the packages' licences ask to go with it.
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
 const notices = await Promise.all([...packages].sort().map(noticeOf));
-await writeFile("dist/THIRD-PARTY-NOTICES.txt", notices.join(`\n\n${"-".repeat(80)}\n\n`));
+await writeFile(`${outdir}/THIRD-PARTY-NOTICES.txt`, notices.join(`\n\n${"-".repeat(80)}\n\n`));
 
 async function noticeOf(folder) {
   const { name, version, license } = JSON.parse(await readFile(`${folder}/package.json`, "utf8"));

@@ -1,21 +1,35 @@
 import * as vscode from "vscode";
 import type { Application } from "./editor/application";
 import { COMMAND_NAMES, REVIEW_SCHEME } from "./editor/names";
+import { isPromptFile } from "./targets/fileKinds";
 
 export function activate(context: vscode.ExtensionContext): void {
   // Everything else loads on first use, which keeps activation instant.
   let loading: Promise<Application> | undefined;
   const application = (): Promise<Application> =>
     (loading ??= import("./editor/application").then(({ createApplication }) =>
-      createApplication(context, previewChanged),
+      createApplication(context, previewChanged, lensesChanged),
     ));
 
   const previewChanged = new vscode.EventEmitter<vscode.Uri>();
+  const lensesChanged = new vscode.EventEmitter<void>();
   context.subscriptions.push(
     previewChanged,
+    lensesChanged,
     vscode.workspace.registerTextDocumentContentProvider(REVIEW_SCHEME, {
       onDidChange: previewChanged.event,
       provideTextDocumentContent: async (uri) => (await application()).previewOf(uri),
+    }),
+    vscode.languages.registerCodeLensProvider(
+      { scheme: "file" },
+      {
+        onDidChangeCodeLenses: lensesChanged.event,
+        provideCodeLenses: async (document) =>
+          mayHaveLenses(document.uri) ? (await application()).lensesOf(document) : [],
+      },
+    ),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("gepa")) lensesChanged.fire();
     }),
     ...COMMAND_NAMES.map((name) =>
       vscode.commands.registerCommand(name, async (...args: unknown[]) =>
@@ -23,4 +37,12 @@ export function activate(context: vscode.ExtensionContext): void {
       ),
     ),
   );
+}
+
+/** Rules out nearly every file without loading anything. */
+function mayHaveLenses(uri: vscode.Uri): boolean {
+  const settings = vscode.workspace.getConfiguration("gepa", uri);
+  if (!settings.get("codeLens") || !vscode.workspace.getWorkspaceFolder(uri)) return false;
+  const name = JSON.stringify(uri.path.split("/").at(-1)).slice(1, -1);
+  return isPromptFile(uri.path) || JSON.stringify(settings.get("tasks") ?? {}).includes(name);
 }

@@ -10,14 +10,20 @@ import { findBrowser } from "./support/editor/browser";
 import { temporaryFolder } from "./support/editor/folders";
 import { runHostSuite } from "./support/editor/host";
 import { readTally, type Tally } from "./support/editor/tally";
+import { findProgram, PROGRAMS } from "./support/programs";
 
 const SUITES: Record<string, (grep?: string) => Promise<Tally>> = {
   unit: (grep) => runMocha(["--reporter-option", "dots"], grep),
+  languages: async (grep) => {
+    for (const program of PROGRAMS) await findProgram(program);
+    return runMocha(slowSuite("languages", "3m"), grep);
+  },
   host: (grep) => runHostSuite(ROOT, grep),
   ui: async (grep) => {
     // Fetched here, so that a download neither eats a test's time nor fails once for each test.
     await findCodeServer();
     await findBrowser();
+    await findProgram("python3");
     return runMocha(slowSuite("ui", "3m"), grep);
   },
   package: (grep) => runMocha(slowSuite("package", "10m"), grep),
@@ -63,7 +69,7 @@ function fail(error: unknown) {
 
 /** Mocha would add these files to the unit tests that .mocharc.json names, so that file is left out. */
 function slowSuite(folder: string, timeout: string): string[] {
-  const flags = ["--no-config", "--import=tsx", "--forbid-only", "--forbid-pending", "--exit"];
+  const flags = ["--no-config", "--node-option=import=tsx", "--node-option=no-experimental-require-module", "--forbid-only", "--forbid-pending", "--exit"];
   return [...flags, "--timeout", timeout, "--slow", "1m", `test/${folder}/**/*.test.ts`];
 }
 

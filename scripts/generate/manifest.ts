@@ -19,7 +19,7 @@ export function configuration(): object {
     delete json.$schema;
     // A workspace can't override an application setting, and so can't choose where a key is sent.
     const scope = name === "gepa.providers" ? "application" : "resource";
-    return [name, { scope, default: json.type === "object" ? {} : "", ...json }];
+    return [name, { scope, default: json.type === "object" ? {} : json.type === "boolean" || "", ...json }];
   });
   return { title: "GEPA", properties: Object.fromEntries(properties) };
 }

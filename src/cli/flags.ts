@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { FRONTIER_TYPES } from "../engine/events";
-import { SELECTORS, STRATEGY_NAMES, SWITCHES } from "../engine/parts";
+import { COMPONENT_ORDERS, SELECTORS, STRATEGY_NAMES, SWITCHES } from "../engine/parts";
 import { CHECK_TYPES } from "../evaluators/checks";
 import { BUDGET_NAMES, MODES } from "../tasks/settings";
 
@@ -16,6 +16,8 @@ export interface OptimizeFlags extends ColumnFlags {
   background?: string;
   evaluator?: string;
   timeout?: number;
+  workspaceCopy?: boolean;
+  components?: (typeof COMPONENT_ORDERS)[number];
   scorer?: (typeof CHECK_TYPES)[number];
   variable?: Record<string, string>;
   dataset?: string;
@@ -58,11 +60,18 @@ export function withOptimizeFlags(command: Command): Command {
   command
     .optionsGroup("What to optimize:")
     .option("--task <name>", "a task of .vscode/settings.json; other flags override it")
-    .option("--seed <file>", "the starting text, or - for standard input; omit it to have one drafted")
+    .option(
+      "--seed <file>",
+      "the starting text: FILE, FILE#NAME, or - for standard input; omit it to have one drafted",
+    )
     .option("--objective <text>", "what to optimize for; required without a seed")
     .option("--background <text>", "domain knowledge and constraints")
     .optionsGroup("How to score it:")
     .option("--evaluator <command>", "a shell command that scores a candidate")
+    .option(
+      "--workspace-copy",
+      "run it in a copy of this folder that holds the candidate; it may then be a test command",
+    )
     .option(
       "--timeout <seconds>",
       "how long one call of that command may take (default: 300)",
@@ -110,6 +119,7 @@ export function withOptimizeFlags(command: Command): Command {
     .addOption(new Option("--without <part...>", "parts of the strategy to switch off").choices(SWITCHES))
     .addOption(new Option("--selector <name>", "how a parent is drawn").choices(SELECTORS))
     .addOption(new Option("--frontier <type>", "what a candidate can lead").choices(FRONTIER_TYPES))
+    .addOption(new Option("--components <order>", "how a proposal takes several").choices(COMPONENT_ORDERS))
     .option("--minibatch-size <n>", "rows shown in one reflection (default: 3)", wholeNumber(1, 100))
     .option("--validation-rows <n>", "the most rows on which a child meets the leader", wholeNumber(1))
     .option("--proposals-in-flight <n>", "proposals worked on at once", wholeNumber(1, 16))

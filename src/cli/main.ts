@@ -5,6 +5,7 @@ import { loadRows } from "../datasets/loadRows";
 import { EMPTY_STATE } from "../engine/state";
 import { messageOf, Problem } from "../problem";
 import { jsonResult } from "../reports/result";
+import { applyCommand } from "./applyCommand";
 import { EXIT_CODES } from "./exitCodes";
 import { withColumnFlags, withOptimizeFlags, type ColumnFlags, type OptimizeFlags } from "./flags";
 import { optimizeCommand } from "./optimizeCommand";
@@ -20,6 +21,13 @@ withOptimizeFlags(program.command("optimize"))
   .action(async (flags: OptimizeFlags) => {
     process.exitCode = await optimizeCommand(flags);
   });
+
+program
+  .command("apply")
+  .description("Writes a run's best candidate into its targets. On a conflict it writes nothing.")
+  .argument("<run-dir>")
+  .option("--candidate <id>", "another candidate than the best")
+  .action(applyCommand);
 
 withColumnFlags(program.command("rows"))
   .description("Prints a dataset as it was read, as a JSON array of rows.")

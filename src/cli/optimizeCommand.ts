@@ -12,23 +12,28 @@ import type { OptimizeFlags } from "./flags";
 import { readSettingsFiles } from "./settingsFiles";
 import { modelLookupFromFlags, taskFromFlags } from "./taskFromFlags";
 import { tell, verbosely } from "./terminal";
-import { checkOutputFile, readSeed, type Seed } from "./textFiles";
+import { checkOutputFile, readSeed, type GivenSeed } from "./textFiles";
 
 /** `gepa optimize`. Returns the exit code. */
 export async function optimizeCommand(flags: OptimizeFlags): Promise<number> {
   const [folder, env] = [process.cwd(), process.env];
   const settings = await readSettingsFiles(folder, env);
   const task = taskFromFlags(flags, settings, env);
-  const seed = await readSeed(task.target, flags.seed === "-");
+  const given = await readSeed(task.targets, flags.seed === "-");
   if (flags.output !== undefined)
-    await checkOutputFile(flags.output, [task.target?.file, task.dataset, task.valset, task.testset]);
+    await checkOutputFile(flags.output, [
+      ...Object.values(task.targets).map(({ file }) => file),
+      task.dataset,
+      task.valset,
+      task.testset,
+    ]);
 
   const stop = new AbortController();
   const models = {
     lookUp: modelLookupFromFlags(flags, settings, env),
     observed: flags.verbose ? verbosely : undefined,
   };
-  const prepared = await prepareRun(task, seed.text, { folder, env, models }, stop.signal);
+  const prepared = await prepareRun(task, given.seed, { folder, env, models }, stop.signal);
   const runFolder = flags.runDir ?? (await newRunFolder(folder, task.name));
 
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
@@ -36,13 +41,13 @@ export async function optimizeCommand(flags: OptimizeFlags): Promise<number> {
     const line = progressLine(event, state);
     if (line) tell(line);
   });
-  return report(await result, flags, seed, runFolder);
+  return report(await result, flags, given, runFolder);
 }
 
 async function report(
   { state, ending, error }: RunResult,
   flags: OptimizeFlags,
-  seed: Seed,
+  { lineEnding }: GivenSeed,
   runDir: string,
 ): Promise<number> {
   const result = { ...jsonResult(state, ending), runDir };
@@ -51,7 +56,7 @@ async function report(
 
   // A failed run still hands over what it gained, but doesn't pass the seed off as a result.
   const hasText = ending.status !== "failed" || result.verdict.status !== "no-change";
-  const text = hasText ? result.best?.text.replaceAll("\n", seed.lineEnding) : undefined;
+  const text = hasText ? result.best?.text.replaceAll("\n", lineEnding) : undefined;
   if (text !== undefined && flags.output !== undefined) await writeFile(flags.output, text);
   if (flags.json) process.stdout.write(`${JSON.stringify(result, undefined, 2)}\n`);
   else if (text !== undefined && flags.output === undefined) process.stdout.write(text);

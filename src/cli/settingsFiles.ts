@@ -4,13 +4,15 @@ import { join } from "node:path";
 import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
 import { messageOf, problemInFile } from "../problem";
 import { entriesOf, type RawSettings } from "../tasks/readSettings";
+import { SETTINGS_FILE } from "../tasks/settingsText";
 import { decodeText } from "../text/decode";
+import { lineAt } from "../text/lines";
 import { userSettingsPath } from "./userSettings";
 
 /** The workspace's settings over the user's, as the editor sees them. Providers are only ever the user's. */
 export async function readSettingsFiles(folder: string, env: NodeJS.ProcessEnv): Promise<RawSettings> {
   const user = await readSettingsFile(userSettingsPath(env));
-  const workspace = await readSettingsFile(join(folder, ".vscode", "settings.json"));
+  const workspace = await readSettingsFile(join(folder, SETTINGS_FILE));
   const joined = (name: "gepa.tasks" | "gepa.evaluators"): object =>
     Object.fromEntries([...entriesOf(user, name), ...entriesOf(workspace, name)]);
   return {
@@ -35,7 +37,7 @@ async function readSettingsFile(file: string): Promise<RawSettings> {
   if (first) {
     throw problemInFile(
       file,
-      text.slice(0, first.offset).split("\n").length,
+      lineAt(text, first.offset) + 1,
       `this is not valid JSON (${printParseErrorCode(first.error)}).`,
     );
   }

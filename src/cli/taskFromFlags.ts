@@ -1,6 +1,8 @@
 import { keyInEnvironment, resolveModel } from "../models/providers";
 import { Problem } from "../problem";
+import { targetOf } from "../targets/target";
 import { defaultModels, readProviders, readTask, type RawSettings, type Task } from "../tasks/readSettings";
+import { ONLY_COMPONENT } from "../tasks/seed";
 import type { EvaluatorSettings, ModelSettings } from "../tasks/settings";
 import type { ModelAccess } from "../tasks/taskModels";
 import type { OptimizeFlags } from "./flags";
@@ -17,7 +19,12 @@ export function taskFromFlags(flags: OptimizeFlags, settings: RawSettings, env: 
     ...named,
     ...given(flags, ["objective", "background", "dataset", "valset", "testset", "mode"]),
     ...given(flags, ["validator", "maxLength", "strategy", "randomSeed"]),
-    target: flags.seed === undefined ? named.target : flags.seed === "-" ? undefined : { file: flags.seed },
+    targets:
+      flags.seed === undefined
+        ? (named.targets ?? {})
+        : flags.seed === "-"
+          ? {}
+          : { [ONLY_COMPONENT]: targetOf(flags.seed) },
     evaluator: evaluatorOf(flags, named.evaluator),
     columns: { ...named.columns, ...given({ input: flags.inputColumn, expected: flags.expectedColumn }) },
     variables: { ...named.variables, ...flags.variable },
@@ -28,6 +35,7 @@ export function taskFromFlags(flags: OptimizeFlags, settings: RawSettings, env: 
       ...given(flags, [
         "selector",
         "frontier",
+        "components",
         "minibatchSize",
         "validationRows",
         "proposalsInFlight",
@@ -73,7 +81,13 @@ function evaluatorOf(flags: OptimizeFlags, named: EvaluatorSettings | undefined)
     throw new Problem("input", "Say how to score a candidate: give --evaluator, --scorer or --task.");
   if (flags.timeout !== undefined && evaluator.type !== "command")
     throw new Problem("input", "--timeout goes with an evaluator command.");
-  return { ...evaluator, ...given({ concurrency: flags.concurrency, timeoutSeconds: flags.timeout }) };
+  if (flags.workspaceCopy && evaluator.type !== "command")
+    throw new Problem("input", "--workspace-copy goes with an evaluator command.");
+  return {
+    ...evaluator,
+    ...given(flags, ["concurrency", "workspaceCopy"]),
+    ...given({ timeoutSeconds: flags.timeout }),
+  };
 }
 
 function reflectionModelOf({ engine, reflectionModel, baseUrl }: OptimizeFlags): string | undefined {

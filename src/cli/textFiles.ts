@@ -3,25 +3,32 @@ import { access, mkdir, readFile, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { messageOf, Problem, problemInFile } from "../problem";
-import { textOf, type Target } from "../targets/target";
+import type { Target } from "../targets/target";
+import { Seed } from "../tasks/seed";
 import { decodeText } from "../text/decode";
 
-export interface Seed {
-  text: string;
-  /** How its file ends lines, and so how the result should. */
+export interface GivenSeed {
+  seed: Seed;
+  /** How its first file ends lines, and so how the result should. */
   lineEnding: "\n" | "\r\n";
 }
 
 const MOST_FILE_MEGABYTES = 20;
 
-export async function readSeed(target: Target | undefined, fromStandardInput: boolean): Promise<Seed> {
-  const bytes = target
-    ? await readTargetFile(target.file)
-    : fromStandardInput
-      ? await buffer(process.stdin)
-      : Buffer.alloc(0);
-  const text = decodeText(bytes);
-  return { text: target ? textOf(target, text) : text, lineEnding: bytes.includes("\r\n") ? "\r\n" : "\n" };
+export async function readSeed(
+  targets: Record<string, Target>,
+  fromStandardInput: boolean,
+): Promise<GivenSeed> {
+  let first: Buffer | undefined;
+  const decoded = (bytes: Buffer): string => {
+    first ??= bytes;
+    return decodeText(bytes);
+  };
+  const seed =
+    Object.keys(targets).length > 0
+      ? await Seed.load(targets, async (file) => decoded(await readTargetFile(file)))
+      : Seed.ofText(fromStandardInput ? decoded(await buffer(process.stdin)) : "");
+  return { seed, lineEnding: first?.includes("\r\n") ? "\r\n" : "\n" };
 }
 
 /** Finds an output file that can't be written now, and not after the run is paid for. */
@@ -45,7 +52,7 @@ export async function checkOutputFile(file: string, inputs: readonly (string | u
   }
 }
 
-async function readTargetFile(file: string): Promise<Buffer> {
+export async function readTargetFile(file: string): Promise<Buffer> {
   try {
     if ((await stat(file)).size > MOST_FILE_MEGABYTES * 1e6)
       throw new Error(`it is over the limit of ${MOST_FILE_MEGABYTES} MB`);

@@ -1,27 +1,33 @@
 import * as vscode from "vscode";
+import { evidenceDetails, evidenceFor } from "../reports/evidence";
+import { addToTask, freezeLines, unfreezeLines } from "./editTargets";
 import { Keys } from "./keys";
 import type { CommandName } from "./names";
-import { optimizePrompt } from "./optimizePrompt";
+import { optimizePrompt, scoreMix } from "./optimizePrompt";
 import { RunPanel } from "./panel";
 import { ProblemReporter } from "./problemReporter";
 import { revealRow } from "./revealRow";
 import { HunkLenses } from "./review/lenses";
-import { Reviews } from "./review/reviews";
+import { previewIn } from "./review/previews";
+import { hunksFor, Reviews } from "./review/reviews";
 import { Runner } from "./runner";
 import { chooseCandidate, chooseSavedRun, loadRun } from "./savedRuns";
 import { changeKey, changeModels } from "./setup/changeModels";
 import { RunStatusBar } from "./statusBar";
+import { TargetLenses } from "./targetLenses";
 import { chooseFolder, requireTrust } from "./workspace";
 
 export interface Application {
   execute(name: CommandName, args: unknown[]): Promise<unknown>;
   previewOf(uri: vscode.Uri): Promise<string>;
+  lensesOf(document: vscode.TextDocument): Promise<vscode.CodeLens[]>;
 }
 
 /** Builds the editor's parts and gives each command its work. */
 export function createApplication(
   context: vscode.ExtensionContext,
   previewChanged: vscode.EventEmitter<vscode.Uri>,
+  lensesChanged: vscode.EventEmitter<void>,
 ): Application {
   const log = vscode.window.createOutputChannel("GEPA", { log: true });
   const keys = new Keys(context.secrets);
@@ -29,37 +35,60 @@ export function createApplication(
   const reviews = new Reviews(previewChanged, keys);
   const runner = new Runner(log);
   const panel = new RunPanel(context.extensionUri, runner);
-  const parts = [log, reviews, new HunkLenses(reviews), runner, panel, new RunStatusBar(runner)];
+  const targetLenses = new TargetLenses(keys);
+  const runEnds = runner.onDidChange(({ isLive }) => {
+    if (!isLive) lensesChanged.fire();
+  });
+  const services = { keys, runner, panel, approvals: context.workspaceState };
+  const parts = [log, reviews, new HunkLenses(reviews), runner, panel, new RunStatusBar(runner), runEnds];
   context.subscriptions.push(vscode.Disposable.from(...parts.reverse()));
 
   const commands: Record<CommandName, (...args: unknown[]) => unknown> = {
-    "gepa.optimize": (uri) =>
-      optimizePrompt(uriIn(uri), { keys, runner, panel, approvals: context.workspaceState }),
+    "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
+    "gepa.addToTask": (uri) => addToTask(uriIn(uri), keys),
+    "gepa.freeze": (uri) => freezeLines(uriIn(uri), keys),
+    "gepa.unfreeze": (uri, lines) => unfreezeLines(uriIn(uri), textIn(lines), keys),
+    "gepa.scoreMix": async (from) => {
+      const inReview =
+        from instanceof vscode.Uri || previewIn(vscode.window.tabGroups.activeTabGroup.activeTab);
+      if (typeof from === "string") return scoreMix(await loadRun(from), services);
+      const run = inReview
+        ? (await reviews.shownIn(uriIn(from))).session.run
+        : (panel.run ?? (await chooseSavedRun(runner)));
+      return scoreMix(run, services);
+    },
     "gepa.stop": () => runner.stop(),
     "gepa.showRun": async () => panel.show(runner.latest ?? (await chooseSavedRun(runner))),
-    "gepa.openRun": async () => panel.show(await chooseSavedRun(runner)),
+    "gepa.openRun": async (folder) =>
+      panel.show(await (typeof folder === "string" ? loadRun(folder) : chooseSavedRun(runner))),
     "gepa.reviewCandidate": async (runFolder, candidateId) => {
       const run =
         typeof runFolder === "string"
           ? await loadRun(runFolder)
           : (panel.run ?? (await chooseSavedRun(runner)));
-      await reviews.open(
-        run.journal.folder,
-        typeof candidateId === "string" ? candidateId : await chooseCandidate(run),
-      );
+      await reviews.open(run.journal.folder, textIn(candidateId) ?? (await chooseCandidate(run)));
     },
     "gepa.revealRow": async () => {
       const run = panel.run ?? (await chooseSavedRun(runner));
       panel.show(run, await revealRow(run));
     },
     "gepa.chooseModels": async (uri) => changeModels(await chooseFolder(uriIn(uri)), keys),
-    "gepa.setKey": (provider) => changeKey(typeof provider === "string" ? provider : undefined, keys),
-    "gepa.review.accept": (uri, hunk) =>
-      reviews.decide("accept", uriIn(uri), typeof hunk === "number" ? hunk : "at-cursor"),
-    "gepa.review.reject": (uri, hunk) =>
-      reviews.decide("reject", uriIn(uri), typeof hunk === "number" ? hunk : "at-cursor"),
+    "gepa.setKey": (provider) => changeKey(textIn(provider), keys),
+    "gepa.review.accept": (uri, hunk) => reviews.decide("accept", uriIn(uri), hunkIn(hunk)),
+    "gepa.review.reject": (uri, hunk) => reviews.decide("reject", uriIn(uri), hunkIn(hunk)),
     "gepa.review.acceptAll": (uri) => reviews.decide("accept", uriIn(uri), "all"),
     "gepa.review.rejectAll": (uri) => reviews.decide("reject", uriIn(uri), "all"),
+    "gepa.review.next": (uri) => reviews.step(uriIn(uri), 1),
+    "gepa.review.previous": (uri) => reviews.step(uriIn(uri), -1),
+    "gepa.review.explain": async (uri, hunk) => {
+      const {
+        session: { run, candidateId },
+        review,
+      } = await reviews.shownIn(uriIn(uri));
+      const shown = panel.run?.journal.folder === run.journal.folder ? panel.run : run;
+      for (const { change } of hunksFor(review, hunkIn(hunk)))
+        panel.show(shown, evidenceDetails(evidenceFor(run.state, candidateId, change)));
+    },
     "gepa.review.undo": () => reviews.undo(),
     "gepa.review.save": () => reviews.save(),
   };
@@ -75,9 +104,21 @@ export function createApplication(
       return undefined;
     }
   };
-  return { execute, previewOf: (uri) => reviews.previewOf(uri) };
+  return {
+    execute,
+    previewOf: async (uri) => (await reviews.shownIn(uri)).review.preview.source,
+    lensesOf: (document) => targetLenses.of(document),
+  };
 }
 
 function uriIn(argument: unknown): vscode.Uri | undefined {
   return argument instanceof vscode.Uri ? argument : undefined;
+}
+
+function textIn(argument: unknown): string | undefined {
+  return typeof argument === "string" ? argument : undefined;
+}
+
+function hunkIn(argument: unknown): number | "at-cursor" {
+  return typeof argument === "number" ? argument : "at-cursor";
 }

@@ -1,5 +1,9 @@
 export const COMMAND_NAMES = [
   "gepa.optimize",
+  "gepa.addToTask",
+  "gepa.freeze",
+  "gepa.unfreeze",
+  "gepa.scoreMix",
   "gepa.stop",
   "gepa.showRun",
   "gepa.openRun",
@@ -11,6 +15,9 @@ export const COMMAND_NAMES = [
   "gepa.review.reject",
   "gepa.review.acceptAll",
   "gepa.review.rejectAll",
+  "gepa.review.next",
+  "gepa.review.previous",
+  "gepa.review.explain",
   "gepa.review.undo",
   "gepa.review.save",
 ] as const;
@@ -32,6 +39,11 @@ export const REVIEW_GRAMMARS: Readonly<Record<string, string | undefined>> = {
   json: "source.json",
   yaml: "source.yaml",
   go: "source.go",
+  java: "source.java",
+  csharp: "source.cs",
+  rust: "source.rust",
+  typescriptreact: "source.tsx",
+  javascriptreact: "source.js.jsx",
   shellscript: "source.shell",
 };
 

@@ -1,19 +1,10 @@
 import { existsSync } from "node:fs";
-import {
-  applyEdits,
-  findNodeAtLocation,
-  modify,
-  parseTree,
-  type JSONPath,
-  type ParseError,
-} from "jsonc-parser";
+import { findNodeAtLocation, parseTree, type JSONPath } from "jsonc-parser";
 import * as vscode from "vscode";
-import { problemInFile } from "../problem";
-import { replaceText, textOfDocument, uriInFolder } from "./workspace";
+import { SETTINGS_FILE, settingsWith } from "../tasks/settingsText";
+import { lineAt } from "../text/lines";
+import { replaceTexts, textOfDocument, uriInFolder } from "./workspace";
 
-const SETTINGS_FILE = ".vscode/settings.json";
-
-/** Edits the file's text, since VS Code's own update would drop the comments inside a setting. */
 export async function writeSettings(
   folder: vscode.WorkspaceFolder,
   changes: readonly [path: JSONPath, value: unknown][],
@@ -22,22 +13,7 @@ export async function writeSettings(
   const uri = uriInFolder(folder, SETTINGS_FILE);
   if (!existsSync(uri.fsPath)) await vscode.workspace.fs.writeFile(uri, Buffer.from("{}\n"));
   const document = await vscode.workspace.openTextDocument(uri);
-  let text = textOfDocument(document);
-
-  const errors: ParseError[] = [];
-  parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0])
-    throw problemInFile(
-      SETTINGS_FILE,
-      lineAt(text, errors[0].offset) + 1,
-      "this is not valid JSON, so nothing was saved in it.",
-    );
-
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol: "\n" };
-  for (const [path, value] of changes)
-    text = applyEdits(text, modify(text, path, value, { formattingOptions }));
-  await replaceText(document, text);
+  await replaceTexts([[document, settingsWith(textOfDocument(document), changes)]]);
   await document.save();
 }
 
@@ -61,8 +37,4 @@ export async function revealLine(uri: vscode.Uri, line: number): Promise<void> {
     selection: new vscode.Range(line, 0, line, 0),
     viewColumn: vscode.ViewColumn.One,
   });
-}
-
-function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length - 1;
 }

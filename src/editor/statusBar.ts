@@ -1,9 +1,8 @@
 import * as vscode from "vscode";
 import { leaderOf } from "../engine/ranking";
-import { verdictOf } from "../engine/verdict/judge";
 import { candidateScoreText } from "../reports/figures";
 import { activityText, budgetShare, usageText } from "../reports/summary";
-import { resultSentence } from "../reports/verdictText";
+import { resultInShort, resultSentence } from "../reports/verdictText";
 import type { CommandName } from "./names";
 import type { Run, Runner } from "./runner";
 import { throttled } from "./throttled";
@@ -31,10 +30,9 @@ export class RunStatusBar implements vscode.Disposable {
   private show({ state, isLive }: Run): void {
     const leader = leaderOf(state);
     const score = leader?.admitted ? ` · best ${candidateScoreText(state, leader)}` : "";
-    const status = state.ending?.status ?? "failed";
     this.item.text = isLive
       ? `$(sync~spin) GEPA: ${Math.floor(100 * budgetShare(state))}% of budget${score}`
-      : `$(sparkle) GEPA: ${status === "finished" ? verdictOf(state).status.replace("-", " ") : status}`;
+      : `$(sparkle) GEPA: ${resultInShort(state)}`;
     this.item.tooltip = `${isLive ? activityText(state) : resultSentence(state)}\n${usageText(state)}`;
     this.item.show();
   }

@@ -1,90 +1,80 @@
 import type * as vscode from "vscode";
-import { anchorAt, locate, type Span } from "../targets/anchor";
-import type { Target } from "../targets/target";
-import { readTargets } from "../tasks/readSettings";
+import type { Span } from "../targets/anchor";
+import { settingOf, type Target } from "../targets/target";
+import { TargetFile } from "../targets/targetFile";
+import { overlaps, targetsIn, type PlacedTarget } from "./placedTargets";
 import type { SettingsDraft } from "./settingsDraft";
 import { choose } from "./setup/questions";
 import { setUpTask, type ChosenTask } from "./setup/setUpTask";
-import { nameInFolder, spanOfRange, textOfDocument, uriInFolder } from "./workspace";
+import { targetAtCursor } from "./targetAtCursor";
+import { textOfDocument } from "./workspace";
 
-interface PlacedTask {
-  name: string;
-  target: Target;
-  /** Undefined if its anchor is lost or ambiguous. */
-  span: Span | undefined;
-}
-
-/** The task for the selection, else for the whole file: the one in the settings, or a new one. */
+/** The task for the cursor or the selection, else for the whole file: the one in the settings, or a new one. */
 export async function taskForPrompt(
   draft: SettingsDraft,
   document: vscode.TextDocument,
-  selection: vscode.Range | undefined,
+  marked: Span | undefined,
 ): Promise<ChosenTask> {
   const text = textOfDocument(document);
-  const file = nameInFolder(draft.folder, document.uri);
-  const marked = selection && spanOfRange(document, selection);
-  const selected = marked && text.slice(marked.start, marked.end).trim();
-  const span = marked && selected && selected !== text.trim() ? marked : undefined;
-  const target: Target = span ? { file, anchor: anchorAt(text, span) } : { file };
+  const selected = marked ? text.slice(marked.start, marked.end).trim() : "";
+  const isPart = selected !== "" && selected !== text.trim();
+  const all = await targetsIn(draft, document);
+  const parts = all.filter(({ target }) => !isWhole(target));
+  const wholes = all.filter(({ target }) => isWhole(target));
 
-  const tasks = tasksIn(draft, document, text);
-  const parts = tasks.filter((task) => task.target.anchor);
-  const wholes = tasks.filter((task) => !task.target.anchor);
-  const sameText = (task: PlacedTask): boolean =>
-    overlaps(task.span, span) && text.slice(task.span?.start, task.span?.end).trim() === selected;
-  // With no selection, a cursor inside a part that has a task means that part, unless the whole file has one too.
-  const exact = span
-    ? parts.filter(sameText)
-    : wholes.length || selected
+  // A string is meant by any cursor or selection inside it. A plain part is meant by a cursor, or by itself selected.
+  const strings = all.filter(
+    ({ place }) => place?.isEncoded && marked && place.start <= marked.start && marked.end <= place.end,
+  );
+  const touched = parts.filter(({ place }) => overlaps(place, marked));
+  const others = isPart
+    ? touched.filter(({ place }) => place?.text.trim() === selected)
+    : wholes.length > 0 || selected
       ? wholes
-      : parts.filter((task) => overlaps(task.span, marked));
-  if (exact.length > 0) {
-    const [only, second] = exact;
-    return {
-      name:
-        only && !second
-          ? only.name
-          : await choose(
-              "Which task?",
-              exact.map(({ name }) => ({ label: name, value: name })),
-            ),
-      approved: false,
-    };
+      : touched;
+  const exact = namesOf(strings.length > 0 ? strings : others);
+  if (exact[0] !== undefined) {
+    const choices = exact.map((name) => ({ label: name, value: name }));
+    return { name: exact.length === 1 ? exact[0] : await choose("Which task?", choices), approved: false };
   }
 
-  const near = parts.filter((task) => (span ? !task.span || overlaps(task.span, span) : task.span));
-  const name = near.length > 0 ? await chooseNearTask(near, span !== undefined) : undefined;
-  if (name === undefined) return setUpTask(draft, target, text.trim() === "");
-  if (span) draft.set(["gepa.tasks", name, "target"], target);
-  return { name, approved: false };
+  const target = await targetAtCursor(draft.folder, document, marked);
+  const near = isWhole(target)
+    ? parts.filter(({ place }) => place)
+    : parts.filter((one) => !one.place || (target.anchor && touched.includes(one)));
+  const chosen = near.length > 0 ? await chooseNearTask(near, !isWhole(target)) : undefined;
+  if (chosen && !isWhole(target)) {
+    const { frozen, maxLength } = chosen.target;
+    draft.set(chosen.path, settingOf({ ...target, frozen, maxLength }));
+  }
+  if (chosen) return { name: chosen.task, approved: false };
+  const place = (await TargetFile.open(target.file, [target])).placeOf(target, textOfDocument(document));
+  return setUpTask(draft, target, place);
 }
 
-function tasksIn(draft: SettingsDraft, document: vscode.TextDocument, text: string): PlacedTask[] {
-  return readTargets(draft.raw)
-    .filter(([, { file }]) => uriInFolder(draft.folder, file).fsPath === document.uri.fsPath)
-    .map(([name, target]) => {
-      const found = target.anchor && locate(text, target.anchor);
-      return { name, target, span: typeof found === "object" ? found : undefined };
-    });
+function isWhole({ name, anchor, literal, ranges }: Target): boolean {
+  return (name ?? anchor ?? literal ?? ranges) === undefined;
 }
 
-function chooseNearTask(tasks: readonly PlacedTask[], hasSelection: boolean): Promise<string | undefined> {
-  const description = hasSelection ? "move it to this selection" : "for a part of this file";
-  return choose<string | undefined>("Which task?", [
-    ...tasks.map(({ name, target }) => ({
-      label: name,
+function namesOf(targets: readonly PlacedTarget[]): string[] {
+  return [...new Set(targets.map(({ task }) => task))];
+}
+
+function chooseNearTask(
+  targets: readonly PlacedTarget[],
+  hasPart: boolean,
+): Promise<PlacedTarget | undefined> {
+  const description = hasPart ? "move it here" : "for a part of this file";
+  const distinct = hasPart
+    ? targets
+    : targets.filter((one) => targets.find(({ task }) => task === one.task) === one);
+  return choose<PlacedTarget | undefined>("Which task?", [
+    ...distinct.map((one) => ({
+      label: one.task,
       description,
-      detail: target.anchor?.starts,
-      value: name,
+      detail: one.target.name ?? (one.target.anchor ?? one.target.literal)?.starts,
+      value: one,
     })),
-    {
-      label: "A new task",
-      description: hasSelection ? "for this selection" : "for the whole file",
-      value: undefined,
-    },
+    { label: "A new task", description: hasPart ? "for this text" : "for the whole file", value: undefined },
   ]);
-}
-
-function overlaps(one: Span | undefined, other: Span | undefined): boolean {
-  return one !== undefined && other !== undefined && one.start <= other.end && other.start <= one.end;
 }

@@ -51,14 +51,48 @@ export function textOfDocument(document: vscode.TextDocument): string {
   return withLineFeeds(document.getText());
 }
 
-export function spanOfRange(document: vscode.TextDocument, { start, end }: vscode.Range): Span {
+export async function readInFolder(folder: vscode.WorkspaceFolder, file: string): Promise<string> {
+  return textOfDocument(await documentFor(uriInFolder(folder, file)));
+}
+
+/** The file that a command was called on, or else the active one. */
+export async function documentFor(uri: vscode.Uri | undefined): Promise<vscode.TextDocument> {
+  const file = uri ?? vscode.window.activeTextEditor?.document.uri;
+  if (!file) throw new Problem("input", "Open the file that holds the prompt first.");
+  return vscode.workspace.openTextDocument(file).then(undefined, () => {
+    throw new Problem(
+      "input",
+      `${vscode.workspace.asRelativePath(file)} is missing, or can't be opened as text.`,
+    );
+  });
+}
+
+/** The cursor or the selection, if the document is the active one. */
+export function selectionIn(document: vscode.TextDocument): Span | undefined {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document !== document) return undefined;
+  const { start, end } = editor.selection;
   const offsetOf = (position: vscode.Position): number =>
     document.offsetAt(position) - (document.eol === vscode.EndOfLine.CRLF ? position.line : 0);
   return { start: offsetOf(start), end: offsetOf(end) };
 }
 
-/** Changes only what differs, as one undo step. Throws if the user typed in the meantime. */
-export async function replaceText(document: vscode.TextDocument, text: string): Promise<void> {
+/** Changes only what differs, in every file or none, as one undo step. Throws if the user typed in the meantime. */
+export async function replaceTexts(
+  changes: readonly [document: vscode.TextDocument, text: string][],
+): Promise<void> {
+  const differing = changes.filter(([document, text]) => textOfDocument(document) !== text);
+  const edit = new vscode.WorkspaceEdit();
+  for (const [document, text] of differing) edit.set(document.uri, [editTo(document, text)]);
+  if (differing.length === 0 || (await vscode.workspace.applyEdit(edit))) return;
+  const files = differing.map(([{ uri }]) => vscode.workspace.asRelativePath(uri));
+  throw new Problem(
+    "system",
+    `${files.join(" or ")} is read-only or has just changed, so nothing was changed.`,
+  );
+}
+
+function editTo(document: vscode.TextDocument, text: string): vscode.TextEdit {
   const before = textOfDocument(document);
   let [start, kept] = [0, 0];
   const shorter = Math.min(before.length, text.length);
@@ -72,16 +106,6 @@ export async function replaceText(document: vscode.TextDocument, text: string): 
     const lines = before.slice(0, offset).split("\n");
     return new vscode.Position(lines.length - 1, lines.at(-1)?.length ?? 0);
   };
-  const edit = new vscode.WorkspaceEdit();
-  edit.replace(
-    document.uri,
-    new vscode.Range(positionOf(start), positionOf(before.length - kept)),
-    text.slice(start, text.length - kept),
-  );
-  if (!(await vscode.workspace.applyEdit(edit))) {
-    throw new Problem(
-      "system",
-      `${vscode.workspace.asRelativePath(document.uri)} is read-only or has just changed, so it was left as it is.`,
-    );
-  }
+  const range = new vscode.Range(positionOf(start), positionOf(before.length - kept));
+  return vscode.TextEdit.replace(range, text.slice(start, text.length - kept));
 }

@@ -10,8 +10,8 @@ const candidateSchema = z.object({
   components: componentsSchema,
   /** The first is the one that it was made from. */
   parents: z.array(z.string()),
-  /** A trial only shows what some edit does, and is never offered. */
-  origin: z.enum(["seed", "reflection", "trim", "merge", "prune", "trial"]),
+  /** A trial only shows what some edit does, and is never offered. A mix is the user's choice of hunks. */
+  origin: z.enum(["seed", "reflection", "trim", "merge", "prune", "trial", "mix"]),
   /** Why the reflection model proposed it. */
   reason: z.string().optional(),
 });
@@ -77,6 +77,7 @@ const endingSchema = z.object({
     "patience",
     "perfect",
     "no-proposals",
+    "scored",
     "user",
     "error",
   ]),

@@ -73,11 +73,14 @@ export class Iterations {
       };
     }
 
-    const component = this.experience.nextComponent(parent);
+    const names =
+      parts.components === "together"
+        ? Object.keys(parent.components)
+        : [this.experience.nextComponent(parent)];
     const kind = parts.smallEdits
-      ? this.experience.nextKind(parent.components[component] ?? "", random)
+      ? this.experience.nextKind(names.map((name) => parent.components[name]).join("\n"), random)
       : undefined;
-    const child = await this.propose(iteration, parent, component, kind, traces);
+    const child = await this.propose(iteration, parent, names, kind, traces);
     const end: IterationEnd =
       typeof child === "string"
         ? { result: "skipped", reason: child }
@@ -105,7 +108,7 @@ export class Iterations {
   private async propose(
     iteration: number,
     parent: Candidate,
-    component: string,
+    names: readonly string[],
     kind: EditKind | undefined,
     traces: readonly Trace[],
   ): Promise<Candidate | string> {
@@ -115,21 +118,26 @@ export class Iterations {
       this.experience.refusals.push(reason);
       return reason;
     };
-    const revision = {
-      parent: parent.components,
-      component,
-      kind,
-      traces,
-      lastRefusal: refusals.at(-1),
-      rejected: parts.memory ? rejected : [],
-    };
-    const proposal = await search.reflect(iteration, (context) => proposer.revise(revision, context));
-    if ("refusal" in proposal) return refuse(proposal.refusal);
-
-    const components = { ...parent.components, [component]: proposal.text };
-    if (sameText(components, parent.components)) return refuse("The proposal changed nothing.");
-    const objection = await search.objectionTo(iteration, components, parent);
-    if (objection) return refuse(objection);
+    let components = parent.components;
+    let refusal = "The proposal changed nothing.";
+    const reasons: string[] = [];
+    // Each reflection sees what the ones before it changed, so that the components stay in step.
+    for (const component of names) {
+      const revision = {
+        ...{ parent: components, component, kind, traces },
+        lastRefusal: refusals.at(-1),
+        rejected: parts.memory ? rejected : [],
+      };
+      const proposal = await search.reflect(iteration, (context) => proposer.revise(revision, context));
+      if ("refusal" in proposal) refusal = proposal.refusal;
+      if ("refusal" in proposal || proposal.text === components[component]) continue;
+      const changed = { ...components, [component]: proposal.text };
+      const objection = await search.objectionTo(iteration, changed, parent);
+      if (objection) refusal = objection;
+      else components = changed;
+      if (!objection && proposal.reason) reasons.push(proposal.reason);
+    }
+    if (components === parent.components) return refuse(refusal);
     if (
       search.state.candidates.some(
         (other) => other.origin !== "trial" && sameText(components, other.components),
@@ -141,7 +149,7 @@ export class Iterations {
       components,
       parents: [parent.id],
       origin: "reflection",
-      reason: proposal.reason,
+      reason: reasons.join(" ") || undefined,
     });
   }
 

@@ -6,8 +6,10 @@ import { emptyIn, openWith } from "./opening";
 import type { Parts, StrategyName } from "./parts";
 import { BUDGET_SIZES, callsFor, planFor, type Plan, type SearchRows } from "./plan";
 import type { Proposer, VerdictHistory } from "./ports";
+import { probeEvaluator, type Probe } from "./probe";
 import type { Random } from "./random";
 import type { Row } from "./row";
+import { scoreMix } from "./scoreMix";
 import { Search, type SearchOptions } from "./search";
 import type { RunState } from "./state";
 import { powerWarning } from "./verdict/power";
@@ -21,6 +23,9 @@ export interface OptimizeOptions extends SearchOptions {
   rows: SearchRows;
   sealed: readonly Row[];
   history?: VerdictHistory;
+  probe?: Probe;
+  /** If given, it is scored beside the seed, and there is no search. */
+  mix?: Components;
   proposer: Proposer;
   random: Random;
   warnings: readonly string[];
@@ -53,6 +58,10 @@ export async function optimize(options: OptimizeOptions): Promise<RunResult> {
   });
   for (const message of options.warnings) search.emit({ type: "warned", message });
   try {
+    if (options.mix) {
+      await scoreMix(search, seed, options.mix, rows);
+      return end({ status: "finished", stopReason: "scored" });
+    }
     const { stopReason, plan } = await searchWithinBudget(search, options);
     if (search.state.usage.failedCalls > 0) search.requireAnyScore();
     search.budget.setAside(0);
@@ -95,6 +104,7 @@ async function searchWithinBudget(
   try {
     const { plan, sample } = await openWith(options.seed, evolution, adoptPlan);
     evolution.plan = plan;
+    if (options.probe) await probeEvaluator(search, options.probe, sample);
     const warning = powerWarning(search.state, sample, plan.verdictPairs, (options.history?.count ?? 0) + 1);
     if (warning) search.emit(warning);
     return { stopReason: await evolve(evolution, options.concurrency), plan };

@@ -3,6 +3,8 @@ import type { Setup } from "./events";
 export const SELECTORS = ["pareto", "current-best", "epsilon-greedy", "top-k"] as const;
 export type Selector = (typeof SELECTORS)[number];
 
+export const COMPONENT_ORDERS = ["in-turn", "together"] as const;
+
 export const SWITCHES = [
   "race",
   "failures",
@@ -18,6 +20,7 @@ export const SWITCHES = [
 export interface Parts extends Record<(typeof SWITCHES)[number], boolean> {
   selector: Selector;
   frontier: Setup["frontier"];
+  components: (typeof COMPONENT_ORDERS)[number];
   minibatchSize: number;
   /** The most rows on which a child meets the leader. */
   validationRows?: number;
@@ -33,6 +36,7 @@ export function partsOf(strategy: StrategyName): Parts {
   return {
     selector: "pareto",
     frontier: "instance",
+    components: "in-turn",
     minibatchSize: 3,
     proposalsInFlight: on ? undefined : 1,
     ...{ race: on, failures: on, smallEdits: on, memory: on, trim: on, merge: on, prune: on, copyGuard: on },

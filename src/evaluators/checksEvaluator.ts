@@ -2,12 +2,19 @@ import { cellOf, type Columns } from "../datasets/columns";
 import type { Components, Outcome } from "../engine/events";
 import type { CallContext, Evaluator } from "../engine/ports";
 import { NO_ROW, type Row } from "../engine/row";
-import { RequestRefused, type ChatModel } from "../models/chatModel";
+import { RequestRefused, type CallOptions, type ChatModel } from "../models/chatModel";
 import { Problem } from "../problem";
 import { clip } from "../text/clip";
 import { complaintOf, type Check } from "./checks";
 import { KEPT_CHARACTERS } from "./commandOutput";
 import { missingColumn, type PromptTemplate } from "./promptTemplate";
+
+export interface TaskRequest {
+  prompt: string;
+  /** A line such as `user:` starts a message. */
+  hasRoleLines?: boolean;
+  options?: CallOptions;
+}
 
 /** Runs the prompt on the task model, and scores the share of checks that its output passes. */
 export class ChecksEvaluator implements Evaluator {
@@ -18,6 +25,9 @@ export class ChecksEvaluator implements Evaluator {
     private readonly template: PromptTemplate,
     private readonly checks: readonly Check[],
     private readonly columns: Columns,
+    private readonly requestOf: (components: Components) => TaskRequest = (components) => ({
+      prompt: Object.values(components).join("\n\n"),
+    }),
   ) {}
 
   /** Throws unless every row has an answer to be checked against. */
@@ -26,9 +36,10 @@ export class ChecksEvaluator implements Evaluator {
   }
 
   async evaluate(components: Components, row: Row, context: CallContext): Promise<Outcome> {
-    const messages = this.template.messagesFor(Object.values(components).join("\n\n"), row);
+    const { prompt, hasRoleLines, options } = this.requestOf(components);
+    const messages = this.template.messagesFor(prompt, row, hasRoleLines);
     try {
-      const { text, cutOff } = await this.model.complete(messages, context);
+      const { text, cutOff } = await this.model.complete(messages, context, options);
       const complaints = this.checks.flatMap(
         (check) => complaintOf(check, text, this.expectedBy(check, row)) ?? [],
       );

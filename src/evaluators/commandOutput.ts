@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { Outcome } from "../engine/events";
 import { clip } from "../text/clip";
 import { withLineFeeds } from "../text/decode";
+import { shareOfTestsPassed } from "./testSummary";
 
 /** The most that a run keeps of one output or diagnostic. */
 export const KEPT_CHARACTERS = 20_000;
@@ -42,6 +43,13 @@ export function readCommandOutput(stdout: string, stderr: string): { outcome: Ou
     },
     cost: cost ?? null,
   };
+}
+
+/** Undefined unless a test runner printed its tally. */
+export function readTestOutput(stdout: string, stderr: string, exitCode: number): Outcome | undefined {
+  const tests = [plain(stdout), plain(stderr)].filter(Boolean).join("\n");
+  const score = shareOfTestsPassed(tests, exitCode);
+  return score === undefined ? undefined : { status: "scored", score, diagnostics: asTexts({ tests }) };
 }
 
 export function failedCommand(cause: string, stdout: string, stderr: string): Outcome {

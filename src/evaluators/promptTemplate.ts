@@ -2,6 +2,7 @@ import { cellOf, columnNames, type Columns } from "../datasets/columns";
 import { NO_ROW, type Row } from "../engine/row";
 import type { Message } from "../models/chatModel";
 import { Problem, problemInFile } from "../problem";
+import { ROLE_LINE } from "../targets/keptParts";
 import { fillPlaceholders, placeholdersIn } from "../text/placeholders";
 
 /** How a prompt and a row become the task model's messages. */
@@ -20,12 +21,19 @@ export class PromptTemplate {
   readonly isFilled = (name: string): boolean => this.names.has(keyOf(name));
 
   /** Unless a placeholder takes the row's input, the prompt is the system message and the input the user message. */
-  messagesFor(prompt: string, row: Row): Message[] {
-    const content = fillPlaceholders(prompt, (name) => this.valueOf(name, row));
+  messagesFor(prompt: string, row: Row, hasRoleLines = false): Message[] {
+    const filled = (text: string): string => fillPlaceholders(text, (name) => this.valueOf(name, row));
+    const content = filled(prompt);
     const input = cellOf(row, this.columns.input);
     const takesInput = placeholdersIn(prompt, this.isFilled).some(({ name }) =>
       sameName(name, this.columns.input),
     );
+    // Split before filling, so that a row can't start a message.
+    const messages = hasRoleLines
+      ? messagesIn(prompt).map((one) => ({ ...one, content: filled(one.content) }))
+      : [];
+    if (messages.length > 0)
+      return input === undefined || takesInput ? messages : [...messages, { role: "user", content: input }];
     if (input === undefined || takesInput) return [{ role: "user", content }];
     return [
       { role: "system", content },
@@ -72,6 +80,16 @@ export class PromptTemplate {
   private isExpected(name: string): boolean {
     return sameName(name, this.columns.expected);
   }
+}
+
+function messagesIn(prompt: string): Message[] {
+  const [opening = "", ...parts] = prompt.split(ROLE_LINE);
+  if (parts.length === 0) return [];
+  return ["system", opening, ...parts].flatMap((name, at, all) => {
+    const role = (["user", "assistant"] as const).find((one) => one === name.toLowerCase()) ?? "system";
+    const content = all[at + 1]?.trim();
+    return at % 2 === 0 && content ? { role, content } : [];
+  });
 }
 
 export function missingColumn(row: Row, column: string, role: keyof Columns): Problem {

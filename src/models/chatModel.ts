@@ -2,11 +2,18 @@ import type { CallContext } from "../engine/ports";
 
 export interface ChatModel {
   /** Throws `RequestRefused` when this request is at fault, and a `Problem` when any other would fail too. */
-  complete(messages: readonly Message[], context: CallContext): Promise<Reply>;
+  complete(messages: readonly Message[], context: CallContext, options?: CallOptions): Promise<Reply>;
+}
+
+/** What a candidate may set beside its prompt. */
+export interface CallOptions {
+  /** By the names that the endpoint knows. They override the model's own settings. */
+  sampling?: Readonly<Record<string, number>>;
+  outputSchema?: object;
 }
 
 export interface Message {
-  role: "system" | "user";
+  role: "system" | "user" | "assistant";
   content: string;
 }
 

@@ -3,7 +3,7 @@ import type OpenAI from "openai";
 import { estimateTokenCount } from "tokenx";
 import type { Spend } from "../engine/events";
 import type { CallContext } from "../engine/ports";
-import { RequestRefused, type ChatModel, type Message, type Reply } from "./chatModel";
+import { RequestRefused, type CallOptions, type ChatModel, type Message, type Reply } from "./chatModel";
 import { clientFor, type Endpoint } from "./client";
 import { failureOf, problemOf, type Failure } from "./failures";
 import { RequestParameters, type Generation } from "./parameters";
@@ -37,12 +37,26 @@ export class CompatibleModel implements ChatModel {
     this.client = clientFor(options.endpoint);
   }
 
-  async complete(messages: readonly Message[], context: CallContext): Promise<Reply> {
+  async complete(
+    messages: readonly Message[],
+    context: CallContext,
+    options: CallOptions = {},
+  ): Promise<Reply> {
     const { who, endpoint } = this.options;
-    const { generation, worstCase } = this.boundsOf(messages, context.meter.limitsCost);
+    const { max_tokens: maxOutputTokens = this.options.generation.maxOutputTokens, ...sampling } =
+      options.sampling ?? {};
+    const format = options.outputSchema && {
+      type: "json_schema",
+      json_schema: { name: "output", schema: options.outputSchema },
+    };
+    const { generation, worstCase } = this.boundsOf(
+      [...messages.map(({ content }) => content), ...(format ? [JSON.stringify(format)] : [])],
+      { ...this.options.generation, maxOutputTokens },
+      context.meter.limitsCost,
+    );
     const waits = [...RETRY_WAITS_MS];
     for (;;) {
-      const sent = this.parameters.for(generation);
+      const sent = this.parameters.for(generation, { ...sampling, response_format: format });
       const result = await this.attempt(messages, sent, worstCase, context);
       if ("text" in result) return result;
 
@@ -63,16 +77,17 @@ export class CompatibleModel implements ChatModel {
   }
 
   private boundsOf(
-    messages: readonly Message[],
+    texts: readonly string[],
+    generation: Generation,
     limitsCost: boolean,
   ): { generation: Generation; worstCase?: number } {
-    const { generation, price, role } = this.options;
+    const { price, role } = this.options;
     if (price?.({ input: 1, output: 1 }) === 0) return { generation, worstCase: 0 };
     if (!price || !limitsCost) return { generation };
     const output = generation.maxOutputTokens ?? OUTPUT_CAPS[role];
     // No tokenizer makes more than one token of a byte.
-    const input = messages.reduce(
-      (sum, { content }) => sum + Buffer.byteLength(content) + TOKENS_AROUND_A_MESSAGE,
+    const input = texts.reduce(
+      (sum, content) => sum + Buffer.byteLength(content) + TOKENS_AROUND_A_MESSAGE,
       0,
     );
     return { generation: { ...generation, maxOutputTokens: output }, worstCase: price({ input, output }) };

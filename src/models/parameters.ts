@@ -7,10 +7,11 @@ export interface Generation {
 export class RequestParameters {
   private readonly refused = new Set<string>();
 
-  for({ temperature, maxOutputTokens }: Generation): Record<string, unknown> {
+  for({ temperature, maxOutputTokens }: Generation, more: object = {}): Record<string, unknown> {
     const wanted = {
       temperature,
       [this.refused.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxOutputTokens,
+      ...more,
       stream_options: { include_usage: true },
     };
     return Object.fromEntries(

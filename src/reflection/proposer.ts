@@ -3,6 +3,7 @@ import { RequestRefused, type ChatModel } from "../models/chatModel";
 import { Problem } from "../problem";
 import { placeholdersIn } from "../text/placeholders";
 import type { CopiedRows } from "./copiedRows";
+import { tidySettings } from "./generationSettings";
 import { readProposal } from "./reply";
 import {
   draftRequest,
@@ -25,24 +26,24 @@ export class ModelProposer implements Proposer {
     private readonly copiedRows: CopiedRows | undefined,
   ) {}
 
-  async draft(
-    _component: string,
-    lastRefusal: string | undefined,
-    context: CallContext,
-  ): Promise<Reflection> {
-    const reflection = await this.ask([draftRequest(this.brief, lastRefusal)], "", context);
+  async draft(component: string, lastRefusal: string | undefined, context: CallContext): Promise<Reflection> {
+    const reflection = await this.ask([draftRequest(this.brief, component, lastRefusal)], "", context);
     return withText(reflection, (text) => `${text}\n`);
   }
 
   async revise(revision: Revision, context: CallContext): Promise<Reflection> {
     const parent = revision.parent[revision.component] ?? "";
-    const placeholders = [...new Set(placeholdersIn(parent, this.isFilled).map(({ written }) => written))];
+    const { placeholders: kept = [], ranges } = this.brief.components?.[revision.component] ?? {};
+    const placeholders = [
+      ...new Set([...kept, ...placeholdersIn(parent, this.isFilled).map(({ written }) => written)]),
+    ];
     const requests = FIELD_LENGTHS.map((length) =>
       revisionRequest(this.brief, revision, placeholders, length),
     );
     const reflection = await this.ask(requests, parent, context);
     const { proposal } = reflection;
     if ("refusal" in proposal) return reflection;
+    if (ranges) return withText(reflection, (text) => tidySettings(text, ranges));
     const shown = revision.traces.map(({ row }) => row);
     const own =
       this.copiedRows?.withoutCopies(proposal.text, parent, shown, this.brief.kind === "prompt") ?? proposal;

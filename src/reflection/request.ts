@@ -1,6 +1,7 @@
 import type { EditKind, Revision, Trace } from "../engine/ports";
 import { fieldsOf } from "../engine/row";
 import { clip } from "../text/clip";
+import type { Ranges } from "./generationSettings";
 
 /** What the reflection model is told of the task. */
 export interface Brief {
@@ -13,6 +14,16 @@ export interface Brief {
   maxLength?: number;
   /** The right label by row id, in a task that sorts inputs into a few. */
   labels?: ReadonlyMap<string, string>;
+  components?: Record<string, ComponentBrief>;
+}
+
+/** What it is told of one component. */
+export interface ComponentBrief {
+  maxLength?: number;
+  placeholders: readonly string[];
+  frozen?: readonly string[];
+  outputSchema?: boolean;
+  ranges?: Ranges;
 }
 
 export interface ReflectionRequest {
@@ -57,12 +68,13 @@ const REJECTED_LENGTH = 300;
 
 /** @param fieldLength the most characters shown of any one input, output or diagnostic. The parent is never cut. */
 export function revisionRequest(
-  brief: Brief,
+  task: Brief,
   revision: Revision,
   placeholders: readonly string[],
   fieldLength: number,
 ): ReflectionRequest {
   const { parent, component, traces, lastRefusal, rejected } = revision;
+  const [brief, own] = [briefOn(task, component), task.components?.[component]];
   const current = parent[component] ?? "";
   const tag = tagNotIn(current, "proposal");
   const isPrompt = brief.kind === "prompt";
@@ -73,6 +85,8 @@ export function revisionRequest(
   const text = paragraphs(
     isPrompt ? "An assistant was given this prompt:" : "This text was scored by an evaluator:",
     quoted("current", current.trim()),
+    natureOf(own),
+    Object.keys(parent).length > 1 && `It is the part named "${component}".`,
     ...Object.entries(parent).map(
       ([name, other]) =>
         name !== component && `It works with "${name}", which stays as it is:\n${quoted("context", other)}`,
@@ -87,6 +101,8 @@ export function revisionRequest(
     brief.instructions ?? (kind ? (isPrompt ? PROMPT_EDITS : TEXT_EDITS)[kind] : REWRITES[brief.kind]),
     isPrompt && !takesEdits && "The assistant will see only your prompt and one input.",
     placeholders.length > 0 && `Keep these placeholders exactly as they are: ${placeholders.join(" ")}`,
+    own?.frozen &&
+      `These lines are frozen. Keep them exactly as they are:\n${quoted("frozen", own.frozen.join("\n"))}`,
     lengthLimit(brief),
     takesEdits
       ? editsFormat(kind, isPrompt, current, labels)
@@ -97,12 +113,20 @@ export function revisionRequest(
   return { text, tag, takesEdits, labels };
 }
 
-export function draftRequest(brief: Brief, lastRefusal: string | undefined): ReflectionRequest {
+export function draftRequest(
+  task: Brief,
+  component: string,
+  lastRefusal: string | undefined,
+): ReflectionRequest {
+  const brief = briefOn(task, component);
   const tag = "proposal";
   const text = paragraphs(
     brief.kind === "prompt"
       ? "Write a prompt for an assistant, which will see it and then one input."
       : "Write a text that an evaluator will score.",
+    natureOf(task.components?.[component]),
+    Object.keys(task.components ?? {}).length > 1 &&
+      `It is one of several parts, and is named "${component}".`,
     ...purpose(brief),
     lastRefusal && `Your last draft could not be used. ${lastRefusal}`,
     lengthLimit(brief),
@@ -122,6 +146,23 @@ export function reconcileRequest(brief: Brief, one: string, other: string): Refl
     wholeFormat(brief, tag),
   );
   return { text, tag };
+}
+
+function briefOn(task: Brief, component: string): Brief {
+  const { maxLength = task.maxLength, outputSchema, ranges } = task.components?.[component] ?? {};
+  return { ...task, maxLength, kind: outputSchema || ranges ? "text" : task.kind };
+}
+
+function natureOf({ outputSchema, ranges }: Partial<ComponentBrief> = {}): Paragraph {
+  if (outputSchema)
+    return "It is the JSON Schema of a model's output, and the model reads its descriptions. It must stay a valid schema, with every required field.";
+  const limits = Object.entries(ranges ?? {}).map(
+    ([name, [lowest, highest]]) => `${name} from ${lowest} to ${highest}`,
+  );
+  return (
+    ranges &&
+    `It is a JSON object of a model's generation settings. Change only the numbers: ${limits.join(", ")}.`
+  );
 }
 
 function wantsEdits(kind: EditKind, isPrompt: boolean, current: string): boolean {

@@ -18,7 +18,7 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
     case "warned":
       return `Warning: ${event.message}`;
     case "proposed":
-      return event.iteration === 0 ? "Scoring the seed." : undefined;
+      return event.candidate.origin === "seed" ? "Scoring the seed." : undefined;
     case "admitted":
       return event.candidateId === state.candidates[0]?.id
         ? `The seed scores ${scoreOf(event.candidateId)}.`

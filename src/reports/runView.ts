@@ -2,6 +2,7 @@ import { frontierObjectives, frontierOf } from "../engine/frontier";
 import { leaderOf, scoreOf } from "../engine/ranking";
 import type { Cell, RunState, ScoredCandidate } from "../engine/state";
 import type { RunHeader } from "../runs/journal";
+import { labelOf } from "../targets/target";
 import { candidateScoreText, counted, dollars, scoreText } from "./figures";
 import { activityText, budgetShare, stopSentence, usageText } from "./summary";
 import { resultSentence } from "./verdictText";
@@ -72,7 +73,7 @@ export function runView(id: string, header: RunHeader, state: RunState, isLive: 
   const models = new Set([header.taskModel, header.reflectionModel]);
   return {
     id,
-    title: Object.values(header.targets)[0]?.file ?? header.task ?? "Run",
+    title: [...new Set(Object.values(header.targets).map(labelOf))].join(", ") || (header.task ?? "Run"),
     subtitle: [...models].filter(Boolean).join(", reflecting with "),
     isLive,
     failed: state.ending?.status === "failed",
@@ -117,6 +118,7 @@ const ORIGINS = {
   trim: "trimmed from",
   merge: "merged from",
   prune: "pruned from",
+  mix: "your mix of hunks, from",
 };
 
 function candidateViews(

@@ -10,6 +10,7 @@ const STOP_SENTENCES: Record<StopReason, string> = {
   patience: "It went too many iterations without an improvement.",
   perfect: "The search has no row left that is less than perfect.",
   "no-proposals": "Ten proposals in a row were empty, repeated or unusable.",
+  scored: "It only scored the mix, and searched nothing.",
   user: "You stopped it.",
   error: "An error ended it.",
 };
@@ -27,6 +28,7 @@ export function usageText({ usage }: RunState): string {
 export function activityText({ candidates, iterations, tests, leaderId = "", setup }: RunState): string {
   if (tests)
     return `Testing ${leaderId} against the seed on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
+  if (candidates[1]?.origin === "mix") return "Scoring the mix and the seed";
   const iteration = iterations.find(({ result }) => !result) ?? iterations.at(-1);
   if (!iteration) return candidates.length ? "Scoring the seed" : "Drafting the seed";
   const step = iteration.childId

@@ -9,15 +9,28 @@ const MOST_ROWS_WORTH_ASKING = 2000;
 
 /** A run's result in plain words. The editor and the terminal both end with it. */
 export function resultSentence(state: RunState): string {
-  const [seed] = state.candidates;
+  const [seed, second] = state.candidates;
   if (state.ending?.status === "failed") return `Failed: ${state.ending.error ?? ""}`;
   if (!seed?.admitted) return "No result: the run ended before the seed was scored.";
+  if (second?.origin === "mix")
+    return `This mix scored ${candidateScoreText(state, second)}, and the seed ${candidateScoreText(state, seed)}. The search saw these inputs, so that confirms nothing.`;
   const verdict = verdictOf(state);
   if (verdict.status !== "no-change") return verdictText(verdict, isPercentScale(state));
   const score = candidateScoreText(state, seed);
   return state.setup?.drafted.length
     ? `Drafted: the first draft scored ${score}, and no candidate beat it.`
     : `No change: no candidate beat the seed, which scored ${score}.`;
+}
+
+/** In a few words. A gain is given only if it was confirmed. */
+export function resultInShort(state: RunState): string {
+  const { ending } = state;
+  if (ending?.status !== "finished") return ending?.status ?? "failed";
+  if (ending.stopReason === "scored") return "mix scored";
+  const { status, gain } = verdictOf(state);
+  return status === "confirmed"
+    ? `confirmed, ${gainText(gain ?? 0, isPercentScale(state))}`
+    : status.replace("-", " ");
 }
 
 export function verdictText(verdict: Verdict, percent: boolean): string {

@@ -21,7 +21,7 @@ export class Review {
   private live: string[];
   private open: OpenHunk[] = [];
 
-  /** @param base the whole file holding the seed @param proposed the same holding the candidate */
+  /** @param base the seed @param proposed the candidate @param live what the file holds now */
   constructor(base: string, proposed: string, live: string) {
     this.base = base.split("\n");
     this.hunks = hunksBetween(this.base, proposed.split("\n"));
@@ -38,8 +38,9 @@ export class Review {
     return this.openHunks.filter(({ conflict }) => !conflict);
   }
 
-  get preview(): string {
-    return this.textWith(this.cleanHunks);
+  /** The base, and the hunk as it stands there. */
+  original({ id }: OpenHunk): [base: readonly string[], hunk: Hunk] {
+    return [this.base, this.hunks[id] as Hunk];
   }
 
   lineInPreview(hunk: OpenHunk): number {

@@ -9,8 +9,7 @@ export async function newRunFolder(workspace: string, taskName = "run"): Promise
   makeDataFolder(workspace);
   await mkdir(runsFolder(workspace), { recursive: true });
   const time = new Date().toISOString().slice(0, 19).replace(/[:T]/g, "-");
-  const name = taskName.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40);
-  return join(runsFolder(workspace), `${time}-${name}-${randomBytes(2).toString("hex")}`);
+  return join(runsFolder(workspace), `${time}-${slugOf(taskName)}-${randomBytes(2).toString("hex")}`);
 }
 
 /** `.gepa` keeps itself out of git, but for the splits, which a team must share. */
@@ -20,10 +19,11 @@ export function makeDataFolder(workspace: string): void {
   if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n!splits/\n!splits/*.json\n");
 }
 
-/** Newest first. */
-export async function savedRunFolders(workspace: string): Promise<string[]> {
+/** Newest first. @param taskName leaves out those that can't be this task's */
+export async function savedRunFolders(workspace: string, taskName?: string): Promise<string[]> {
   const names = existsSync(runsFolder(workspace)) ? await readdir(runsFolder(workspace)) : [];
   return names
+    .filter((name) => taskName === undefined || name.includes(`-${slugOf(taskName)}-`))
     .sort()
     .reverse()
     .map((name) => join(runsFolder(workspace), name))
@@ -32,4 +32,8 @@ export async function savedRunFolders(workspace: string): Promise<string[]> {
 
 function runsFolder(workspace: string): string {
   return join(workspace, ".gepa", "runs");
+}
+
+function slugOf(taskName: string): string {
+  return taskName.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40);
 }

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { labelsOf } from "../datasets/labels";
-import type { Limits } from "../engine/events";
+import type { Components, Limits } from "../engine/events";
+import { emptyIn } from "../engine/opening";
 import { optimize, testedRows, type OptimizeOptions, type RunResult } from "../engine/optimize";
 import { partsOf } from "../engine/parts";
 import { BUDGET_SIZES, callsFor } from "../engine/plan";
@@ -9,10 +10,13 @@ import { seededRandom } from "../engine/random";
 import { Problem } from "../problem";
 import { CopiedRows } from "../reflection/copiedRows";
 import { ModelProposer } from "../reflection/proposer";
+import type { ComponentBrief } from "../reflection/request";
 import { Journal, type RunHeader } from "../runs/journal";
 import type { Task } from "./readSettings";
 import { columnsOf } from "./rowFiles";
-import { buildEvaluator, buildGuard, type Surroundings } from "./taskEvaluator";
+import type { Seed } from "./seed";
+import { buildEvaluator, type Surroundings } from "./taskEvaluator";
+import { buildGuard, maxLengthOf } from "./taskGuard";
 import { buildModel } from "./taskModels";
 import { loadTaskRows, type TaskRows } from "./taskRows";
 
@@ -25,19 +29,26 @@ export interface PreparedRun {
   ): { journal: Journal; result: Promise<RunResult> };
 }
 
-/** The name of a task's only component. */
-const COMPONENT = "prompt";
 const DEFAULT_COMMAND_CALLS = 50;
-const MOST_SEED_CHARACTERS = 1_000_000;
+const RUINED_TEXT = "Lorem ipsum.";
 
-/** Builds a run from a task, and finds every fault that can be found without spending. */
+/**
+ * Builds a run from a task, and finds every fault that can be found without spending.
+ * @param scored two texts to score side by side, in place of a search
+ */
 export async function prepareRun(
   task: Task,
-  seed: string,
+  seed: Seed,
   surroundings: Surroundings,
   signal: AbortSignal,
+  scored?: { seed: Components; mix: Components },
 ): Promise<PreparedRun> {
-  checkSeed(task, seed);
+  if (emptyIn(seed.texts).length > 0 && task.objective === undefined) {
+    throw new Problem("input", "There is no seed, so an objective is needed to draft one from.", {
+      action: "editSetting",
+      path: ["gepa.tasks", task.name ?? ""],
+    });
+  }
   const {
     strategy = "default",
     objective,
@@ -48,7 +59,7 @@ export async function prepareRun(
   const parts = { ...partsOf(strategy), ...chosenParts };
   const taskRows = await loadTaskRows(task, surroundings.folder, parts.race);
   const { rows, sealed, splitFile, warnings } = taskRows;
-  const { evaluator, concurrency, kind, isFilled, model } = await buildEvaluator(
+  const { evaluator, concurrency, kind, isFilled, model, copies } = await buildEvaluator(
     task,
     seed,
     taskRows.all,
@@ -64,7 +75,7 @@ export async function prepareRun(
   const copiedRows = parts.copyGuard ? new CopiedRows(rows.training) : undefined;
   const proposer = new ModelProposer(
     reflection.chat,
-    { kind, objective, background, instructions, maxLength, labels },
+    { kind, objective, background, instructions, maxLength, labels, components: briefsOf(task, seed) },
     isFilled,
     copiedRows,
   );
@@ -72,7 +83,7 @@ export async function prepareRun(
   const header: RunHeader = {
     task: task.name,
     objective,
-    targets: task.target ? { [COMPONENT]: task.target } : {},
+    targets: seed.targets,
     taskModel: model?.name,
     reflectionModel: reflection.name,
     randomSeed: task.randomSeed ?? randomInt(2 ** 31),
@@ -85,7 +96,9 @@ export async function prepareRun(
       const history = historyOf(task, seed, taskRows);
       const journal = Journal.create(runFolder, header);
       const result = optimize({
-        seed: { [COMPONENT]: seed },
+        seed: seed.texts,
+        ...scored,
+        probe: copies && { ruined: ruined(seed), onDoubt: surroundings.onDoubt ?? (() => Promise.resolve()) },
         random: seededRandom(header.randomSeed),
         now: Date.now,
         onEvent: (event, state) => {
@@ -95,12 +108,16 @@ export async function prepareRun(
         ...{ strategy, parts, rows, sealed, history, limits, warnings },
         ...{ proposer, guard, evaluator, concurrency, signal },
       });
-      return { journal, result: result.finally(() => journal.close()) };
+      const cleanUp = async (): Promise<void> => {
+        journal.close();
+        await copies?.remove();
+      };
+      return { journal, result: result.finally(cleanUp) };
     },
   };
 }
 
-function historyOf(task: Task, seed: string, { sealed, splitFile }: TaskRows): VerdictHistory | undefined {
+function historyOf(task: Task, seed: Seed, { sealed, splitFile }: TaskRows): VerdictHistory | undefined {
   if (sealed.length === 0) return undefined;
   const { evaluator, taskModel, variables } = task;
   const conditions = JSON.stringify([
@@ -111,26 +128,29 @@ function historyOf(task: Task, seed: string, { sealed, splitFile }: TaskRows): V
     columnsOf(task),
   ]);
   return splitFile?.historyOf(
-    seed,
+    Object.values(seed.texts).join("\n\n"),
     sealed.map(({ unit }) => unit),
     conditions,
   );
 }
 
-function checkSeed(task: Task, seed: string): void {
-  if (seed.length > MOST_SEED_CHARACTERS) {
-    throw new Problem(
-      "input",
-      `The seed is over the limit of ${MOST_SEED_CHARACTERS.toLocaleString("en")} characters. Select a part of it.`,
-    );
-  }
-  if (seed.includes("\0")) throw new Problem("input", "The seed is not text: it holds NUL bytes.");
-  if (seed.trim() === "" && task.objective === undefined) {
-    throw new Problem("input", "There is no seed, so an objective is needed to draft one from.", {
-      action: "editSetting",
-      path: ["gepa.tasks", task.name ?? ""],
-    });
-  }
+function briefsOf(task: Task, { components }: Seed): Record<string, ComponentBrief> {
+  return Object.fromEntries(
+    components.map(({ name, target, kept }) => [
+      name,
+      { ...target, maxLength: maxLengthOf(task, target), placeholders: kept?.placeholders ?? [] },
+    ]),
+  );
+}
+
+/** It keeps its placeholders, so that the program still compiles and only the text is at fault. */
+function ruined({ components }: Seed): Components {
+  return Object.fromEntries(
+    components.map(({ name, text, target, interpolations }) => [
+      name,
+      target?.outputSchema ? "{}" : target?.ranges ? text : [RUINED_TEXT, ...interpolations].join(" "),
+    ]),
+  );
 }
 
 function limitsOf(

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { providersFrom, type Providers } from "../models/providers";
 import { Problem, problemInSetting } from "../problem";
-import { targetOf, targetSettingSchema, type Target } from "../targets/target";
+import { targetOf, type Target } from "../targets/target";
+import { ONLY_COMPONENT } from "./seed";
 import {
   evaluatorSchema,
   settingsSchema,
@@ -14,28 +15,41 @@ import {
 /** Settings as they were written, not yet checked. `gepa.providers` must come from the user's own. */
 export type RawSettings = Partial<Record<SettingName, unknown>>;
 
+export type SettingPath = (string | number)[];
+
 /** A task with its evaluator and models looked up. One given by flags may have no name and no target. */
-export interface Task extends Omit<TaskSettings, "target" | "evaluator"> {
+export interface Task extends Omit<TaskSettings, "target" | "targets" | "evaluator"> {
   name?: string;
-  target?: Target;
+  /** By component. */
+  targets: Record<string, Target>;
   evaluator: EvaluatorSettings;
   evaluatorName?: string;
 }
 
+export interface ConfiguredTarget {
+  task: string;
+  component: string;
+  target: Target;
+  path: SettingPath;
+}
+
 /** Checks only what this task uses, so that a mistake in another doesn't block it. */
-export function readTask(
-  settings: RawSettings,
-  name: string,
-  env: NodeJS.ProcessEnv,
-): Task & { target: Target } {
+export function readTask(settings: RawSettings, name: string, env: NodeJS.ProcessEnv): Task {
   const tasks = entriesOf(settings, "gepa.tasks");
   if (!tasks.has(name))
     throw problemInSetting(["gepa.tasks"], `there is no task "${name}". ${namesIn(tasks)}`);
   const {
     target,
+    targets,
     evaluator: evaluatorName,
     ...rest
   } = checked(taskSchema, tasks.get(name), ["gepa.tasks", name]);
+
+  const configured = targetsOf(name, { target, targets });
+  if (target !== undefined && targets !== undefined)
+    throw problemInSetting(["gepa.tasks", name, "targets"], "a task has either this or a target.");
+  if (configured.length === 0)
+    throw problemInSetting(["gepa.tasks", name, "target"], "this setting is required.");
 
   const evaluators = entriesOf(settings, "gepa.evaluators");
   if (!evaluators.has(evaluatorName)) {
@@ -52,7 +66,7 @@ export function readTask(
     ...defaultModels(settings, env),
     ...rest,
     name,
-    target: targetOf(target),
+    targets: Object.fromEntries(configured.map(({ component, target }) => [component, target])),
     evaluator,
     evaluatorName,
   };
@@ -78,12 +92,24 @@ export function readProviders(settings: RawSettings, env: NodeJS.ProcessEnv): Pr
   return providersFrom(checked(settingsSchema.shape[name], settings[name] ?? {}, [name]), env);
 }
 
-/** Each task's target by its name, even where the rest of the task is wrong. */
-export function readTargets(settings: RawSettings): [name: string, target: Target][] {
-  return [...entriesOf(settings, "gepa.tasks")].flatMap(([name, task]) => {
-    const { data } = z.object({ target: targetSettingSchema }).safeParse(task);
-    return data ? [[name, targetOf(data.target)]] : [];
-  });
+/** Every task's targets, even where the rest of the task is wrong. */
+export function readTargets(settings: RawSettings): ConfiguredTarget[] {
+  const { target, targets } = taskSchema.shape;
+  return [...entriesOf(settings, "gepa.tasks")].flatMap(([name, task]) =>
+    targetsOf(name, z.object({ target, targets }).safeParse(task).data ?? {}),
+  );
+}
+
+function targetsOf(
+  task: string,
+  { target, targets = {} }: Pick<TaskSettings, "target" | "targets">,
+): ConfiguredTarget[] {
+  return Object.entries(target === undefined ? targets : { [ONLY_COMPONENT]: target }).map(
+    ([component, setting]) => ({
+      ...{ task, component, target: targetOf(setting) },
+      path: ["gepa.tasks", task, ...(target === undefined ? ["targets", component] : ["target"])],
+    }),
+  );
 }
 
 /** The evaluators that are fit to be offered. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { FRONTIER_TYPES } from "../engine/events";
-import { SELECTORS, STRATEGY_NAMES } from "../engine/parts";
+import { COMPONENT_ORDERS, SELECTORS, STRATEGY_NAMES } from "../engine/parts";
 import { checkSchema } from "../evaluators/checks";
 import { providerSchema } from "../models/providers";
 import { targetSettingSchema } from "../targets/target";
@@ -39,6 +39,12 @@ export const evaluatorSchema = z.discriminatedUnion("type", [
       .describe(
         "The lowest and the highest score, such as `[0, 1]`. A run that reaches the highest stops early.",
       ),
+    workspaceCopy: z
+      .boolean()
+      .optional()
+      .describe(
+        "Run it in a temporary copy of the workspace, with the candidate written into its targets. It may then be a test command, scored by the share of tests passed.",
+      ),
     concurrency: concurrency.describe("Calls run at once. By default 1, since many commands measure time."),
   }),
 ]);
@@ -70,6 +76,10 @@ const searchSchema = z.strictObject({
     .describe(
       "What a candidate can lead: a row (`instance`, the default), a named objective, either (`hybrid`), or an objective on a row (`cartesian`).",
     ),
+  components: z
+    .enum(COMPONENT_ORDERS)
+    .optional()
+    .describe("Whether a proposal changes one component (`in-turn`, the default) or all of them."),
   minibatchSize: count.max(100).optional().describe("The rows shown in one reflection. By default 3."),
   validationRows: count
     .optional()
@@ -102,9 +112,15 @@ const limitsSchema = z.strictObject({
 });
 
 export const taskSchema = z.strictObject({
-  target: targetSettingSchema.describe(
-    "The text to optimize: a file, or a part of one. If it is empty, a first text is drafted from the objective.",
-  ),
+  target: targetSettingSchema
+    .optional()
+    .describe(
+      "The text to optimize: a file, `FILE#NAME`, or a part of a file. If it is empty, a first text is drafted from the objective.",
+    ),
+  targets: z
+    .record(z.string(), targetSettingSchema)
+    .optional()
+    .describe("In place of `target`: several, by the name of the component that each is."),
   objective: text.optional().describe("What the text should achieve. Required when the target is empty."),
   background: text.optional().describe("Domain knowledge and constraints for the reflection model."),
   dataset: text
@@ -140,7 +156,7 @@ export const taskSchema = z.strictObject({
     .describe(
       "A shell command that gets the evaluator's variables, and rejects a proposal by exiting 1 with its reason.",
     ),
-  maxLength: count.optional().describe("The most characters of a candidate."),
+  maxLength: count.optional().describe("The most characters of each component."),
   budget: z
     .union([z.enum(BUDGET_NAMES), limitsSchema])
     .optional()
@@ -201,6 +217,9 @@ export const settingsSchema = z.object({
     .describe(
       "The model that reads the failures and proposes better text, as `provider/name`. If empty, the variable `GEPA_REFLECTION_MODEL`.",
     ),
+  "gepa.codeLens": z
+    .boolean()
+    .describe("Show **Optimize**, the last result and frozen lines above each target, and on prompt files."),
   "gepa.providers": z
     .record(z.string().regex(/^[^/]+$/, "a provider's name has no slash"), providerSchema)
     .describe(

@@ -1,24 +1,27 @@
 import { extname } from "node:path";
-import type { Evaluator, Guard } from "../engine/ports";
+import type { Evaluator } from "../engine/ports";
 import type { Row } from "../engine/row";
 import { ChecksEvaluator } from "../evaluators/checksEvaluator";
 import { CommandEvaluator } from "../evaluators/commandEvaluator";
 import { PromptTemplate } from "../evaluators/promptTemplate";
 import type { Command } from "../evaluators/protocol";
 import { missingProgram } from "../evaluators/shell";
-import { objectionOf } from "../evaluators/validator";
+import { WorkspaceCopies } from "../evaluators/workspaceCopies";
 import { Problem } from "../problem";
-import { faultOf, lostLabel } from "../reflection/guards";
 import type { Brief } from "../reflection/request";
 import type { Task } from "./readSettings";
 import { columnsOf } from "./rowFiles";
+import type { Seed } from "./seed";
 import { buildModel, type ModelAccess, type TaskModel } from "./taskModels";
+import { taskRequestOf } from "./taskRequest";
 
 /** What a front supplies for a task to run. */
 export interface Surroundings {
   folder: string;
   env: NodeJS.ProcessEnv;
   models: ModelAccess;
+  /** Hears that the evaluator may not read the candidate. The run goes on when this resolves, unless it was stopped. */
+  onDoubt?: (message: string) => Promise<void>;
 }
 
 export interface TaskEvaluator {
@@ -27,6 +30,7 @@ export interface TaskEvaluator {
   kind: Brief["kind"];
   isFilled: (placeholder: string) => boolean;
   model?: TaskModel;
+  copies?: WorkspaceCopies;
 }
 
 const TIMEOUT_SECONDS = 300;
@@ -34,18 +38,25 @@ const TIMEOUT_SECONDS = 300;
 /** Throws if the seed or any row doesn't suit the evaluator. */
 export async function buildEvaluator(
   task: Task,
-  seed: string,
+  seed: Seed,
   rows: readonly Row[],
   surroundings: Surroundings,
 ): Promise<TaskEvaluator> {
   const settings = task.evaluator;
   switch (settings.type) {
     case "checks": {
+      const requestOf = taskRequestOf(seed);
       const template = new PromptTemplate(rows, columnsOf(task), task.variables ?? {});
       const model = await buildModel("task", task.taskModel, surroundings.models);
-      const evaluator = new ChecksEvaluator(model.chat, template, settings.checks, columnsOf(task));
+      const evaluator = new ChecksEvaluator(
+        model.chat,
+        template,
+        settings.checks,
+        columnsOf(task),
+        requestOf,
+      );
       evaluator.checkRows(rows);
-      template.check(seed);
+      template.check(requestOf(seed.texts).prompt);
       return {
         evaluator,
         model,
@@ -55,37 +66,30 @@ export async function buildEvaluator(
       };
     }
     case "command": {
-      const { command, range, timeoutSeconds = TIMEOUT_SECONDS, concurrency = 1 } = settings;
+      const { command, range, timeoutSeconds = TIMEOUT_SECONDS, concurrency = 1, workspaceCopy } = settings;
       const setting = ["gepa.evaluators", task.evaluatorName ?? "", "command"];
-      const runnable = await commandOf("evaluator", command, setting, task, surroundings);
-      const evaluator = new CommandEvaluator({ ...runnable, range, timeoutSeconds });
-      return { evaluator, concurrency, kind: "text", isFilled: () => false };
+      const runnable = await commandOf("evaluator", command, setting, seed, surroundings);
+      if (workspaceCopy && Object.keys(seed.targets).length === 0)
+        throw new Problem(
+          "input",
+          "A workspace copy needs a seed from a file, for the candidate to be written into.",
+        );
+      const copies = workspaceCopy
+        ? await WorkspaceCopies.plan(surroundings.folder, concurrency, (components) =>
+            seed.filesWith(components),
+          )
+        : undefined;
+      const evaluator = new CommandEvaluator({ ...runnable, range, timeoutSeconds, copies });
+      return { evaluator, concurrency, kind: "text", isFilled: () => false, copies };
     }
   }
 }
 
-/** The free checks first, and then the task's validator. */
-export async function buildGuard(
-  task: Task,
-  seed: string,
-  labels: ReadonlySet<string>,
-  isFilled: TaskEvaluator["isFilled"],
-  surroundings: Surroundings,
-): Promise<Guard> {
-  const setting = ["gepa.tasks", task.name ?? "", "validator"];
-  const validator =
-    task.validator && (await commandOf("validator", task.validator, setting, task, surroundings));
-  return async (components, parent, context) =>
-    faultOf(components, parent, isFilled, task.maxLength) ??
-    lostLabel(components, seed, labels) ??
-    (validator ? await objectionOf(validator, components, context) : undefined);
-}
-
-async function commandOf(
+export async function commandOf(
   role: string,
   command: string,
   setting: string[],
-  { target }: Task,
+  { components: [first] }: Seed,
   { folder, env }: Surroundings,
 ): Promise<Command> {
   const missing = await missingProgram(command, folder, env);
@@ -101,6 +105,6 @@ async function commandOf(
     folder,
     env,
     timeoutSeconds: TIMEOUT_SECONDS,
-    extension: target ? extname(target.file) : ".txt",
+    extension: first?.target && !first.isEncoded ? extname(first.target.file) : ".txt",
   };
 }

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
 import { execa } from "execa";
+import { ROOT } from "../../scripts/tools/paths";
 import { cellOf } from "../../src/datasets/columns";
 import type { JsonResult } from "../../src/reports/result";
 import { loadTaskRows } from "../../src/tasks/taskRows";
@@ -23,21 +22,8 @@ let bundled: Promise<string> | undefined;
 
 /** Built from the sources, so that no test depends on what is in dist/. */
 async function bundle(): Promise<string> {
-  const outdir = temporaryFolder({ "package.json": { type: "module" } });
-  await build({
-    entryPoints: { cli: fileURLToPath(new URL("../../src/cli/main.ts", import.meta.url)) },
-    outdir,
-    bundle: true,
-    splitting: true,
-    platform: "node",
-    target: "node20.19",
-    format: "esm",
-    mainFields: ["module", "main"],
-    banner: {
-      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-    },
-    logLevel: "warning",
-  });
+  const outdir = join(temporaryFolder({ "package.json": { type: "module" } }), "dist");
+  await execa(process.execPath, ["esbuild.js", outdir], { cwd: ROOT });
   return join(outdir, "cli.js");
 }
 

@@ -1,8 +1,17 @@
 import * as vscode from "vscode";
+import { evidenceFor, evidenceText } from "../../reports/evidence";
+import { candidateScoreText } from "../../reports/figures";
+import type { FileHunk } from "../../review/fileReview";
+import { lensAt, lensText } from "../lens";
 import { REVIEW_SCHEME, type CommandName } from "../names";
-import type { Reviews } from "./reviews";
+import { MIX_NOTICE, othersOnFrontier, type Reviews } from "./reviews";
+import type { ReviewSession } from "./session";
 
-/** Accept and Reject above each hunk of a preview. */
+type Lens = [title: string, command?: CommandName, tooltip?: string];
+
+const [REASON_LENGTH, SNIPPET_LENGTH] = [80, 24];
+
+/** Above each hunk of a preview: Accept and Reject, its evidence, and why it was proposed. */
 export class HunkLenses implements vscode.CodeLensProvider, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeCodeLenses = this.changed.event;
@@ -17,36 +26,67 @@ export class HunkLenses implements vscode.CodeLensProvider, vscode.Disposable {
   }
 
   async provideCodeLenses({ uri, lineCount }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
-    const { review } = await this.reviews.sessionOf(uri);
+    const { session, review } = await this.reviews.shownIn(uri);
+    const { lines, trouble } = review.preview;
+    if (trouble) return [lensAt(0, `$(warning) ${lensText(trouble.message)}`)];
+
+    const lineOf = ({ id }: FileHunk): number => Math.min(lines.get(id) ?? 0, lineCount - 1);
+    const at = (line: number, [title, command, tooltip]: Lens, id?: number): vscode.CodeLens =>
+      lensAt(line, title, command, [uri, id], tooltip);
     const hunks = review.openHunks;
-    const leading = hunks.find(({ conflict }) => !conflict) ?? hunks[0];
-    return hunks.flatMap((hunk) => {
-      const line = Math.min(review.lineInPreview(hunk), lineCount - 1);
-      const lens = (title: string, command: CommandName | "", tooltip?: string): vscode.CodeLens =>
-        new vscode.CodeLens(new vscode.Range(line, 0, line, 0), {
-          title,
-          command,
-          tooltip,
-          arguments: [uri, hunk.id],
-        });
-      const own = hunk.conflict
-        ? [
-            lens("$(warning) Conflict with your edit above", ""),
-            lens("Keep Mine", "gepa.review.reject"),
-            ...(hunk.lines.length > 0
-              ? [lens("Keep Both", "gepa.review.accept", `Adds below yours:\n${hunk.lines.join("\n")}`)]
-              : []),
-          ]
-        : [lens("$(check) Accept", "gepa.review.accept"), lens("$(close) Reject", "gepa.review.reject")];
-      const forAll = [
-        lens("Accept All", "gepa.review.acceptAll"),
-        lens("Reject All", "gepa.review.rejectAll"),
-      ];
-      return hunk === leading && hunks.length > 1 ? [...own, ...forAll] : own;
-    });
+    const top = Math.max(0, Math.min(...hunks.map(lineOf)) - 1);
+    return [
+      ...(hunks.length > 0 ? lensesForAll(session) : []).map((lens) => at(top, lens)),
+      ...hunks.flatMap((hunk) => {
+        const sharesLine = hunks.some((other) => other !== hunk && lineOf(other) === lineOf(hunk));
+        return lensesFor(session, hunk, sharesLine).map((lens) => at(lineOf(hunk), lens, hunk.id));
+      }),
+    ];
   }
 
   dispose(): void {
     this.parts.dispose();
   }
+}
+
+function lensesForAll(session: ReviewSession): Lens[] {
+  const { state } = session.run;
+  const several = session.reviews.flatMap(({ openHunks }) => openHunks).length > 1;
+  const next = state.candidates.find(({ id }) => id === othersOnFrontier(session)[0]);
+  const lenses: (Lens | false | undefined)[] = [
+    several && ["Accept All", "gepa.review.acceptAll"],
+    several && ["Reject All", "gepa.review.rejectAll"],
+    session.mix && ["$(beaker) Score this mix", "gepa.scoreMix", `${MIX_NOTICE}.`],
+    next && [
+      `Next: ${next.id}`,
+      "gepa.review.next",
+      `Also on the frontier, with ${candidateScoreText(state, next)}`,
+    ],
+  ];
+  return lenses.filter((lens) => Array.isArray(lens));
+}
+
+/** @param sharesLine a string on one line of the file may hold many lines of text, so each hunk says which it is */
+function lensesFor(
+  { run, candidateId }: ReviewSession,
+  { hunk, change }: FileHunk,
+  sharesLine: boolean,
+): Lens[] {
+  if (hunk.conflict) {
+    const keepBoth: Lens = ["Keep Both", "gepa.review.accept", `Adds below yours:\n${hunk.lines.join("\n")}`];
+    return [
+      ["$(warning) Conflict with your edit above"],
+      ["Keep Mine", "gepa.review.reject"],
+      ...(hunk.lines.length > 0 ? [keepBoth] : []),
+    ];
+  }
+  const evidence = evidenceFor(run.state, candidateId, change);
+  const reason = evidence.reasons.join(" ");
+  const snippet = lensText([...change.added, ...change.removed].join(" "), SNIPPET_LENGTH);
+  const why = reason && !sharesLine ? `: ${lensText(reason, REASON_LENGTH)}` : "";
+  return [
+    [sharesLine ? `$(check) Accept “${snippet}”` : "$(check) Accept", "gepa.review.accept"],
+    ["$(close) Reject", "gepa.review.reject"],
+    [evidenceText(evidence) + why, "gepa.review.explain", reason || "Show the rows"],
+  ];
 }

@@ -1,19 +1,36 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { frontierOf } from "../../engine/frontier";
 import { Problem } from "../../problem";
-import type { OpenHunk, Review } from "../../review/review";
+import type { FileHunk, FileReview } from "../../review/fileReview";
 import type { Keys } from "../keys";
-import { REVIEW_SCHEME, reviewLanguageOf } from "../names";
+import { reviewLanguageOf, type CommandName } from "../names";
 import { textOfDocument } from "../workspace";
+import {
+  columnOf,
+  nameOfPreview,
+  previewFor,
+  previewIn,
+  previewUri,
+  tabsOf,
+  type PreviewName,
+} from "./previews";
 import { ReviewSession } from "./session";
 
-type Which = number | "all" | "at-cursor";
+export type Which = number | "all" | "at-cursor";
+
+/** One tab of a review. */
+export interface Shown {
+  session: ReviewSession;
+  review: FileReview;
+}
+
+export const MIX_NOTICE = "This mix of hunks has not been scored";
 
 /** The diff tabs: the real file on one side, and on the other a preview of it with the open hunks accepted. */
 export class Reviews implements vscode.Disposable {
   readonly onDidChange: vscode.Event<vscode.Uri>;
-  /** By the preview's URI, which names the run and the candidate. */
-  private readonly sessions = new Map<string, ReviewSession>();
+  private sessions: ReviewSession[] = [];
   private readonly subscriptions: vscode.Disposable[];
 
   constructor(
@@ -26,145 +43,164 @@ export class Reviews implements vscode.Disposable {
         if (contentChanges.length > 0) this.follow(document);
       }),
       vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
-        for (const preview of closed.map(previewIn))
-          if (preview && tabsOf(preview).length === 0) this.sessions.delete(preview.toString());
+        for (const { run, candidate } of closed.flatMap((tab) => previewIn(tab) ?? []).map(nameOfPreview))
+          if (tabsOf({ run, candidate }).length === 0) this.forget(run, candidate);
       }),
     ];
   }
 
-  async open(runFolder: string, candidateId: string): Promise<void> {
+  /** Opens a tab for each file that the candidate changes. Resolves to whether there was any. */
+  async open(runFolder: string, candidateId: string, column?: vscode.ViewColumn): Promise<boolean> {
     const session = await ReviewSession.start(runFolder, candidateId, this.keys);
-    const name = basename(session.file.path);
-    if (session.review.openHunks.length === 0) {
+    const changed = session.reviews.filter(({ openHunks }) => openHunks.length > 0);
+    if (changed.length === 0) {
       void vscode.window.showInformationMessage(
         `The file already holds everything that ${candidateId} proposes.`,
       );
-      return;
+      return false;
     }
-    const query = new URLSearchParams({ run: runFolder, candidate: candidateId }).toString();
-    const preview = vscode.Uri.from({ scheme: REVIEW_SCHEME, path: `/${name}`, query });
-    this.sessions.set(preview.toString(), session);
-    this.previewChanged.fire(preview);
-    await this.showDiff(preview, session);
+    this.forget(runFolder, candidateId);
+    this.sessions.push(session);
+    this.refresh(session);
+    for (const review of changed.toReversed()) await showDiff({ session, review }, column);
+    return true;
   }
 
-  async previewOf(preview: vscode.Uri): Promise<string> {
-    return (await this.sessionOf(preview)).review.preview;
-  }
-
-  async sessionOf(preview: vscode.Uri): Promise<ReviewSession> {
-    const query = new URLSearchParams(preview.query);
-    const session =
-      this.sessions.get(preview.toString()) ??
-      (await ReviewSession.start(query.get("run") ?? "", query.get("candidate") ?? "", this.keys));
-    this.sessions.set(preview.toString(), session);
-    return session;
+  async shownIn(uri: vscode.Uri | undefined): Promise<Shown> {
+    const { run, candidate, file } = nameOfPreview(previewFor(uri));
+    const session = this.find(run, candidate) ?? (await ReviewSession.start(run, candidate, this.keys));
+    if (!this.find(run, candidate)) this.sessions.push(session);
+    const review = session.reviews.find((one) => one.file === file);
+    if (!review) throw new Problem("input", `This run has no target in ${file}.`);
+    return { session, review };
   }
 
   async decide(decision: "accept" | "reject", uri: vscode.Uri | undefined, which: Which): Promise<void> {
-    const preview = uri?.scheme === REVIEW_SCHEME ? uri : activePreview();
-    const session = await this.sessionOf(preview);
-    const select = (review: Review): OpenHunk[] => {
-      if (which === "all") return decision === "accept" ? review.cleanHunks : review.openHunks;
-      return which === "at-cursor"
-        ? nearestToCursor(review)
-        : review.openHunks.filter(({ id }) => id === which);
+    const { session, review } = await this.shownIn(uri);
+    const select = (one: FileReview): FileHunk[] => {
+      if (which === "all") return decision === "accept" ? session.allOf(one) : one.openHunks;
+      return one === review ? hunksFor(review, which) : [];
     };
     if (decision === "accept") await session.accept(select);
-    else session.review.dismiss(select(session.review));
+    else for (const one of session.reviews) one.dismiss(select(one));
+    this.refresh(session);
 
-    if (session.review.openHunks.length > 0) {
-      this.previewChanged.fire(preview);
-      return;
-    }
-    // The file comes first: closing its only tab would ask to save it.
-    const tabs = tabsOf(preview);
-    await vscode.window.showTextDocument(session.file, {
-      viewColumn: tabs[0]?.group.viewColumn,
-      preview: false,
-    });
-    await vscode.window.tabGroups.close(tabsOf(preview));
+    const isSettled = ({ openHunks, trouble }: FileReview): boolean =>
+      openHunks.length === 0 && (!trouble || which === "all");
+    const settled = session.reviews.filter(isSettled);
+    for (const one of settled.toSorted((one) => (one === review ? 1 : -1)))
+      await close({ session, review: one });
+    const [next] = session.reviews.filter((one) => !isSettled(one));
+    if (next && isSettled(review)) await showDiff({ session, review: next });
+    if (!next && session.mix) void offerToScore(session);
+  }
+
+  /** Goes round the frontier, in the order in which its candidates were made. */
+  async step(uri: vscode.Uri | undefined, by: 1 | -1): Promise<void> {
+    const { session } = await this.shownIn(uri);
+    const { run, candidate } = nameOfPreview(previewFor(uri));
+    const column = tabsOf({ run, candidate })[0]?.group.viewColumn;
+    const [other] = othersOnFrontier(session).slice(by === 1 ? 0 : -1);
+    if (other === undefined) throw new Problem("input", "No other candidate is on the frontier.");
+    if (await this.open(run, other, column)) await vscode.window.tabGroups.close(tabsOf({ run, candidate }));
   }
 
   /** In the diff tab the usual keys would act on the preview, so these two pass them to the real file. */
   async undo(): Promise<void> {
-    const preview = activePreview();
-    const session = await this.sessionOf(preview);
+    const shown = await this.shownIn(undefined);
     const { viewColumn } = vscode.window.tabGroups.activeTabGroup;
-    await vscode.window.showTextDocument(session.file, { viewColumn, preview: false });
+    await vscode.window.showTextDocument(shown.session.uriOf(shown.review), { viewColumn, preview: false });
     await vscode.commands.executeCommand("undo");
-    await this.showDiff(preview, session);
+    await showDiff(shown);
   }
 
   async save(): Promise<void> {
-    const { file } = await this.sessionOf(activePreview());
-    await (await vscode.workspace.openTextDocument(file)).save();
+    const { session } = await this.shownIn(undefined);
+    for (const review of session.reviews)
+      await (await vscode.workspace.openTextDocument(session.uriOf(review))).save();
   }
 
   dispose(): void {
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
 
-  private async showDiff(preview: vscode.Uri, { file, candidateId, review }: ReviewSession): Promise<void> {
-    const { languageId } = await vscode.workspace.openTextDocument(file);
-    await vscode.languages.setTextDocumentLanguage(
-      await vscode.workspace.openTextDocument(preview),
-      reviewLanguageOf(languageId),
+  private find(runFolder: string, candidateId: string): ReviewSession | undefined {
+    return this.sessions.find(
+      (one) => one.run.journal.folder === runFolder && one.candidateId === candidateId,
     );
-    const line = review.openHunks[0] ? review.lineInPreview(review.openHunks[0]) : 0;
-    const viewColumn = tabsOf(preview)[0]?.group.viewColumn ?? columnOf(file);
-    const options = { viewColumn, preview: false, selection: new vscode.Range(line, 0, line, 0) };
-    await vscode.commands.executeCommand(
-      "vscode.diff",
-      file,
-      preview,
-      `${basename(file.path)} (review ${candidateId})`,
-      options,
-    );
+  }
+
+  private forget(runFolder: string, candidateId: string): void {
+    const session = this.find(runFolder, candidateId);
+    this.sessions = this.sessions.filter((one) => one !== session);
+  }
+
+  private refresh(session: ReviewSession): void {
+    for (const review of session.reviews) this.previewChanged.fire(previewUri(nameOf({ session, review })));
   }
 
   /** Rebuilds each preview from the live file. From a frozen copy, what the user types would show as a deletion. */
   private follow(document: vscode.TextDocument): void {
-    for (const [preview, { file, review }] of this.sessions) {
-      if (file.toString() !== document.uri.toString()) continue;
-      review.follow(textOfDocument(document));
-      this.previewChanged.fire(vscode.Uri.parse(preview));
+    for (const session of this.sessions) {
+      const review = session.reviews.find((one) => session.uriOf(one).toString() === document.uri.toString());
+      review?.follow(textOfDocument(document));
+      if (review) this.refresh(session);
     }
   }
 }
 
-function nearestToCursor(review: Review): OpenHunk[] {
+/** Starting with the one after this candidate. */
+export function othersOnFrontier({ run: { state }, candidateId }: ReviewSession): string[] {
+  const frontier = frontierOf(state);
+  const at = state.candidates.findIndex(({ id }) => id === candidateId);
+  return [...state.candidates.slice(at + 1), ...state.candidates.slice(0, at)]
+    .filter((candidate) => frontier.has(candidate) && candidate.parents.length > 0)
+    .map(({ id }) => id);
+}
+
+/** The hunk with this id, or the nearest to the cursor. */
+export function hunksFor(review: FileReview, which: number | "at-cursor"): FileHunk[] {
+  if (which !== "at-cursor") return review.openHunks.filter(({ id }) => id === which);
   const cursor = vscode.window.activeTextEditor?.selection.active.line ?? 0;
-  const distance = (hunk: OpenHunk): number => {
-    const first = review.lineInPreview(hunk);
+  const { lines } = review.preview;
+  const distance = ({ id, hunk }: FileHunk): number => {
+    const first = lines.get(id) ?? 0;
     return Math.max(first - cursor, cursor - (first + Math.max(0, hunk.lines.length - 1)), 0);
   };
   return review.openHunks.sort((one, other) => distance(one) - distance(other)).slice(0, 1);
 }
 
-function activePreview(): vscode.Uri {
-  const preview = previewIn(vscode.window.tabGroups.activeTabGroup.activeTab);
-  if (!preview) throw new Problem("input", "Open a candidate's review first.");
-  return preview;
+function nameOf({ session, review }: Shown): PreviewName {
+  return { run: session.run.journal.folder, candidate: session.candidateId, file: review.file };
 }
 
-function previewIn(tab: vscode.Tab | undefined): vscode.Uri | undefined {
-  return tab?.input instanceof vscode.TabInputTextDiff && tab.input.modified.scheme === REVIEW_SCHEME
-    ? tab.input.modified
-    : undefined;
-}
-
-function tabsOf(preview: vscode.Uri): vscode.Tab[] {
-  return allTabs().filter((tab) => previewIn(tab)?.toString() === preview.toString());
-}
-
-function columnOf(file: vscode.Uri): vscode.ViewColumn {
-  const tab = allTabs().find(
-    ({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === file.toString(),
+async function showDiff(shown: Shown, column?: vscode.ViewColumn): Promise<void> {
+  const { session, review } = shown;
+  const [file, preview] = [session.uriOf(review), previewUri(nameOf(shown))];
+  const { languageId } = await vscode.workspace.openTextDocument(file);
+  await vscode.languages.setTextDocumentLanguage(
+    await vscode.workspace.openTextDocument(preview),
+    reviewLanguageOf(languageId),
   );
-  return tab?.group.viewColumn ?? vscode.ViewColumn.One;
+  const [line = 0] = review.preview.lines.values();
+  const viewColumn = column ?? tabsOf(nameOf(shown))[0]?.group.viewColumn ?? columnOf(file);
+  const options = { viewColumn, preview: false, selection: new vscode.Range(line, 0, line, 0) };
+  const title = `${basename(file.path)} (review ${session.candidateId})`;
+  await vscode.commands.executeCommand("vscode.diff", file, preview, title, options);
 }
 
-function allTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
+async function close(shown: Shown): Promise<void> {
+  const [tab] = tabsOf(nameOf(shown));
+  if (!tab) return;
+  // The file comes first: closing its only tab would ask to save it.
+  await vscode.window.showTextDocument(shown.session.uriOf(shown.review), {
+    viewColumn: tab.group.viewColumn,
+    preview: false,
+  });
+  await vscode.window.tabGroups.close(tabsOf(nameOf(shown)));
+}
+
+async function offerToScore({ run }: ReviewSession): Promise<void> {
+  if (await vscode.window.showInformationMessage(`${MIX_NOTICE}.`, "Score this mix"))
+    await vscode.commands.executeCommand("gepa.scoreMix" satisfies CommandName, run.journal.folder);
 }

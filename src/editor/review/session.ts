@@ -1,86 +1,89 @@
 import * as vscode from "vscode";
+import { sameText } from "../../engine/edits";
+import type { Components } from "../../engine/events";
 import { Problem } from "../../problem";
-import { Review, type OpenHunk } from "../../review/review";
-import { Journal } from "../../runs/journal";
-import { followedAnchor } from "../../targets/anchor";
-import { spanOf, type Target } from "../../targets/target";
-import { readTargets } from "../../tasks/readSettings";
+import type { FileHunk, FileReview } from "../../review/fileReview";
+import { RunTargets } from "../../tasks/runTargets";
 import type { Keys } from "../keys";
+import type { Run } from "../runner";
+import { loadRun } from "../savedRuns";
 import { SettingsDraft } from "../settingsDraft";
 import { writeSettings } from "../settingsFile";
-import { folderOf, replaceText, textOfDocument, uriInFolder } from "../workspace";
+import { folderOf, readInFolder, replaceTexts, textOfDocument, uriInFolder } from "../workspace";
 
-/** One candidate under review on its real file. */
+/** One candidate under review on its real files. */
 export class ReviewSession {
+  private hasAccepted = false;
+
   private constructor(
-    readonly review: Review,
-    readonly file: vscode.Uri,
+    readonly run: Run,
     readonly candidateId: string,
-    private target: Target,
-    /** The task whose anchor follows accepted edits. */
-    private readonly taskName: string | undefined,
+    readonly reviews: readonly FileReview[],
+    private readonly folder: vscode.WorkspaceFolder,
+    private readonly targets: RunTargets,
   ) {}
 
   /** Built from the journal alone, so a review comes back after a reload. */
   static async start(runFolder: string, candidateId: string, keys: Keys): Promise<ReviewSession> {
     const folder = folderOf(vscode.Uri.file(runFolder));
-    const { journal, state } = await Journal.load(runFolder);
-    const [component = "", saved] = Object.entries(journal.header.targets)[0] ?? [];
-    const texts = state.candidates.map(({ components }) => components[component] ?? "");
-    const candidate = texts[state.candidates.findIndex(({ id }) => id === candidateId)];
-    if (candidate === undefined) throw new Problem("input", `This run has no candidate ${candidateId}.`);
-    if (!saved)
-      throw new Problem("input", "This run's seed came from no file, so there is none to review it on.");
+    const run = await loadRun(runFolder);
+    const targets = new RunTargets(
+      run.journal.header,
+      new SettingsDraft(folder, keys).raw,
+      folder.uri.fsPath,
+    );
+    const reviews = await targets.reviews(run.state, candidateId, (file) => readInFolder(folder, file));
+    return new ReviewSession(run, candidateId, reviews, folder, targets);
+  }
 
-    const file = uriInFolder(folder, saved.file);
-    if (vscode.workspace.getWorkspaceFolder(file)?.index !== folder.index) {
-      throw new Problem("input", `This run's target, ${saved.file}, is outside the workspace folder.`);
-    }
-    const document = await vscode.workspace.openTextDocument(file).then(undefined, () => {
-      throw new Problem(
-        "input",
-        `${saved.file} can't be opened. If it has moved, put it back to review this run.`,
-      );
+  uriOf({ file }: FileReview): vscode.Uri {
+    return uriInFolder(this.folder, file);
+  }
+
+  /** What the files hold, if hunks were accepted and it is no text that the run scored. */
+  get mix(): Components | undefined {
+    const texts = Object.fromEntries(this.reviews.flatMap((review) => Object.entries(review.texts)));
+    const isScored = this.run.state.candidates.some(
+      ({ components, origin }) => origin !== "trial" && sameText(components, texts),
+    );
+    return this.hasAccepted && !isScored ? texts : undefined;
+  }
+
+  /**
+   * Changes every file or none.
+   * @param select picks from the hunks as they stand now, which may be later than the click
+   */
+  async accept(select: (review: FileReview) => FileHunk[]): Promise<void> {
+    const opened = await Promise.all(
+      this.reviews.map(async (review) => ({
+        review,
+        document: await vscode.workspace.openTextDocument(this.uriOf(review)),
+      })),
+    );
+    const changes = opened.flatMap(({ review, document }) => {
+      review.follow(textOfDocument(document));
+      const hunks = select(review);
+      return hunks.length > 0 ? { review, document, hunks, written: review.written(hunks) } : [];
     });
-
-    // The task's anchor has followed any edits accepted since the run.
-    const [taskName, target = saved] =
-      readTargets(new SettingsDraft(folder, keys).raw).find(
-        ([name, { file, anchor }]) =>
-          name === journal.header.task && file === saved.file && anchor && saved.anchor,
-      ) ?? [];
-    const live = textOfDocument(document);
-    const { start, end } = spanOf(target, live);
-    const seed = state.setup?.drafted.includes(component) ? "" : (texts[0] ?? "");
-    // If the file holds another candidate of this run, none of it is the user's typing, and all may be replaced.
-    const base = texts.find((text) => text === live.slice(start, end)) ?? seed;
-    const holding = (text: string): string => live.slice(0, start) + text + live.slice(end);
-    return new ReviewSession(
-      new Review(holding(base), holding(candidate), live),
-      file,
-      candidateId,
-      target,
-      taskName,
+    await replaceTexts(changes.map(({ document, written }) => [document, written.source]));
+    this.hasAccepted ||= changes.length > 0;
+    for (const { review, document, hunks, written } of changes)
+      review.noteWritten({ ...written, source: textOfDocument(document) }, hunks);
+    await writeSettings(
+      this.folder,
+      changes.flatMap(({ written }) => this.targets.follow(written.targets)),
     );
   }
 
-  /** @param select picks from the hunks as they stand now, which may be later than the click */
-  async accept(select: (review: Review) => OpenHunk[]): Promise<void> {
-    const document = await vscode.workspace.openTextDocument(this.file);
-    const before = textOfDocument(document);
-    this.review.follow(before);
-    const hunks = select(this.review);
-    const after = this.review.textWith(hunks);
-    if (after !== before) await replaceText(document, after);
-    this.review.dismiss(hunks.filter(({ conflict, lines }) => conflict && lines.length === 0));
-    this.review.follow(textOfDocument(document));
-    await this.moveAnchor(before, after);
-  }
-
-  private async moveAnchor(before: string, after: string): Promise<void> {
-    const anchor = this.target.anchor && followedAnchor(this.target.anchor, before, after);
-    if (!anchor || anchor === this.target.anchor || this.taskName === undefined) return;
-    this.target = { ...this.target, anchor };
-    await writeSettings(folderOf(this.file), [[["gepa.tasks", this.taskName, "target"], this.target]]);
-  }
+  /** With one component, Accept All leaves its conflicts open. Several were scored together, so they go in together. */
+  readonly allOf = (review: FileReview): FileHunk[] => {
+    if (review.trouble) throw review.trouble;
+    const isOneOfSeveral = Object.keys(this.run.journal.header.targets).length > 1;
+    if (isOneOfSeveral && review.openHunks.some(({ hunk }) => hunk.conflict))
+      throw new Problem(
+        "input",
+        `${review.file} has a conflict with your edit, so no file was changed. Settle that first.`,
+      );
+    return review.cleanHunks;
+  };
 }

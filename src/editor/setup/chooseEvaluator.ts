@@ -41,7 +41,22 @@ export async function chooseEvaluator(
   };
   const newCommand = async (): Promise<ChosenEvaluator> =>
     added(taskName, { type: "command", command: await askCommand() });
-  if (!hasRows && existing.length === 0) return newCommand();
+  const inCopy = async (isTests: boolean): Promise<ChosenEvaluator> => {
+    const command = await ask(
+      isTests ? "The command that runs the tests" : "The command that runs the program",
+      {
+        prompt: `It runs in a temporary copy of the workspace that holds the candidate. ${isTests ? "The score is the share of tests passed." : "It finds the row in $GEPA_EXAMPLE, and prints a number."}`,
+        placeHolder: isTests ? "pytest" : "npm run eval",
+        validateInput: required("Enter a command."),
+      },
+    );
+    return added(taskName, {
+      type: "command",
+      command,
+      workspaceCopy: true,
+      ...(isTests && { range: [0, 1] }),
+    });
+  };
 
   const choices: Choice<Pick>[] = [
     ...existing.map(([name, settings]) => ({
@@ -58,8 +73,18 @@ export async function chooseEvaluator(
     })),
     {
       label: "A shell command prints a score…",
-      detail: "For your own tests, benchmarks or programs.",
+      detail: "It is handed the candidate in a file.",
       value: newCommand,
+    },
+    {
+      label: "The project's own tests pass…",
+      detail: "They run unchanged, in a copy of the workspace.",
+      value: () => inCopy(true),
+    },
+    {
+      label: "The project's own program prints a score…",
+      detail: "It runs unchanged, in a copy of the workspace.",
+      value: () => inCopy(false),
     },
   ];
   return (await choose("How is a result scored?", choices))();

@@ -1,5 +1,5 @@
-import { parse } from "node:path";
-import type { Target } from "../../targets/target";
+import type { Place } from "../../targets/place";
+import { settingOf, shortNameOf, type Target } from "../../targets/target";
 import { defaultModels, entriesOf } from "../../tasks/readSettings";
 import type { TaskSettings } from "../../tasks/settings";
 import type { SettingsDraft } from "../settingsDraft";
@@ -16,10 +16,9 @@ export interface ChosenTask {
 }
 
 /** Asks what a new task needs, and puts it in the draft. */
-export async function setUpTask(draft: SettingsDraft, target: Target, isEmpty: boolean): Promise<ChosenTask> {
-  // A dot in the name would make the setting's path in an error ambiguous.
-  const name = unusedName(parse(target.file).name.replaceAll(".", "-"), entriesOf(draft.raw, "gepa.tasks"));
-  const objective = await askObjective(isEmpty);
+export async function setUpTask(draft: SettingsDraft, target: Target, place: Place): Promise<ChosenTask> {
+  const name = unusedName(shortNameOf(target), entriesOf(draft.raw, "gepa.tasks"));
+  const objective = await askObjective(place.text.trim() === "");
   const chosen = await chooseRows(draft.folder, uriInFolder(draft.folder, target.file));
   const evaluator = await chooseEvaluator(draft, chosen !== undefined, name);
   const usesTaskModel = evaluator.settings.type === "checks";
@@ -27,7 +26,7 @@ export async function setUpTask(draft: SettingsDraft, target: Target, isEmpty: b
   await chooseMissingModels(draft, usesTaskModel, defaultModels(draft.raw, process.env));
 
   const task: TaskSettings = {
-    target: target.anchor ? target : target.file,
+    target: settingOf(target),
     objective: objective || undefined,
     dataset: chosen?.dataset,
     columns,
@@ -51,10 +50,10 @@ export async function chooseMissingModels(
 export function askObjective(isEmpty: boolean): Promise<string> {
   return ask("What should this text achieve?", {
     prompt: isEmpty
-      ? "The file is empty, so a first text is drafted from your answer."
+      ? "There is no text yet, so a first one is drafted from your answer."
       : "It guides the reflection model. You may leave it empty.",
     placeHolder: "Route each ticket to the right team",
-    validateInput: isEmpty ? required("An empty file needs an objective.") : undefined,
+    validateInput: isEmpty ? required("An empty prompt needs an objective.") : undefined,
   });
 }
 

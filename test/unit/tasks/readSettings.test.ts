@@ -21,8 +21,8 @@ function assertNames(read: () => unknown, path: string, cause: RegExp): void {
 
 describe("readSettings", () => {
   it("reads a task and its evaluator, whatever is wrong with others", () => {
-    const { name, target, evaluator, evaluatorName } = readTask(settingsWith(), "triage", {});
-    assert.deepEqual([name, target], ["triage", { file: "prompt.md" }]);
+    const { name, targets, evaluator, evaluatorName } = readTask(settingsWith(), "triage", {});
+    assert.deepEqual([name, targets], ["triage", { prompt: { file: "prompt.md" } }]);
     assert.deepEqual([evaluatorName, evaluator], ["labels", LABELS]);
   });
 
@@ -37,6 +37,7 @@ describe("readSettings", () => {
 
   const wrongTasks: [object, path: string, RegExp][] = [
     [{ target: undefined }, "target", /required/],
+    [{ targets: { a: "a.md" } }, "targets", /either this or a target/],
     [{ target: undefined, traget: "prompt.md" }, "traget", /no such setting/],
     [{ target: { file: "a.md", anchor: { before: "" } } }, "target.anchor.starts", /required/],
     [{ budget: { maxCost: "2" } }, "budget.maxCost", /number/],

@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { writeFile } from "atomically";
+import { bestCandidate } from "../engine/verdict/judge";
+import { messageOf, Problem, problemInFile } from "../problem";
+import { resultSentence } from "../reports/verdictText";
+import { Journal } from "../runs/journal";
+import { RunTargets } from "../tasks/runTargets";
+import { SETTINGS_FILE, settingsWith } from "../tasks/settingsText";
+import { decodeText } from "../text/decode";
+import { bytesWith } from "./savedBytes";
+import { readSettingsFiles } from "./settingsFiles";
+import { tell } from "./terminal";
+import { readTargetFile } from "./textFiles";
+
+/** `gepa apply`: writes a candidate into every one of its files, or into none. */
+export async function applyCommand(runFolder: string, flags: { candidate?: string }): Promise<void> {
+  const { journal, state } = await Journal.load(runFolder);
+  const best = bestCandidate(state);
+  if (!best) throw new Problem("input", "This run has no candidate.");
+  const id = flags.candidate ?? best.id;
+  tell(resultSentence(state));
+  if (flags.candidate === undefined && best.parents.length === 0 && !state.setup?.drafted.length) {
+    tell("The best text is the seed, so nothing was written.");
+    return;
+  }
+
+  const before = new Map<string, Buffer>();
+  const read = async (file: string): Promise<string> => {
+    const bytes = await readTargetFile(file);
+    before.set(file, bytes);
+    return decodeText(bytes);
+  };
+  const targets = new RunTargets(
+    journal.header,
+    await readSettingsFiles(process.cwd(), process.env),
+    process.cwd(),
+  );
+  const after = new Map<string, string>();
+  const moved = [];
+  for (const review of await targets.reviews(state, id, read)) {
+    const conflict = review.openHunks.find(({ hunk }) => hunk.conflict);
+    if (conflict) {
+      const lines = conflict.change.removed.join("\n");
+      const cause = `${id} changes lines that were edited since the run, so nothing was written. Review it in the editor. They were:\n${lines}`;
+      throw problemInFile(review.file, undefined, cause);
+    }
+    if (review.openHunks.length === 0) continue;
+    const written = review.written(review.openHunks);
+    after.set(review.file, written.source);
+    moved.push(...targets.follow(written.targets));
+  }
+  const files = [...after.keys()];
+  if (moved.length > 0 && existsSync(SETTINGS_FILE))
+    after.set(SETTINGS_FILE, settingsWith(after.get(SETTINGS_FILE) ?? (await read(SETTINGS_FILE)), moved));
+
+  await replaceAll(
+    [...before].flatMap(([file, bytes]) => {
+      const text = after.get(file);
+      return text === undefined ? [] : { file, before: bytes, after: bytesWith(file, bytes, text) };
+    }),
+  );
+  tell(files.length > 0 ? `Wrote ${id} into ${files.join(" and ")}.` : `The files already hold ${id}.`);
+}
+
+/** Each file is replaced in one step, and if one can't be, those before it are put back. */
+async function replaceAll(
+  changes: readonly { file: string; before: Buffer; after: Buffer }[],
+): Promise<void> {
+  for (const [done, { file, before, after }] of changes.entries()) {
+    try {
+      if (!before.equals(await readFile(file))) throw new Error("it has just changed");
+      await writeFile(file, after, { timeout: 2000 });
+    } catch (error) {
+      for (const undone of changes.slice(0, done)) await writeFile(undone.file, undone.before);
+      throw new Problem("system", `${file} can't be written, so no file was changed: ${messageOf(error)}`);
+    }
+  }
+}

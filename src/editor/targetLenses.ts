@@ -1,0 +1,107 @@
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { Problem } from "../problem";
+import { resultInShort, resultSentence } from "../reports/verdictText";
+import { Journal, JOURNAL_FILE } from "../runs/journal";
+import { savedRunFolders } from "../runs/runFolders";
+import { isPromptFile } from "../targets/fileKinds";
+import { lineStartsOf } from "../targets/place";
+import { lineAt } from "../text/lines";
+import type { Keys } from "./keys";
+import { lensAt, lensText } from "./lens";
+import { targetsIn, type PlacedTarget } from "./placedTargets";
+import { SettingsDraft } from "./settingsDraft";
+import { folderOf, textOfDocument } from "./workspace";
+
+interface LastRun {
+  folder: string;
+  task: string | undefined;
+  short: string;
+  sentence: string;
+}
+
+const OPTIMIZE = "$(sparkle) Optimize";
+
+/** Above each configured target and on prompt files: Optimize, the last result, and frozen lines. */
+export class TargetLenses {
+  /** Lenses are asked for after every edit, and a journal is read only when it has grown. */
+  private readonly runs = new Map<string, { size: number; run: LastRun | undefined }>();
+
+  constructor(private readonly keys: Keys) {}
+
+  async of(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+    const { uri } = document;
+    const draft = new SettingsDraft(folderOf(uri), this.keys);
+    const targets = await targetsIn(draft, document);
+    if (targets.length === 0)
+      return isPromptFile(uri.path) ? [lensAt(0, OPTIMIZE, "gepa.optimize", [uri, null])] : [];
+
+    const source = textOfDocument(document);
+    const lenses: vscode.CodeLens[] = [];
+    for (const placed of targets) {
+      const { task, place } = placed;
+      if (!place) continue;
+      const line = lineAt(source, place.start);
+      const isShared = targets.some((other) => other.task !== task && other.place?.start === place.start);
+      const last = await this.lastRunOf(draft.folder.uri.fsPath, task);
+      lenses.push(
+        lensAt(
+          line,
+          isShared ? `${OPTIMIZE} (${lensText(task)})` : OPTIMIZE,
+          "gepa.optimize",
+          [uri, task],
+          `Run the task ${task}`,
+        ),
+        ...(last
+          ? [lensAt(line, `Last run: ${last.short}`, "gepa.openRun", [last.folder], last.sentence)]
+          : []),
+        ...frozenLenses(uri, source, placed),
+      );
+    }
+    return lenses;
+  }
+
+  private async lastRunOf(workspace: string, task: string): Promise<LastRun | undefined> {
+    for (const folder of await savedRunFolders(workspace, task)) {
+      const { size } = await stat(join(folder, JOURNAL_FILE));
+      if (this.runs.get(folder)?.size !== size) this.runs.set(folder, { size, run: await summaryOf(folder) });
+      const run = this.runs.get(folder)?.run;
+      if (run?.task === task) return run;
+    }
+    return undefined;
+  }
+}
+
+/** Undefined for a run that hasn't ended, or is damaged: a lens is no place to report that. */
+async function summaryOf(folder: string): Promise<LastRun | undefined> {
+  try {
+    const { journal, state } = await Journal.load(folder);
+    return (
+      state.ending && {
+        folder,
+        task: journal.header.task,
+        short: resultInShort(state),
+        sentence: resultSentence(state),
+      }
+    );
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}
+
+function frozenLenses(uri: vscode.Uri, source: string, { target, place }: PlacedTarget): vscode.CodeLens[] {
+  if (!place || !target.frozen) return [];
+  const starts = lineStartsOf(source, place);
+  return target.frozen.map((lines) => {
+    const at = `\n${place.text}\n`.indexOf(`\n${lines}\n`);
+    const line = lineAt(source, at < 0 ? place.start : (starts[lineAt(place.text, at)] ?? place.start));
+    const count = lines.split("\n").length;
+    const title =
+      at < 0
+        ? "$(warning) Frozen lines are missing"
+        : `$(lock) ${count === 1 ? "Frozen" : `${count} lines frozen`}`;
+    return lensAt(line, `${title}: unfreeze`, "gepa.unfreeze", [uri, lines], lines);
+  });
+}

@@ -1,0 +1,46 @@
+import type { Options } from "ajv";
+import { messageOf } from "../problem";
+
+/** Providers add keywords and formats of their own. */
+const OPTIONS: Options = { strict: false, validateFormats: false, addUsedSchema: false, logger: false };
+
+/** Why a text can't stand in for an output schema, if it can't. */
+export async function schemaFault(text: string, seed: string): Promise<string | undefined> {
+  let schema: Record<string, unknown>;
+  try {
+    schema = JSON.parse(text) as Record<string, unknown>;
+    if (!isObject(schema)) throw new Error("it must be an object");
+    const { $schema, ...rest } = schema;
+    const isOld = typeof $schema === "string" && $schema.includes("draft-0");
+    const { default: Ajv } = isOld ? await import("ajv") : await import("ajv/dist/2020.js");
+    new Ajv(OPTIONS).compile(rest);
+  } catch (error) {
+    return `is not a valid JSON Schema: ${messageOf(error)}`;
+  }
+  const present = new Set(requiredIn(schema, ""));
+  const lost =
+    seed.trim() === "" ? undefined : requiredIn(JSON.parse(seed), "").find((field) => !present.has(field));
+  return lost && `lost the required field ${lost}`;
+}
+
+/** A field that is described counts twice, so that it must stay both required and described. */
+function requiredIn(schema: unknown, path: string): string[] {
+  if (typeof schema !== "object" || schema === null) return [];
+  const { required, properties, ...rest } = schema as Record<string, unknown>;
+  const fields = isObject(properties) ? properties : {};
+  const names = Array.isArray(required) ? required.map(String) : [];
+  return [
+    ...names.flatMap((name) => [
+      path + name,
+      ...(name in fields ? [`${path}${name} from its properties`] : []),
+    ]),
+    ...Object.entries(fields).flatMap(([name, field]) => requiredIn(field, `${path}${name}.`)),
+    ...Object.entries(rest).flatMap(([key, inner]) =>
+      requiredIn(inner, Array.isArray(schema) ? path : `${path}${key}.`),
+    ),
+  ];
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,102 @@
+import type { Node } from "@vscode/tree-sitter-wasm";
+import type { Span } from "../anchor";
+import { literalOf } from "../literal/literal";
+import { Unreadable, type Entry, type Outline, type StringValue } from "../outline";
+import { LAST_CHILD, spanOfNode, type Language } from "./language";
+
+/** Quoted strings that make one value. */
+interface Run extends Span {
+  nodes: Node[];
+  /** It is added to something that is not a string. */
+  isPartial: boolean;
+}
+
+const JOINS = ["binary_expression", "binary_operator", "concatenated_string"];
+/** What may stand around a string and leave it the value in all but white space and placeholders. */
+const WRAPPING_CALL =
+  /(?:\b\w+(?:\.|::))*\b(?:dedent|cleandoc|from_template|fromTemplate|from|[fF]ormat|Sprintf|TrimSpace|\w+!)\s*[({]/g;
+const BEFORE = /^(?:[\s({&]|(?:\([^()]*\)[^=()]*|\w+\s*)?=>|[\w.]+$)*$/;
+const AFTER =
+  /^[\s)};]*(?:$|as\s|satisfies\s|%|\.(?:[lr]?strip|[tT]rim\w*|format\w*|stripIndent|to_string|to_owned|into)\()/;
+const COMMENT = /(?:#|\/\/).*/g;
+
+export function codeOutline(language: Language, root: Node, source: string): Outline {
+  if (root.hasError) throw new Unreadable("the file doesn't parse", firstError(root).startIndex);
+  const runs = runsIn(language, root);
+  const valueOf = ({ nodes }: Run): StringValue | undefined => {
+    const [first, ...rest] = nodes.flatMap((node) => language.pieceOf(node, source) ?? []);
+    return first && rest.length === nodes.length - 1 ? literalOf(source, [first, ...rest]) : undefined;
+  };
+  const stringIn = ({ start, end }: Span): StringValue | undefined => {
+    const run = runs.find((one) => one.start >= start);
+    if (!run || run.end > end || run.isPartial) return undefined;
+    const before = source.slice(start, run.start).replace(COMMENT, "");
+    const after = source.slice(run.end, end).replace(COMMENT, "");
+    const bare = before.replace(WRAPPING_CALL, "");
+    const isWhole = BEFORE.test(bare) && (AFTER.test(after) || (bare !== before && /^\s*,/.test(after)));
+    return isWhole ? valueOf(run) : undefined;
+  };
+  return {
+    entries: entriesIn(language, root, source).map((entry) => ({ ...entry, string: () => stringIn(entry) })),
+    takesShortNames: true,
+    strings: () => runs.flatMap((run) => (run.isPartial ? [] : (valueOf(run) ?? []))),
+    stringAt: (offset) => {
+      const run = runs.find(({ end }) => end >= offset);
+      const value = run && valueOf(run);
+      if (!value || value.start > offset) return undefined;
+      if (run.isPartial)
+        throw new Unreadable("this string is only a part of one that is built at run time", offset);
+      return value;
+    },
+  };
+}
+
+// Both walks go from the top down: asking a node for its parent costs as much as the file is long.
+
+function runsIn({ strings }: Language, root: Node): Run[] {
+  const runs: Run[] = [];
+  const partial = new Set<number>();
+  const operandsOf = (node: Node): Node[] => {
+    const joins = node.type === "concatenated_string" || node.childForFieldName("operator")?.type === "+";
+    if (!JOINS.includes(node.type) || !joins) return [node];
+    const children = node.namedChildren.filter((child): child is Node => child?.isExtra === false);
+    return children.flatMap(operandsOf);
+  };
+  for (const node of root.descendantsOfType([...strings, ...JOINS])) {
+    // TypeScript's type `string` has the same name as a quoted one.
+    if (!node?.isNamed || node.startIndex < (runs.at(-1)?.end ?? 0)) continue;
+    const nodes = operandsOf(node);
+    const quoted = nodes.filter(({ type }) => strings.includes(type));
+    if (quoted.length === nodes.length)
+      runs.push({ ...spanOfNode(node), nodes, isPartial: partial.has(node.startIndex) });
+    else for (const { startIndex } of quoted) partial.add(startIndex);
+  }
+  return runs;
+}
+
+function entriesIn({ bindings }: Language, root: Node, source: string): Omit<Entry, "string">[] {
+  const entries: Omit<Entry, "string">[] = [];
+  const scopes: { end: number; path: string[] }[] = [];
+  for (const node of root.descendantsOfType([...Object.keys(bindings), "return_statement"])) {
+    if (!node) continue;
+    while ((scopes.at(-1)?.end ?? Infinity) <= node.startIndex) scopes.pop();
+    // What a function returns goes by the function's name.
+    const [nameField, valueField] = bindings[node.type] ?? [undefined, LAST_CHILD];
+    const name = nameField === undefined ? undefined : node.childForFieldName(nameField);
+    if (name === null) continue;
+    const own = name
+      ? [source.slice(name.startIndex, name.endIndex).replace(/^(?:self|this)\.|^["'`]|["'`]$/g, "")]
+      : [];
+    const path = [...(scopes.at(-1)?.path ?? []), ...own];
+    scopes.push({ end: node.endIndex, path });
+    const value =
+      valueField === LAST_CHILD ? node.lastNamedChild : valueField && node.childForFieldName(valueField);
+    if (value && path.length > 0) entries.push({ path, ...spanOfNode(value) });
+  }
+  return entries;
+}
+
+function firstError(node: Node): Node {
+  const inner = node.isError ? undefined : node.children.find((child) => child?.hasError);
+  return inner ? firstError(inner) : node;
+}

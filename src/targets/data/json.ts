@@ -1,0 +1,35 @@
+import { parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
+import { backslashes, escaping } from "../literal/escapes";
+import { literalOf } from "../literal/literal";
+import { atomsOf, type Quoting } from "../literal/piece";
+import { dataOutline, Unreadable, type Entry, type Outline } from "../outline";
+
+const ESCAPES = backslashes("bfnrt", /["\\/]|u[\da-fA-F]{4}/);
+const QUOTING: Quoting = { open: '"', close: '"', spell: escaping('"') };
+
+export function jsonOutline(source: string): Outline {
+  const errors: ParseError[] = [];
+  const root = parseTree(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0])
+    throw new Unreadable(
+      `this is not valid JSON (${printParseErrorCode(errors[0].error)})`,
+      errors[0].offset,
+    );
+
+  const entries: Entry[] = [];
+  const visit = ({ type, offset: start, length, children = [] }: Node, path: string[]): void => {
+    const end = start + length;
+    const string: Entry["string"] = () => {
+      if (type !== "string") return undefined;
+      const atoms = atomsOf(source, { start: start + 1, end: end - 1 }, [ESCAPES]);
+      return literalOf(source, [{ start, end, atoms, quoting: QUOTING, fallbacks: [] }]);
+    };
+    entries.push({ path, start, end, string });
+    children.forEach((child, index) => {
+      const [key, value] = type === "object" ? (child.children ?? []) : [{ value: index }, child];
+      if (value) visit(value, [...path, String(key?.value)]);
+    });
+  };
+  if (root) visit(root, []);
+  return dataOutline(entries);
+}

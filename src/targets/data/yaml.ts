@@ -1,0 +1,34 @@
+import { isMap, isNode, isScalar, isSeq, parseAllDocuments, type Scalar } from "yaml";
+import { dataOutline, Unreadable, type Entry, type Outline } from "../outline";
+import { scalarRewrites } from "./yamlScalar";
+
+export function yamlOutline(source: string): Outline {
+  const entries: Entry[] = [];
+  /** @param owner where its key starts, or else its list */
+  const visit = (node: unknown, path: string[], owner: number): void => {
+    if (!isNode(node) || !node.range) return;
+    const [start, end] = node.range;
+    const string: Entry["string"] = () => {
+      if (!isScalar(node) || typeof node.value !== "string") return undefined;
+      const depth = owner - source.lastIndexOf("\n", owner - 1) - 1;
+      const scalar = { start, end, depth, text: node.value, type: node.type as Scalar.Type };
+      return {
+        start,
+        end,
+        text: node.value,
+        interpolations: [],
+        rewrites: (text) => scalarRewrites(source, scalar, text),
+      };
+    };
+    entries.push({ path, start, end, string });
+    if (isSeq(node)) node.items.forEach((item, index) => visit(item, [...path, String(index)], start));
+    if (isMap(node))
+      for (const { key, value } of node.items)
+        if (isScalar(key)) visit(value, [...path, String(key.value)], key.range?.[0] ?? start);
+  };
+  for (const { errors, contents } of parseAllDocuments(source, { prettyErrors: false })) {
+    if (errors[0]) throw new Unreadable(`this is not valid YAML (${errors[0].message})`, errors[0].pos[0]);
+    visit(contents, [], 0);
+  }
+  return dataOutline(entries);
+}

@@ -1,0 +1,79 @@
+import { diffArrays } from "diff";
+import type { Scalar } from "yaml";
+import type { Span } from "../anchor";
+import { escaping, UNPRINTABLE } from "../literal/escapes";
+import type { Rewrite } from "../outline";
+
+export interface PlacedScalar extends Span {
+  text: string;
+  type: Scalar.Type;
+  /** The column of its key, or of its list's dashes. */
+  depth: number;
+}
+
+const inQuotes = escaping('"');
+const doubleQuoted = (text: string): string =>
+  Array.from(text, (character) => inQuotes(character, "")).join("");
+
+/** In its own style with only the changed words touched, then as a literal block, and then in double quotes. */
+export function* scalarRewrites(source: string, scalar: PlacedScalar, text: string): Iterable<Rewrite> {
+  const { start, type, depth } = scalar;
+  const isBlock = type.startsWith("BLOCK");
+  // A block's range takes in the line breaks after it, and those stay.
+  const old = source.slice(start, scalar.end).replace(/(?:\n *)+$/, "");
+  const end = start + old.length;
+  const [, mark = "", comment = ""] = (isBlock && /^(\S+)(.*)/.exec(old)) || [];
+  const indent = /\n( +)\S/.exec(old)?.[1] ?? " ".repeat(depth + 2);
+
+  if (!UNPRINTABLE.test(text)) {
+    const head = isBlock ? mark + comment : type === "PLAIN" ? "" : old.charAt(0);
+    const tail = isBlock ? "" : head;
+    const body = wordsReplaced(old.slice(head.length, old.length - tail.length), scalar, text, indent);
+    if (body !== undefined) yield { start, end, source: head + body + tail };
+
+    const after = isBlock ? "" : (/^.*/.exec(source.slice(end))?.[0] ?? "");
+    const wantsBlock = isBlock || (text.includes("\n") && type !== "QUOTE_DOUBLE");
+    if (wantsBlock && /^\s*(#.*)?$/.test(after) && /^\n*[^\s]/.test(text)) {
+      const lines = text.replace(/\n$/, "").replace(/^(?=.)/gm, indent);
+      const header = (text.endsWith("\n") ? "|" : "|-") + comment + after;
+      yield { start, end: end + after.length, source: `${header}\n${lines}` };
+    }
+  }
+  yield { start, end, source: `"${doubleQuoted(text)}"${comment}` };
+}
+
+/** Keeps the source of every word and every gap that stays, and so the places where long lines were wrapped. */
+function wordsReplaced(
+  body: string,
+  { text: before, type }: PlacedScalar,
+  text: string,
+  indent: string,
+): string | undefined {
+  const isBlock = type.startsWith("BLOCK");
+  const lineCount = (text: string): number => text.split("\n").length;
+  if (!isBlock && lineCount(text) !== lineCount(before)) return undefined;
+  // Older parsers read a lone word such as `no`, or a date, as something other than a string.
+  if (type === "PLAIN" && !/^\p{L}[^\t]* [^\t]*$/u.test(text)) return undefined;
+
+  const spell = (token: string): string => {
+    if (!token.includes("\n"))
+      return type === "QUOTE_DOUBLE"
+        ? doubleQuoted(token)
+        : type === "QUOTE_SINGLE"
+          ? token.replaceAll("'", "''")
+          : token;
+    // Every style but the literal one folds a single line break into a space.
+    return token.replace(/\n(?=[^\n]*$)/, (type === "BLOCK_LITERAL" ? "\n" : "\n\n") + indent);
+  };
+  const tokensOf = (text: string): string[] => text.trim().match(/\s+|\S+/g) ?? [];
+  const [sources, olds] = [tokensOf(body), tokensOf(before)];
+  if (sources.length !== olds.length) return undefined;
+  let at = 0;
+  const parts = diffArrays(olds, tokensOf(text)).flatMap(({ added, removed, value }) => {
+    if (added) return value.map(spell);
+    at += value.length;
+    return removed ? [] : sources.slice(at - value.length, at);
+  });
+  const lead = body.slice(0, body.length - body.trimStart().length);
+  return lead + parts.join("") + body.slice(Math.max(lead.length, body.trimEnd().length));
+}

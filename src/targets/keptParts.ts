@@ -1,0 +1,85 @@
+import { timesIn } from "../text/lines";
+import { isProse } from "./fileKinds";
+import type { Place } from "./place";
+import type { Target } from "./target";
+
+/** Ways in which programs fill a text. One counts only if the seed uses it, since each is also ordinary text. */
+const NAMED = [
+  /\$\{[^{}\n]+\}/g,
+  /(?<![${])\{[\p{L}_][\p{L}\p{N}_.]*(?:![rsa])?(?::[^{}\s"']*)?\}(?!\})/gu,
+  /\{\{[^{}\n]+\}\}|\{%[^\n]*?%\}/g,
+  /%\(\w+\)[sdrf]/g,
+  /\{\d+\}/g,
+  /#tool:[\w/-]+|\$ARGUMENTS\b/g,
+];
+/** Filled by their order. */
+const POSITIONAL = /%%|%[sdvq]|\{\}/g;
+/** In a `.prompty` file, such a line starts a message. */
+export const ROLE_LINE = /^[ \t#]*(system|user|assistant|developer|function)[ \t]*(?:\[.*\])?:[ \t]*$/gim;
+
+/** What a text must keep for the program around it to go on working, and what the user has frozen. */
+export class KeptParts {
+  private readonly named: RegExp[];
+  private readonly ordered: RegExp | undefined;
+
+  constructor(
+    private readonly target: Target,
+    private readonly seed: Pick<Place, "text" | "interpolations" | "isEncoded">,
+  ) {
+    // In a whole file of code or a schema, braces are the text's own business.
+    const isTemplate = (seed.isEncoded || isProse(target.file)) && !target.outputSchema && !target.ranges;
+    const isUsed = (pattern: RegExp): boolean => isTemplate && seed.text.search(pattern) >= 0;
+    this.named = NAMED.filter(isUsed);
+    const isPrompty = /\.prompty$/i.test(target.file) && !seed.isEncoded;
+    this.ordered = isPrompty ? ROLE_LINE : seed.isEncoded && isUsed(POSITIONAL) ? POSITIONAL : undefined;
+  }
+
+  /** As the seed writes them. */
+  get placeholders(): string[] {
+    return [...new Set([...this.namedIn(this.seed.text), ...this.orderedIn(this.seed.text)])];
+  }
+
+  get lostFrozenLines(): string | undefined {
+    return this.target.frozen?.find((lines) => timesAsLines(this.seed.text, lines) === 0);
+  }
+
+  /** A placeholder that `before` has, and `after` has not. */
+  lostBetween(before: string, after: string): string | undefined {
+    const present = new Set(this.namedIn(after).map(unspaced));
+    return this.namedIn(before).find((written) => !present.has(unspaced(written)));
+  }
+
+  faultOf(text: string): string | undefined {
+    const seed = this.seed.text;
+    const frozen = this.target.frozen?.find((lines) => timesAsLines(text, lines) < timesAsLines(seed, lines));
+    if (frozen !== undefined) return `The proposal changed lines that are frozen: ${frozen}`;
+    const [lost, invented] = [this.lostBetween(seed, text), this.lostBetween(text, seed)];
+    if (lost) return `The proposal lost the placeholder ${lost}.`;
+    if (invented) return `The proposal invented the placeholder ${invented}.`;
+    const order = this.orderedIn(seed).join(" ");
+    if (this.orderedIn(text).join(" ") === order) return undefined;
+    return this.ordered === ROLE_LINE
+      ? `The proposal must start exactly these messages, in this order: ${order || "none"}`
+      : `The proposal must have exactly these placeholders, in this order: ${order}`;
+  }
+
+  private namedIn(text: string): string[] {
+    const interpolations = this.seed.interpolations.filter((written) => text.includes(written));
+    return [...interpolations, ...this.named.flatMap((pattern) => text.match(pattern) ?? [])];
+  }
+
+  private orderedIn(text: string): string[] {
+    const found = this.ordered ? (text.match(this.ordered) ?? []) : [];
+    return found.map((written) => written.trim()).filter((written) => written !== "%%");
+  }
+}
+
+function unspaced(written: string): string {
+  return written.startsWith("{{") ? written.replaceAll(" ", "") : written;
+}
+
+function timesAsLines(text: string, lines: string): number {
+  // Doubled, so that the line break between two repeats counts for both.
+  const framed = (text: string): string => `\n${text.replaceAll("\n", "\n\n")}\n`;
+  return timesIn(framed(text), framed(lines));
+}

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import type { RunEvent } from "../../../src/engine/events";
+import { reduce } from "../../../src/engine/reduce";
+import { EMPTY_STATE } from "../../../src/engine/state";
+import { evidenceFor, evidenceText } from "../../../src/reports/evidence";
+
+/** Each candidate is a child of the one before, with its scores on the rows a, b and c. */
+const LINEAGE: [text: string, reason: string | undefined, scores: number[]][] = [
+  ["One.\nTwo.\nThree.", undefined, [0, 1, 0]],
+  ["Zero.\nOne.\nTwo.\nThree.", "It lacked a start.", [1, 0]],
+  ["Zero.\nOne.\nThree.\nFour.", "Two misled.", [1, 1, 1]],
+  ["Zero.\nOne.\nUntried.\nThree.\nFour.", undefined, []],
+];
+const events: RunEvent[] = [
+  ...[..."abc"].map((id) => ({ type: "rowUsed" as const, row: { id, value: id } })),
+  ...LINEAGE.flatMap(([text, reason, scores], at): RunEvent[] => [
+    {
+      ...{ type: "proposed", iteration: at },
+      candidate: { id: `c${at}`, components: { text }, parents: at ? [`c${at - 1}`] : [], origin: "reflection", reason },
+    },
+    ...scores.map((score, row): RunEvent => ({
+      ...{ type: "evaluated", iteration: at, candidateId: `c${at}`, rowId: "abc"[row] },
+      outcome: { status: "scored", score, diagnostics: {} },
+    })),
+  ]),
+];
+const state = events.map((event) => ({ at: 0, event })).reduce(reduce, EMPTY_STATE);
+const of = (added: string[], removed: string[] = []) => evidenceFor(state, "c3", { component: "text", added, removed });
+
+describe("a hunk's evidence", () => {
+  it("comes from the step that wrote it, on the rows that its parent ran too", () => {
+    const { steps, reasons, fixed, broken } = of(["Zero."]);
+    assert.deepEqual([steps, reasons, fixed, broken], [["c1"], ["It lacked a start."], ["a"], ["b"]]);
+    assert.equal(evidenceText(of(["Zero."])), "1 fixed, 1 broken");
+  });
+
+  it("says when it belongs to a group", () => assert.equal(evidenceText(of([], ["Two."])), "1 fixed, 0 broken, with 1 other change"));
+
+  it("says when there is none", () => assert.equal(evidenceText(of(["Untried."])), "No evidence"));
+});
