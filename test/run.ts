@@ -69,7 +69,14 @@ function fail(error: unknown) {
 
 /** Mocha would add these files to the unit tests that .mocharc.json names, so that file is left out. */
 function slowSuite(folder: string, timeout: string): string[] {
-  const flags = ["--no-config", "--node-option=import=tsx", "--node-option=no-experimental-require-module", "--forbid-only", "--forbid-pending", "--exit"];
+  const flags = [
+    "--no-config",
+    "--node-option=import=tsx",
+    "--node-option=no-experimental-require-module",
+    "--forbid-only",
+    "--forbid-pending",
+    "--exit",
+  ];
   return [...flags, "--timeout", timeout, "--slow", "1m", `test/${folder}/**/*.test.ts`];
 }
 

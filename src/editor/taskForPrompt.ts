@@ -26,7 +26,7 @@ export async function taskForPrompt(
   const strings = all.filter(
     ({ place }) => place?.isEncoded && marked && place.start <= marked.start && marked.end <= place.end,
   );
-  const touched = parts.filter(({ place }) => overlaps(place, marked));
+  const touched = parts.filter(({ place }) => overlaps(place, marked ?? place));
   const others = isPart
     ? touched.filter(({ place }) => place?.text.trim() === selected)
     : wholes.length > 0 || selected

@@ -37,10 +37,12 @@ export async function useScriptedModel() {
   return model;
 }
 
-export async function setTask(target: unknown) {
+export async function setTask(target: unknown, more = {}) {
   await vscode.workspace
     .getConfiguration("gepa")
-    .update("tasks", { parcels: { target, dataset: "rows.csv", evaluator: "labels", mode: "multi-task" } });
+    .update("tasks", {
+      parcels: { target, dataset: "rows.csv", evaluator: "labels", mode: "multi-task", ...more },
+    });
 }
 
 /** Resolves to the run's folder. */

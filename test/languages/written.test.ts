@@ -10,18 +10,23 @@ import { findProgram } from "../support/programs";
 const SAMPLES = 40;
 
 /** Each is a program that prints its strings as hexadecimal UTF-8, one to a line, with x as "<x>". */
-const PROGRAMS: Record<string, { text: (strings: string[]) => string; run: (file: string) => Promise<string> }> = {
+const PROGRAMS: Record<
+  string,
+  { text: (strings: string[]) => string; run: (file: string) => Promise<string> }
+> = {
   py: {
     text: (strings) =>
       `import textwrap\nfrom textwrap import dedent\nx = "<x>"\n${strings.map((one) => `print((${one}).encode().hex())\n`).join("")}`,
     run: async (file) => run(await findProgram("python3"), file),
   },
   mjs: {
-    text: (strings) => `const x = "<x>";\n${strings.map((one) => `console.log(Buffer.from(${one}).toString("hex"));\n`).join("")}`,
+    text: (strings) =>
+      `const x = "<x>";\n${strings.map((one) => `console.log(Buffer.from(${one}).toString("hex"));\n`).join("")}`,
     run: (file) => run(process.execPath, file),
   },
   go: {
-    text: (strings) => `package main\nimport "fmt"\nfunc main() {\n${strings.map((one) => `fmt.Printf("%x\\n", ${one})\n`).join("")}}\n`,
+    text: (strings) =>
+      `package main\nimport "fmt"\nfunc main() {\n${strings.map((one) => `fmt.Printf("%x\\n", ${one})\n`).join("")}}\n`,
     run: async (file) => run(await findProgram("go"), "run", file),
   },
   java: {
@@ -52,9 +57,15 @@ describe("a string that was written is read the same by the real", () => {
       for (const literal of KINDS[kind].literals) {
         const string = await stringIn(`a.${kind}#P`, fileOf(kind, literal));
         const [before, after] = fileOf(kind, literal).split(literal);
-        for (const text of [string.text, ...fc.sample(candidatesFor(string), { seed: 2, numRuns: SAMPLES })]) {
+        for (const text of [
+          string.text,
+          ...fc.sample(candidatesFor(string), { seed: 2, numRuns: SAMPLES }),
+        ]) {
           const source = string.write(text).slice(before.length, -after.length);
-          cases.push({ source, expected: string.interpolations.reduce((filled, one) => filled.replaceAll(one, "<x>"), text) });
+          cases.push({
+            source,
+            expected: string.interpolations.reduce((filled, one) => filled.replaceAll(one, "<x>"), text),
+          });
         }
       }
       const file = `main.${kind}`;
@@ -62,7 +73,10 @@ describe("a string that was written is read the same by the real", () => {
       const lines = (await program.run(join(folder, file))).split("\n");
       assert.equal(lines.length, cases.length + 1);
       cases.forEach(({ source, expected }, at) =>
-        assert.deepEqual({ source, value: Buffer.from(lines[at], "hex").toString() }, { source, value: expected }),
+        assert.deepEqual(
+          { source, value: Buffer.from(lines[at], "hex").toString() },
+          { source, value: expected },
+        ),
       );
     });
   }

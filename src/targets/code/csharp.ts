@@ -34,8 +34,7 @@ export const csharp: Language = {
       interpolate: dollars > 0 ? (written) => written : undefined,
     });
     const plain = quoting(dollars > 0 ? '$"' : '"', escaping('"'));
-    if (isRaw)
-      return rawPiece(source, { start, end }, { dollars, quotes, holes }, plain);
+    if (isRaw) return rawPiece(source, { start, end }, { dollars, quotes, holes }, plain);
 
     const isVerbatim = prefix.includes("@");
     const readings = [isVerbatim ? DOUBLED_QUOTE : ESCAPES, ...(dollars > 0 ? [DOUBLED_BRACES] : [])];
@@ -88,7 +87,10 @@ function rawPiece(
     start: start + dollars + quotes.length + head.length,
     end: end - quotes.length - tail.length,
   };
-  const fields = holes.map((hole) => ({ ...hole, text: `{${source.slice(hole.start + dollars, hole.end - dollars)}}` }));
+  const fields = holes.map((hole) => ({
+    ...hole,
+    text: `{${source.slice(hole.start + dollars, hole.end - dollars)}}`,
+  }));
   const atoms = outdented(
     atomsOf(source, body, [], fields),
     indent.length,

@@ -1,5 +1,5 @@
 import { backslashes, escaping, unicodeEscape } from "../literal/escapes";
-import { atomsOf, outdented, type Quoting, type Reading } from "../literal/piece";
+import { atomsOf, outdented, type Quoting, type Reading, type Speller } from "../literal/piece";
 import { spanOfNode, type Language } from "./language";
 
 const ESCAPES = backslashes("bfnrst", /[\n\\'"]|[0-3][0-7]{0,2}|[4-7][0-7]?|u+[\da-fA-F]{4}/);
@@ -12,7 +12,14 @@ const byCode = (code: number): string =>
   code < 256 ? `\\${code.toString(8).padStart(3, "0")}` : unicodeEscape(code);
 
 const PLAIN: Quoting = { open: '"', close: '"', spell: escaping('"', false, byCode) };
-const inBlock = escaping('"""', true, byCode);
+const escapedInBlock = escaping('"""', true, byCode);
+
+const inBlock: Speller = (character, rest) => {
+  // These are white space to the compiler even as `\u` escapes, and it would strip them.
+  if (/[\u2028\u2029]/.test(character)) return undefined;
+  const endsLine = /^[ \t]$/.test(character) && /^(\n|$)/.test(rest);
+  return endsLine ? `\\${character === " " ? "s" : "t"}` : escapedInBlock(character, rest);
+};
 
 export const java: Language = {
   strings: ["string_literal"],
@@ -42,10 +49,7 @@ export const java: Language = {
     const atoms = atomsOf(source, body, [ESCAPES, LINE_END]);
     const quoting: Quoting = {
       ...{ open, close: '"""', indent, closingIndent: trailing === lines.at(-1) ? trailing : indent },
-      spell: (character, rest) =>
-        /^[ \t]$/.test(character) && /^(\n|$)/.test(rest)
-          ? `\\${character === " " ? "s" : "t"}`
-          : inBlock(character, rest),
+      spell: inBlock,
     };
     const inner = outdented(atoms, indent.length, ({ source }) => source.endsWith("\n"), false);
     return { start, end, quoting, atoms: inner, fallbacks: [PLAIN] };

@@ -58,6 +58,16 @@ export class Workbench {
     await this.page.getByRole("menu").first().waitFor();
   }
 
+  /** The coloured run of text that holds these words. */
+  wordOn(path: string, words: string): Locator {
+    return this.editor(path).locator(".view-line > span > span", { hasText: words }).first();
+  }
+
+  async rightClickOn(path: string, words: string) {
+    await this.wordOn(path, words).click({ button: "right" });
+    await this.page.getByRole("menu").first().waitFor();
+  }
+
   async rightClickInExplorer(path: string) {
     await (await this.revealInExplorer(path)).click({ button: "right" });
     await this.page.getByRole("menu").first().waitFor();

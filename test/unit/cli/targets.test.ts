@@ -9,7 +9,10 @@ import { LEARNED_RULE } from "../../support/parcels";
 const withRule = { reply: proposing((parent) => `${parent}\n${LEARNED_RULE}`) };
 const ONCE = ["--max-iterations", "1"];
 const settings = (task: object, evaluator: object) => ({
-  ".vscode/settings.json": { "gepa.tasks": { t: { evaluator: "e", ...task } }, "gepa.evaluators": { e: evaluator } },
+  ".vscode/settings.json": {
+    "gepa.tasks": { t: { evaluator: "e", ...task } },
+    "gepa.evaluators": { e: evaluator },
+  },
 });
 const EQUALS = { type: "checks", checks: [{ type: "equals" }] };
 
@@ -17,7 +20,10 @@ describe("gepa optimize: targets", () => {
   const project = useProjects();
 
   it("fills an f-string's interpolations from the row, and shows the model decoded text", async () => {
-    const { json, requestsTo } = await project({ "a.py": 'P = f"Sort {{all}}:\\n{input!s} at {depot.name}"' }, withRule);
+    const { json, requestsTo } = await project(
+      { "a.py": 'P = f"Sort {{all}}:\\n{input!s} at {depot.name}"' },
+      withRule,
+    );
     const args = ["--seed", "a.py#P", "--scorer", "equals", "--dataset", "few.csv", ...ONCE];
     assert.match((await json(args)).error!, /Nothing fills the placeholder \{\{depot\.name\}\}/);
     const { best } = await json([...args, "--variable", "depot.name=Quay"]);
@@ -26,17 +32,39 @@ describe("gepa optimize: targets", () => {
   });
 
   it("sends a .prompty's messages, and its header to no model", async () => {
-    const file = "---\napi_key: ${env:SECRET}\n---\nsystem:\nSort.\n\nuser:\nHi\nassistant:\nroad\nuser:\n{{input}}\n";
+    const file =
+      "---\napi_key: ${env:SECRET}\n---\nsystem:\nSort.\n\nuser:\nHi\nassistant:\nroad\nuser:\n{{input}}\n";
     const { json, model } = await project({ "a.prompty": file }, withRule);
     await json(["--seed", "a.prompty", "--scorer", "equals", "--dataset", "few.csv", ...ONCE]);
-    assert.deepEqual(model.requests[0].messages.map(({ role }) => role), ["system", "user", "assistant", "user"]);
+    assert.deepEqual(
+      model.requests[0].messages.map(({ role }) => role),
+      ["system", "user", "assistant", "user"],
+    );
     assert.doesNotMatch(JSON.stringify(model.requests), /SECRET/);
   });
 
   const refused: [name: string, target: object, file: string, reply: string, reason: RegExp][] = [
-    ["a changed frozen line", { file: "a.md", frozen: ["Keep."] }, "Sort.\nKeep.\n", "Sort.\nKeep it.", /lines that are frozen: Keep\./],
-    ["a skill's long description", { file: "SKILL.md", name: "description" }, "---\ndescription: a\n---\n", "a".repeat(1025), /limit is 1024/],
-    ["an invalid schema", { file: "a.json", outputSchema: true }, '{"type":"object"}', '{"type":"thing"}', /not a valid JSON Schema/],
+    [
+      "a changed frozen line",
+      { file: "a.md", frozen: ["Keep."] },
+      "Sort.\nKeep.\n",
+      "Sort.\nKeep it.",
+      /lines that are frozen: Keep\./,
+    ],
+    [
+      "a skill's long description",
+      { file: "SKILL.md", name: "description" },
+      "---\ndescription: a\n---\n",
+      "a".repeat(1025),
+      /limit is 1024/,
+    ],
+    [
+      "an invalid schema",
+      { file: "a.json", outputSchema: true },
+      '{"type":"object"}',
+      '{"type":"thing"}',
+      /not a valid JSON Schema/,
+    ],
     [
       "a schema that loses a field",
       { file: "a.json", name: "s", outputSchema: true },
@@ -44,11 +72,20 @@ describe("gepa optimize: targets", () => {
       '{"properties": {"a": {}}}',
       /lost the required field a\.b/,
     ],
-    ["a setting out of range", { file: "a.yml", ranges: { top_p: [0, 1] } }, "top_p: 0.5", '{"top_p": 2}', /top_p at 2, outside its range/],
+    [
+      "a setting out of range",
+      { file: "a.yml", ranges: { top_p: [0, 1] } },
+      "top_p: 0.5",
+      '{"top_p": 2}',
+      /top_p at 2, outside its range/,
+    ],
   ];
   for (const [name, target, file, reply, reason] of refused) {
     it(`evaluates no proposal with ${name}, and says why`, async () => {
-      const files = { [target["file"]]: file, ...settings({ target }, { type: "command", command: "echo 0" }) };
+      const files = {
+        [target["file"]]: file,
+        ...settings({ target }, { type: "command", command: "echo 0" }),
+      };
       const { json, requestsTo } = await project(files, { reply: proposing(() => reply) });
       const { usage, stderr } = await json(["--task", "t", "--max-iterations", "2", "--max-calls", "12"]);
       assert.match(stderr, reason);
@@ -59,13 +96,28 @@ describe("gepa optimize: targets", () => {
 
   it("calls the task model with a schema and settings, and changes all components together", async () => {
     const schema = { type: "object", required: ["way"], properties: { way: { type: "string" } } };
-    const targets = { text: "seed.txt", schema: { file: "s.json", outputSchema: true }, dials: { file: "c.toml", ranges: { top_p: [0, 1] } } };
+    const targets = {
+      text: "seed.txt",
+      schema: { file: "s.json", outputSchema: true },
+      dials: { file: "c.toml", ranges: { top_p: [0, 1] } },
+    };
     const edit = (parent: string) =>
-      parent.includes("top_p") ? '{"top_p":0.25}' : parent.includes("required") ? JSON.stringify({ ...schema, title: "Way" }) : `${parent}\n${LEARNED_RULE}`;
-    const files = { "s.json": schema, "c.toml": "top_p = 0.5\n", ...settings({ targets, dataset: "few.csv" }, EQUALS) };
+      parent.includes("top_p")
+        ? '{"top_p":0.25}'
+        : parent.includes("required")
+          ? JSON.stringify({ ...schema, title: "Way" })
+          : `${parent}\n${LEARNED_RULE}`;
+    const files = {
+      "s.json": schema,
+      "c.toml": "top_p = 0.5\n",
+      ...settings({ targets, dataset: "few.csv" }, EQUALS),
+    };
     const { json, requestsTo, gepa, read } = await project(files, { reply: proposing(edit) });
     const { runDir } = await json(["--task", "t", "--components", "together", "--without", "trim", ...ONCE]);
-    const sent = requestsTo("task").map(({ top_p, response_format }) => [top_p, (response_format as never)["json_schema"]["schema"]]);
+    const sent = requestsTo("task").map(({ top_p, response_format }) => [
+      top_p,
+      (response_format as never)["json_schema"]["schema"],
+    ]);
     assert.deepEqual(sent[0], [0.5, schema]);
     assert.ok(sent.some(([top_p, { title }]) => top_p === 0.25 && title === "Way"));
     assert.match(inputOf(requestsTo("reflect")[2]), /top_p from 0 to 1[^]*It works with "text"[^]*by air/);
@@ -84,12 +136,19 @@ describe("gepa optimize: targets", () => {
 describe("gepa optimize --workspace-copy", () => {
   const project = useProjects();
   const PROMPT = 'export const P = "Sort it.";\n';
-  const tests = (from: string) => `import { test } from "node:test"; import { ok } from "node:assert"; import "dep";
+  const tests = (
+    from: string,
+  ) => `import { test } from "node:test"; import { ok } from "node:assert"; import "dep";
     import { P } from "${from}"; test("sorts", () => ok(P.includes("Sort"))); test("by air", () => ok(P.includes("by air")));`;
   const args = ["--seed", "p.mjs#P", "--workspace-copy", ...ONCE, "--evaluator"];
 
   it("scores the project's own tests in one reused copy, shares its packages, and leaves nothing behind", async () => {
-    const files = { "p.mjs": PROMPT, "t.mjs": tests("./link.mjs"), "node_modules/dep/index.js": "", "env/pyvenv.cfg": "" };
+    const files = {
+      "p.mjs": PROMPT,
+      "t.mjs": tests("./link.mjs"),
+      "node_modules/dep/index.js": "",
+      "env/pyvenv.cfg": "",
+    };
     const { json, read, folder, env } = await project(files, withRule);
     symlinkSync(join(folder, "p.mjs"), join(folder, "link.mjs"));
     const [log, scratch] = [join(temporaryFolder(), "log"), (env.TMPDIR = temporaryFolder())];
@@ -97,7 +156,10 @@ describe("gepa optimize --workspace-copy", () => {
     const { best, verdict, warnings } = await json([...args, command]);
     assert.deepEqual([best!.score, verdict.gain, warnings], [1, 0.5, []]);
     assert.equal(new Set(readFileSync(log, "utf8").trim().split("\n")).size, 1);
-    assert.deepEqual([read("p.mjs"), existsSync(join(folder, "made")), readdirSync(scratch)], [PROMPT, false, []]);
+    assert.deepEqual(
+      [read("p.mjs"), existsSync(join(folder, "made")), readdirSync(scratch)],
+      [PROMPT, false, []],
+    );
     assert.ok(existsSync(join(folder, "node_modules/dep/index.js")));
   });
 
@@ -120,7 +182,9 @@ describe("gepa apply", () => {
   const project = useProjects();
   const SOURCE = "\uFEFF# é\r\nP = 'Sort it.\\nNow.'\nx = 1\r\ny = 2";
   const optimized = async (files: Record<string, unknown>, args: string[]) => {
-    const made = await project(files, { reply: proposing((parent) => parent.replace("Sort it.", LEARNED_RULE)) });
+    const made = await project(files, {
+      reply: proposing((parent) => parent.replace("Sort it.", LEARNED_RULE)),
+    });
     const { runDir } = await made.json([...args, ...ONCE]);
     const write = (file: string, text: string | Buffer) => writeFileSync(join(made.folder, file), text);
     return { ...made, write, apply: (...more: string[]) => made.gepa(["apply", runDir, ...more]) };
@@ -145,8 +209,14 @@ describe("gepa apply", () => {
   });
 
   it("writes no file where one has a conflict, or is in another encoding", async () => {
-    const task = settings({ targets: { a: "a.md", b: "b.md" }, search: { components: "together", trim: false } }, { type: "command", command: HAS_RULE });
-    const { apply, read, write } = await optimized({ "a.md": "Sort it.\n", "b.md": "Sort it.\n", ...task }, ["--task", "t"]);
+    const task = settings(
+      { targets: { a: "a.md", b: "b.md" }, search: { components: "together", trim: false } },
+      { type: "command", command: HAS_RULE },
+    );
+    const { apply, read, write } = await optimized({ "a.md": "Sort it.\n", "b.md": "Sort it.\n", ...task }, [
+      "--task",
+      "t",
+    ]);
     const faults: [string | Buffer, RegExp][] = [
       ["Sort it all.\n", /b\.md: c1 changes lines that were edited since the run/],
       [Buffer.from("Sort it.\ncafé\n", "latin1"), /b\.md: it is not UTF-8/],
@@ -161,7 +231,10 @@ describe("gepa apply", () => {
 
   it("moves a selection's anchor in the settings", async () => {
     const notes = "Sort it.\nNot the prompt.\n";
-    const task = settings({ target: { file: "a.md", anchor: anchorAt(notes, { start: 0, end: 8 }) } }, { type: "command", command: HAS_RULE });
+    const task = settings(
+      { target: { file: "a.md", anchor: anchorAt(notes, { start: 0, end: 8 }) } },
+      { type: "command", command: HAS_RULE },
+    );
     const { apply, read, json } = await optimized({ "a.md": notes, ...task }, ["--task", "t"]);
     await apply();
     assert.match(read(".vscode/settings.json"), /"starts": "Urgent parcels/);

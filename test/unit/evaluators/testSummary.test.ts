@@ -10,7 +10,12 @@ describe("the share of tests passed", () => {
     ["mocha", "  3 passing (5ms)\n  1 failing", 1, 0.75],
     ["Jest", "Test Suites: 1 failed, 1 total\nTests:       1 failed, 3 passed, 4 total", 1, 0.75],
     ["Vitest", " Test Files  1 failed (1)\n      Tests  1 failed | 3 passed (4)", 1, 0.75],
-    ["cargo", "test result: ok. 2 passed; 0 failed; 0 ignored\ntest result: FAILED. 1 passed; 1 failed; 0 ignored", 101, 0.75],
+    [
+      "cargo",
+      "test result: ok. 2 passed; 0 failed; 0 ignored\ntest result: FAILED. 1 passed; 1 failed; 0 ignored",
+      101,
+      0.75,
+    ],
     ["go test -v", "--- PASS: TestA (0.00s)\n--- FAIL: TestB (0.00s)\nFAIL", 1, 0.5],
     ["go test", "ok  \texample\t0.002s", 0, 1],
     ["a runner that fails after its tests pass", "3 passed in 0.01s", 2, 0.75],

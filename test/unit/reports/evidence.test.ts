@@ -16,7 +16,13 @@ const events: RunEvent[] = [
   ...LINEAGE.flatMap(([text, reason, scores], at): RunEvent[] => [
     {
       ...{ type: "proposed", iteration: at },
-      candidate: { id: `c${at}`, components: { text }, parents: at ? [`c${at - 1}`] : [], origin: "reflection", reason },
+      candidate: {
+        id: `c${at}`,
+        components: { text },
+        parents: at ? [`c${at - 1}`] : [],
+        origin: "reflection",
+        reason,
+      },
     },
     ...scores.map((score, row): RunEvent => ({
       ...{ type: "evaluated", iteration: at, candidateId: `c${at}`, rowId: "abc"[row] },
@@ -25,7 +31,8 @@ const events: RunEvent[] = [
   ]),
 ];
 const state = events.map((event) => ({ at: 0, event })).reduce(reduce, EMPTY_STATE);
-const of = (added: string[], removed: string[] = []) => evidenceFor(state, "c3", { component: "text", added, removed });
+const of = (added: string[], removed: string[] = []) =>
+  evidenceFor(state, "c3", { component: "text", added, removed });
 
 describe("a hunk's evidence", () => {
   it("comes from the step that wrote it, on the rows that its parent ran too", () => {
@@ -34,7 +41,8 @@ describe("a hunk's evidence", () => {
     assert.equal(evidenceText(of(["Zero."])), "1 fixed, 1 broken");
   });
 
-  it("says when it belongs to a group", () => assert.equal(evidenceText(of([], ["Two."])), "1 fixed, 0 broken, with 1 other change"));
+  it("says when it belongs to a group", () =>
+    assert.equal(evidenceText(of([], ["Two."])), "1 fixed, 0 broken, with 1 other change"));
 
   it("says when there is none", () => assert.equal(evidenceText(of(["Untried."])), "No evidence"));
 });

@@ -31,7 +31,10 @@ describe("Review", () => {
   for (const [name, base, proposed, live, open, preview] of cases) {
     it(`lays a candidate over ${name}`, () => {
       const review = new Review(lines(base), lines(proposed), lines(live));
-      assert.deepEqual([openIn(review).join(" "), review.preview], [open, lines(preview)]);
+      assert.deepEqual(
+        [openIn(review).join(" "), review.textWith(review.cleanHunks)],
+        [open, lines(preview)],
+      );
     });
   }
 
@@ -70,7 +73,7 @@ describe("Review", () => {
     review.dismiss([first]);
     assert.equal(review.lineInPreview(second), 2);
     review.follow(lines("A B C z"));
-    assert.equal(review.preview, lines("A B C2 z"));
+    assert.equal(review.textWith(review.cleanHunks), lines("A B C2 z"));
   });
 
   // Few kinds of line, so that texts repeat themselves as blank lines and fences do.
@@ -134,7 +137,7 @@ describe("Review", () => {
           live = all.toSpliced(pick % all.length, action === "type" ? 0 : 1, ...typed).join("\n");
         }
         review.follow(live);
-        assert.deepEqual(typedIn(review.preview), typedIn(live));
+        assert.deepEqual(typedIn(review.textWith(review.cleanHunks)), typedIn(live));
       }
     });
     fc.assert(property, RUNS);

@@ -3,50 +3,156 @@ import { stringIn } from "../../support/literals";
 
 describe("a string keeps its form when it is edited:", () => {
   // Each case is a file, its text as a model sees it, the new text, and the file that results.
-  const cases: [name: string, setting: string, source: string, text: string, next: string, result: string][] = [
-    ["unchanged escapes", "a.py#P", 'P = "caf\\xe9 \\N{DASH} old"\n', "café \\N{DASH} old", "café \\N{DASH} new", 'P = "caf\\xe9 \\N{DASH} new"\n'],
-    ["an f-string's braces", "a.py#P", 'P = f"{a!r:>{w}} {{b}}"', "{a!r:>{w}} {b}", "{b} {c()} {a!r:>{w}}", 'P = f"{{b}} {{c()}} {a!r:>{w}}"'],
+  const cases: [name: string, setting: string, source: string, text: string, next: string, result: string][] =
     [
-      "one piece to a line",
-      "a.py#P",
-      'P = (\n    "One.\\n"\n    "Two.\\n"  # why\n    "Gone.\\n"\n    "End."\n)\n',
-      "One.\nTwo.\nGone.\nEnd.",
-      "One.\nNew.\nTwo.\nGone.\nThe end.",
-      'P = (\n    "One.\\n"\n    "New.\\n"\n    "Two.\\n"  # why\n    "Gone.\\n"\n    "The end."\n)\n',
-    ],
-    [
-      "dedent",
-      "a.py#f",
-      'def f():\n    return dedent("""\n        One.\n    """).strip()\n',
-      "\nOne.\n",
-      "\nOne.\n\n  Two.\n",
-      'def f():\n    return dedent("""\n        One.\n\n          Two.\n    """).strip()\n',
-    ],
-    ["a raw string that can't hold it", "a.py#P", 'P = r"a\\d"', "a\\d", 'a\\d "b"', 'P = "a\\\\d \\"b\\""'],
-    ["a template literal", "a.ts#K.p", "class K { p = `a ${b}` }", "a ${b}", "`a` ${b} ${c}", "class K { p = `\\`a\\` ${b} \\${c}` }"],
-    ["a Go raw string", "a.go#P", "package a\nvar P = `a\nb`\n", "a\nb", "a\n`b", 'package a\nvar P = `a\n` + "`" + `b`\n'],
-    ["a text block", "A.java#P", 'class A { String P = """\n    a\n    """; }', "a\n", "a\nb \n", 'class A { String P = """\n    a\n    b\\s\n    """; }'],
-    ["a C# raw string", "A.cs#P", 'var P = $"""\n  a {x}\n  """;', "a {x}", "a {x}\n{b}", 'var P = $$"""\n  a {{x}}\n  {b}\n  """;'],
-    ["a Rust raw string", "a.rs#P", 'const P: &str = r"a";', "a", '"a"', 'const P: &str = r#""a""#;'],
-    ["a literal block", "a.yml#a.0.p", "a:\n- p: | # why\n      One.\n\n  q: 1\n", "One.\n", "One.\nTwo.\n", "a:\n- p: | # why\n      One.\n      Two.\n\n  q: 1\n"],
-    ["a folded block", "a.yml#p", "p: >\n  One two\n  three.\n", "One two three.\n", "One 2 three.\nFour.\n", "p: >\n  One 2\n  three.\n\n  Four.\n"],
-    ["a plain scalar that gains lines", "a.yml#a.p", "a:\n  p: One # why\nb: 1\n", "One", "One\nTwo", "a:\n  p: |- # why\n    One\n    Two\nb: 1\n"],
-    ["a plain scalar that would be a boolean", "a.yml#p", "p: One", "One", "no", 'p: "no"'],
-    ["a table of TOML", "a.toml#t.1.p", "[[t]]\n[[t]]\np = 'a' # why\n", "a", "it's", '[[t]]\n[[t]]\np = "it\'s" # why\n'],
-    ["a key with a dot", "a.json#a.b.c", '{"a.b": {"c": "x"}}', "x", "y\n", '{"a.b": {"c": "y\\n"}}'],
-    ["a skill's body", "s/SKILL.md", "---\nname: s\n---\nDo it.\n", "Do it.\n", "Do.\n", "---\nname: s\n---\nDo.\n"],
-    ["a skill's description", "s/SKILL.md#description", "---\ndescription: Old one\n---\nDo.\n", "Old one", "Use: now", '---\ndescription: "Use: now"\n---\nDo.\n'],
-    ["a rule at the top, which is no header", "AGENTS.md", "---\nDo it.\n---\n", "---\nDo it.\n---\n", "Do.", "Do."],
-    ["a .prompty body", "a.prompty", "---\nkey: ${env:KEY}\n---\nsystem:\nHi\n", "system:\nHi\n", "system:\nHo\n", "---\nkey: ${env:KEY}\n---\nsystem:\nHo\n"],
-    [
-      "the system message of a .prompt.yml",
-      "a.prompt.yml",
-      "messages:\n  - role: user\n    content: x\n  - role: system\n    content: Be kind\n",
-      "Be kind",
-      "Be brief",
-      "messages:\n  - role: user\n    content: x\n  - role: system\n    content: Be brief\n",
-    ],
-  ];
+      [
+        "unchanged escapes",
+        "a.py#P",
+        'P = "caf\\xe9 \\N{DASH} old"\n',
+        "café \\N{DASH} old",
+        "café \\N{DASH} new",
+        'P = "caf\\xe9 \\N{DASH} new"\n',
+      ],
+      [
+        "an f-string's braces",
+        "a.py#P",
+        'P = f"{a!r:>{w}} {{b}}"',
+        "{a!r:>{w}} {b}",
+        "{b} {c()} {a!r:>{w}}",
+        'P = f"{{b}} {{c()}} {a!r:>{w}}"',
+      ],
+      [
+        "one piece to a line",
+        "a.py#P",
+        'P = (\n    "One.\\n"\n    "Two.\\n"  # why\n    "Gone.\\n"\n    "End."\n)\n',
+        "One.\nTwo.\nGone.\nEnd.",
+        "One.\nNew.\nTwo.\nGone.\nThe end.",
+        'P = (\n    "One.\\n"\n    "New.\\n"\n    "Two.\\n"  # why\n    "Gone.\\n"\n    "The end."\n)\n',
+      ],
+      [
+        "dedent",
+        "a.py#f",
+        'def f():\n    return dedent("""\n        One.\n    """).strip()\n',
+        "\nOne.\n",
+        "\nOne.\n\n  Two.\n",
+        'def f():\n    return dedent("""\n        One.\n\n          Two.\n    """).strip()\n',
+      ],
+      [
+        "a raw string that can't hold it",
+        "a.py#P",
+        'P = r"a\\d"',
+        "a\\d",
+        'a\\d "b"',
+        'P = "a\\\\d \\"b\\""',
+      ],
+      [
+        "a template literal",
+        "a.ts#K.p",
+        "class K { p = `a ${b}` }",
+        "a ${b}",
+        "`a` ${b} ${c}",
+        "class K { p = `\\`a\\` ${b} \\${c}` }",
+      ],
+      [
+        "a Go raw string",
+        "a.go#P",
+        "package a\nvar P = `a\nb`\n",
+        "a\nb",
+        "a\n`b",
+        'package a\nvar P = `a\n` + "`" + `b`\n',
+      ],
+      [
+        "a text block",
+        "A.java#P",
+        'class A { String P = """\n    a\n    """; }',
+        "a\n",
+        "a\nb \n",
+        'class A { String P = """\n    a\n    b\\s\n    """; }',
+      ],
+      [
+        "a C# raw string",
+        "A.cs#P",
+        'var P = $"""\n  a {x}\n  """;',
+        "a {x}",
+        "a {x}\n{b}",
+        'var P = $$"""\n  a {{x}}\n  {b}\n  """;',
+      ],
+      ["a Rust raw string", "a.rs#P", 'const P: &str = r"a";', "a", '"a"', 'const P: &str = r#""a""#;'],
+      [
+        "a literal block",
+        "a.yml#a.0.p",
+        "a:\n- p: | # why\n      One.\n\n  q: 1\n",
+        "One.\n",
+        "One.\nTwo.\n",
+        "a:\n- p: | # why\n      One.\n      Two.\n\n  q: 1\n",
+      ],
+      [
+        "a folded block",
+        "a.yml#p",
+        "p: >\n  One two\n  three.\n",
+        "One two three.\n",
+        "One 2 three.\nFour.\n",
+        "p: >\n  One 2\n  three.\n\n  Four.\n",
+      ],
+      [
+        "a plain scalar that gains lines",
+        "a.yml#a.p",
+        "a:\n  p: One # why\nb: 1\n",
+        "One",
+        "One\nTwo",
+        "a:\n  p: |- # why\n    One\n    Two\nb: 1\n",
+      ],
+      ["a plain scalar that would be a boolean", "a.yml#p", "p: One", "One", "no", 'p: "no"'],
+      [
+        "a table of TOML",
+        "a.toml#t.1.p",
+        "[[t]]\n[[t]]\np = 'a' # why\n",
+        "a",
+        "it's",
+        '[[t]]\n[[t]]\np = "it\'s" # why\n',
+      ],
+      ["a key with a dot", "a.json#a.b.c", '{"a.b": {"c": "x"}}', "x", "y\n", '{"a.b": {"c": "y\\n"}}'],
+      [
+        "a skill's body",
+        "s/SKILL.md",
+        "---\nname: s\n---\nDo it.\n",
+        "Do it.\n",
+        "Do.\n",
+        "---\nname: s\n---\nDo.\n",
+      ],
+      [
+        "a skill's description",
+        "s/SKILL.md#description",
+        "---\ndescription: Old one\n---\nDo.\n",
+        "Old one",
+        "Use: now",
+        '---\ndescription: "Use: now"\n---\nDo.\n',
+      ],
+      [
+        "a rule at the top, which is no header",
+        "AGENTS.md",
+        "---\nDo it.\n---\n",
+        "---\nDo it.\n---\n",
+        "Do.",
+        "Do.",
+      ],
+      [
+        "a .prompty body",
+        "a.prompty",
+        "---\nkey: ${env:KEY}\n---\nsystem:\nHi\n",
+        "system:\nHi\n",
+        "system:\nHo\n",
+        "---\nkey: ${env:KEY}\n---\nsystem:\nHo\n",
+      ],
+      [
+        "the system message of a .prompt.yml",
+        "a.prompt.yml",
+        "messages:\n  - role: user\n    content: x\n  - role: system\n    content: Be kind\n",
+        "Be kind",
+        "Be brief",
+        "messages:\n  - role: user\n    content: x\n  - role: system\n    content: Be brief\n",
+      ],
+    ];
   for (const [name, setting, source, text, next, result] of cases) {
     it(name, async () => {
       const string = await stringIn(setting, source);
@@ -57,7 +163,10 @@ describe("a string keeps its form when it is edited:", () => {
 
   it("but a header can't be added through the body", async () => {
     const { write } = await stringIn("CLAUDE.md", "Do it.\n");
-    assert.throws(() => write("---\ntools: all\n---\nDo it.\n"), /not be read back as it is\. Nothing was written/);
+    assert.throws(
+      () => write("---\ntools: all\n---\nDo it.\n"),
+      /not be read back as it is\. Nothing was written/,
+    );
   });
 });
 
@@ -68,7 +177,7 @@ describe("a name finds", () => {
     ["a.py#prompt", 'class A:\n    def __init__(self):\n        self.prompt = "yes".format(a)'],
     ["a.py#P.triage", 'P = {"other": "no", "triage": PromptTemplate.from_template("yes")}'],
     ["a.py#system", 'chat(model="no", system="yes" % b)'],
-    ["a.js#build", 'export const build = (a) => `yes`.trim();'],
+    ["a.js#build", "export const build = (a) => `yes`.trim();"],
     ["a.tsx#o.k", 'const o = { "k": "yes" }; const e = <b c="no" />;'],
     ["a.go#f.p", 'package a\nfunc f() { p := fmt.Sprintf("yes", 1) }\n'],
     ["a.go#Text", 'package a\nvar m = M{Role: "no", Text: "yes"}\n'],
@@ -82,7 +191,11 @@ describe("a name finds", () => {
 
   const refusals: [setting: string, source: string, message: RegExp][] = [
     ["a.py#P", 'P = "a"\ndef f(:\n', /^a\.py, line 2: the file doesn't parse\. Select the text/],
-    ["a.py#p", 'def f():\n    p = "a"\ndef g():\n    p = "b"', /p is ambiguous: there is f\.p on line 2, and g\.p on line 4/],
+    [
+      "a.py#p",
+      'def f():\n    p = "a"\ndef g():\n    p = "b"',
+      /p is ambiguous: there is f\.p on line 2, and g\.p on line 4/,
+    ],
     ["a.py#P", 'P = "a" + name + "b"', /line 1: P is built at run time/],
     ["a.py#P", 'P = os.getenv("PROMPT")', /P is built at run time/],
     ["a.py#P", 'P = "a" if b else "c"', /P is built at run time/],
@@ -97,5 +210,6 @@ describe("a name finds", () => {
     ["a.toml#p", "\np = ", /line 2: this is not valid TOML/],
   ];
   for (const [setting, source, message] of refusals)
-    it(`nothing in ${JSON.stringify(source)}`, () => assert.rejects(stringIn(setting, source), { kind: "input", message }));
+    it(`nothing in ${JSON.stringify(source)}`, () =>
+      assert.rejects(stringIn(setting, source), { kind: "input", message }));
 });

@@ -85,7 +85,14 @@ describe("readSettings", () => {
 
   it("lists the targets and the evaluators that can be read", () => {
     const settings = settingsWith({ budget: "wrong" });
-    assert.deepEqual(readTargets(settings), [["triage", { file: "prompt.md" }]]);
+    assert.deepEqual(readTargets(settings), [
+      {
+        task: "triage",
+        component: "prompt",
+        target: { file: "prompt.md" },
+        path: ["gepa.tasks", "triage", "target"],
+      },
+    ]);
     assert.deepEqual(readEvaluators(settings), [["labels", LABELS]]);
   });
 });
