@@ -1,10 +1,11 @@
-// `npm run bench [-- TABLE... --runs N --first-seed N]`. Every figure here is simulated.
+// `npm run bench [-- TABLE... --runs N --first-seed N]`. No real model is called.
 import { Argument, Command } from "commander";
 import { parts, strategies, time } from "./arena/tables";
 import { calibration } from "./calibration";
 import { engineSpeed } from "./engineSpeed";
+import { targetSpeed } from "./targetSpeed";
 
-const TABLES = { strategies, parts, time, calibration, engine: engineSpeed };
+const TABLES = { strategies, parts, time, calibration, engine: engineSpeed, targets: targetSpeed };
 
 const program = new Command("npm run bench --")
   .addArgument(new Argument("[table...]", "all by default").choices(Object.keys(TABLES)))
@@ -13,6 +14,6 @@ const program = new Command("npm run bench --")
   .parse();
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {
-  console.log(`\n${name} (simulated)`);
+  console.log(`\n${name}${name === "targets" ? "" : " (simulated)"}`);
   console.table(await TABLES[name](program.opts()));
 }
