@@ -8,8 +8,8 @@ import { asPlainText } from "./problemReporter";
 import { choose } from "./setup/questions";
 import { nameInFolder, selectionIn, textOfDocument } from "./workspace";
 
-/** A shorter string is as likely to be where the cursor happened to rest. */
-const SHORTEST_PROMPT = 20;
+/** A string of a word or two is as likely to be where the cursor happened to rest. */
+const LIKE_A_PROMPT = /\S\s+\S+\s+\S|[^]{40}/;
 
 /** The string at the cursor, else the selection, else the whole file. */
 export async function targetAtCursor(
@@ -26,7 +26,7 @@ export async function targetAtCursor(
     const string = stringTargetAt(reader, source, span);
     const text = string && reader.placeOf(string, source).text;
     if (!string || text === undefined) return plain;
-    if (text.length >= SHORTEST_PROMPT) return string;
+    if (LIKE_A_PROMPT.test(text)) return string;
     return await choose("What should be optimized?", [
       { label: "The string at the cursor", description: JSON.stringify(text), value: string },
       { label: plain.anchor ? "The selection" : "The whole file", value: plain },

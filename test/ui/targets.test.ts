@@ -26,7 +26,7 @@ describe("prompts where they live, in the examples:", () => {
   const tasks = () => JSON.parse(onDisk(".vscode/settings.json"))["gepa.tasks"];
   const rightClick = async (file: string, line: string, item: string) => {
     await editor.workbench.openFile(file);
-    await editor.workbench.rightClickOn(file, line);
+    await editor.workbench.clickOn(file, line, { button: "right" });
     await editor.workbench.chooseMenuItem(item);
   };
   const setUp = async (command: string) => {
@@ -118,13 +118,13 @@ describe("prompts where they live, in the examples:", () => {
   });
 
   it("freezes lines before a first run, and adds a second file's string to that task", async () => {
-    const { workbench, page } = editor;
+    const { workbench } = editor;
     await workbench.openFile("agent/prompt.mjs");
-    await workbench.wordOn("agent/prompt.mjs", "riders").dblclick();
+    await workbench.clickOn("agent/prompt.mjs", "riders", { clickCount: 2 });
     await workbench.runCommand("GEPA: Freeze these lines");
     await setUp("node agent/check.mjs");
     await workbench.codeLens("Frozen: unfreeze").waitFor();
-    await page.keyboard.press("Escape");
+    await workbench.screenshot("frozen");
 
     await rightClick("agent/tools.json", "Finds a station", "Add to task");
     await workbench.waitForQuickInput("to which task?");
@@ -184,7 +184,7 @@ describe("prompts where they live, in the examples:", () => {
   it("names a string that is built at run time, and offers the selection", async () => {
     await rightClick("built.py", "each parcel", "Optimize this prompt");
     await editor.workbench.notification("built at run time").waitFor();
-    await editor.workbench.wordOn("built.py", "each parcel").dblclick();
+    await editor.workbench.clickOn("built.py", "each parcel", { clickCount: 2 });
     await editor.workbench.notificationButton("built at run time", "Use the Selection").click();
     await editor.workbench.waitForQuickInput("What should this text achieve?");
     await editor.workbench.cancelQuickInput();

@@ -17,7 +17,7 @@ export async function inEditor(workspace: string, baseUrl: string) {
     await workbench.rightClickInEditor("prompt.md");
     await workbench.chooseMenuItem("Optimize this prompt");
     await workbench
-      .statusBarItem(/GEPA: (confirmed|unconfirmed|worse|no.change)/)
+      .statusBarItem(/GEPA: (confirmed|unconfirmed|worse|no change)/)
       .waitFor({ timeout: 3 * HOURS });
     const { state } = await Journal.load((await savedRunFolders(workspace))[0]);
     const result = jsonResult(state, state.ending!);

@@ -58,14 +58,11 @@ export class Workbench {
     await this.page.getByRole("menu").first().waitFor();
   }
 
-  /** The coloured run of text that holds these words. */
-  wordOn(path: string, words: string): Locator {
-    return this.editor(path).locator(".view-line > span > span", { hasText: words }).first();
-  }
-
-  async rightClickOn(path: string, words: string) {
-    await this.wordOn(path, words).click({ button: "right" });
-    await this.page.getByRole("menu").first().waitFor();
+  /** Clicks just inside the coloured run of text that holds these words. Two clicks select its first word. */
+  async clickOn(path: string, words: string, how: { button?: "right"; clickCount?: 2 }) {
+    const run = this.editor(path).locator(".view-line > span > span", { hasText: words }).first();
+    await run.click({ ...how, position: { x: 18, y: 8 } });
+    if (how.button) await this.page.getByRole("menu").first().waitFor();
   }
 
   async rightClickInExplorer(path: string) {
