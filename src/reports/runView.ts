@@ -70,10 +70,11 @@ export function runView(id: string, header: RunHeader, state: RunState, isLive: 
   );
   const labels = new Map(state.rows.map(({ id, label }) => [id, label]));
   const cellView = cellViewer(state);
+  const [only, second] = Object.values(header.targets);
   const models = new Set([header.taskModel, header.reflectionModel]);
   return {
     id,
-    title: [...new Set(Object.values(header.targets).map(labelOf))].join(", ") || (header.task ?? "Run"),
+    title: only && !second ? labelOf(only) : (header.task ?? only?.file ?? "Run"),
     subtitle: [...models].filter(Boolean).join(", reflecting with "),
     isLive,
     failed: state.ending?.status === "failed",

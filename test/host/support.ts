@@ -38,11 +38,9 @@ export async function useScriptedModel() {
 }
 
 export async function setTask(target: unknown, more = {}) {
-  await vscode.workspace
-    .getConfiguration("gepa")
-    .update("tasks", {
-      parcels: { target, dataset: "rows.csv", evaluator: "labels", mode: "multi-task", ...more },
-    });
+  await vscode.workspace.getConfiguration("gepa").update("tasks", {
+    parcels: { target, dataset: "rows.csv", evaluator: "labels", mode: "multi-task", ...more },
+  });
 }
 
 /** Resolves to the run's folder. */

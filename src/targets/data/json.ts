@@ -26,8 +26,9 @@ export function jsonOutline(source: string): Outline {
     };
     entries.push({ path, start, end, string });
     children.forEach((child, index) => {
-      const [key, value] = type === "object" ? (child.children ?? []) : [{ value: index }, child];
-      if (value) visit(value, [...path, String(key?.value)]);
+      const [key, value] = child.children ?? [];
+      if (type === "array") visit(child, [...path, String(index)]);
+      else if (value) visit(value, [...path, String(key?.value)]);
     });
   };
   if (root) visit(root, []);
