@@ -33,6 +33,8 @@ export class WorkspaceCopies {
   private constructor(
     private readonly folder: string,
     private readonly items: readonly Item[],
+    /** Where each target really is, links followed. */
+    private readonly paths: ReadonlyMap<string, string>,
     private readonly count: number,
     private readonly filesWith: (components: Components) => ReadonlyMap<string, string>,
   ) {}
@@ -45,15 +47,17 @@ export class WorkspaceCopies {
   ): Promise<WorkspaceCopies> {
     const folder = await realpath(given);
     const items = await itemsOf(folder);
+    const paths = new Map<string, string>();
     for (const file of filesWith({}).keys()) {
       const path = relative(folder, await realpath(resolve(folder, file)));
+      paths.set(file, path);
       if (!items.some((item) => item.path === path && item.kind === "file"))
         throw new Problem(
           "input",
           `${file} would not be in a copy of the workspace: it lies outside it, or among installed packages.`,
         );
     }
-    return new WorkspaceCopies(folder, items, count, filesWith);
+    return new WorkspaceCopies(folder, items, paths, count, filesWith);
   }
 
   /** No more calls may be under way at once than there are copies. */
@@ -63,7 +67,7 @@ export class WorkspaceCopies {
     if (copy === undefined) throw new Error("Every copy of the workspace is in use.");
     try {
       for (const [file, text] of this.filesWith(components)) {
-        const path = join(copy, relative(this.folder, await realpath(resolve(this.folder, file))));
+        const path = join(copy, this.paths.get(file) ?? file);
         await mkdir(dirname(path), { recursive: true });
         await writeFile(path, text);
       }

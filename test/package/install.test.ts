@@ -26,7 +26,8 @@ describe("gepa, installed outside the checkout,", () => {
 async function install(source: string): Promise<string> {
   const project = temporaryFolder({
     "package.json": { private: true },
-    "seed.txt": SEED,
+    // Reading it takes a grammar, which the package must have brought.
+    "seed.py": `SEED = """${SEED}"""\n`,
     "rows.jsonl": ROWS.map((row) => `${JSON.stringify(row)}\n`).join(""),
   });
   await execa({ cwd: project })`npm install --no-audit --no-fund --prefer-offline ${source}`;
@@ -40,7 +41,7 @@ async function assertOptimizes(project: string) {
   try {
     const gepa = join(project, "node_modules", ".bin", "gepa");
     const { stdout } = await execa({ cwd: project, env })`${gepa} optimize
-      --seed seed.txt --dataset rows.jsonl --scorer equals
+      --seed seed.py#SEED --dataset rows.jsonl --scorer equals
       --base-url ${model.url} --task-model task --reflection-model reflect --max-calls 60 --json`;
     const { best } = JSON.parse(stdout);
     assert.ok(best.text.includes(LEARNED_RULE), `The best candidate lacks the rule:\n${best.text}`);

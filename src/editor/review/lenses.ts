@@ -56,7 +56,7 @@ function lensesForAll(session: ReviewSession): Lens[] {
   const lenses: (Lens | false | undefined)[] = [
     several && ["Accept All", "gepa.review.acceptAll"],
     several && ["Reject All", "gepa.review.rejectAll"],
-    session.mix && ["$(beaker) Score this mix", "gepa.scoreMix", `${MIX_NOTICE}.`],
+    session.mix && ["$(beaker) Not yet scored: Score this mix", "gepa.scoreMix", `${MIX_NOTICE}.`],
     next && [
       `Next: ${next.id}`,
       "gepa.review.next",
