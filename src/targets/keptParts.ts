@@ -1,5 +1,5 @@
 import { timesIn } from "../text/lines";
-import { isProse } from "./fileKinds";
+import { extensionOf, isProse } from "./fileKinds";
 import type { Place } from "./place";
 import type { Target } from "./target";
 
@@ -7,13 +7,19 @@ import type { Target } from "./target";
 const NAMED = [
   /\$\{[^{}\n]+\}/g,
   /(?<![${])\{[\p{L}_][\p{L}\p{N}_.]*(?:![rsa])?(?::[^{}\s"']*)?\}(?!\})/gu,
-  /\{\{[^{}\n]+\}\}|\{%[^\n]*?%\}/g,
+  // `{{"key": 1}}` is JSON in a format string.
+  /\{\{(?!\s*"\w+":)[^{}\n]+\}\}|\{%[^\n]*?%\}/g,
   /%\(\w+\)[sdrf]/g,
   /\{\d+\}/g,
   /#tool:[\w/-]+|\$ARGUMENTS\b/g,
 ];
 /** Filled by their order. */
-const POSITIONAL = /%%|%[sdvq]|\{\}/g;
+const POSITIONAL = /%%|%(?:[sdvqfr]|[+#]v|\.\d+f)|\{(?::[^{}\s"']+)?\}/g;
+/** The syntax of format strings. There a mark outside a field must be doubled, or filling the string fails. */
+const FORMAT_STRINGS = [
+  { languages: ["py", "cs"], mark: /[{}]/, field: /\{\{|\}\}|(\{[\p{L}\p{N}_.]*(?:[!:[][^{}\s"']*)?\})/gu },
+  { languages: ["py", "go", "java"], mark: /%/, field: /%%|(%(?:\(\w+\))?[+#]?(?:\.\d+)?[sdvqfrn])/g },
+];
 /** In a `.prompty` file, such a line starts a message. */
 export const ROLE_LINE = /^[ \t#]*(system|user|assistant|developer|function)[ \t]*(?:\[.*\])?:[ \t]*$/gim;
 
@@ -56,11 +62,27 @@ export class KeptParts {
     const [lost, invented] = [this.lostBetween(seed, text), this.lostBetween(text, seed)];
     if (lost) return `The proposal lost the placeholder ${lost}.`;
     if (invented) return `The proposal invented the placeholder ${invented}.`;
+    const lone = this.loneMarkIn(text);
+    if (lone) return `The proposal has a lone ${lone}, which a format string must write as ${lone}${lone}.`;
     const order = this.orderedIn(seed).join(" ");
     if (this.orderedIn(text).join(" ") === order) return undefined;
     return this.ordered === ROLE_LINE
       ? `The proposal must start exactly these messages, in this order: ${order || "none"}`
       : `The proposal must have exactly these placeholders, in this order: ${order}`;
+  }
+
+  /** Only where the seed is a format string: it has a field, and no lone mark of its own. */
+  private loneMarkIn(text: string): string | undefined {
+    const { text: seed, isEncoded, interpolations } = this.seed;
+    if (!isEncoded || interpolations.length > 0 || this.target.ranges || this.target.outputSchema)
+      return undefined;
+    return FORMAT_STRINGS.flatMap(({ languages, mark, field }) => {
+      const loneIn = (text: string): string | undefined => mark.exec(text.replace(field, ""))?.[0];
+      const isUsed =
+        languages.includes(extensionOf(this.target.file)) &&
+        [...seed.matchAll(field)].some((found) => found[1]);
+      return isUsed && !loneIn(seed) ? (loneIn(text) ?? []) : [];
+    })[0];
   }
 
   private namedIn(text: string): string[] {

@@ -36,6 +36,8 @@ export function selectionTarget(file: string, source: string, span: Span | undef
 /** The generation settings on the cursor's line with those beside them, or the JSON Schema that the file is. */
 export function otherComponentAt(reader: TargetFile, source: string, offset: number): Target | undefined {
   const { file } = reader;
+  // Many headers are not strict YAML, which is no concern of the text below.
+  if (isMarkdown(file) && offset >= bodyStartOf(source)) return undefined;
   return reader.inOutline(source, "", (outline) => {
     const isSchema =
       /\.jsonc?$/i.test(file) && ["type", "properties"].every((key) => entriesNamed(outline, key).length > 0);

@@ -9,11 +9,15 @@ export interface TextChange {
 
 /** Past this many changed words, lines count as rewritten whole. It bounds the work. */
 const MOST_WORD_EDITS = 500;
+/** And past this many changed lines, the text does. */
+const MOST_LINE_EDITS = 2000;
 
 /** By lines, and by words within the lines that were replaced. */
 export function changesBetween(before: string, after: string): TextChange[] {
+  const lines = diffLines(before, after, { maxEditLength: MOST_LINE_EDITS });
+  if (!lines) return [{ start: 0, end: before.length, length: after.length }];
   let growth = 0;
-  return changesIn(diffLines(before, after), 0).flatMap((change) => {
+  return changesIn(lines, 0).flatMap((change) => {
     const { start, end, length } = change;
     const added = after.slice(start + growth, start + growth + length);
     growth += length - (end - start);

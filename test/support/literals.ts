@@ -90,6 +90,7 @@ export const KINDS: Record<string, { wrap: (literal: string, name: string) => st
           "Sort it\n  now",
           "'Sort ''it''.'",
           '"Sort\\tit."',
+          '"Sort\\n\\\n  \\ it\n\n  now\n  too."',
           "| # stays\n    Sort it.\n\n      Be brief.",
         ],
         ...[">-\n  Sort it\n  now.\n\n  End.", "|+\n  Sort it."],

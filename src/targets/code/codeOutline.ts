@@ -12,10 +12,12 @@ interface Run extends Span {
 }
 
 const JOINS = ["binary_expression", "binary_operator", "concatenated_string"];
+const FUNCTIONS = ["arrow_function", "function_expression", "lambda", "lambda_expression"];
+const RETURNS = ["return_statement", "return_expression"];
 /** What may stand around a string and leave it the value in all but white space and placeholders. */
 const WRAPPING_CALL =
-  /(?:\b\w+(?:\.|::))*\b(?:dedent|cleandoc|from_template|fromTemplate|from|[fF]ormat|Sprintf|TrimSpace|\w+!)\s*[({]/g;
-const BEFORE = /^(?:[\s({&]|(?:\([^()]*\)[^=()]*|\w+\s*)?=>|[\w.]+$)*$/;
+  /(?:\b\w+(?:\.|::))*\b(?:dedent|cleandoc|from_template|fromTemplate|(?:String|Cow)::from|(?:[sS]tring|MessageFormat|util)\.[fF]ormat|Sprintf|TrimSpace|(?:format|formatdoc|indoc)!)\s*[({]/g;
+const BEFORE = /^[\s({&]*[\w.]*$/;
 const AFTER =
   /^[\s)};]*(?:$|as\s|satisfies\s|%|\.(?:[lr]?strip|[tT]rim\w*|format\w*|stripIndent|to_string|to_owned|into)\()/;
 const COMMENT = /(?:#|\/\/).*/g;
@@ -56,15 +58,22 @@ export function codeOutline(language: Language, root: Node, source: string): Out
 function runsIn({ strings }: Language, root: Node): Run[] {
   const runs: Run[] = [];
   const partial = new Set<number>();
-  const operandsOf = (node: Node): Node[] => {
-    const joins = node.type === "concatenated_string" || node.childForFieldName("operator")?.type === "+";
-    if (!JOINS.includes(node.type) || !joins) return [node];
-    const children = node.namedChildren.filter((child): child is Node => child?.isExtra === false);
-    return children.flatMap(operandsOf);
+  // A chain of joins is as deep as it is long, so it is flattened once and without recursion.
+  const flattened = new Set<number>();
+  const operandsOf = (whole: Node): Node[] => {
+    const operands: Node[] = [];
+    for (let waiting = [whole], node; (node = waiting.pop());) {
+      const joins = node.type === "concatenated_string" || node.childForFieldName("operator")?.type === "+";
+      if (JOINS.includes(node.type) && joins) {
+        flattened.add(node.id);
+        waiting.push(...partsOf(node).reverse());
+      } else operands.push(node);
+    }
+    return operands;
   };
   for (const node of root.descendantsOfType([...strings, ...JOINS])) {
     // TypeScript's type `string` has the same name as a quoted one.
-    if (!node?.isNamed || node.startIndex < (runs.at(-1)?.end ?? 0)) continue;
+    if (!node?.isNamed || node.startIndex < (runs.at(-1)?.end ?? 0) || flattened.has(node.id)) continue;
     const nodes = operandsOf(node);
     const quoted = nodes.filter(({ type }) => strings.includes(type));
     if (quoted.length === nodes.length)
@@ -77,7 +86,7 @@ function runsIn({ strings }: Language, root: Node): Run[] {
 function entriesIn({ bindings }: Language, root: Node, source: string): Omit<Entry, "string">[] {
   const entries: Omit<Entry, "string">[] = [];
   const scopes: { end: number; path: string[] }[] = [];
-  for (const node of root.descendantsOfType([...Object.keys(bindings), "return_statement"])) {
+  for (const node of root.descendantsOfType([...Object.keys(bindings), ...RETURNS])) {
     if (!node) continue;
     while ((scopes.at(-1)?.end ?? Infinity) <= node.startIndex) scopes.pop();
     // What a function returns goes by the function's name.
@@ -89,11 +98,24 @@ function entriesIn({ bindings }: Language, root: Node, source: string): Omit<Ent
       : [];
     const path = [...(scopes.at(-1)?.path ?? []), ...own];
     scopes.push({ end: node.endIndex, path });
-    const value =
-      valueField === LAST_CHILD ? node.lastNamedChild : valueField && node.childForFieldName(valueField);
+    const bound =
+      valueField === LAST_CHILD ? partsOf(node).at(-1) : valueField && node.childForFieldName(valueField);
+    const value = bound && bound.id !== name?.id && resultOf(bound);
     if (value && path.length > 0) entries.push({ path, ...spanOfNode(value) });
   }
   return entries;
+}
+
+/** A function stands for its result. Where that takes a `return`, the `return` is the entry. */
+function resultOf(value: Node): Node | undefined {
+  const body = (FUNCTIONS.includes(value.type) && value.childForFieldName("body")) || value;
+  if (!/^(?:(?:statement_)?block|arrow_expression_clause)$/.test(body.type)) return body;
+  const last = partsOf(body).at(-1);
+  return last && !/statement|declaration|return/.test(last.type) ? last : undefined;
+}
+
+function partsOf(node: Node): Node[] {
+  return node.namedChildren.filter((child): child is Node => child?.isExtra === false);
 }
 
 function firstError(node: Node): Node {

@@ -19,7 +19,8 @@ export const csharp: Language = {
     property_declaration: ["name", "value"],
     assignment_expression: ["left", "right"],
     argument: ["name", LAST_CHILD],
-    method_declaration: ["name"],
+    method_declaration: ["name", "body"],
+    local_function_statement: ["name", "body"],
     class_declaration: ["name"],
   },
   pieceOf(node, source) {

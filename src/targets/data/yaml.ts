@@ -2,6 +2,9 @@ import { isMap, isNode, isScalar, isSeq, parseAllDocuments, type Scalar } from "
 import { dataOutline, Unreadable, type Entry, type Outline } from "../outline";
 import { scalarRewrites } from "./yamlScalar";
 
+/** Checking that keys are unique takes quadratic time, and a repeated one is refused as ambiguous anyway. */
+const OPTIONS = { prettyErrors: false, uniqueKeys: false };
+
 export function yamlOutline(source: string): Outline {
   const entries: Entry[] = [];
   /** @param owner where its key starts, or else its list */
@@ -26,7 +29,7 @@ export function yamlOutline(source: string): Outline {
       for (const { key, value } of node.items)
         if (isScalar(key)) visit(value, [...path, String(key.value)], key.range?.[0] ?? start);
   };
-  for (const { errors, contents } of parseAllDocuments(source, { prettyErrors: false })) {
+  for (const { errors, contents } of parseAllDocuments(source, OPTIONS)) {
     if (errors[0]) throw new Unreadable(`this is not valid YAML (${errors[0].message})`, errors[0].pos[0]);
     visit(contents, [], 0);
   }

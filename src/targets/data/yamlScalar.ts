@@ -1,7 +1,9 @@
 import { diffArrays } from "diff";
 import type { Scalar } from "yaml";
 import type { Span } from "../anchor";
-import { escaping, UNPRINTABLE } from "../literal/escapes";
+import { backslashes, escaping, UNPRINTABLE } from "../literal/escapes";
+import { literalOf } from "../literal/literal";
+import { atomsOf, type Quoting, type Reading } from "../literal/piece";
 import type { Rewrite } from "../outline";
 
 export interface PlacedScalar extends Span {
@@ -11,9 +13,14 @@ export interface PlacedScalar extends Span {
   depth: number;
 }
 
-const inQuotes = escaping('"');
+/** Past this many changed words, the scalar is written anew. It bounds the work. */
+const MOST_WORD_EDITS = 2000;
+
+const ESCAPES = backslashes("abefnrtv", /[ "/\\0]|\n[ \t]*|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}/);
+const FOLD: Reading = [/[ \t]*\n[ \t\n]*/y, (source) => source.replace(/[^\n]/g, "").slice(1) || " "];
+const QUOTING: Quoting = { open: '"', close: '"', spell: escaping('"') };
 const doubleQuoted = (text: string): string =>
-  Array.from(text, (character) => inQuotes(character, "")).join("");
+  Array.from(text, (character) => QUOTING.spell(character, "")).join("");
 
 /** In its own style with only the changed words touched, then as a literal block, and then in double quotes. */
 export function* scalarRewrites(source: string, scalar: PlacedScalar, text: string): Iterable<Rewrite> {
@@ -25,6 +32,11 @@ export function* scalarRewrites(source: string, scalar: PlacedScalar, text: stri
   const [, mark = "", comment = ""] = (isBlock && /^(\S+)(.*)/.exec(old)) || [];
   const indent = /\n( +)\S/.exec(old)?.[1] ?? " ".repeat(depth + 2);
 
+  if (type === "QUOTE_DOUBLE") {
+    const atoms = atomsOf(source, { start: start + 1, end: end - 1 }, [ESCAPES, FOLD]);
+    yield* literalOf(source, [{ start, end, atoms, quoting: QUOTING, fallbacks: [] }]).rewrites(text);
+    return;
+  }
   if (!UNPRINTABLE.test(text)) {
     const head = isBlock ? mark + comment : type === "PLAIN" ? "" : old.charAt(0);
     const tail = isBlock ? "" : head;
@@ -32,7 +44,7 @@ export function* scalarRewrites(source: string, scalar: PlacedScalar, text: stri
     if (body !== undefined) yield { start, end, source: head + body + tail };
 
     const after = isBlock ? "" : (/^.*/.exec(source.slice(end))?.[0] ?? "");
-    const wantsBlock = isBlock || (text.includes("\n") && type !== "QUOTE_DOUBLE");
+    const wantsBlock = isBlock || text.includes("\n");
     if (wantsBlock && /^\s*(#.*)?$/.test(after) && /^\n*[^\s]/.test(text)) {
       const lines = text.replace(/\n$/, "").replace(/^(?=.)/gm, indent);
       const header = (text.endsWith("\n") ? "|" : "|-") + comment + after;
@@ -56,20 +68,17 @@ function wordsReplaced(
   if (type === "PLAIN" && !/^\p{L}[^\t]* [^\t]*$/u.test(text)) return undefined;
 
   const spell = (token: string): string => {
-    if (!token.includes("\n"))
-      return type === "QUOTE_DOUBLE"
-        ? doubleQuoted(token)
-        : type === "QUOTE_SINGLE"
-          ? token.replaceAll("'", "''")
-          : token;
+    if (!token.includes("\n")) return type === "QUOTE_SINGLE" ? token.replaceAll("'", "''") : token;
     // Every style but the literal one folds a single line break into a space.
     return token.replace(/\n(?=[^\n]*$)/, (type === "BLOCK_LITERAL" ? "\n" : "\n\n") + indent);
   };
   const tokensOf = (text: string): string[] => text.trim().match(/\s+|\S+/g) ?? [];
   const [sources, olds] = [tokensOf(body), tokensOf(before)];
   if (sources.length !== olds.length) return undefined;
+  const changes = diffArrays(olds, tokensOf(text), { maxEditLength: MOST_WORD_EDITS });
+  if (!changes) return undefined;
   let at = 0;
-  const parts = diffArrays(olds, tokensOf(text)).flatMap(({ added, removed, value }) => {
+  const parts = changes.flatMap(({ added, removed, value }) => {
     if (added) return value.map(spell);
     at += value.length;
     return removed ? [] : sources.slice(at - value.length, at);

@@ -19,17 +19,20 @@ export function literalOf(source: string, pieces: readonly [Piece, ...Piece[]]):
 
   function* rewrites(text: string): Iterable<Rewrite> {
     const drafts = spliced(pieces, text, interpolations);
-    const parts = pieces.flatMap(({ quoting, atoms, ...span }, at) => {
+    const ablest = pieces.find(({ quoting }) => quoting.interpolate) ?? pieces[0];
+    const parts = pieces.flatMap(({ quoting, atoms, fallbacks, ...span }, at) => {
       const own = drafts[at] ?? [];
       const isSame = own.length === atoms.length && own.every((atom, index) => atom === atoms[index]);
       const gap = gaps[at] ?? "";
       // A piece that was emptied goes, unless a comment or the join's own start would go with it.
       if (!isSame && own.length === 0 && at > 0 && /^[\s+\\]*$/.test(gap)) return [];
-      return [gap, isSame ? source.slice(span.start, span.end) : spelled(own, quoting, lineGap)];
+      let part = isSame ? source.slice(span.start, span.end) : spelled(own, quoting, lineGap);
+      // One piece takes another form by itself, so that the others and the comments between them stay.
+      for (const other of [...fallbacks, ablest.quoting]) part ??= spelled(unspelled(own), other, lineGap);
+      return [gap, part];
     });
     if (!parts.includes(undefined)) yield { start, end, source: parts.join("") };
 
-    const ablest = pieces.find(({ quoting }) => quoting.interpolate) ?? pieces[0];
     for (const quoting of [ablest.quoting, ...ablest.fallbacks]) {
       const whole = spelled(draftsOf(text, interpolations), quoting, lineGap);
       if (whole !== undefined) yield { start, end, source: whole };
@@ -81,6 +84,10 @@ function draftsOf(text: string, interpolations: readonly string[]): Draft[] {
   return drafts;
 }
 
+function unspelled(drafts: readonly Draft[]): Draft[] {
+  return drafts.flatMap(({ text, isInterpolation }) => draftsOf(text, isInterpolation ? [text] : []));
+}
+
 function spelled(
   drafts: readonly Draft[],
   quoting: Quoting,
@@ -91,11 +98,17 @@ function spelled(
   let startsLine = true;
   for (const [at, { text, source, isInterpolation }] of drafts.entries()) {
     const rest = drafts.slice(at + 1, at + 1 + LOOKAHEAD).map((draft) => draft.text);
-    const spelling = source ?? (isInterpolation ? interpolate?.(text) : spell(text, rest.join("")));
+    const anew = (): string | undefined =>
+      isInterpolation ? interpolate?.(text) : spell(text, rest.join(""));
+    // A bare quote or dollar that stays may need an escape for what now follows it.
+    const spelling = /^["'$]$/.test(source ?? "") ? (anew() ?? source) : (source ?? anew());
     if (spelling === undefined) return undefined;
     parts.push(startsLine && text !== "\n" ? indent : "", spelling);
     startsLine = text === "\n" && spelling.endsWith("\n");
-    if (text === "\n" && !startsLine && lineGap && rest.length > 0) parts.push(close, lineGap, open);
+    if (text !== "\n" || startsLine || !lineGap) continue;
+    // A blank line stays with the line before it, and so does a line that was there already.
+    const next = drafts[at + 1];
+    if (next && next.text !== "\n" && !(source && next.source)) parts.push(close, lineGap, open);
   }
   return [...parts, startsLine ? closingIndent : "", close].join("");
 }

@@ -30,6 +30,38 @@ describe("a string keeps its form when it is edited:", () => {
         'P = (\n    "One.\\n"\n    "New.\\n"\n    "Two.\\n"  # why\n    "Gone.\\n"\n    "The end."\n)\n',
       ],
       [
+        "a piece of several lines",
+        "a.py#P",
+        'P = (\n  "One.\\nTwo.\\n\\n"\n  "End."\n)',
+        "One.\nTwo.\n\nEnd.",
+        "First.\nTwo.\n\nNew.\n\nEnd.",
+        'P = (\n  "First.\\nTwo.\\n\\n"\n  "New.\\n\\n"\n  "End."\n)',
+      ],
+      [
+        "a piece that gains an interpolation",
+        "a.py#P",
+        'P = (\n  "Help them. "  # why\n  f"Greet {x}."\n)',
+        "Help them. Greet {x}.",
+        "Help {x}. Greet {x}.",
+        'P = (\n  f"Help {x}. "  # why\n  f"Greet {x}."\n)',
+      ],
+      [
+        "a wrapped scalar in double quotes",
+        "a.yml#p",
+        'p: "Caf\\xE9 one.\\nTwo\\\n  \\ three\n  four."\n',
+        "Café one.\nTwo three four.",
+        "Café 1.\nNew.\nTwo three four.",
+        'p: "Caf\\xE9 1.\\nNew.\\nTwo\\\n  \\ three\n  four."\n',
+      ],
+      [
+        "a quote that comes to stand at the end",
+        "a.py#P",
+        'P = """\\\nSay \\\n"hi" now"""',
+        'Say "hi" now',
+        'Say "hi"',
+        'P = """\\\nSay \\\n"hi\\""""',
+      ],
+      [
         "dedent",
         "a.py#f",
         'def f():\n    return dedent("""\n        One.\n    """).strip()\n',
@@ -171,6 +203,12 @@ describe("a string keeps its form when it is edited:", () => {
 });
 
 describe("a name finds", () => {
+  it("a string beside very long chains of joins", async () => {
+    const chain = (operand: string) => Array<string>(5000).fill(operand).join(" +\n");
+    const source = `const q = ${chain('"a" + b')};\nconst p = ${chain('"a"')};`;
+    assert.equal((await stringIn("a.js#p", source)).text, "a".repeat(5000));
+  });
+
   const cases: [setting: string, source: string][] = [
     ["a.py#Agent.PROMPT", 'PROMPT = "no"\nclass Agent:\n    PROMPT: str = "yes"'],
     ["a.py#PROMPT", 'PROMPT = "yes"\nclass Agent:\n    PROMPT = "no"'],
@@ -184,6 +222,15 @@ describe("a name finds", () => {
     ["A.java#prompt", 'class A { String prompt() { return "ye" + "s"; } }'],
     ["A.cs#A.P", 'class A { string P => "yes"; }'],
     ["a.rs#prompt", 'fn prompt() -> String { String::from("yes") }'],
+    ["a.js#build", "const build = (a) => { const b = 'no'; return `yes`; };"],
+    ["a.js#o.build", "const o = { build: function () { return 'yes'; } };"],
+    ["a.ts#build", "const build = async (a: 'no' | 'nor' = 'no'): Promise<string> => `yes`;"],
+    ["a.py#build", 'build = lambda a="no": "yes"'],
+    ["A.cs#P", 'class A { string P(int a) => "yes"; }'],
+    ["A.cs#P", 'class A { string P; A() { P = string.Format("yes", 1); } }'],
+    ["a.rs#prompt", 'fn prompt() -> String { let a = "no"; format!("yes") }'],
+    ["a.rs#prompt", 'fn prompt() -> String { return "yes".to_string(); }'],
+    ["a.yml#p", "q: 1\nq: 2\np: yes"],
     ["c#/my #1.yaml#p", "p: 'yes'"],
   ];
   for (const [setting, source] of cases)
@@ -200,6 +247,10 @@ describe("a name finds", () => {
     ["a.py#P", 'P = os.getenv("PROMPT")', /P is built at run time/],
     ["a.py#P", 'P = "a" if b else "c"', /P is built at run time/],
     ["a.py#P", 'P = "\\n".join(lines)', /P is built at run time/],
+    ["a.py#P", 'P = TEMPLATE.format("billing")', /P is built at run time/],
+    ["a.rs#P", 'const P: &str = include_str!("prompt.md");', /P is built at run time/],
+    ["a.rs#P", 'const P: &str = concat!("a", "b");', /P is built at run time/],
+    ["a.yml#p", "p: a\np: b", /p is ambiguous/],
     ["a.py#P", 'P = b"bytes"', /P is built at run time/],
     ["a.py#P", 'P = {"a": "b"}', /\(P\.\* names each of its strings\)/],
     ["a.py#Q", 'P = "a"', /^a\.py: nothing is named Q\./],

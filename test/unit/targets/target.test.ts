@@ -61,6 +61,7 @@ describe("the cursor finds", () => {
     ["a.yml", "a:\n  - p: |\n      So‸rt", { name: "a.0.p" }],
     ["SKILL.md", "---\ndescription: So‸rt\n---\nBody", { name: "description" }],
     ["SKILL.md", "---\ndescription: Sort\n---\nBo‸dy", undefined],
+    ["a.mdc", "---\nglobs: *.ts\ndescription: Use: now\n---\nBo‸dy", undefined],
     ["a.json", '‸{ "type": "object", "properties": {} }', { outputSchema: true }],
     [
       "a.py",
@@ -116,6 +117,13 @@ describe("a proposal must keep", () => {
     ["a.py#P", 'P = f"a {x}"', '{x} as {"a": 1}', undefined],
     ["a.py#P", 'P = "a {x}"', "a", /lost the placeholder \{x\}/],
     ["a.py#P", 'P = "a"', "a {x} 5%s", undefined],
+    ["a.py#P", 'P = "a {x}"', '{x} as {"a": 1}', /a lone \{, which a format string must write as \{\{/],
+    ["a.py#P", "P = '{x} as {{\"a\": 1}}'", '{x} as {{"b": {{"c": 2}}}}', undefined],
+    ["a.py#P", "P = '{x} as {\"a\": 1}'", '{x} as {"b": 2}', undefined],
+    ["a.go#P", 'package a\nconst P = "Sort %s"\n', "Sort %s, 100% right", /a lone %/],
+    ["a.go#P", 'package a\nconst P = "Sort %s"\n', "Sort %s, 100%% right", undefined],
+    ["a.go#P", 'package a\nconst P = "%s costs %.2f"\n', "%s costs", /in this order: %s %\.2f/],
+    ["a.rs#P", 'fn P() { format!("{} has {:?}") }', "{:?} for {}", /in this order: \{\} \{:\?\}/],
     ["a.go#P", 'package a\nconst P = "%s has %d"\n', "%d for %s", /in this order: %s %d/],
     [
       "a.prompt.md",
