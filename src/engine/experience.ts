@@ -14,12 +14,15 @@ const KIND_WEIGHTS: Record<EditKind, number> = {
 /** A text with fewer lines has little to shorten or reorder. */
 const LONG_TEXT_LINES = 6;
 const REJECTIONS_REMEMBERED = 4;
+/** A small model copies the lines that it is shown as failures. One that does so this often is shown no more. */
+const MOST_ECHOES = 2;
 
 /** What earlier proposals teach the next one. */
 export class Experience {
   /** The reasons why the latest proposals, all in a row, could not be used. */
   refusals: string[] = [];
   rejected: string[] = [];
+  private echoes = 0;
   private readonly kinds = new Map<EditKind, { tried: number; won: number }>();
   private readonly turns = new Map<string, number>();
 
@@ -49,10 +52,11 @@ export class Experience {
   }
 
   noteRejection(parent: Components, child: Components): void {
-    const added = editsBetween(parent, child).map(addedText).filter(Boolean).join("\n");
-    if (added !== "")
-      this.rejected = [...this.rejected.filter((text) => text !== added), added].slice(
-        -REJECTIONS_REMEMBERED,
-      );
+    const added = editsBetween(parent, child).map(addedText).filter(Boolean);
+    const shown = new Set(this.rejected.flatMap((text) => text.split("\n")));
+    if (added.some((line) => shown.has(line))) this.echoes++;
+    if (this.echoes >= MOST_ECHOES) this.rejected = [];
+    else if (added.length > 0)
+      this.rejected = [...new Set([...this.rejected, added.join("\n")])].slice(-REJECTIONS_REMEMBERED);
   }
 }

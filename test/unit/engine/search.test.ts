@@ -111,6 +111,18 @@ describe("the search", () => {
     assert.doesNotMatch(JSON.stringify(events.filter(({ type }) => type === "proposed")), /forbidden/);
   });
 
+  it("stops showing rejected lines to a model that copies them", async () => {
+    let count = 0;
+    const { revisions } = await runEngine({
+      ...{ ...generalizing, limits: { maxIterations: 4 } },
+      revise: () => `seed\nidle\nfiller ${count++}`,
+    });
+    assert.deepEqual(
+      revisions.map(({ rejected }) => rejected.length),
+      [0, 1, 2, 0],
+    );
+  });
+
   it("trims the idle and harmful lines that come with a fix", async () => {
     const { lines } = await runEngine({
       ...generalizing,
