@@ -137,11 +137,10 @@ function candidateViews(
     leaderCounts.set(rowId, (leaderCounts.get(rowId) ?? 0) + 1);
   return pool.map((candidate) => {
     const { id, origin, parents, reason, cells } = candidate;
-    const alone = new Set(
-      frontier.size > 1
-        ? rowsLed(frontier.get(candidate)).filter((rowId) => leaderCounts.get(rowId) === 1)
-        : [],
-    );
+    // Being the only one to have run a row, and getting it wrong, is no lead worth showing.
+    const leadsAlone = (rowId: string): boolean =>
+      leaderCounts.get(rowId) === 1 && cellView(rowId, cells.get(rowId)).level > 0;
+    const alone = new Set(frontier.size > 1 ? rowsLed(frontier.get(candidate)).filter(leadsAlone) : []);
     const notes = [
       id === state.leaderId && "leader",
       origin === "seed"
@@ -158,7 +157,7 @@ function candidateViews(
       canReview: canReview(state, candidate),
       cells: rowIds.map((rowId) => ({
         ...cellView(rowId, cells.get(rowId)),
-        leadsAlone: alone.has(rowId) && cells.has(rowId),
+        leadsAlone: alone.has(rowId),
       })),
     };
   });

@@ -24,10 +24,12 @@ export function nameOfPreview(preview: vscode.Uri): PreviewName {
   };
 }
 
-/** The preview that a command was called on, or else the one in the active tab. */
+/** The preview that a command was called on, or else the one in view. */
 export function previewFor(uri: vscode.Uri | undefined): vscode.Uri {
-  const preview =
-    uri?.scheme === REVIEW_SCHEME ? uri : previewIn(vscode.window.tabGroups.activeTabGroup.activeTab);
+  // Just after a click in the panel its group may still count as active, though the keys go to the diff.
+  const { activeTabGroup, all } = vscode.window.tabGroups;
+  const inView = [activeTabGroup, ...all].map(({ activeTab }) => previewIn(activeTab)).find(Boolean);
+  const preview = uri?.scheme === REVIEW_SCHEME ? uri : inView;
   if (!preview) throw new Problem("input", "Open a candidate's review first.");
   return preview;
 }

@@ -108,7 +108,7 @@ export class Reviews implements vscode.Disposable {
   /** In the diff tab the usual keys would act on the preview, so these two pass them to the real file. */
   async undo(): Promise<void> {
     const shown = await this.shownIn(undefined);
-    const { viewColumn } = vscode.window.tabGroups.activeTabGroup;
+    const viewColumn = tabsOf(nameOf(shown))[0]?.group.viewColumn;
     await vscode.window.showTextDocument(shown.session.uriOf(shown.review), { viewColumn, preview: false });
     await vscode.commands.executeCommand("undo");
     await showDiff(shown);

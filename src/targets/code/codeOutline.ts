@@ -24,7 +24,7 @@ const COMMENT = /(?:#|\/\/).*/g;
 
 export function codeOutline(language: Language, root: Node, source: string): Outline {
   if (root.hasError) throw new Unreadable("the file doesn't parse", firstError(root).startIndex);
-  const runs = runsIn(language, root);
+  const runs = runsIn(language, root, source);
   const valueOf = ({ nodes }: Run): StringValue | undefined => {
     const [first, ...rest] = nodes.flatMap((node) => language.pieceOf(node, source) ?? []);
     return first && rest.length === nodes.length - 1 ? literalOf(source, [first, ...rest]) : undefined;
@@ -55,7 +55,7 @@ export function codeOutline(language: Language, root: Node, source: string): Out
 
 // Both walks go from the top down: asking a node for its parent costs as much as the file is long.
 
-function runsIn({ strings }: Language, root: Node): Run[] {
+function runsIn({ strings }: Language, root: Node, source: string): Run[] {
   const runs: Run[] = [];
   const partial = new Set<number>();
   // A chain of joins is as deep as it is long, so it is flattened once and without recursion.
@@ -63,8 +63,11 @@ function runsIn({ strings }: Language, root: Node): Run[] {
   const operandsOf = (whole: Node): Node[] => {
     const operands: Node[] = [];
     for (let waiting = [whole], node; (node = waiting.pop());) {
-      const joins = node.type === "concatenated_string" || node.childForFieldName("operator")?.type === "+";
-      if (JOINS.includes(node.type) && joins) {
+      const { type } = node;
+      if (
+        type === "concatenated_string" ||
+        (JOINS.includes(type) && node.childForFieldName("operator")?.type === "+")
+      ) {
         flattened.add(node.id);
         waiting.push(...partsOf(node).reverse());
       } else operands.push(node);
@@ -72,8 +75,9 @@ function runsIn({ strings }: Language, root: Node): Run[] {
     return operands;
   };
   for (const node of root.descendantsOfType([...strings, ...JOINS])) {
-    // TypeScript's type `string` has the same name as a quoted one.
-    if (!node?.isNamed || node.startIndex < (runs.at(-1)?.end ?? 0) || flattened.has(node.id)) continue;
+    if (!node || node.startIndex < (runs.at(-1)?.end ?? 0) || flattened.has(node.id)) continue;
+    // That rules out arithmetic, and TypeScript's type `string`, whose node has the name of a quoted one.
+    if (!/["'`]/.test(source.slice(node.startIndex, node.endIndex))) continue;
     const nodes = operandsOf(node);
     const quoted = nodes.filter(({ type }) => strings.includes(type));
     if (quoted.length === nodes.length)
@@ -99,7 +103,7 @@ function entriesIn({ bindings }: Language, root: Node, source: string): Omit<Ent
     const path = [...(scopes.at(-1)?.path ?? []), ...own];
     scopes.push({ end: node.endIndex, path });
     const bound =
-      valueField === LAST_CHILD ? partsOf(node).at(-1) : valueField && node.childForFieldName(valueField);
+      valueField === LAST_CHILD ? lastPartOf(node) : valueField && node.childForFieldName(valueField);
     const value = bound && bound.id !== name?.id && resultOf(bound);
     if (value && path.length > 0) entries.push({ path, ...spanOfNode(value) });
   }
@@ -108,10 +112,18 @@ function entriesIn({ bindings }: Language, root: Node, source: string): Omit<Ent
 
 /** A function stands for its result. Where that takes a `return`, the `return` is the entry. */
 function resultOf(value: Node): Node | undefined {
-  const body = (FUNCTIONS.includes(value.type) && value.childForFieldName("body")) || value;
-  if (!/^(?:(?:statement_)?block|arrow_expression_clause)$/.test(body.type)) return body;
-  const last = partsOf(body).at(-1);
+  const { type } = value;
+  const body = FUNCTIONS.includes(type) && value.childForFieldName("body");
+  if (body) return resultOf(body);
+  if (!/^(?:(?:statement_)?block|arrow_expression_clause)$/.test(type)) return value;
+  const last = lastPartOf(value);
   return last && !/statement|declaration|return/.test(last.type) ? last : undefined;
+}
+
+/** Listing a node's children is slow, and needed only where it ends in a comment. */
+function lastPartOf(node: Node): Node | undefined {
+  const last = node.lastNamedChild;
+  return last?.isExtra ? partsOf(node).at(-1) : (last ?? undefined);
 }
 
 function partsOf(node: Node): Node[] {

@@ -8,7 +8,7 @@ import { until } from "../../support/until";
 
 const HOURS = 3_600_000;
 
-/** Runs a workspace's task on prompt.md as a user would, in VS Code with the installed .vsix, and accepts the result. */
+/** Runs a workspace's task on prompt.md as a user would, in VS Code with the installed .vsix, and accepts the finalist. */
 export async function inEditor(workspace: string, baseUrl: string) {
   const userSettings = { "gepa.providers": { local: { baseUrl, free: true } } };
   const { workbench, page, close } = await launchEditor({ workspace, userSettings });
@@ -21,7 +21,8 @@ export async function inEditor(workspace: string, baseUrl: string) {
       .waitFor({ timeout: 3 * HOURS });
     const { state } = await Journal.load((await savedRunFolders(workspace))[0]);
     const result = jsonResult(state, state.ending!);
-    if (result.best!.id === state.candidates[0].id) return result;
+    const finalist = result.finalist!;
+    if (finalist.id === state.candidates[0].id) return result;
 
     await workbench.runCommand("View: Toggle Primary Side Bar Visibility");
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
@@ -35,10 +36,9 @@ export async function inEditor(workspace: string, baseUrl: string) {
     await page.keyboard.press("ControlOrMeta+s");
     await until(async () => {
       const saved = await readFile(join(workspace, "prompt.md"), "utf8");
-      if (saved !== result.best!.text)
-        throw new Error(`The file holds another text than the result:\n${saved}`);
+      if (saved !== finalist.text) throw new Error(`The file holds another text than the result:\n${saved}`);
     });
-    return result;
+    return { ...result, best: finalist };
   } finally {
     await close();
   }
