@@ -24,14 +24,14 @@ const COMMENT = /(?:#|\/\/).*/g;
 
 export function codeOutline(language: Language, root: Node, source: string): Outline {
   if (root.hasError) throw new Unreadable("the file doesn't parse", firstError(root).startIndex);
-  const runs = runsIn(language, root, source);
+  const runsUnder = (node: Node | null): Run[] => (node ? runsIn(language, node, source) : []);
   const valueOf = ({ nodes }: Run): StringValue | undefined => {
     const [first, ...rest] = nodes.flatMap((node) => language.pieceOf(node, source) ?? []);
     return first && rest.length === nodes.length - 1 ? literalOf(source, [first, ...rest]) : undefined;
   };
-  const stringIn = ({ start, end }: Span): StringValue | undefined => {
-    const run = runs.find((one) => one.start >= start);
-    if (!run || run.end > end || run.isPartial) return undefined;
+  const stringIn = (value: Node): StringValue | undefined => {
+    const [{ start, end }, [run]] = [spanOfNode(value), runsUnder(value)];
+    if (!run || run.isPartial) return undefined;
     const before = source.slice(start, run.start).replace(COMMENT, "");
     const after = source.slice(run.end, end).replace(COMMENT, "");
     const bare = before.replace(WRAPPING_CALL, "");
@@ -39,11 +39,13 @@ export function codeOutline(language: Language, root: Node, source: string): Out
     return isWhole ? valueOf(run) : undefined;
   };
   return {
-    entries: entriesIn(language, root, source).map((entry) => ({ ...entry, string: () => stringIn(entry) })),
+    entries: entriesIn(language, root, source, stringIn),
     takesShortNames: true,
-    strings: () => runs.flatMap((run) => (run.isPartial ? [] : (valueOf(run) ?? []))),
+    strings: () => runsUnder(root).flatMap((run) => (run.isPartial ? [] : (valueOf(run) ?? []))),
     stringAt: (offset) => {
-      const run = runs.find(({ end }) => end >= offset);
+      const run = runsUnder(root.firstChildForIndex(Math.max(0, offset - 1))).find(
+        ({ end }) => end >= offset,
+      );
       const value = run && valueOf(run);
       if (!value || value.start > offset) return undefined;
       if (run.isPartial)
@@ -87,8 +89,13 @@ function runsIn({ strings }: Language, root: Node, source: string): Run[] {
   return runs;
 }
 
-function entriesIn({ bindings }: Language, root: Node, source: string): Omit<Entry, "string">[] {
-  const entries: Omit<Entry, "string">[] = [];
+function entriesIn(
+  { bindings }: Language,
+  root: Node,
+  source: string,
+  stringIn: (value: Node) => StringValue | undefined,
+): Entry[] {
+  const entries: Entry[] = [];
   const scopes: { end: number; path: string[] }[] = [];
   for (const node of root.descendantsOfType([...Object.keys(bindings), ...RETURNS])) {
     if (!node) continue;
@@ -105,7 +112,8 @@ function entriesIn({ bindings }: Language, root: Node, source: string): Omit<Ent
     const bound =
       valueField === LAST_CHILD ? lastPartOf(node) : valueField && node.childForFieldName(valueField);
     const value = bound && bound.id !== name?.id && resultOf(bound);
-    if (value && path.length > 0) entries.push({ path, ...spanOfNode(value) });
+    if (value && path.length > 0)
+      entries.push({ path, start: value.startIndex, end: value.endIndex, string: () => stringIn(value) });
   }
   return entries;
 }
