@@ -69,7 +69,7 @@ describe("an evaluator command", () => {
   it("scores a seed drafted for an empty file", async () => {
     const { workbench } = editor;
     await optimize("empty.md");
-    await workbench.waitForQuickInput("The file is empty");
+    await workbench.waitForQuickInput("There is no text yet");
     await workbench.answer("Sort parcels");
     await workbench.waitForQuickInput("Which examples");
     await workbench.pick("No examples");

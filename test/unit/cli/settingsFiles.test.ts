@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readSettingsFiles } from "../../../src/cli/settingsFiles";
 import { entriesOf, readProviders, readTask } from "../../../src/tasks/readSettings";
+import { Seed } from "../../../src/tasks/seed";
 import { temporaryFolder } from "../../support/editor/folders";
 
 const EXAMPLES = fileURLToPath(new URL("../../../examples", import.meta.url));
@@ -63,8 +65,10 @@ describe("readSettingsFiles", () => {
     const names = [...entriesOf(settings, "gepa.tasks").keys()];
     assert.ok(names.length >= 3);
     for (const name of names) {
-      const { target, dataset } = readTask(settings, name, {});
-      for (const file of [target.file, dataset ?? "."]) assert.ok(existsSync(join(EXAMPLES, file)), file);
+      const { targets, dataset } = readTask(settings, name, {});
+      assert.ok(existsSync(join(EXAMPLES, dataset ?? ".")), dataset);
+      const { components } = await Seed.load(targets, (file) => readFile(join(EXAMPLES, file), "utf8"));
+      assert.equal(components.length, Object.keys(targets).length);
     }
   });
 });
