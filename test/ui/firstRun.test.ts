@@ -158,7 +158,8 @@ describe("a first run, from right-click to accepted hunk,", () => {
     await page.keyboard.press("End");
     await page.keyboard.insertText(" Be quick.");
     await workbench.tab("review c1").click();
-    await workbench.codeLens("Conflict with your edit").waitFor();
+    await workbench.codeLensLabel("Conflict with your edit").waitFor();
+    await until(async () => assert.equal(await workbench.codeLens(/Accept$/).count(), 1));
     await workbench.screenshot("conflict");
     await workbench.codeLens(/Accept$/).click();
     await workbench.codeLens("Accept All").waitFor({ state: "hidden" });

@@ -149,8 +149,14 @@ export class Workbench {
     return this.page.locator(".statusbar-item", { hasText: text });
   }
 
+  /** Only links: while lenses are being refreshed, VS Code shows the old titles as text that can't be clicked. */
   codeLens(text: Text): Locator {
-    return this.page.locator(".codelens-decoration > *:visible", { hasText: text });
+    return this.page.locator(".codelens-decoration a:visible", { hasText: text });
+  }
+
+  /** A lens that has no command. */
+  codeLensLabel(text: Text): Locator {
+    return this.page.locator(".codelens-decoration > span:visible", { hasText: text });
   }
 
   /** The page of the webview that is showing. */
