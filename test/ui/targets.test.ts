@@ -120,7 +120,7 @@ describe("prompts where they live, in the examples:", () => {
   it("freezes lines before a first run, and adds a second file's string to that task", async () => {
     const { workbench } = editor;
     await workbench.openFile("agent/prompt.mjs");
-    await workbench.clickOn("agent/prompt.mjs", "riders", { clickCount: 2 });
+    await workbench.clickOn("agent/prompt.mjs", "You help", { clickCount: 2 });
     await workbench.runCommand("GEPA: Freeze these lines");
     await setUp("node agent/check.mjs");
     await workbench.codeLens("Frozen: unfreeze").waitFor();

@@ -58,10 +58,16 @@ export class Workbench {
     await this.page.getByRole("menu").first().waitFor();
   }
 
-  /** Clicks just inside the coloured run of text that holds these words. Two clicks select its first word. */
+  /** Clicks the first of these words. It goes by column, since a line's spans change when it is coloured. */
   async clickOn(path: string, words: string, how: { button?: "right"; clickCount?: 2 }) {
-    const run = this.editor(path).locator(".view-line > span > span", { hasText: words }).first();
-    await run.click({ ...how, position: { x: 18, y: 8 } });
+    const line = this.editor(path).locator(".view-line", { hasText: words }).first();
+    const x = await line.evaluate((element, words) => {
+      const text = element.textContent!.replaceAll("\u00a0", " ");
+      return (
+        ((text.indexOf(words) + 1.5) / text.length) * element.firstElementChild!.getBoundingClientRect().width
+      );
+    }, words);
+    await line.click({ ...how, position: { x, y: 8 } });
     if (how.button) await this.page.getByRole("menu").first().waitFor();
   }
 
