@@ -150,6 +150,9 @@ describe("prompts where they live, in the examples:", () => {
       .waitFor({ timeout: 90_000 });
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
     await workbench.tab("tools.json (review").waitFor();
+    // This tab opens last, and would close a palette as it takes the focus.
+    await workbench.tab("prompt.mjs (review").waitFor();
+    await workbench.diff().locator('.monaco-editor.focused[data-uri*="prompt.mjs"]').waitFor();
     await workbench.codeLens("Accept All").waitFor();
     await workbench.setTheme("Dark Modern");
     await page.setViewportSize({ width: 1100, height: 700 });
