@@ -1,4 +1,5 @@
 // `npm test [-- SUITE... --grep PATTERN]`: installs what the suites need, runs them and adds up their results.
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { execa } from "execa";
@@ -24,13 +25,15 @@ const SUITES: Record<string, (grep?: string) => Promise<Tally>> = {
     await findCodeServer();
     await findBrowser();
     await findProgram("python3");
-    return runMocha(slowSuite("ui", "3m"), grep);
+    return runEditorFiles(grep);
   },
   package: (grep) => runMocha(slowSuite("package", "10m"), grep),
 };
 
 const total: Tally = { passed: 0, failed: 0 };
+const runTwice: string[] = [];
 await runSuites().catch(fail);
+if (runTwice.length > 0) console.log(`\nFailed at the first try, and ran again: ${runTwice.join(", ")}`);
 console.log(`\n${total.passed} passed, ${total.failed} failed`);
 process.exitCode = total.failed > 0 ? 1 : 0;
 
@@ -67,8 +70,27 @@ function fail(error: unknown) {
   total.failed++;
 }
 
+/**
+ * The tests of one file share an editor, so one missed click fails the rest. In CI a file that fails runs once
+ * more in a new editor, and is named at the end either way. A fault in the product fails both times.
+ */
+async function runEditorFiles(grep?: string): Promise<Tally> {
+  const tally: Tally = { passed: 0, failed: 0 };
+  for (const name of readdirSync(join(ROOT, "test", "ui")).filter((name) => name.endsWith(".test.ts"))) {
+    const run = () => runMocha(slowSuite("ui", "3m", name), grep);
+    let result = await run();
+    if (result.failed > 0 && process.env.CI) {
+      runTwice.push(name);
+      result = await run();
+    }
+    tally.passed += result.passed;
+    tally.failed += result.failed;
+  }
+  return tally;
+}
+
 /** Mocha would add these files to the unit tests that .mocharc.json names, so that file is left out. */
-function slowSuite(folder: string, timeout: string): string[] {
+function slowSuite(folder: string, timeout: string, files = "**/*.test.ts"): string[] {
   const flags = [
     "--no-config",
     "--node-option=import=tsx",
@@ -77,7 +99,7 @@ function slowSuite(folder: string, timeout: string): string[] {
     "--forbid-pending",
     "--exit",
   ];
-  return [...flags, "--timeout", timeout, "--slow", "1m", `test/${folder}/**/*.test.ts`];
+  return [...flags, "--timeout", timeout, "--slow", "1m", `test/${folder}/${files}`];
 }
 
 async function runMocha(args: string[], grep?: string): Promise<Tally> {

@@ -26,7 +26,7 @@ describe("prompts where they live, in the examples:", () => {
   const tasks = () => JSON.parse(onDisk(".vscode/settings.json"))["gepa.tasks"];
   const rightClick = async (file: string, line: string, item: string) => {
     await editor.workbench.openFile(file);
-    await editor.workbench.clickOn(file, line, { button: "right" });
+    await editor.workbench.openMenuAt(file, line);
     await editor.workbench.chooseMenuItem(item);
   };
   const setUp = async (command: string) => {
@@ -120,7 +120,7 @@ describe("prompts where they live, in the examples:", () => {
   it("freezes lines before a first run, and adds a second file's string to that task", async () => {
     const { workbench } = editor;
     await workbench.openFile("agent/prompt.mjs");
-    await workbench.clickOn("agent/prompt.mjs", "You help", { clickCount: 2 });
+    await workbench.select("agent/prompt.mjs", "You help");
     await workbench.runCommand("GEPA: Freeze these lines");
     await setUp("node agent/check.mjs");
     await workbench.codeLens("Frozen: unfreeze").waitFor();
@@ -187,7 +187,7 @@ describe("prompts where they live, in the examples:", () => {
   it("names a string that is built at run time, and offers the selection", async () => {
     await rightClick("built.py", "each parcel", "Optimize this prompt");
     await editor.workbench.notification("built at run time").waitFor();
-    await editor.workbench.clickOn("built.py", "each parcel", { clickCount: 2 });
+    await editor.workbench.select("built.py", "each parcel");
     await editor.workbench.notificationButton("built at run time", "Use the Selection").click();
     await editor.workbench.waitForQuickInput("What should this text achieve?");
     await editor.workbench.cancelQuickInput();

@@ -58,17 +58,18 @@ export class Workbench {
     await this.page.getByRole("menu").first().waitFor();
   }
 
-  /** Clicks the first of these words. It goes by column, since a line's spans change when it is coloured. */
-  async clickOn(path: string, words: string, how: { button?: "right"; clickCount?: 2 }) {
-    const line = this.editor(path).locator(".view-line", { hasText: words }).first();
-    const x = await line.evaluate((element, words) => {
-      const text = element.textContent!.replaceAll("\u00a0", " ");
-      return (
-        ((text.indexOf(words) + 1.5) / text.length) * element.firstElementChild!.getBoundingClientRect().width
-      );
-    }, words);
-    await line.click({ ...how, position: { x, y: 8 } });
-    if (how.button) await this.page.getByRole("menu").first().waitFor();
+  /** Selects the first of these words. It goes by keyboard, since a line is drawn anew when it is coloured. */
+  async select(path: string, words: string) {
+    await this.putCursorAt(path, words);
+    for (let count = 0; count < words.length; count++) await this.page.keyboard.press("Shift+ArrowRight");
+    await this.statusBarItem(`(${words.length} selected)`).waitFor();
+  }
+
+  /** Opens the context menu with the cursor before the first of these words. */
+  async openMenuAt(path: string, words: string) {
+    await this.putCursorAt(path, words);
+    await this.page.keyboard.press("Shift+F10");
+    await this.page.getByRole("menu").first().waitFor();
   }
 
   async rightClickInExplorer(path: string) {
@@ -192,6 +193,18 @@ export class Workbench {
 
   private get quickPickRows(): Locator {
     return this.quickInput.locator(".quick-input-list .monaco-list-row:visible");
+  }
+
+  private async putCursorAt(path: string, words: string) {
+    const text = await this.editorText(path);
+    if (!text.includes(words)) throw new Error(`${path} lacks "${words}".`);
+    const above = text.slice(0, text.indexOf(words)).split("\n");
+    const [line, column] = [above.length, above.at(-1)!.length + 1];
+    await this.page.keyboard.press("Control+g");
+    await this.answer(`:${line}:${column}`);
+    await this.quickInput.waitFor({ state: "hidden" });
+    await this.statusBarItem(`Ln ${line}, Col ${column}`).waitFor();
+    await this.editor(path).and(this.page.locator(".focused")).waitFor();
   }
 
   /** Only the lines in view are in the page, so this selects all, copies, and puts the cursor back. */
