@@ -11,6 +11,9 @@ const KIND_WEIGHTS: Record<EditKind, number> = {
   shorten: 0.5,
   reorder: 0.5,
 };
+const FAVOUR = 3;
+/** A lost race may be bad luck. A reply that can't be used shows that the model can't write this kind. */
+const LOSSES_FOR_UNUSABLE = 3;
 /** A text with fewer lines has little to shorten or reorder. */
 const LONG_TEXT_LINES = 6;
 const REJECTIONS_REMEMBERED = 4;
@@ -26,14 +29,18 @@ export class Experience {
   private readonly kinds = new Map<EditKind, { tried: number; won: number }>();
   private readonly turns = new Map<string, number>();
 
+  /** @param favoured the kind that suits the task. It goes first, and then comes up more often. */
+  constructor(private readonly favoured?: EditKind) {}
+
   /** Kinds that have led to wins come up more often. */
   nextKind(text: string, random: Random): EditKind {
+    if (this.favoured && this.kinds.size === 0) return this.favoured;
     const isLong = text.trim().split("\n").length >= LONG_TEXT_LINES;
     const weights = (Object.entries(KIND_WEIGHTS) as [EditKind, number][])
       .filter(([kind]) => isLong || (kind !== "shorten" && kind !== "reorder"))
       .map(([kind, weight]) => {
         const { tried = 0, won = 0 } = this.kinds.get(kind) ?? {};
-        return [kind, (weight * (won + 1)) / (tried + 2)] as const;
+        return [kind, ((kind === this.favoured ? FAVOUR : 1) * weight * (won + 1)) / (tried + 2)] as const;
       });
     return pickByWeight(weights, random) ?? "rule";
   }
@@ -46,9 +53,12 @@ export class Experience {
     return names[turn % names.length] ?? "";
   }
 
-  noteResult(kind: EditKind, hasWon: boolean): void {
+  noteResult(kind: EditKind, result: "won" | "lost" | "unusable"): void {
     const { tried = 0, won = 0 } = this.kinds.get(kind) ?? {};
-    this.kinds.set(kind, { tried: tried + 1, won: won + Number(hasWon) });
+    this.kinds.set(kind, {
+      tried: tried + (result === "unusable" ? LOSSES_FOR_UNUSABLE : 1),
+      won: won + Number(result === "won"),
+    });
   }
 
   noteRejection(parent: Components, child: Components): void {

@@ -27,7 +27,7 @@ const STALLED_AFTER = { ample: 2, tight: 4 };
 
 /** One step of GEPA: draw a parent, reflect on some of its rows, gate the child, and set it against the leader. */
 export class Iterations {
-  readonly experience = new Experience();
+  readonly experience: Experience;
   private readonly finder: FailureFinder;
   private readonly contest: Contest;
   private readonly pruner: Pruner;
@@ -35,6 +35,7 @@ export class Iterations {
   private stalled = 0;
 
   constructor(private readonly evolution: Evolution) {
+    this.experience = new Experience(evolution.proposer.favouredKind);
     this.finder = new FailureFinder(evolution);
     this.contest = new Contest(evolution);
     this.pruner = new Pruner(evolution);
@@ -85,7 +86,8 @@ export class Iterations {
       typeof child === "string"
         ? { result: "skipped", reason: child }
         : await this.judge(iteration, parent, child, traces);
-    if (kind) this.experience.noteResult(kind, end.gain !== undefined);
+    const result = typeof child === "string" ? "unusable" : end.gain === undefined ? "lost" : "won";
+    if (kind) this.experience.noteResult(kind, result);
     if (typeof child !== "string" && end.gain === undefined)
       this.experience.noteRejection(parent.components, child.components);
     return end;

@@ -8,6 +8,8 @@ export interface Evaluator {
 }
 
 export interface Proposer {
+  /** The kind of edit that is likeliest to help on this task, if one is known. */
+  readonly favouredKind?: EditKind;
   /** Writes a component's first text from the objective alone. */
   draft(component: string, lastRefusal: string | undefined, context: CallContext): Promise<Reflection>;
   revise(revision: Revision, context: CallContext): Promise<Reflection>;

@@ -1,4 +1,4 @@
-import type { CallContext, Proposer, Reflection, Revision } from "../engine/ports";
+import type { CallContext, EditKind, Proposer, Reflection, Revision } from "../engine/ports";
 import { RequestRefused, type ChatModel } from "../models/chatModel";
 import { Problem } from "../problem";
 import { placeholdersIn } from "../text/placeholders";
@@ -25,6 +25,11 @@ export class ModelProposer implements Proposer {
     private readonly isFilled: (name: string) => boolean,
     private readonly copiedRows: CopiedRows | undefined,
   ) {}
+
+  /** Even a small model can reword an input, and labelled examples are what a classifier learns most from. */
+  get favouredKind(): EditKind | undefined {
+    return this.brief.labels?.size ? "example" : undefined;
+  }
 
   async draft(component: string, lastRefusal: string | undefined, context: CallContext): Promise<Reflection> {
     const reflection = await this.ask([draftRequest(this.brief, component, lastRefusal)], "", context);

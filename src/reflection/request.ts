@@ -1,6 +1,7 @@
 import type { EditKind, Revision, Trace } from "../engine/ports";
 import { fieldsOf } from "../engine/row";
 import { clip } from "../text/clip";
+import { names } from "../text/names";
 import type { Ranges } from "./generationSettings";
 
 /** What the reflection model is told of the task. */
@@ -14,6 +15,8 @@ export interface Brief {
   maxLength?: number;
   /** The right label by row id, in a task that sorts inputs into a few. */
   labels?: ReadonlyMap<string, string>;
+  /** Nothing but the label is scored. */
+  scoresOnlyLabels?: boolean;
   components?: Record<string, ComponentBrief>;
 }
 
@@ -96,8 +99,7 @@ export function revisionRequest(
       `These additions were tried and did not help:\n${quoted("tried", rejected.map((lines) => clip(lines, REJECTED_LENGTH)).join("\n"))}`,
     // Placed last, a small model writes about this and not about the results.
     lastRefusal && `Your last proposal could not be used. ${lastRefusal}`,
-    "These are its results. A higher score is better.",
-    ...traces.map((trace) => quoted("result", traceText(trace, fieldLength))),
+    mixUpList(brief, traces, fieldLength) ?? resultList(traces, fieldLength),
     brief.instructions ?? (kind ? (isPrompt ? PROMPT_EDITS : TEXT_EDITS)[kind] : REWRITES[brief.kind]),
     isPrompt && !takesEdits && "The assistant will see only your prompt and one input.",
     placeholders.length > 0 && `Keep these placeholders exactly as they are: ${placeholders.join(" ")}`,
@@ -198,7 +200,8 @@ function editsFormat(kind: EditKind, isPrompt: boolean, current: string, labels:
     kind === "example"
       ? `New input: ...\nRight answer: ${label ?? "..."}`
       : `New rule: ${label === undefined ? "..." : `If the input is about ..., answer ${label}`}`;
-  const additions = labels.length > 0 ? labels.map(addition) : [addition()];
+  const additions =
+    labels.length > 0 ? labels.map((label, at) => `${at + 1}. ${addition(label)}`) : [addition()];
   return paragraphs(
     current.trim().split("\n").length > FEW_LINES &&
       `If a line of the prompt misleads, mend it too, with ${replacement}`,
@@ -215,6 +218,26 @@ function missedLabels({ labels }: Brief, traces: readonly Trace[]): string[] {
     const label = labels?.get(row.id);
     return label === undefined || label === outcome.output?.trim() ? [] : label;
   });
+}
+
+/** Wrong labels take a line each. Shown a series of tagged blocks, a small model goes on writing more of them. */
+function mixUpList(brief: Brief, traces: readonly Trace[], fieldLength: number): string | undefined {
+  const shown = (text: string): string => JSON.stringify(clip(text.trim(), fieldLength));
+  const lines = traces.flatMap(({ row, outcome: { status, output = "" } }, at) => {
+    const label = brief.labels?.get(row.id);
+    const [input, more] = fieldsOf(row).filter(([, text]) => text.trim() !== label);
+    if (label === undefined || !input || more || status === "failed" || names(output, label)) return [];
+    return `${at + 1}. ${shown(input[1])} is ${label}, but it answered ${shown(output)}.`;
+  });
+  const isWhole = brief.scoresOnlyLabels === true && lines.length === traces.length;
+  return isWhole ? ["These are its wrong results:", ...lines].join("\n") : undefined;
+}
+
+function resultList(traces: readonly Trace[], fieldLength: number): string {
+  return paragraphs(
+    "These are its results. A higher score is better.",
+    ...traces.map((trace) => quoted("result", traceText(trace, fieldLength))),
+  );
 }
 
 function traceText({ row, outcome }: Trace, fieldLength: number): string {

@@ -75,7 +75,10 @@ export async function prepareRun(
   const copiedRows = parts.copyGuard ? new CopiedRows(rows.training) : undefined;
   const proposer = new ModelProposer(
     reflection.chat,
-    { kind, objective, background, instructions, maxLength, labels, components: briefsOf(task, seed) },
+    {
+      ...{ kind, objective, background, instructions, maxLength, labels, components: briefsOf(task, seed) },
+      scoresOnlyLabels: task.evaluator.type === "checks" && task.evaluator.checks.length === 1,
+    },
     isFilled,
     copiedRows,
   );

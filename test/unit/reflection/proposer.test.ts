@@ -196,10 +196,17 @@ describe("a request", () => {
     const freeText = ROWS.map((row) => ({ ...row, value: { ...row.value, expected: row.id } }));
     assert.equal(
       await formFor("rule", ROWS),
-      `New rule: If the input is about ..., answer ${LABEL}\nReason: ...`,
+      `1. New rule: If the input is about ..., answer ${LABEL}\nReason: ...`,
     );
-    assert.equal(await formFor("example", ROWS), `New input: ...\nRight answer: ${LABEL}\nReason: ...`);
+    assert.equal(await formFor("example", ROWS), `1. New input: ...\nRight answer: ${LABEL}\nReason: ...`);
     assert.equal(await formFor("rule", freeText), "New rule: ...\nReason: ...");
+  });
+
+  it("gives a wrong label one line, unless more than the label is scored", async () => {
+    const labels = labelsOf(ROWS, "expected");
+    const line = `1. "${KETTLE}" is ${LABEL}, but it answered "".`;
+    assert.ok((await revise("Final", { labels, scoresOnlyLabels: true })).request.includes(line));
+    assert.match((await revise("Final", { labels, log: "Too long." })).request, /log: Too long\./);
   });
 
   it("holds the user's instructions, the length limit and what was tried", async () => {
