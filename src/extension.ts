@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Application } from "./editor/application";
-import { COMMAND_NAMES, REVIEW_SCHEME } from "./editor/names";
+import { COMMAND_NAMES, REPORT_SCHEME, REVIEW_SCHEME } from "./editor/names";
 import { isPromptFile } from "./targets/fileKinds";
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -13,12 +13,34 @@ export function activate(context: vscode.ExtensionContext): void {
 
   const previewChanged = new vscode.EventEmitter<vscode.Uri>();
   const lensesChanged = new vscode.EventEmitter<void>();
+  let tests: vscode.TestController | undefined;
+  // A workspace with no task gets no Testing view from us.
+  const noticeTasks = (): void => {
+    const hasTasks = (vscode.workspace.workspaceFolders ?? []).some(
+      (folder) =>
+        Object.keys(vscode.workspace.getConfiguration("gepa", folder).get("tasks") ?? {}).length > 0,
+    );
+    void vscode.commands.executeCommand("setContext", "gepa.hasTasks", hasTasks);
+    if (tests) void tests.resolveHandler?.(undefined);
+    if (tests ?? !hasTasks) return;
+    const controller = (tests = vscode.tests.createTestController("gepa", "GEPA"));
+    const resolve = async (item?: vscode.TestItem): Promise<void> =>
+      (await application()).resolveTests(controller, item);
+    Object.assign(controller, { resolveHandler: resolve, refreshHandler: () => resolve() });
+    context.subscriptions.push(controller);
+  };
+  noticeTasks();
+
   context.subscriptions.push(
     previewChanged,
     lensesChanged,
     vscode.workspace.registerTextDocumentContentProvider(REVIEW_SCHEME, {
       onDidChange: previewChanged.event,
       provideTextDocumentContent: async (uri) => (await application()).previewOf(uri),
+    }),
+    vscode.workspace.registerTextDocumentContentProvider(REPORT_SCHEME, {
+      onDidChange: previewChanged.event,
+      provideTextDocumentContent: async (uri) => (await application()).reportOf(uri),
     }),
     vscode.languages.registerCodeLensProvider(
       { scheme: "file" },
@@ -30,6 +52,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("gepa")) lensesChanged.fire();
+      if (change.affectsConfiguration("gepa.tasks")) noticeTasks();
     }),
     ...COMMAND_NAMES.map((name) =>
       vscode.commands.registerCommand(name, async (...args: unknown[]) =>

@@ -10,6 +10,13 @@ export class Problem extends Error {
   }
 }
 
+/** Something outside is down or used up. Nothing is wrong with the run, which pauses and can be resumed. */
+export class Outage extends Problem {
+  constructor(message: string, remedy?: Remedy) {
+    super("system", message, remedy);
+  }
+}
+
 export type Remedy =
   | { action: "editSetting"; path: readonly (string | number)[] }
   | { action: "openFile"; file: string; line?: number }

@@ -1,8 +1,10 @@
-import { InvalidArgumentError, Option, type Command } from "commander";
+import { Option, type Command } from "commander";
 import { FRONTIER_TYPES } from "../engine/events";
 import { COMPONENT_ORDERS, SELECTORS, STRATEGY_NAMES, SWITCHES } from "../engine/parts";
-import { CHECK_TYPES } from "../evaluators/checks";
+import { CHECK_TYPES } from "../evaluators/checks/checkSchema";
+import { MEASURES, type Measure } from "../evaluators/combinedEvaluator";
 import { BUDGET_NAMES, MODES } from "../tasks/settings";
+import { httpUrl, numberFrom, numberUpTo, wholeNumber, withItem, withJson, withPair } from "./flagValues";
 
 export interface ColumnFlags {
   inputColumn?: string;
@@ -18,7 +20,18 @@ export interface OptimizeFlags extends ColumnFlags {
   timeout?: number;
   workspaceCopy?: boolean;
   components?: (typeof COMPONENT_ORDERS)[number];
-  scorer?: (typeof CHECK_TYPES)[number];
+  scorer?: string[];
+  critic?: string;
+  worker?: string;
+  http?: string;
+  evaluatorJson?: unknown[];
+  weight?: Record<string, string>;
+  withoutAssertion?: string[];
+  outputCommand?: string;
+  objectives?: Measure[];
+  tools?: string;
+  outputSchema?: string;
+  set?: Record<string, string>;
   variable?: Record<string, string>;
   dataset?: string;
   valset?: string;
@@ -43,7 +56,9 @@ export interface OptimizeFlags extends ColumnFlags {
   maxIterations?: number;
   engine?: "openai" | "claude";
   taskModel?: string;
+  criticModel?: string;
   reflectionModel?: string;
+  research?: boolean;
   baseUrl?: string;
   apiKeyEnv?: string;
   concurrency?: number;
@@ -54,11 +69,13 @@ export interface OptimizeFlags extends ColumnFlags {
   json?: boolean;
   requireConfirmed?: boolean;
   verbose?: boolean;
+  dryRun?: boolean;
 }
 
-export function withOptimizeFlags(command: Command): Command {
-  command
-    .optionsGroup("What to optimize:")
+/** What any command needs to know of a task's text. */
+export function withSeedFlags(command: Command): Command {
+  return command
+    .optionsGroup("The task:")
     .option("--task <name>", "a task of .vscode/settings.json; other flags override it")
     .option(
       "--seed <file>",
@@ -66,39 +83,87 @@ export function withOptimizeFlags(command: Command): Command {
     )
     .option("--objective <text>", "what to optimize for; required without a seed")
     .option("--background <text>", "domain knowledge and constraints")
-    .optionsGroup("How to score it:")
+    .option("--variable <name=value>", "a constant for a placeholder; repeat for more", withPair)
+    .option(
+      "--set <key=value>",
+      "any setting of a task, such as taskModel.temperature=0; repeat for more",
+      withPair,
+    );
+}
+
+export function withScoringFlags(command: Command): Command {
+  withSeedFlags(command)
+    .optionsGroup("How to score it (several combine):")
     .option("--evaluator <command>", "a shell command that scores a candidate")
     .option(
+      "--scorer <check>",
+      `check the output against each row's expected column: ${CHECK_TYPES.filter((type) => type !== "length" && type !== "critic").join(", ")}, or any check as JSON; repeat for more`,
+      withItem,
+    )
+    .option("--critic <rubric>", "a model scores the output by this text, or by the file of this name")
+    .option("--worker <command>", "a program that stays alive and scores lines of JSON")
+    .option("--http <url>", "a service that scores what is posted to it", httpUrl)
+    .option("--evaluator-json <json>", "any evaluator, as in gepa.evaluators; repeat for more", withJson)
+    .option("--weight <name=n>", "an evaluator's weight, such as critic=2", withPair)
+    .option("--without-assertion <name>", "score without an unsupported assertion of the rows", withItem)
+    .option("--output-command <command>", "your program, run in the task model's place")
+    .option("--tools <file>", "JSON with the tools that the task model may call")
+    .option("--output-schema <file>", "the JSON Schema of the task model's output")
+    .addOption(new Option("--objectives <name...>", "more to keep the best of").choices(MEASURES))
+    .option(
       "--workspace-copy",
-      "run it in a copy of this folder that holds the candidate; it may then be a test command",
+      "run the command in a copy of this folder that holds the candidate; it may then be a test command",
     )
     .option(
       "--timeout <seconds>",
-      "how long one call of that command may take (default: 300)",
+      "how long one call of a program or service may take (default: 300)",
       numberUpTo(86_400),
     )
-    .addOption(
-      new Option(
-        "--scorer <check>",
-        "run the task model and compare its output with each row's expected column",
-      )
-        .choices(CHECK_TYPES)
-        .conflicts("evaluator"),
+    .option(
+      "--concurrency <n>",
+      "evaluations at once (default: 1 for a command, 2 for a local model, else 8)",
+      wholeNumber(1, 256),
     )
-    .option("--variable <name=value>", "a constant for a placeholder; repeat for more", withVariable)
-    .option("--validator <command>", "a shell command that rejects a proposal by exiting 1")
-    .option("--max-length <n>", "the most characters of a candidate", wholeNumber(1))
     .optionsGroup("Rows:")
-    .option("--dataset <file>", "rows, as JSON, JSONL, CSV or TSV")
+    .option("--dataset <file>", "CSV, TSV, xlsx, JSON, JSONL, YAML, promptfoo tests or a .prompt.yml")
     .option("--valset <file>", "rows on which candidates are compared")
     .option("--testset <file>", "rows that are all sealed for the verdict")
     .addOption(
       new Option("--mode <mode>", "auto seals rows from 20 up, or with a valset or testset").choices(MODES),
     );
-  return withColumnFlags(command)
+  return withModelFlags(withColumnFlags(command))
     .optionsGroup("Hard limits:")
     .option("--max-calls <n>", "evaluator calls", wholeNumber(1))
-    .option("--max-cost <usd>", "US dollars", numberUpTo(Number.MAX_VALUE))
+    .option("--max-cost <usd>", "US dollars", numberUpTo(Number.MAX_VALUE));
+}
+
+export function withModelFlags(command: Command): Command {
+  command
+    .optionsGroup("Models:")
+    .option("--task-model <name>", "runs the prompt; provider/name")
+    .option("--critic-model <name>", "scores by a rubric (default: the reflection model)")
+    .option("--reflection-model <name>", "proposes better text; provider/name")
+    .addOption(
+      new Option(
+        "--engine <engine>",
+        "who reflects: Claude Code, which is the default when no model is set, or openai/gpt-5 unless one is named",
+      ).choices(["claude", "openai"]),
+    );
+  return withEndpointFlags(command);
+}
+
+export function withEndpointFlags(command: Command): Command {
+  return command
+    .option(
+      "--base-url <url>",
+      "an OpenAI-compatible endpoint that gets the model names as they are",
+      httpUrl,
+    )
+    .option("--api-key-env <name>", "the variable with that endpoint's key; without it none is sent");
+}
+
+export function withOptimizeFlags(command: Command): Command {
+  return withScoringFlags(command)
     .option("--max-iterations <n>", "iterations", wholeNumber(1))
     .addOption(
       new Option("--budget <size>", "calls for about 8, 20 or 50 proposals and the verdict")
@@ -124,27 +189,11 @@ export function withOptimizeFlags(command: Command): Command {
     .option("--validation-rows <n>", "the most rows on which a child meets the leader", wholeNumber(1))
     .option("--proposals-in-flight <n>", "proposals worked on at once", wholeNumber(1, 16))
     .option("--instructions <text>", "your own words to the reflection model on what to change")
-    .optionsGroup("Models:")
-    .option("--task-model <name>", "runs the prompt; provider/name")
-    .option("--reflection-model <name>", "proposes better text; provider/name")
-    .addOption(
-      new Option(
-        "--engine <engine>",
-        "who reflects; openai means openai/gpt-5 unless a model is named",
-      ).choices(["openai", "claude"]),
-    )
-    .option(
-      "--base-url <url>",
-      "an OpenAI-compatible endpoint that gets the model names as they are",
-      httpUrl,
-    )
-    .option("--api-key-env <name>", "the variable with that endpoint's key; without it none is sent")
+    .option("--research", "let the reflection model search the web first")
+    .option("--validator <command>", "a shell command that rejects a proposal by exiting 1")
+    .option("--max-length <n>", "the most characters of a candidate", wholeNumber(1))
     .optionsGroup("The run:")
-    .option(
-      "--concurrency <n>",
-      "evaluations at once (default: 1 for a command, 2 for a local model, else 8)",
-      wholeNumber(1, 256),
-    )
+    .option("--dry-run", "only try three rows and one reflection, and estimate the run's cost and time")
     .option("--random-seed <n>", "repeats the search's own choices", wholeNumber(-(2 ** 31), 2 ** 31 - 1))
     .option("--run-dir <dir>", "where the journal goes (default: a new folder in .gepa/runs)")
     .optionsGroup("Output:")
@@ -158,43 +207,4 @@ export function withColumnFlags(command: Command): Command {
   return command
     .option("--input-column <name>", "the column with the model's input (default: input)")
     .option("--expected-column <name>", "the column with the right answer (default: expected)");
-}
-
-function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
-  return (text) => {
-    const value = Number(text);
-    if (text.trim() !== "" && Number.isInteger(value) && value >= least && value <= most) return value;
-    throw new InvalidArgumentError(
-      `It must be a whole number from ${least}${value > most ? ` to ${most}` : " up"}.`,
-    );
-  };
-}
-
-function numberUpTo(most: number): (text: string) => number {
-  return (text) => {
-    const value = Number(text);
-    if (value > 0 && value <= most) return value;
-    throw new InvalidArgumentError(
-      value > most ? `It must be at most ${most}.` : "It must be a number above 0.",
-    );
-  };
-}
-
-function numberFrom(least: number): (text: string) => number {
-  return (text) => {
-    const value = Number(text);
-    if (text.trim() !== "" && Number.isFinite(value) && value >= least) return value;
-    throw new InvalidArgumentError(`It must be a number${least > -Infinity ? ` from ${least} up` : ""}.`);
-  };
-}
-
-function httpUrl(text: string): string {
-  if (/^https?:\/\//.test(text) && URL.canParse(text)) return text;
-  throw new InvalidArgumentError("It must be a URL that starts with http:// or https://.");
-}
-
-function withVariable(text: string, variables: Record<string, string> = {}): Record<string, string> {
-  const [, name, value] = /^([^=]+)=([^]*)$/.exec(text) ?? [];
-  if (name === undefined || value === undefined) throw new InvalidArgumentError("Write it as name=value.");
-  return { ...variables, [name]: value };
 }

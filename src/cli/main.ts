@@ -6,10 +6,21 @@ import { EMPTY_STATE } from "../engine/state";
 import { messageOf, Problem } from "../problem";
 import { jsonResult } from "../reports/result";
 import { applyCommand } from "./applyCommand";
+import { draftCommand } from "./draftCommand";
+import { evaluateCommand, type EvaluateFlags } from "./evaluateCommand";
 import { EXIT_CODES } from "./exitCodes";
-import { withColumnFlags, withOptimizeFlags, type ColumnFlags, type OptimizeFlags } from "./flags";
+import {
+  withColumnFlags,
+  withModelFlags,
+  withOptimizeFlags,
+  withScoringFlags,
+  withSeedFlags,
+  type ColumnFlags,
+  type OptimizeFlags,
+} from "./flags";
+import { numberFrom, wholeNumber } from "./flagValues";
 import { optimizeCommand } from "./optimizeCommand";
-import { tell } from "./terminal";
+import { printJson, tell } from "./terminal";
 
 const program = new Command("gepa")
   .description("Evolves a prompt, or any text, on your examples.")
@@ -21,6 +32,32 @@ withOptimizeFlags(program.command("optimize"))
   .action(async (flags: OptimizeFlags) => {
     process.exitCode = await optimizeCommand(flags);
   });
+
+withScoringFlags(program.command("evaluate"))
+  .description("Scores the current text on the search rows, without optimizing.")
+  .optionsGroup("The evaluation:")
+  .option(
+    "--repeats <n>",
+    "run each row this often, to show the noise and the flaky rows",
+    wholeNumber(1, 100),
+  )
+  .option(
+    "--min-score <score>",
+    "exit with 3 if the mean is lower, or a row was not scored",
+    numberFrom(-Infinity),
+  )
+  .option("--json", "print exactly one JSON result on standard output")
+  .option("-v, --verbose", "show whole model requests and replies")
+  .action(async (flags: EvaluateFlags) => {
+    process.exitCode = await evaluateCommand(flags);
+  });
+
+withModelFlags(withSeedFlags(program.command("draft")))
+  .description("Has the reflection model draft rows and a rubric for a prompt that has none.")
+  .optionsGroup("The files:")
+  .option("--count <n>", "how many rows (default: 40)", wholeNumber(1, 500))
+  .option("--name <path>", "they are PATH.rows.jsonl and PATH.rubric.md (default: the seed's name)")
+  .action(draftCommand);
 
 program
   .command("apply")
@@ -38,13 +75,7 @@ withColumnFlags(program.command("rows"))
       expected: flags.expectedColumn,
     });
     for (const warning of warnings) tell(`Warning: ${warning}`);
-    process.stdout.write(
-      `${JSON.stringify(
-        rows.map(({ value }) => value),
-        undefined,
-        2,
-      )}\n`,
-    );
+    printJson(rows.map(({ value }) => value));
   });
 
 // A reader that has left, such as `head`, must not end a run that is being paid for.
@@ -72,7 +103,7 @@ function reportFailure(error: unknown): number {
       stopReason: "error",
       error: messageOf(error),
     });
-    process.stdout.write(`${JSON.stringify(result, undefined, 2)}\n`);
+    printJson(result);
   }
   return EXIT_CODES[fromCommander ? "input" : error instanceof Problem ? error.kind : "system"];
 }

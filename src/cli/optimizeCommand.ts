@@ -1,25 +1,30 @@
 import { writeFile } from "node:fs/promises";
 import type { RunResult } from "../engine/optimize";
 import { Problem } from "../problem";
+import { dryRunText } from "../reports/dryRunText";
 import { progressLine } from "../reports/progress";
 import { jsonResult } from "../reports/result";
-import { stopSentence, usageText } from "../reports/summary";
+import { spendingLines, stopSentence, usageText } from "../reports/summary";
+import { testFaults } from "../reports/testFaults";
 import { resultSentence } from "../reports/verdictText";
 import { newRunFolder } from "../runs/runFolders";
+import { dryRun } from "../tasks/dryRun";
 import { prepareRun } from "../tasks/prepareRun";
 import { EXIT_CODES } from "./exitCodes";
 import type { OptimizeFlags } from "./flags";
-import { readSettingsFiles } from "./settingsFiles";
-import { modelLookupFromFlags, taskFromFlags } from "./taskFromFlags";
-import { tell, verbosely } from "./terminal";
-import { checkOutputFile, readSeed, type GivenSeed } from "./textFiles";
+import { openTask, stopSignal } from "./openTask";
+import { print, printJson, tell } from "./terminal";
+import { checkOutputFile, type GivenSeed } from "./textFiles";
 
 /** `gepa optimize`. Returns the exit code. */
 export async function optimizeCommand(flags: OptimizeFlags): Promise<number> {
-  const [folder, env] = [process.cwd(), process.env];
-  const settings = await readSettingsFiles(folder, env);
-  const task = taskFromFlags(flags, settings, env);
-  const given = await readSeed(task.targets, flags.seed === "-");
+  const { task, surroundings, ...given } = await openTask(flags);
+  if (flags.dryRun) {
+    const tried = await dryRun(task, given.seed, surroundings, stopSignal());
+    if (flags.json) printJson(tried);
+    else print(dryRunText(tried));
+    return EXIT_CODES[tried.rows.some(({ outcome }) => outcome.status === "scored") ? "finished" : "system"];
+  }
   if (flags.output !== undefined)
     await checkOutputFile(flags.output, [
       ...Object.values(task.targets).map(({ file }) => file),
@@ -28,15 +33,8 @@ export async function optimizeCommand(flags: OptimizeFlags): Promise<number> {
       task.testset,
     ]);
 
-  const stop = new AbortController();
-  const models = {
-    lookUp: modelLookupFromFlags(flags, settings, env),
-    observed: flags.verbose ? verbosely : undefined,
-  };
-  const prepared = await prepareRun(task, given.seed, { folder, env, models }, stop.signal);
-  const runFolder = flags.runDir ?? (await newRunFolder(folder, task.name));
-
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
+  const prepared = await prepareRun(task, given.seed, surroundings, stopSignal());
+  const runFolder = flags.runDir ?? (await newRunFolder(surroundings.folder, task.name));
   const { result } = prepared.start(runFolder, ({ event }, state) => {
     const line = progressLine(event, state);
     if (line) tell(line);
@@ -52,13 +50,13 @@ async function report(
 ): Promise<number> {
   const result = { ...jsonResult(state, ending), runDir };
   tell(`${stopSentence(ending.stopReason)} Used ${usageText(state)}. The run is saved in ${runDir}`);
-  tell(resultSentence(state));
+  for (const line of [...spendingLines(state), ...testFaults(state), resultSentence(state)]) tell(line);
 
   // A failed run still hands over what it gained, but doesn't pass the seed off as a result.
   const hasText = ending.status !== "failed" || result.verdict.status !== "no-change";
   const text = hasText ? result.best?.text.replaceAll("\n", lineEnding) : undefined;
   if (text !== undefined && flags.output !== undefined) await writeFile(flags.output, text);
-  if (flags.json) process.stdout.write(`${JSON.stringify(result, undefined, 2)}\n`);
+  if (flags.json) printJson(result);
   else if (text !== undefined && flags.output === undefined) process.stdout.write(text);
 
   if (ending.status === "failed") return EXIT_CODES[error instanceof Problem ? error.kind : "system"];

@@ -1,31 +1,56 @@
+import { applyEdits, modify } from "jsonc-parser";
+import { DEFAULT_CLAUDE_MODEL } from "../models/claudeCode";
 import { keyInEnvironment, resolveModel } from "../models/providers";
 import { Problem } from "../problem";
 import { targetOf } from "../targets/target";
-import { defaultModels, readProviders, readTask, type RawSettings, type Task } from "../tasks/readSettings";
+import type { ModelSettings } from "../tasks/modelSettings";
+import {
+  checked,
+  defaultModels,
+  readProviders,
+  readTask,
+  type RawSettings,
+  type Task,
+} from "../tasks/readSettings";
 import { ONLY_COMPONENT } from "../tasks/seed";
-import type { EvaluatorSettings, ModelSettings } from "../tasks/settings";
+import { taskSchema } from "../tasks/settings";
+import { outputCommandOf } from "../tasks/taskCommands";
 import type { ModelAccess } from "../tasks/taskModels";
+import { parsedJson } from "../text/json";
+import { evaluatorsFromFlags } from "./evaluatorsFromFlags";
 import type { OptimizeFlags } from "./flags";
 
+const CLAUDE_CODE = "claude-code/";
 const OPENAI_ENGINE_MODEL = "gpt-5";
 
-/** The named task, if any, with the flags laid over it. */
-export function taskFromFlags(flags: OptimizeFlags, settings: RawSettings, env: NodeJS.ProcessEnv): Task {
+/** The named task, if any, with the flags laid over it. @param isScored false where no evaluator is needed */
+export function taskFromFlags(
+  flags: OptimizeFlags,
+  settings: RawSettings,
+  env: NodeJS.ProcessEnv,
+  isScored = true,
+): Task {
   const named: Partial<Task> =
     flags.task === undefined ? defaultModels(settings, env) : readTask(settings, flags.task, env);
   const limits = given(flags, ["maxCalls", "maxCost", "maxIterations"]);
   const namedLimits = typeof named.budget === "object" ? named.budget : {};
-  return {
+  const output = outputCommandOf({ outputCommand: flags.outputCommand ?? named.outputCommand });
+  const task: Task = {
     ...named,
     ...given(flags, ["objective", "background", "dataset", "valset", "testset", "mode"]),
     ...given(flags, ["validator", "maxLength", "strategy", "randomSeed"]),
+    ...given(flags, ["concurrency", "objectives", "tools", "outputSchema", "research"]),
+    outputCommand: output && {
+      ...output,
+      ...given({ timeoutSeconds: flags.timeout, workspaceCopy: flags.workspaceCopy }),
+    },
     targets:
       flags.seed === undefined
         ? (named.targets ?? {})
         : flags.seed === "-"
           ? {}
           : { [ONLY_COMPONENT]: targetOf(flags.seed) },
-    evaluator: evaluatorOf(flags, named.evaluator),
+    evaluators: isScored ? evaluatorsFromFlags(flags, named.evaluators) : [],
     columns: { ...named.columns, ...given({ input: flags.inputColumn, expected: flags.expectedColumn }) },
     variables: { ...named.variables, ...flags.variable },
     budget: flags.budget ?? (Object.keys(limits).length > 0 ? { ...namedLimits, ...limits } : named.budget),
@@ -44,13 +69,46 @@ export function taskFromFlags(flags: OptimizeFlags, settings: RawSettings, env: 
       ...Object.fromEntries(flags.without?.map((part) => [part, false]) ?? []),
     },
     taskModel: renamed(named.taskModel, flags.taskModel),
+    criticModel: renamed(named.criticModel, flags.criticModel),
     reflectionModel: renamed(named.reflectionModel, reflectionModelOf(flags)),
   };
+  const set = withSettings(task, flags.set);
+  const hasNoModel = (set.reflectionModel ?? set.taskModel ?? set.criticModel ?? flags.baseUrl) === undefined;
+  return hasNoModel ? { ...set, reflectionModel: CLAUDE_CODE + DEFAULT_CLAUDE_MODEL } : set;
+}
+
+/** A value is JSON if it can be, and else text. */
+function withSettings(task: Task, pairs: Record<string, string> | undefined): Task {
+  if (!pairs) return task;
+  const { name, targets, evaluators, ...rest } = task;
+  let json = JSON.stringify(rest);
+  for (const [key, text] of Object.entries(pairs)) {
+    const path = key.split(".");
+    const [top = ""] = path;
+    const short = (JSON.parse(json) as Record<string, unknown>)[top];
+    const edit = (at: string[], value: unknown): string => applyEdits(json, modify(json, at, value, {}));
+    // A setting in its short form becomes an object first.
+    if (path.length > 1 && typeof short === "string")
+      json = edit([top], top.endsWith("Model") ? { name: short } : {});
+    try {
+      json = edit(path, parsedJson(text) ?? text);
+    } catch {
+      throw new Problem("input", `--set.${key}: there is no such setting.`);
+    }
+  }
+  const {
+    target,
+    targets: several,
+    ...set
+  } = checked(taskSchema.omit({ evaluator: true }), JSON.parse(json), ["--set"]);
+  const chosen = Object.entries(several ?? (target === undefined ? {} : { [ONLY_COMPONENT]: target }));
+  const own = Object.fromEntries(chosen.map(([component, setting]) => [component, targetOf(setting)]));
+  return { ...set, name, evaluators, targets: chosen.length > 0 ? own : targets };
 }
 
 /** With `--base-url`, names go to that endpoint as they are, and only a key that the flags name goes with them. */
 export function modelLookupFromFlags(
-  { baseUrl, apiKeyEnv }: OptimizeFlags,
+  { baseUrl, apiKeyEnv }: Pick<OptimizeFlags, "baseUrl" | "apiKeyEnv">,
   settings: RawSettings,
   env: NodeJS.ProcessEnv,
 ): ModelAccess["lookUp"] {
@@ -58,7 +116,7 @@ export function modelLookupFromFlags(
     throw new Problem("input", "--api-key-env goes with --base-url.");
   return (name) => {
     const { provider, model } =
-      baseUrl === undefined
+      baseUrl === undefined || name.startsWith(CLAUDE_CODE)
         ? resolveModel(name, readProviders(settings, env))
         : {
             provider: {
@@ -73,29 +131,11 @@ export function modelLookupFromFlags(
   };
 }
 
-function evaluatorOf(flags: OptimizeFlags, named: EvaluatorSettings | undefined): EvaluatorSettings {
-  let evaluator = named;
-  if (flags.evaluator !== undefined) evaluator = { type: "command", command: flags.evaluator };
-  if (flags.scorer !== undefined) evaluator = { type: "checks", checks: [{ type: flags.scorer }] };
-  if (!evaluator)
-    throw new Problem("input", "Say how to score a candidate: give --evaluator, --scorer or --task.");
-  if (flags.timeout !== undefined && evaluator.type !== "command")
-    throw new Problem("input", "--timeout goes with an evaluator command.");
-  if (flags.workspaceCopy && evaluator.type !== "command")
-    throw new Problem("input", "--workspace-copy goes with an evaluator command.");
-  return {
-    ...evaluator,
-    ...given(flags, ["concurrency", "workspaceCopy"]),
-    ...given({ timeoutSeconds: flags.timeout }),
-  };
-}
-
 function reflectionModelOf({ engine, reflectionModel, baseUrl }: OptimizeFlags): string | undefined {
   if (engine === "claude")
-    throw new Problem(
-      "input",
-      "This version can't reflect with Claude Code. Use --engine openai, or --reflection-model.",
-    );
+    return reflectionModel?.startsWith(CLAUDE_CODE)
+      ? reflectionModel
+      : CLAUDE_CODE + (reflectionModel ?? DEFAULT_CLAUDE_MODEL);
   if (engine !== "openai") return reflectionModel;
   const name = reflectionModel ?? OPENAI_ENGINE_MODEL;
   return baseUrl !== undefined || name.includes("/") ? name : `openai/${name}`;

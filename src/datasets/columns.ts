@@ -1,4 +1,5 @@
 import type { Json, Row } from "../engine/row";
+import { isRecord } from "../text/json";
 
 /** The names of the columns that hold a row's input and its right answer. */
 export interface Columns {
@@ -7,6 +8,24 @@ export interface Columns {
 }
 
 export const DEFAULT_COLUMNS: Columns = { input: "input", expected: "expected" };
+
+const USUAL_NAMES: Record<keyof Columns, RegExp> = {
+  input: /^(?:user)?(?:input|question|query|prompt|text|message|request|instruction|utterance)s?(?:text)?$/,
+  expected:
+    /^(?:expected.*|(?:correct|right|gold|ideal|reference|target|true)?(?:output|answer|label|response|class|category|intent)?|groundtruth|completion)$/,
+};
+
+/** Whether other tools and people often call this column so, as in `expected_output`. */
+export function isUsualName(role: keyof Columns, name: string): boolean {
+  const letters = name.toLowerCase().replace(/[^\p{L}]/gu, "");
+  return letters !== "" && USUAL_NAMES[role].test(letters);
+}
+
+/** The checks that a row brings with it, not yet validated. */
+export function checksOf({ value }: Row): Json[] {
+  const { checks } = cellsOf(value);
+  return Array.isArray(checks) && checks.every((check) => isRecord(check) && "type" in check) ? checks : [];
+}
 
 /** A cell as text, or undefined when the row has no such column or holds null there. */
 export function cellOf(row: Row, column: string): string | undefined {

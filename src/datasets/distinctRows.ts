@@ -11,12 +11,12 @@ export interface Dataset {
 /** Gives each row its id, and keeps the first of identical rows: scores are keyed by id. */
 export function distinctRows(file: string, entries: readonly Entry[]): Dataset {
   const byId = new Map<string, Row & Entry>();
-  let firstRepeat: { line: number; of: number } | undefined;
-  for (const { value, line } of entries) {
+  let firstRepeat: { file: string; line: number; of: number } | undefined;
+  for (const { value, line, file: own = file } of entries) {
     const id = createHash("sha256").update(canonical(value)).digest("hex").slice(0, 16);
     const earlier = byId.get(id);
-    if (earlier) firstRepeat ??= { line, of: earlier.line };
-    else byId.set(id, { id, value, file, line });
+    if (earlier) firstRepeat ??= { file: own, line, of: earlier.line };
+    else byId.set(id, { id, value, file: own, line });
   }
 
   const rows = [...byId.values()];
@@ -24,7 +24,7 @@ export function distinctRows(file: string, entries: readonly Entry[]): Dataset {
   const cause =
     `this row repeats line ${firstRepeat.of}. ` +
     `Identical rows are kept once (${entries.length - rows.length} left out).`;
-  return { rows, warnings: [problemInFile(file, firstRepeat.line, cause).message] };
+  return { rows, warnings: [problemInFile(firstRepeat.file, firstRepeat.line, cause).message] };
 }
 
 /** JSON with sorted keys. Saved runs hold ids made from this text, so it must not change. */

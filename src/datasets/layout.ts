@@ -28,6 +28,12 @@ export function findLayout(text: string, columns: Columns, declared?: string): L
   return { delimiter, headerLine: header.line, spaced };
 }
 
+/** For a table whose cells are already apart. */
+export function headerLineOf(records: readonly TableRecord[], columns: Columns): number {
+  const sample = { delimiter: NO_DELIMITER, records: records.slice(0, SAMPLE_RECORDS) };
+  return ((byNames(sample, columns) ?? byShape(sample))?.header ?? records[0])?.line ?? 1;
+}
+
 const DELIMITERS = [",", ";", "\t", "|"];
 /** Keeps each line of a one-column file whole, commas and all. */
 const NO_DELIMITER = "\0";

@@ -1,12 +1,18 @@
-import type { Node } from "jsonc-parser";
+import { findNodeAtLocation, type Node } from "jsonc-parser";
 import { problemInFile } from "../problem";
 import { isJson, JsonText } from "./jsonText";
 import type { Entry, Source } from "./source";
 
-/** An array of rows, an object that wraps one, or JSON lines under the wrong extension. */
-export function readJson(source: Source): Entry[] {
+/** An array of rows, an object that wraps one, or JSON lines under the wrong extension. Undefined for promptfoo's configuration. */
+export function readJson(source: Source): Entry[] | undefined {
   const [first, second] = filledLines(source.text);
-  return first && second && isJson(first.text) ? readLines(source) : readDocument(source);
+  if (first && second && isJson(first.text)) return readLines(source);
+  const json = new JsonText(source);
+  const root = json.parse(source.text, 1);
+  const has = (key: string): boolean => findNodeAtLocation(root, [key]) !== undefined;
+  return has("tests") && (has("prompts") || has("defaultTest"))
+    ? undefined
+    : readDocument(source, json, root);
 }
 
 /** A row on each line, or a JSON array under the wrong extension. */
@@ -21,9 +27,12 @@ function readLines(source: Source): Entry[] {
   return Array.from(filledLines(source.text), ({ text, line }) => json.entryOf(json.parse(text, line)));
 }
 
-function readDocument(source: Source): Entry[] {
-  const json = new JsonText(source);
-  const rows = arrayOfRows(json.parse(source.text, 1), source.file);
+function readDocument(
+  source: Source,
+  json = new JsonText(source),
+  root = json.parse(source.text, 1),
+): Entry[] {
+  const rows = arrayOfRows(root, source.file);
   return (rows.children ?? []).map((node) => json.entryOf(node));
 }
 
@@ -32,6 +41,10 @@ function arrayOfRows(root: Node, file: string): Node {
   const arrays = (root.children ?? []).flatMap(({ children: [key, value] = [] }) =>
     value?.type === "array" ? [{ name: JSON.stringify(key?.value), value }] : [],
   );
+  return onlyArray(arrays, file);
+}
+
+export function onlyArray<T>(arrays: readonly { name: string; value: T }[], file: string): T {
   const [only, other] = arrays;
   if (only && !other) return only.value;
   const found = other ? `several arrays (${arrays.map(({ name }) => name).join(", ")})` : "no array";

@@ -19,6 +19,10 @@ export function readTable(source: Source): Entry[] {
     throw problemInFile(source.file, broken.line, cause);
   }
 
+  return entriesUnder(headerLine, records, source);
+}
+
+export function entriesUnder(headerLine: number, records: readonly TableRecord[], source: Source): Entry[] {
   const [header, ...body] = records.filter(({ line }) => line >= headerLine);
   if (!header) return [];
   if (header !== records[0])

@@ -2,18 +2,25 @@ import type { Json } from "../engine/row";
 import type { Columns } from "./columns";
 
 /** Reads one format. It throws a `Problem` for what it can't read, and warns of what it had to assume. */
-export type Reader = (source: Source) => Entry[];
+export type Reader = (source: Source) => Entry[] | Promise<Entry[]>;
 
 export interface Source {
   file: string;
-  /** Every line ends in `\n` alone. */
+  /** Every line ends in `\n` alone. Empty for a workbook. */
   text: string;
+  bytes: Uint8Array;
   columns: Columns;
   warn: (line: number, cause: string) => void;
+  /** The files that a path in this one names, which may end in a pattern with `*`. */
+  linked(path: string, line: number): Promise<Source[]>;
+  /** Its entries, by its extension. */
+  entries(): Promise<Entry[]>;
 }
 
 /** A row before it has an id. */
 export interface Entry {
   value: Json;
   line: number;
+  /** Where it is not the dataset's own. */
+  file?: string;
 }

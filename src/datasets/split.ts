@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { fieldsOf, type Row } from "../engine/row";
 import { SEALED_SHARE } from "../engine/verdict/size";
-import { cellOf, matchingName, type Columns } from "./columns";
+import { cellOf, checksOf, matchingName, type Columns } from "./columns";
 
 /** Which inputs are sealed. Both lists only grow, and an input that is on both is searched. */
 export interface Split {
@@ -20,13 +20,18 @@ export function withUnits(rows: readonly Row[], columns: Columns, mustPassColumn
   const withoutAnswer = (row: Row): string =>
     fieldsOf(row)
       .filter(([name]) => !matchingName([name], columns.expected) && !matchingName([name], mustPassColumn))
+      .filter(([name]) => name !== "checks" || checksOf(row).length === 0)
       .map(([name, text]) => `${name.trim().toLowerCase()}: ${text}`)
       .sort()
       .join("\n");
   return rows.map((row) => {
     const input = cellOf(row, columns.input) ?? withoutAnswer(row);
-    return { ...row, unit: hashOf(input.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim()) };
+    return { ...row, unit: hashOf(plainOf(input)) };
   });
+}
+
+export function plainOf(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 }
 
 export function hashOf(text: string): string {

@@ -1,25 +1,37 @@
 import * as vscode from "vscode";
 import { evidenceDetails, evidenceFor } from "../reports/evidence";
+import { addExample } from "./addExample";
+import { Approvals } from "./approvals";
+import { checkCritic } from "./checkCritic";
+import { chooseTask } from "./chooseTask";
 import { addToTask, freezeLines, unfreezeLines } from "./editTargets";
 import { Keys } from "./keys";
 import type { CommandName } from "./names";
 import { optimizePrompt, scoreMix } from "./optimizePrompt";
 import { RunPanel } from "./panel";
 import { ProblemReporter } from "./problemReporter";
+import { Reports } from "./reports";
 import { revealRow } from "./revealRow";
 import { HunkLenses } from "./review/lenses";
 import { previewIn } from "./review/previews";
 import { hunksFor, Reviews } from "./review/reviews";
 import { Runner } from "./runner";
 import { chooseCandidate, chooseSavedRun, loadRun } from "./savedRuns";
+import type { Services } from "./services";
+import type { SettingsDraft } from "./settingsDraft";
 import { changeKey, changeModels } from "./setup/changeModels";
+import { configureTask } from "./setup/configureTask";
 import { RunStatusBar } from "./statusBar";
 import { TargetLenses } from "./targetLenses";
+import { TestView } from "./testView";
+import { dryRunPrompt, evaluatePrompt } from "./tryTask";
 import { chooseFolder, requireTrust } from "./workspace";
 
 export interface Application {
   execute(name: CommandName, args: unknown[]): Promise<unknown>;
   previewOf(uri: vscode.Uri): Promise<string>;
+  reportOf(uri: vscode.Uri): string;
+  resolveTests(controller: vscode.TestController, item: vscode.TestItem | undefined): Promise<void>;
   lensesOf(document: vscode.TextDocument): Promise<vscode.CodeLens[]>;
 }
 
@@ -39,12 +51,26 @@ export function createApplication(
   const runEnds = runner.onDidChange(({ isLive }) => {
     if (!isLive) lensesChanged.fire();
   });
-  const services = { keys, runner, panel, approvals: context.workspaceState };
+  const { workspaceState: memory } = context;
+  const reports = new Reports(previewChanged);
+  const services = { keys, runner, panel, reports, memory, approvals: new Approvals(memory) };
+  let testView: TestView | undefined;
   const parts = [log, reviews, new HunkLenses(reviews), runner, panel, new RunStatusBar(runner), runEnds];
   context.subscriptions.push(vscode.Disposable.from(...parts.reverse()));
 
+  const onTask =
+    (work: (draft: SettingsDraft, name: string, services: Services) => Promise<unknown>) =>
+    async (uri: unknown, wanted: unknown): Promise<unknown> => {
+      const { draft, name } = await chooseTask(uriIn(uri), textIn(wanted), keys);
+      return work(draft, name, services);
+    };
   const commands: Record<CommandName, (...args: unknown[]) => unknown> = {
     "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
+    "gepa.evaluate": onTask(evaluatePrompt),
+    "gepa.dryRun": onTask(dryRunPrompt),
+    "gepa.checkCritic": onTask(checkCritic),
+    "gepa.configureTask": onTask(configureTask),
+    "gepa.addExample": () => addExample(keys),
     "gepa.addToTask": (uri) => addToTask(uriIn(uri), keys),
     "gepa.freeze": (uri) => freezeLines(uriIn(uri), keys),
     "gepa.unfreeze": (uri, lines) => unfreezeLines(uriIn(uri), textIn(lines), keys),
@@ -107,6 +133,8 @@ export function createApplication(
   return {
     execute,
     previewOf: async (uri) => (await reviews.shownIn(uri)).review.preview.source,
+    reportOf: (uri) => reports.textOf(uri),
+    resolveTests: (controller, item) => (testView ??= new TestView(controller, services)).resolve(item),
     lensesOf: (document) => targetLenses.of(document),
   };
 }

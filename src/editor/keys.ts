@@ -7,6 +7,7 @@ export class Keys {
 
   /** The stored key, else the one in the provider's environment variable. */
   async get(provider: Provider): Promise<string | undefined> {
+    if (provider.baseUrl === "") return keyInEnvironment(provider, process.env);
     return (await this.secrets.get(originOf(provider))) ?? keyInEnvironment(provider, process.env);
   }
 

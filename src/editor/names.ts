@@ -1,5 +1,10 @@
 export const COMMAND_NAMES = [
   "gepa.optimize",
+  "gepa.evaluate",
+  "gepa.dryRun",
+  "gepa.checkCritic",
+  "gepa.configureTask",
+  "gepa.addExample",
   "gepa.addToTask",
   "gepa.freeze",
   "gepa.unfreeze",
@@ -25,6 +30,7 @@ export const COMMAND_NAMES = [
 export type CommandName = (typeof COMMAND_NAMES)[number];
 
 export const REVIEW_SCHEME = "gepa-review";
+export const REPORT_SCHEME = "gepa-report";
 
 /**
  * Only a language's default settings can force a diff to be inline, wrapped and with CodeLens.

@@ -9,6 +9,8 @@ import { writeSettings } from "./settingsFile";
 
 /** A folder's settings and the keys, with changes that stay in memory until `save`. So cancelling writes nothing. */
 export class SettingsDraft {
+  /** Commands and addresses that the user has just typed, which need no approval. */
+  readonly typed: string[] = [];
   private json: string;
   private readonly changes: [JSONPath, unknown][] = [];
   private readonly newProviders: Record<string, ProviderSettings> = {};
@@ -32,8 +34,13 @@ export class SettingsDraft {
     return userProviders(this.newProviders);
   }
 
+  /** What the settings would be with one change. */
+  rawWith(path: JSONPath, value: unknown): RawSettings {
+    return JSON.parse(applyEdits(this.json, modify(this.json, path, value, {}))) as RawSettings;
+  }
+
   set(path: JSONPath, value: unknown): void {
-    this.json = applyEdits(this.json, modify(this.json, path, value, {}));
+    this.json = JSON.stringify(this.rawWith(path, value));
     this.changes.push([path, value]);
   }
 
@@ -50,7 +57,7 @@ export class SettingsDraft {
   }
 
   async save(): Promise<void> {
-    await writeSettings(this.folder, this.changes);
+    await writeSettings(this.folder, this.changes.splice(0));
     for (const [origin, key] of this.newKeys) await this.keys.set(origin, key);
     if (Object.keys(this.newProviders).length === 0) return;
     const providers = { ...definedProviders(), ...this.newProviders };

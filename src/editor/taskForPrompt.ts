@@ -35,7 +35,7 @@ export async function taskForPrompt(
   const exact = namesOf(strings.length > 0 ? strings : others);
   if (exact[0] !== undefined) {
     const choices = exact.map((name) => ({ label: name, value: name }));
-    return { name: exact.length === 1 ? exact[0] : await choose("Which task?", choices), approved: false };
+    return { name: exact.length === 1 ? exact[0] : await choose("Which task?", choices) };
   }
 
   const target = await targetAtCursor(draft.folder, document, marked);
@@ -47,7 +47,7 @@ export async function taskForPrompt(
     const { frozen, maxLength } = chosen.target;
     draft.set(chosen.path, settingOf({ ...target, frozen, maxLength }));
   }
-  if (chosen) return { name: chosen.task, approved: false };
+  if (chosen) return { name: chosen.task };
   const place = (await TargetFile.open(target.file, [target])).placeOf(target, textOfDocument(document));
   return setUpTask(draft, target, place);
 }

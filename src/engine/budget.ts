@@ -1,6 +1,9 @@
 import { Problem } from "../problem";
+import { sum } from "./arithmetic";
 import type { Limits, Role, Spend } from "./events";
 import type { Meter, Reservation } from "./ports";
+
+const EVALUATING_ROLES = ["task", "critic", "evaluator"] as const;
 
 /** Keeps a run within its limits by reserving each call before it is made. */
 export class Budget implements Meter {
@@ -16,7 +19,7 @@ export class Budget implements Meter {
 
   constructor(
     private readonly limits: Limits,
-    private readonly onSpent: (role: Role, spend: Spend) => void,
+    private readonly onSpent: (role: Role, spend: Spend, iteration?: number) => void,
   ) {}
 
   get limitsCost(): boolean {
@@ -41,7 +44,10 @@ export class Budget implements Meter {
   /** About how many evaluator calls are left once `reflections` are paid for, going by the bills so far. */
   callsLeft(reflections = 0): number {
     const money = this.ceiling - this.spent - reflections * this.meanBill("reflection");
-    return this.callsWithin(money, this.meanBill("task") + this.meanBill("evaluator"));
+    return this.callsWithin(
+      money,
+      this.callCost((role) => this.meanBill(role)),
+    );
   }
 
   /** The evaluator calls that can be counted on, even if they are dearer than the mean. */
@@ -51,7 +57,7 @@ export class Budget implements Meter {
 
   /** How many evaluator calls cost as much as one reflection. Zero where calls are free. */
   get reflectionPrice(): number {
-    const callCost = this.meanBill("task") + this.meanBill("evaluator");
+    const callCost = this.callCost((role) => this.meanBill(role));
     return callCost === 0 ? 0 : this.meanBill("reflection") / callCost;
   }
 
@@ -66,9 +72,13 @@ export class Budget implements Meter {
   }
 
   private get prudentCallCost(): number {
-    const cost = (role: Role): number =>
-      Math.min(this.bills.get(role)?.dearest ?? 0, 1.5 * this.meanBill(role));
-    return cost("task") + cost("evaluator");
+    return this.callCost((role) => Math.min(this.bills.get(role)?.dearest ?? 0, 1.5 * this.meanBill(role)));
+  }
+
+  /** One evaluation may call a role several times, as with two critics. */
+  private callCost(billOf: (role: Role) => number): number {
+    const times = (role: Role): number => Math.max(1, (this.bills.get(role)?.count ?? 0) / (this.calls || 1));
+    return sum(EVALUATING_ROLES.map((role) => times(role) * billOf(role)));
   }
 
   private callsWithin(money: number, callCost: number): number {
@@ -76,10 +86,10 @@ export class Budget implements Meter {
     return Math.max(0, Math.min(affordable, this.unusedCalls));
   }
 
-  async reserve(role: Role, worstCase: number | undefined): Promise<Reservation> {
+  async reserve(role: Role, worstCase: number | undefined, iteration?: number): Promise<Reservation> {
     for (;;) {
       if (this.refusal) throw this.refusal;
-      const hold = { role, amount: worstCase ?? this.bills.get(role)?.dearest };
+      const hold = { role, iteration, amount: worstCase ?? this.bills.get(role)?.dearest };
       if (this.fits(hold)) return this.open(hold, worstCase !== undefined);
       if (this.holds.size === 0) throw new BudgetSpent();
       // Calls in flight usually cost less than their worst case, which frees room for this one.
@@ -106,7 +116,7 @@ export class Budget implements Meter {
     const charge = (spend: Spend): void => {
       release();
       this.spent += spend.cost ?? 0;
-      this.onSpent(hold.role, spend);
+      this.onSpent(hold.role, spend, hold.iteration);
     };
     return {
       release,
@@ -136,6 +146,7 @@ export class BudgetSpent extends Error {}
 
 interface Hold {
   role: Role;
+  iteration?: number;
   amount: number | undefined;
 }
 

@@ -38,13 +38,18 @@ const limitsSchema = z.object({
   minImprovement: z.number().optional(),
 });
 
-const roleSchema = z.enum(["task", "reflection", "evaluator"]);
+const roleSchema = z.enum(["task", "critic", "reflection", "evaluator"]);
 
 /** A cost of null is unknown, which is not the same as free. */
 const spendSchema = z.object({
   cost: z.number().nullable(),
   inputTokens: z.number().optional(),
   outputTokens: z.number().optional(),
+});
+
+const findingsSchema = z.object({
+  text: z.string(),
+  sources: z.array(z.object({ url: z.string(), title: z.string().optional() })),
 });
 
 export const FRONTIER_TYPES = ["instance", "objective", "hybrid", "cartesian"] as const;
@@ -59,6 +64,8 @@ const setupSchema = z.object({
   sparse: z.boolean(),
   basis: basisSchema,
   sealedRows: z.number(),
+  /** How many of the rows that the verdict may use were written by a model. */
+  modelWrittenRows: z.number().optional(),
   mode: z.enum(["single-task", "multi-task", "generalize"]),
   limits: limitsSchema,
   /** The components that had no text, so that the seed holds a draft of them. */
@@ -117,6 +124,7 @@ const eventSchema = z.discriminatedUnion("type", [
   /** The standard deviation of one call's score, from repeats of the seed. */
   z.object({ type: z.literal("noiseMeasured"), noise: z.number() }),
   z.object({ type: z.literal("underpowered"), lacks: z.enum(["rows", "budget"]), message: z.string() }),
+  z.object({ type: z.literal("researched"), findings: findingsSchema }),
   z.object({ type: z.literal("iterationStarted"), iteration: z.number(), parentId: z.string() }),
   z.object({
     type: z.literal("rowsShown"),
@@ -146,7 +154,12 @@ const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("testStarted"), pairs: z.number() }),
   z.object({ type: z.literal("tested"), candidateId: z.string(), row: rowSchema, outcome: outcomeSchema }),
   z.object({ type: z.literal("judged"), verdict: verdictSchema }),
-  z.object({ type: z.literal("spent"), role: roleSchema, spend: spendSchema }),
+  z.object({
+    type: z.literal("spent"),
+    role: roleSchema,
+    spend: spendSchema,
+    iteration: z.number().optional(),
+  }),
   z.object({ type: z.literal("warned"), message: z.string() }),
   z.object({ type: z.literal("ended"), ending: endingSchema }),
 ]);
@@ -163,6 +176,7 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 export type Limits = z.infer<typeof limitsSchema>;
 export type Role = z.infer<typeof roleSchema>;
 export type Spend = z.infer<typeof spendSchema>;
+export type Findings = z.infer<typeof findingsSchema>;
 export type Setup = z.infer<typeof setupSchema>;
 export type Ending = z.infer<typeof endingSchema>;
 export type StopReason = Ending["stopReason"];

@@ -57,7 +57,7 @@ export function emptyIn(seed: Components): string[] {
 }
 
 /** The standard deviation between runs of one row. Undefined if no row was scored twice. */
-function noiseIn(traces: readonly Trace[]): number | undefined {
+export function noiseIn(traces: readonly Trace[]): number | undefined {
   const byRow = new Map<Row, number[]>();
   for (const { row, outcome } of traces) {
     const score = scoreIn(outcome);

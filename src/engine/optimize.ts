@@ -8,7 +8,7 @@ import { BUDGET_SIZES, callsFor, planFor, type Plan, type SearchRows } from "./p
 import type { Proposer, VerdictHistory } from "./ports";
 import { probeEvaluator, type Probe } from "./probe";
 import type { Random } from "./random";
-import type { Row } from "./row";
+import { isModelWritten, type Row } from "./row";
 import { scoreMix } from "./scoreMix";
 import { Search, type SearchOptions } from "./search";
 import type { RunState } from "./state";
@@ -54,6 +54,7 @@ export async function optimize(options: OptimizeOptions): Promise<RunResult> {
     setup: {
       ...{ strategy, frontier: parts.frontier, sparse, mode, basis, sealedRows: sealed.length },
       ...{ limits, drafted: emptyIn(seed), range: evaluator.range },
+      modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
     },
   });
   for (const message of options.warnings) search.emit({ type: "warned", message });
@@ -102,6 +103,7 @@ async function searchWithinBudget(
 
   const evolution = { search, proposer, random, parts, rows, plan: adoptPlan() };
   try {
+    await research(search, options);
     const { plan, sample } = await openWith(options.seed, evolution, adoptPlan);
     evolution.plan = plan;
     if (options.probe) await probeEvaluator(search, options.probe, sample);
@@ -111,6 +113,20 @@ async function searchWithinBudget(
   } catch (error) {
     if (error instanceof BudgetSpent) return { stopReason: "budget", plan: evolution.plan };
     throw error;
+  }
+}
+
+async function research(search: Search, { proposer, seed }: OptimizeOptions): Promise<void> {
+  const known = search.state.findings;
+  try {
+    const findings = await proposer.research?.(seed, known, search.contextFor(0));
+    if (findings && !known) search.emit({ type: "researched", findings });
+  } catch (error) {
+    if (!(error instanceof BudgetSpent)) throw error;
+    search.emit({
+      type: "warned",
+      message: "The cost limit is too low for web research, so there was none.",
+    });
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Components, Outcome, Role, Spend, Verdict } from "./events";
+import type { Components, Findings, Outcome, Role, Spend, Verdict } from "./events";
 import type { Row } from "./row";
 
 /** Scores a candidate on a row. A failed row is an outcome; only a failed system throws. */
@@ -10,6 +10,12 @@ export interface Evaluator {
 export interface Proposer {
   /** The kind of edit that is likeliest to help on this task, if one is known. */
   readonly favouredKind?: EditKind;
+  /** Looks things up, once, unless the run already knows them. Later proposals draw on what it returns. */
+  research?(
+    seed: Components,
+    known: Findings | undefined,
+    context: CallContext,
+  ): Promise<Findings | undefined>;
   /** Writes a component's first text from the objective alone. */
   draft(component: string, lastRefusal: string | undefined, context: CallContext): Promise<Reflection>;
   revise(revision: Revision, context: CallContext): Promise<Reflection>;

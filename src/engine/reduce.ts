@@ -1,6 +1,6 @@
 import type { EventOf, TimedEvent } from "./events";
 import { fieldsOf } from "./row";
-import type { Iteration, RunState, ScoredCandidate, Usage } from "./state";
+import { NO_USAGE, type Iteration, type RunState, type ScoredCandidate, type Usage } from "./state";
 
 const LABEL_LENGTH = 120;
 
@@ -18,23 +18,26 @@ function changesOf(state: RunState, { at, event }: TimedEvent): Partial<RunState
     case "rowUsed": {
       const fields = fieldsOf(event.row);
       const [, text = ""] = fields.find(([name]) => name === "input") ?? fields[0] ?? [];
-      return { rows: [...state.rows, { id: event.row.id, label: text.slice(0, LABEL_LENGTH), position }] };
+      const { id, file, line } = event.row;
+      return { rows: [...state.rows, { id, file, line, label: text.slice(0, LABEL_LENGTH), position }] };
     }
+    case "researched":
+      return { findings: event.findings };
     case "noiseMeasured":
       return { noise: event.noise };
     case "iterationStarted":
       return {
-        iterations: [...state.iterations, { number: event.iteration, parentId: event.parentId, rowIds: [] }],
+        iterations: [
+          ...state.iterations,
+          { number: event.iteration, parentId: event.parentId, rowIds: [], usage: NO_USAGE },
+        ],
       };
     case "rowsShown":
       return {
         iterations: withIteration(state, event.iteration, { parentId: event.parentId, rowIds: event.rowIds }),
       };
     case "reflected":
-      return {
-        iterations: withIteration(state, event.iteration, { reflectionPosition: position }),
-        usage: added(state.usage, { reflections: 1 }),
-      };
+      return used(state, event.iteration, { reflections: 1 }, { reflectionPosition: position });
     case "proposed":
       return {
         candidates: [...state.candidates, { ...event.candidate, admitted: false, cells: new Map() }],
@@ -66,17 +69,8 @@ function changesOf(state: RunState, { at, event }: TimedEvent): Partial<RunState
     }
     case "judged":
       return { verdict: event.verdict };
-    case "spent": {
-      const { cost, inputTokens, outputTokens } = event.spend;
-      const unknown = event.role === "evaluator" ? { uncountedCalls: 1 } : { unpricedCalls: 1 };
-      return {
-        usage: added(state.usage, {
-          inputTokens,
-          outputTokens,
-          ...(cost === null ? unknown : { knownCost: cost }),
-        }),
-      };
-    }
+    case "spent":
+      return afterSpending(state, event);
     case "underpowered":
     case "warned":
       return { warnings: [...state.warnings.filter((message) => message !== event.message), event.message] };
@@ -87,7 +81,7 @@ function changesOf(state: RunState, { at, event }: TimedEvent): Partial<RunState
 
 function afterEvaluation(
   state: RunState,
-  { candidateId, rowId, outcome }: EventOf<"evaluated">,
+  { iteration, candidateId, rowId, outcome }: EventOf<"evaluated">,
 ): Partial<RunState> {
   const score = outcome.status === "scored" ? outcome.score : undefined;
   const failed = score === undefined ? 1 : 0;
@@ -105,8 +99,33 @@ function afterEvaluation(
     }),
     lowestScore: score === undefined ? state.lowestScore : Math.min(score, state.lowestScore ?? score),
     highestScore: score === undefined ? state.highestScore : Math.max(score, state.highestScore ?? score),
-    usage: added(state.usage, { evaluatorCalls: 1, failedCalls: failed }),
+    ...used(state, iteration, { evaluatorCalls: 1, failedCalls: failed }),
   };
+}
+
+function afterSpending(state: RunState, { role, spend, iteration = 0 }: EventOf<"spent">): Partial<RunState> {
+  const { cost, inputTokens, outputTokens } = spend;
+  const isModel = role !== "evaluator";
+  const more = {
+    ...{ inputTokens, outputTokens, untalliedCalls: Number(isModel && inputTokens === undefined) },
+    ...(cost === null ? { [isModel ? "unpricedCalls" : "uncountedCalls"]: 1 } : { knownCost: cost }),
+  };
+  const { calls, ...before } = state.spending[role] ?? { ...NO_USAGE, calls: 0 };
+  return {
+    ...used(state, iteration, more),
+    spending: { ...state.spending, [role]: { ...added(before, more), calls: calls + 1 } },
+  };
+}
+
+/** Adds to the usage of the run and of one iteration. */
+function used(
+  state: RunState,
+  number: number,
+  more: Partial<Usage>,
+  change?: Partial<Iteration>,
+): Partial<RunState> {
+  const usage = added(state.iterations[number - 1]?.usage ?? NO_USAGE, more);
+  return { usage: added(state.usage, more), iterations: withIteration(state, number, { ...change, usage }) };
 }
 
 function withCandidate(
@@ -119,10 +138,14 @@ function withCandidate(
   );
 }
 
-function withIteration(state: RunState, number: number, change: Partial<Iteration>): Iteration[] {
-  return state.iterations.map((iteration) =>
-    iteration.number === number ? { ...iteration, ...change } : iteration,
-  );
+/** Iterations are numbered from 1, in the order of their start. */
+function withIteration(
+  { iterations }: RunState,
+  number: number,
+  change: Partial<Iteration>,
+): readonly Iteration[] {
+  const iteration = iterations[number - 1];
+  return iteration ? iterations.with(number - 1, { ...iteration, ...change }) : iterations;
 }
 
 function added(usage: Usage, more: Partial<Usage>): Usage {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isRecord } from "../text/json";
 
 export const rowSchema = z.object({
   /** A hash of the content, so that a row keeps its id when the file is reordered. */
@@ -18,12 +19,19 @@ export type Json = Row["value"];
 /** Stands in for the rows of a task that has none, so that every mode scores candidates on rows. */
 export const NO_ROW: Row = { id: "no-row", value: null };
 
+/** The cell that marks a drafted row. */
+export const MODEL_WRITTEN = { origin: "model-written" };
+
+export function isModelWritten({ value }: Row): boolean {
+  return isRecord(value) && value.origin === MODEL_WRITTEN.origin;
+}
+
 /** A row's columns as text, for people and models to read. */
-export function fieldsOf({ value }: Row): [name: string, text: string][] {
+export function fieldsOf(row: Row): [name: string, text: string][] {
+  const { value } = row;
   if (value === null) return [];
   const columns = typeof value === "object" && !Array.isArray(value) ? value : { input: value };
-  return Object.entries(columns).map(([name, cell]) => [
-    name,
-    typeof cell === "string" ? cell : JSON.stringify(cell),
-  ]);
+  return Object.entries(columns)
+    .filter(([name]) => name !== "origin" || !isModelWritten(row))
+    .map(([name, cell]) => [name, typeof cell === "string" ? cell : JSON.stringify(cell)]);
 }

@@ -36,7 +36,9 @@ export class Search {
   private lastFailure = "";
 
   constructor(private readonly options: SearchOptions) {
-    this.budget = new Budget(options.limits, (role, spend) => this.emit({ type: "spent", role, spend }));
+    this.budget = new Budget(options.limits, (role, spend, iteration) =>
+      this.emit({ type: "spent", role, spend, iteration }),
+    );
     this.queue = new PQueue({ concurrency: options.concurrency });
     this.signal = AbortSignal.any([options.signal, this.breakdown.signal]);
   }
@@ -112,7 +114,8 @@ export class Search {
       if (!mayStart()) return undefined;
       const sealed = this.state.setup?.basis === "sealed";
       const outcome = await this.call(candidate, row, {
-        ...this.contextFor(this.state.iterations.length),
+        ...this.contextFor(0),
+        iteration: this.state.iterations.length,
         sealed,
       });
       this.emit({ type: "tested", candidateId: candidate.id, row, outcome });
@@ -180,11 +183,15 @@ export class Search {
     }
   }
 
-  private contextFor(iteration: number): CallContext {
+  contextFor(iteration: number): CallContext {
+    const { budget } = this;
     return {
       iteration,
       signal: this.signal,
-      meter: this.budget,
+      meter: {
+        limitsCost: budget.limitsCost,
+        reserve: (role, worstCase) => budget.reserve(role, worstCase, iteration),
+      },
       warn: (message) => this.emit({ type: "warned", message }),
     };
   }

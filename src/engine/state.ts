@@ -1,4 +1,4 @@
-import type { Candidate, Ending, EventOf, Setup, Verdict } from "./events";
+import type { Candidate, Ending, EventOf, Findings, Role, Setup, Verdict } from "./events";
 
 /** What a run's events fold into. It holds scores; outputs stay in the journal, at the positions noted here. */
 export interface RunState {
@@ -19,6 +19,8 @@ export interface RunState {
   readonly tests?: readonly Test[];
   readonly verdict?: Verdict;
   readonly usage: Usage;
+  readonly spending: Readonly<Partial<Record<Role, Spending>>>;
+  readonly findings?: Findings;
   readonly warnings: readonly string[];
   readonly ending?: Ending;
 }
@@ -26,6 +28,8 @@ export interface RunState {
 export interface RowSummary {
   readonly id: string;
   readonly label: string;
+  readonly file?: string;
+  readonly line?: number;
   readonly position: number;
 }
 
@@ -62,6 +66,12 @@ export interface Iteration {
   readonly reflectionPosition?: number;
   readonly result?: EventOf<"iterationEnded">["result"];
   readonly reason?: string;
+  readonly usage: Usage;
+}
+
+/** One role's share of the usage. */
+export interface Spending extends Usage {
+  readonly calls: number;
 }
 
 export interface Usage {
@@ -70,6 +80,8 @@ export interface Usage {
   readonly reflections: number;
   readonly inputTokens: number;
   readonly outputTokens: number;
+  /** Model calls whose tokens are unknown. */
+  readonly untalliedCalls: number;
   readonly knownCost: number;
   /** Model calls whose cost is unknown. */
   readonly unpricedCalls: number;
@@ -77,21 +89,19 @@ export interface Usage {
   readonly uncountedCalls: number;
 }
 
+export const NO_USAGE: Usage = {
+  ...{ evaluatorCalls: 0, failedCalls: 0, reflections: 0 },
+  ...{ inputTokens: 0, outputTokens: 0, untalliedCalls: 0 },
+  ...{ knownCost: 0, unpricedCalls: 0, uncountedCalls: 0 },
+};
+
 export const EMPTY_STATE: RunState = {
   events: 0,
   validationRowIds: [],
   rows: [],
   candidates: [],
   iterations: [],
-  usage: {
-    evaluatorCalls: 0,
-    failedCalls: 0,
-    reflections: 0,
-    inputTokens: 0,
-    outputTokens: 0,
-    knownCost: 0,
-    unpricedCalls: 0,
-    uncountedCalls: 0,
-  },
+  usage: NO_USAGE,
+  spending: {},
   warnings: [],
 };

@@ -1,8 +1,17 @@
 import type { Components, Outcome } from "../engine/events";
-import type { CallContext, Evaluator } from "../engine/ports";
+import type { CallContext } from "../engine/ports";
 import type { Row } from "../engine/row";
-import { failedCommand, readCommandOutput, readTestOutput } from "./commandOutput";
+import { clip } from "../text/clip";
+import {
+  failedCommand,
+  KEPT_CHARACTERS,
+  plain,
+  readCommandOutput,
+  readTestOutput,
+  withinRange,
+} from "./commandOutput";
 import { runOnCandidate, type Command } from "./protocol";
+import { RowFailed, type Answer, type Answerer, type Scorer } from "./scorer";
 import type { ShellResult } from "./shell";
 import type { WorkspaceCopies } from "./workspaceCopies";
 
@@ -12,7 +21,7 @@ export interface CommandOptions extends Command {
 }
 
 /** Scores a candidate with the user's shell command. */
-export class CommandEvaluator implements Evaluator {
+export class CommandEvaluator implements Scorer {
   readonly range?: [number, number];
 
   constructor(private readonly options: CommandOptions) {
@@ -23,8 +32,7 @@ export class CommandEvaluator implements Evaluator {
     const reservation = await context.meter.reserve("evaluator", undefined);
     let cost: number | null = null;
     try {
-      const { stdout, stderr, failure, exitCode } = await this.run(components, row, context);
-      context.signal.throwIfAborted();
+      const { stdout, stderr, failure, exitCode } = await run(this.options, components, row, context);
       const read = failure
         ? { outcome: failedCommand(failure, stdout, stderr), cost }
         : readCommandOutput(stdout, stderr);
@@ -33,28 +41,49 @@ export class CommandEvaluator implements Evaluator {
       const mayBeTests =
         this.options.copies && read.outcome.status === "failed" && (!failure || exitCode !== undefined);
       if (mayBeTests) read.outcome = readTestOutput(stdout, stderr, exitCode ?? 0) ?? read.outcome;
-      return this.withinRange(read.outcome);
+      return withinRange(read.outcome, this.range);
     } finally {
       reservation.settle({ cost });
     }
   }
+}
 
-  private run(components: Components, row: Row, context: CallContext): Promise<ShellResult> {
-    const { copies, env } = this.options;
-    if (!copies) return runOnCandidate(this.options, components, row, context);
-    return copies.with(components, async (folder) => {
-      // Python tells a stale cache by size and whole seconds, which two candidates may share.
-      const inCopy = { ...this.options, folder, env: { ...env, PWD: folder, PYTHONDONTWRITEBYTECODE: "1" } };
-      const { stdout, stderr, ...rest } = await runOnCandidate(inCopy, components, row, context);
-      return { ...rest, stdout: stdout.replaceAll(folder, "."), stderr: stderr.replaceAll(folder, ".") };
-    });
-  }
+/** Runs the user's program in the task model's place. What it prints is the output. */
+export class OutputCommand implements Answerer {
+  constructor(private readonly options: CommandOptions) {}
 
-  private withinRange(outcome: Outcome): Outcome {
-    if (outcome.status === "failed" || !this.range) return outcome;
-    const [lowest, highest] = this.range;
-    if (outcome.score >= lowest && outcome.score <= highest) return outcome;
-    const error = `The score ${outcome.score} is outside the evaluator's range, ${lowest} to ${highest}.`;
-    return { status: "failed", error, diagnostics: outcome.diagnostics };
+  async answer(components: Components, row: Row, context: CallContext): Promise<Answer> {
+    const reservation = await context.meter.reserve("evaluator", undefined);
+    try {
+      const { stdout, stderr, failure } = await run(this.options, components, row, context);
+      if (failure) throw new RowFailed(failedCommand(failure, stdout, stderr).error);
+      const log = clip(plain(stderr), KEPT_CHARACTERS);
+      return { text: plain(stdout), cutOff: false, diagnostics: log ? { stderr: log } : {} };
+    } finally {
+      reservation.settle({ cost: null });
+    }
   }
+}
+
+async function run(
+  options: CommandOptions,
+  components: Components,
+  row: Row,
+  context: CallContext,
+): Promise<ShellResult> {
+  const inCopy = async (folder: string): Promise<ShellResult> => {
+    // Python tells a stale cache by size and whole seconds, which two candidates may share.
+    const env = { ...options.env, PWD: folder, PYTHONDONTWRITEBYTECODE: "1" };
+    const { stdout, stderr, ...rest } = await runOnCandidate(
+      { ...options, folder, env },
+      components,
+      row,
+      context,
+    );
+    return { ...rest, stdout: stdout.replaceAll(folder, "."), stderr: stderr.replaceAll(folder, ".") };
+  };
+  const result = await (options.copies?.with(components, inCopy) ??
+    runOnCandidate(options, components, row, context));
+  context.signal.throwIfAborted();
+  return result;
 }

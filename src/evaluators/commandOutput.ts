@@ -20,15 +20,19 @@ const resultSchema = z.object({
 });
 
 /** Reads what an evaluator command printed. The result is the whole output or else its last lines. */
-export function readCommandOutput(stdout: string, stderr: string): { outcome: Outcome; cost: number | null } {
+export function readCommandOutput(
+  stdout: string,
+  stderr: string,
+  who = "The command",
+): { outcome: Outcome; cost: number | null } {
   const lines = plain(stdout).split("\n");
   const found = lastResult(lines);
   const parsed = resultSchema.safeParse(found?.value);
   if (!found || !parsed.success) {
     const [issue] = found ? (parsed.error?.issues ?? []) : [];
     const cause = issue
-      ? `The command's result has no usable "${issue.path.join(".")}".`
-      : 'The command printed neither a number nor {"score": …}.';
+      ? `${who}'s result has no usable "${issue.path.join(".")}".`
+      : `${who} printed neither a number nor {"score": …}.`;
     const cost = resultSchema.pick({ cost: true }).safeParse(found?.value).data?.cost ?? null;
     return { outcome: failedCommand(cause, stdout, stderr), cost };
   }
@@ -52,13 +56,21 @@ export function readTestOutput(stdout: string, stderr: string, exitCode: number)
   return score === undefined ? undefined : { status: "scored", score, diagnostics: asTexts({ tests }) };
 }
 
-export function failedCommand(cause: string, stdout: string, stderr: string): Outcome {
+export function failedCommand(cause: string, stdout: string, stderr: string): Outcome & { status: "failed" } {
   const printed = [plain(stdout), plain(stderr)].filter(Boolean).join("\n");
   return {
     status: "failed",
     error: printed ? `${cause} It printed: ${clip(printed, KEPT_CHARACTERS)}` : cause,
     diagnostics: {},
   };
+}
+
+export function withinRange(outcome: Outcome, range: [number, number] | undefined): Outcome {
+  if (outcome.status === "failed" || !range) return outcome;
+  const [lowest, highest] = range;
+  if (outcome.score >= lowest && outcome.score <= highest) return outcome;
+  const error = `The score ${outcome.score} is outside the evaluator's range, ${lowest} to ${highest}.`;
+  return { status: "failed", error, diagnostics: outcome.diagnostics };
 }
 
 function lastResult(lines: readonly string[]): { line: number; value: unknown } | undefined {

@@ -1,8 +1,8 @@
-import { cellOf, columnNames, type Columns } from "../datasets/columns";
+import { cellOf, columnNames, isUsualName, type Columns } from "../datasets/columns";
 import { NO_ROW, type Row } from "../engine/row";
-import type { Message } from "../models/chatModel";
+import { messagesSchema, type Message } from "../models/chatModel";
 import { Problem, problemInFile } from "../problem";
-import { ROLE_LINE } from "../targets/keptParts";
+import { parsedJson } from "../text/json";
 import { fillPlaceholders, placeholdersIn } from "../text/placeholders";
 
 /** How a prompt and a row become the task model's messages. */
@@ -20,30 +20,25 @@ export class PromptTemplate {
 
   readonly isFilled = (name: string): boolean => this.names.has(keyOf(name));
 
-  /** Unless a placeholder takes the row's input, the prompt is the system message and the input the user message. */
-  messagesFor(prompt: string, row: Row, hasRoleLines = false): Message[] {
-    const filled = (text: string): string => fillPlaceholders(text, (name) => this.valueOf(name, row));
-    const content = filled(prompt);
-    const input = cellOf(row, this.columns.input);
-    const takesInput = placeholdersIn(prompt, this.isFilled).some(({ name }) =>
+  /** Unless a placeholder takes the row's input, a lone prompt is the system message and the input follows it. */
+  messagesFor(prompt: string | readonly Message[], row: Row): Message[] {
+    const takesInput = placeholdersIn(textOfPrompt(prompt), this.isFilled).some(({ name }) =>
       sameName(name, this.columns.input),
     );
-    // Split before filling, so that a row can't start a message.
-    const messages = hasRoleLines
-      ? messagesIn(prompt).map((one) => ({ ...one, content: filled(one.content) }))
-      : [];
-    if (messages.length > 0)
-      return input === undefined || takesInput ? messages : [...messages, { role: "user", content: input }];
-    if (input === undefined || takesInput) return [{ role: "user", content }];
-    return [
-      { role: "system", content },
-      { role: "user", content: input },
-    ];
+    const input = takesInput ? [] : turnsOf(cellOf(row, this.columns.input));
+    const messages: readonly Message[] =
+      typeof prompt === "string" ? [{ role: input.length > 0 ? "system" : "user", content: prompt }] : prompt;
+    // Filled after they are split, so that a row can't start a message.
+    const filled = messages.map(({ role, content }) => ({
+      role,
+      content: fillPlaceholders(content, (name) => this.valueOf(name, row)),
+    }));
+    return [...filled, ...input];
   }
 
   /** Throws unless every row fills every placeholder and reaches the model in some way. */
-  check(prompt: string): void {
-    const placeholders = placeholdersIn(prompt, this.isFilled);
+  check(prompt: string | readonly Message[]): void {
+    const placeholders = placeholdersIn(textOfPrompt(prompt), this.isFilled);
     for (const { name, written } of placeholders) {
       if (this.isExpected(name)) {
         throw new Problem(
@@ -82,25 +77,27 @@ export class PromptTemplate {
   }
 }
 
-function messagesIn(prompt: string): Message[] {
-  const [opening = "", ...parts] = prompt.split(ROLE_LINE);
-  if (parts.length === 0) return [];
-  return ["system", opening, ...parts].flatMap((name, at, all) => {
-    const role = (["user", "assistant"] as const).find((one) => one === name.toLowerCase()) ?? "system";
-    const content = all[at + 1]?.trim();
-    return at % 2 === 0 && content ? { role, content } : [];
-  });
+export function textOfPrompt(prompt: string | readonly Message[]): string {
+  return typeof prompt === "string" ? prompt : prompt.map(({ content }) => content).join("\n\n");
+}
+
+/** An input that is a list of messages is a conversation so far. */
+function turnsOf(input: string | undefined): Message[] {
+  if (input === undefined) return [];
+  const turns = input.startsWith("[") ? messagesSchema.safeParse(parsedJson(input)).data : undefined;
+  return turns ?? [{ role: "user", content: input }];
 }
 
 export function missingColumn(row: Row, column: string, role: keyof Columns): Problem {
   const present = columnNames([row]).filter((name) => cellOf(row, name)?.trim());
+  const likely = present.find((name) => isUsualName(role, name));
   return problemInRow(
     row,
-    `this row has no "${column}" (it has ${present.join(", ") || "nothing"}). Fill it in, or name another column with the task's columns.${role} or --${role}-column.`,
+    `this row has no "${column}" (it has ${present.join(", ") || "nothing"}). Fill it in, or name another column${likely ? `, such as ${likely},` : ""} with the task's columns.${role} or --${role}-column.`,
   );
 }
 
-function problemInRow(row: Row, cause: string): Problem {
+export function problemInRow(row: Row, cause: string): Problem {
   return problemInFile(row.file ?? "The dataset", row.line, cause);
 }
 

@@ -51,3 +51,13 @@ export async function runOnCandidate(
 function asVariable(text: string): string | undefined {
   return Buffer.byteLength(text) > MOST_VARIABLE_BYTES || text.includes("\0") ? undefined : text;
 }
+
+/** What a worker and an HTTP evaluator are sent, on one line. */
+export function requestJson(components: Components, row: Row, { iteration }: CallContext): string {
+  return JSON.stringify({
+    candidate: Object.values(components)[0] ?? "",
+    components,
+    example: row.value,
+    iteration,
+  });
+}

@@ -17,8 +17,8 @@ export interface ShellResult {
   exitCode?: number;
 }
 
-const MOST_OUTPUT_MEGABYTES = 10;
-const IS_WINDOWS = process.platform === "win32";
+export const MOST_OUTPUT_MEGABYTES = 10;
+export const IS_WINDOWS = process.platform === "win32";
 
 /** Runs a command in a shell. However it ends, every process that it started ends with it. */
 export async function runInShell(
@@ -93,7 +93,7 @@ export async function missingProgram(
   return failed ? program : undefined;
 }
 
-function endProcessTree(pid: number): void {
+export function endProcessTree(pid: number): void {
   if (IS_WINDOWS) {
     void execa("taskkill", ["/pid", String(pid), "/t", "/f"], { reject: false });
     return;

@@ -12,8 +12,9 @@ import {
   writeFile,
 } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Components } from "../engine/events";
+import { isWrittenInside } from "../paths";
 import { Problem } from "../problem";
 
 const LEFT_OUT = [".git", ".gepa", "__pycache__"];
@@ -100,9 +101,8 @@ export class WorkspaceCopies {
     if (kind === "shared") return symlink(from, to, "junction");
     // A link into the project must lead into the copy.
     const destination = resolve(dirname(from), await readlink(from));
-    const inside = relative(this.folder, destination);
-    const leaves = inside.split(sep)[0] === ".." || isAbsolute(inside);
-    return symlink(leaves ? destination : join(copy, inside), to);
+    const stays = isWrittenInside(this.folder, destination);
+    return symlink(stays ? join(copy, relative(this.folder, destination)) : destination, to);
   }
 }
 

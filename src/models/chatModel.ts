@@ -1,4 +1,9 @@
+import * as z from "zod";
+import type { Findings, Role } from "../engine/events";
 import type { CallContext } from "../engine/ports";
+import { Outage } from "../problem";
+
+export type ModelRole = Exclude<Role, "evaluator">;
 
 export interface ChatModel {
   /** Throws `RequestRefused` when this request is at fault, and a `Problem` when any other would fail too. */
@@ -10,17 +15,38 @@ export interface CallOptions {
   /** By the names that the endpoint knows. They override the model's own settings. */
   sampling?: Readonly<Record<string, number>>;
   outputSchema?: object;
+  /** The JSON Schema of a reply that the request also asks for in words, so that a model may go without it. */
+  replyForm?: object;
+  tools?: readonly Tool[];
 }
 
-export interface Message {
-  role: "system" | "user" | "assistant";
-  content: string;
+export interface Tool {
+  name: string;
+  description?: string;
+  parameters?: object;
 }
+
+export interface ToolCall {
+  name: string;
+  /** As the model wrote them, which may not be JSON. */
+  arguments: string;
+}
+
+/** Answers a question with the provider's own web search. */
+export type WebSearch = (question: string, context: CallContext) => Promise<Findings>;
+
+const messageSchema = z.object({
+  role: z.enum(["system", "user", "assistant"]).describe("Who speaks."),
+  content: z.string().describe("The message's text."),
+});
+export const messagesSchema = z.array(messageSchema).min(1);
+export type Message = z.infer<typeof messageSchema>;
 
 export interface Reply {
   /** The answer alone, without the model's reasoning. */
   text: string;
   cutOff: boolean;
+  toolCalls?: ToolCall[];
 }
 
 export class RequestRefused extends Error {
@@ -31,3 +57,6 @@ export class RequestRefused extends Error {
     super(message);
   }
 }
+
+/** The model went silent, and again when asked once more. */
+export class TimedOut extends Outage {}

@@ -6,18 +6,26 @@ export interface Endpoint {
   key: string | undefined;
 }
 
-/** A client that sends the provider's key and headers and no others. */
-export function clientFor({ provider, key }: Endpoint): OpenAI {
+/**
+ * A client that sends the provider's key and headers and no others.
+ * @param keyHeader where a provider's own routes want the key, if not as a bearer token
+ */
+export function clientFor({ provider, key }: Endpoint, keyHeader?: string): OpenAI {
   return new OpenAI({
     baseURL: provider.baseUrl,
     apiKey: "replaced below",
     maxRetries: 0,
     logLevel: "off",
     // The SDK would add a key, an organization and custom headers from the environment, whatever the endpoint.
-    fetch: (url, init) => {
+    fetch: async (url, init) => {
       const headers = new Headers({ "content-type": "application/json", ...provider.headers });
-      if (key) headers.set("authorization", `Bearer ${key}`);
-      return fetch(url, { ...init, headers });
+      if (provider.name === "anthropic") headers.set("anthropic-version", "2023-06-01");
+      if (key) headers.set(keyHeader ?? "authorization", keyHeader ? key : `Bearer ${key}`);
+      const response = await fetch(url, { ...init, headers });
+      // Gemini wraps its errors in an array, in which the SDK finds no message.
+      return response.ok
+        ? response
+        : new Response((await response.text()).replace(/^\s*\[([^]*)\]\s*$/, "$1") || null, response);
     },
   });
 }

@@ -1,68 +1,101 @@
 import { APIConnectionError, APIError } from "openai";
-import { messageOf, Problem } from "../problem";
+import type { Spend } from "../engine/events";
+import { messageOf, Outage, Problem } from "../problem";
 import { clip } from "../text/clip";
+import { RequestRefused, TimedOut } from "./chatModel";
 import type { Endpoint } from "./client";
 
+type FailureKind = "transient" | "stalled" | "too-long" | "bad-request" | "key" | "credit" | "missing";
+
 /** A failed request, by what should happen next. */
-export interface Failure {
-  kind: "transient" | "too-long" | "bad-request" | "key" | "credit" | "missing";
-  message: string;
+export class Failure extends Error {
   /** Whether the provider may have done the work, and so may bill it. */
-  maybeBilled: boolean;
-  retryAfterMs?: number;
+  readonly maybeBilled: boolean;
+  /** What it did bill, if it said. */
+  readonly spend?: Spend;
+  readonly retryAfterMs?: number;
+
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    more: Partial<Pick<Failure, "maybeBilled" | "spend" | "retryAfterMs">> = {},
+  ) {
+    super(message);
+    this.maybeBilled = more.maybeBilled ?? false;
+    this.spend = more.spend;
+    this.retryAfterMs = more.retryAfterMs;
+  }
+
+  get mayPass(): boolean {
+    return this.kind === "transient" || this.kind === "stalled";
+  }
 }
 
 const OVERFLOW = /context.(length|size|window)|maximum context|exceeds? the (available )?context/i;
 const TOO_LONG = /too (long|many tokens)/i;
-/** Some providers say this with a 400, which would count against the row. */
-const NO_CREDIT = /credit balance is too low/i;
+/** Anthropic says this with a 400, which would count against the row. */
+const NO_CREDIT = /credit balance is too low|reached your specified (workspace )?API usage limits/i;
+/** Gemini says this with a 400. */
+const BAD_KEY = /API key (not valid|expired)|pass a valid API key/i;
+/** OpenRouter refuses one request with a 403, which otherwise means the key. */
+const FLAGGED = /flagged|moderation/i;
 const SECRET_HEADER = /auth|key|token|secret/i;
 const SHORTEST_REAL_KEY = 8;
 const MESSAGE_LENGTH = 600;
 
 export function failureOf(error: unknown, endpoint: Endpoint): Failure {
+  if (error instanceof Failure) return error;
   const message = clip(withoutKeys(rootMessage(error), endpoint), MESSAGE_LENGTH);
-  if (error instanceof APIConnectionError) return { kind: "transient", message, maybeBilled: false };
-  if (!isApiError(error)) return { kind: "transient", message, maybeBilled: true };
+  if (error instanceof APIConnectionError) return new Failure("transient", message);
+  if (!isApiError(error)) return new Failure("transient", message, { maybeBilled: true });
+  if ([error.type, error.code].includes("insufficient_quota")) return new Failure("credit", message);
 
   // An error inside a stream has no HTTP status, but may carry one as its code.
-  const status = error.status ?? Number(error.code);
-  const refused = { message, maybeBilled: false };
-  if (status === 401 || status === 403) return { kind: "key", ...refused };
-  if (status === 402 || [error.type, error.code].includes("insufficient_quota") || NO_CREDIT.test(message))
-    return { kind: "credit", ...refused };
-  if (status === 404) return { kind: "missing", ...refused };
-  if (status >= 400 && status < 500 && ![408, 409, 429].includes(status)) {
-    const tooLong = status === 413 || OVERFLOW.test(message) || TOO_LONG.test(message);
-    return { kind: tooLong ? "too-long" : "bad-request", ...refused };
-  }
-  if (!status && OVERFLOW.test(message)) return { kind: "too-long", ...refused };
-  return {
-    kind: "transient",
-    message,
-    maybeBilled: error.status === undefined,
-    retryAfterMs: waitOf(error.headers?.get("retry-after") ?? ""),
-  };
+  const kind = kindOf(error.status ?? Number(error.code), message);
+  return new Failure(kind, message, {
+    maybeBilled: kind === "transient" && error.status === undefined,
+    retryAfterMs: waitOf(error.headers?.get("retry-after") ?? /retry in ([\d.]+)s/.exec(message)?.[1] ?? ""),
+  });
 }
 
-/** @param who such as `The task model (openai/gpt-5)` */
-export function problemOf(failure: Failure, who: string, { provider, key }: Endpoint): Problem {
-  const problem = (cause: string, remedy: Problem["remedy"]): Problem =>
-    new Problem("system", `${who} ${cause}: ${failure.message}`, remedy);
-  switch (failure.kind) {
+/** @param status NaN where there is none */
+export function kindOf(status: number, message: string): FailureKind {
+  if (status === 401 || (status === 403 && !FLAGGED.test(message)) || BAD_KEY.test(message)) return "key";
+  if (status === 402 || NO_CREDIT.test(message)) return "credit";
+  if (status === 404) return "missing";
+  if (status >= 400 && status < 500 && ![408, 409, 429].includes(status))
+    return status === 413 || OVERFLOW.test(message) || TOO_LONG.test(message) ? "too-long" : "bad-request";
+  return !status && OVERFLOW.test(message) ? "too-long" : "transient";
+}
+
+/** What a model throws for a failure. @param who such as `The task model (openai/gpt-5)` */
+export function errorOf({ kind, message }: Failure, who: string, { provider, key }: Endpoint): Error {
+  const at = provider.baseUrl && ` at ${provider.baseUrl}`;
+  const otherModel = { action: "chooseModels" } as const;
+  switch (kind) {
+    case "bad-request":
+    case "too-long":
+      return new RequestRefused(`${who} refused the request: ${message}`, kind === "too-long");
     case "key":
-      return problem(key ? "refused the key" : "needs a key", { action: "setKey", provider: provider.name });
+      return provider.kind
+        ? new Problem("system", `${who} may not be used: ${message}`, otherModel)
+        : new Problem("system", `${who} ${key ? "refused the key" : "needs a key"}: ${message}`, {
+            action: "setKey",
+            provider: provider.name,
+          });
     case "credit":
-      return problem("has no credit left", { action: "chooseModels" });
+      return new Outage(`${who} has no credit left: ${message}`, otherModel);
     case "missing":
-      return problem(`was not found at ${provider.baseUrl}`, { action: "chooseModels" });
-    default:
-      return problem(`gave no answer at ${provider.baseUrl}`, { action: "chooseModels" });
+      return new Problem("system", `${who} was not found${at}: ${message}`, otherModel);
+    case "stalled":
+      return new TimedOut(`${who} gave no answer${at}: ${message}`, otherModel);
+    case "transient":
+      return new Outage(`${who} gave no answer${at}: ${message}`, otherModel);
   }
 }
 
 /** Retry-After holds seconds or a date. */
-function waitOf(header: string): number | undefined {
+export function waitOf(header: string): number | undefined {
   if (/^\d+(\.\d+)?$/.test(header)) return Number(header) * 1000;
   const date = header.endsWith("GMT") ? Date.parse(header) : NaN;
   return Number.isNaN(date) ? undefined : Math.max(0, date - Date.now());
@@ -87,7 +120,7 @@ function isApiError(error: unknown): error is APIError {
 }
 
 /** "Connection error" and "fetch failed" say nothing: the reason is at the end of the chain of causes. */
-function rootMessage(error: unknown): string {
+export function rootMessage(error: unknown): string {
   const cause: unknown =
     error instanceof AggregateError ? error.errors[0] : error instanceof Error ? error.cause : undefined;
   return cause === undefined ? messageOf(error) : rootMessage(cause);

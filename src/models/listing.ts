@@ -1,23 +1,35 @@
 import { Problem } from "../problem";
+import { unlessStalled } from "./caller";
 import { clientFor, type Endpoint } from "./client";
-import { failureOf, problemOf } from "./failures";
+import { errorOf, failureOf } from "./failures";
 
-const CHECK_TIMEOUT_MS = 15_000;
+const CHECK_SECONDS = 15;
 
 /** The models that an endpoint offers, or undefined if it is up but won't list them. Listing is free. */
 export async function listModels(
   endpoint: Endpoint,
   who: string,
-  signal: AbortSignal,
+  stop: AbortSignal,
+  seconds = CHECK_SECONDS,
 ): Promise<string[] | undefined> {
+  const { name } = endpoint.provider;
   try {
-    const { data } = await clientFor(endpoint).models.list({ signal });
-    return data.map((model) => model.id);
+    const { data } = await unlessStalled(seconds, stop, (signal) =>
+      name === "anthropic"
+        ? clientFor(endpoint, "x-api-key").models.list({ signal, query: { limit: 1000 } })
+        : clientFor(endpoint).models.list({ signal }),
+    );
+    // Azure lists what could be deployed, and a call names a deployment.
+    if (name === "azure") return undefined;
+    return data.map(({ id }) => (name === "gemini" ? id.replace(/^models\//, "") : id));
   } catch (error) {
+    stop.throwIfAborted();
+    const failure = failureOf(error, endpoint);
     // A key that may chat but not list gets 403, and some servers have no such route.
     const { status } = error as { status?: number };
-    if (status !== undefined && status !== 401 && status < 502) return undefined;
-    throw problemOf(failureOf(signal.aborted ? signal.reason : error, endpoint), who, endpoint);
+    const isBadKey = failure.kind === "key" && status !== 403;
+    if (status !== undefined && status < 502 && !isBadKey) return undefined;
+    throw errorOf(failure, who, endpoint);
   }
 }
 
@@ -29,22 +41,20 @@ export async function checkModel(
   signal: AbortSignal,
 ): Promise<void> {
   const { provider, key } = endpoint;
+  if (provider.baseUrl === "") {
+    throw new Problem(
+      "input",
+      `${who} needs its resource's address, in AZURE_OPENAI_ENDPOINT or as gepa.providers.${provider.name}.baseUrl in your user settings.`,
+      { action: "chooseModels" },
+    );
+  }
   if (provider.needsKey && !key) {
     throw new Problem("input", `${who} needs a key, and ${provider.apiKeyVariable ?? "none"} is not set.`, {
       action: "setKey",
       provider: provider.name,
     });
   }
-  // Not AbortSignal.timeout: inside AbortSignal.any, Node 20 may collect one before it fires.
-  const silence = new AbortController();
-  const timer = setTimeout(
-    () => silence.abort(new Error(`it was silent for ${CHECK_TIMEOUT_MS / 1000} seconds`)),
-    CHECK_TIMEOUT_MS,
-  );
-  const offered = await listModels(endpoint, who, AbortSignal.any([signal, silence.signal])).finally(() => {
-    clearTimeout(timer);
-    signal.throwIfAborted();
-  });
+  const offered = await listModels(endpoint, who, signal);
   if (!provider.listsAllModels || !offered || offered.includes(model) || offered.includes(`${model}:latest`))
     return;
   const others = offered.length ? `It offers ${offered.slice(0, 8).join(", ")}.` : "It offers none.";

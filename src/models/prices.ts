@@ -5,6 +5,7 @@ export interface Tokens {
   /** Part of `input`. */
   cached?: number;
   output: number;
+  searches?: number;
 }
 
 /** US dollars for a call. */
@@ -18,9 +19,14 @@ export async function priceOf(provider: Provider, model: string): Promise<Price 
   if (!provider.priceList) return undefined;
 
   const { calcPrice } = await import("@pydantic/genai-prices");
-  const listed = ({ input, cached = 0, output }: Tokens): number | undefined =>
+  const listed = ({ input, cached = 0, output, searches }: Tokens): number | undefined =>
     calcPrice(
-      { input_tokens: input, cache_read_tokens: Math.min(cached, input), output_tokens: output },
+      {
+        input_tokens: input,
+        cache_read_tokens: Math.min(cached, input),
+        output_tokens: output,
+        web_searches: searches,
+      },
       model,
       {
         providerId: provider.priceList,

@@ -1,6 +1,6 @@
 import { isIPv6 } from "node:net";
 import * as z from "zod";
-import { Problem } from "../problem";
+import { Problem, problemInSetting } from "../problem";
 
 const priceSchema = z.strictObject({
   input: z.number().nonnegative().describe("US dollars for a million input tokens."),
@@ -10,7 +10,15 @@ const priceSchema = z.strictObject({
 export const providerSchema = z.strictObject({
   baseUrl: z
     .url({ protocol: /^https?$/ })
-    .describe("The OpenAI-compatible endpoint, usually ending in `/v1`."),
+    .optional()
+    .describe(
+      "The OpenAI-compatible endpoint, usually ending in `/v1`. Required, unless the provider is built in.",
+    ),
+  executable: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("For `claude-code`: the program to run. By default `claude`."),
   apiKeyVariable: z
     .string()
     .optional()
@@ -29,6 +37,10 @@ export type ProviderSettings = z.infer<typeof providerSchema>;
 
 export interface Provider extends ProviderSettings {
   name: string;
+  /** Empty for one that has no endpoint, and for Azure until a resource is named. */
+  baseUrl: string;
+  /** Set for those that are not reached over HTTP. */
+  kind?: "claude-code" | "editor";
   needsKey?: boolean;
   /** Its list of models is complete, so a name that isn't there is a mistake. */
   listsAllModels?: boolean;
@@ -44,21 +56,35 @@ const OLLAMA_PORT = "11434";
 /** The built-in providers and the user's own. A workspace never defines one, so it can't send a key anywhere new. */
 export function providersFrom(defined: Record<string, ProviderSettings>, env: NodeJS.ProcessEnv): Providers {
   const openaiUrl = env.OPENAI_BASE_URL?.trim() || OPENAI_URL;
-  const isOpenai = (defined.openai?.baseUrl ?? openaiUrl) === OPENAI_URL;
+  const anthropicUrl = env.ANTHROPIC_BASE_URL?.trim() || "https://api.anthropic.com";
+  const hosted = (name: string, baseUrl: string, apiKeyVariable: string, priceList = name): Provider => ({
+    ...{ name, baseUrl, apiKeyVariable, priceList },
+    needsKey: true,
+  });
   const builtIn: Provider[] = [
     {
-      name: "openai",
-      baseUrl: openaiUrl,
-      apiKeyVariable: "OPENAI_API_KEY",
-      needsKey: true,
-      listsAllModels: isOpenai,
-      priceList: "openai",
+      ...hosted("openai", openaiUrl, "OPENAI_API_KEY"),
+      listsAllModels: (defined.openai?.baseUrl ?? openaiUrl) === OPENAI_URL,
     },
+    hosted("anthropic", anthropicUrl.replace(/(\/v1)?\/*$/, "/v1"), "ANTHROPIC_API_KEY"),
+    hosted("gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY", "google"),
+    hosted("openrouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
+    hosted("azure", env.AZURE_OPENAI_ENDPOINT?.trim() ?? "", "AZURE_OPENAI_API_KEY"),
     { name: "ollama", baseUrl: ollamaUrl(env.OLLAMA_HOST), free: true, listsAllModels: true },
+    { name: "lmstudio", baseUrl: "http://127.0.0.1:1234/v1", free: true },
+    { name: "claude-code", baseUrl: "", kind: "claude-code" },
+    { name: "vscode", baseUrl: "", kind: "editor" },
   ];
   const providers = new Map(builtIn.map((provider) => [provider.name, provider]));
-  for (const [name, settings] of Object.entries(defined))
-    providers.set(name, { ...providers.get(name), ...settings, name });
+  for (const [name, settings] of Object.entries(defined)) {
+    const baseUrl = settings.baseUrl ?? providers.get(name)?.baseUrl;
+    if (baseUrl === undefined)
+      throw problemInSetting(["gepa.providers", name, "baseUrl"], "this setting is required.");
+    providers.set(name, { ...providers.get(name), ...settings, name, baseUrl });
+  }
+  // Azure's portal shows a resource's address. Its v1 routes, which need no API version, are below that.
+  const azure = providers.get("azure");
+  if (azure?.baseUrl) azure.baseUrl = azure.baseUrl.replace(/(\/openai(\/.*)?|\/*)$/, "/openai/v1");
   return providers;
 }
 

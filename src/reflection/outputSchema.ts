@@ -1,19 +1,13 @@
-import type { Options } from "ajv";
 import { messageOf } from "../problem";
-
-/** Providers add keywords and formats of their own. */
-const OPTIONS: Options = { strict: false, validateFormats: false, addUsedSchema: false, logger: false };
+import { isRecord } from "../text/json";
+import { compileSchema } from "../text/jsonSchema";
 
 /** Why a text can't stand in for an output schema, if it can't. */
 export async function schemaFault(text: string, seed: string): Promise<string | undefined> {
-  let schema: Record<string, unknown>;
+  let schema: unknown;
   try {
-    schema = JSON.parse(text) as Record<string, unknown>;
-    if (!isObject(schema)) throw new Error("it must be an object");
-    const { $schema, ...rest } = schema;
-    const isOld = typeof $schema === "string" && $schema.includes("draft-0");
-    const { default: Ajv } = isOld ? await import("ajv") : await import("ajv/dist/2020.js");
-    new Ajv(OPTIONS).compile(rest);
+    schema = JSON.parse(text);
+    await compileSchema(schema);
   } catch (error) {
     return `is not a valid JSON Schema: ${messageOf(error)}`;
   }
@@ -27,7 +21,7 @@ export async function schemaFault(text: string, seed: string): Promise<string | 
 function requiredIn(schema: unknown, path: string): string[] {
   if (typeof schema !== "object" || schema === null) return [];
   const { required, properties, ...rest } = schema as Record<string, unknown>;
-  const fields = isObject(properties) ? properties : {};
+  const fields = isRecord(properties) ? properties : {};
   const names = Array.isArray(required) ? required.map(String) : [];
   return [
     ...names.flatMap((name) => [
@@ -39,8 +33,4 @@ function requiredIn(schema: unknown, path: string): string[] {
       requiredIn(inner, Array.isArray(schema) ? path : `${path}${key}.`),
     ),
   ];
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,6 +1,8 @@
+import type { Components, Findings } from "../engine/events";
 import type { CallContext, EditKind, Proposer, Reflection, Revision } from "../engine/ports";
-import { RequestRefused, type ChatModel } from "../models/chatModel";
+import { RequestRefused, type ChatModel, type WebSearch } from "../models/chatModel";
 import { Problem } from "../problem";
+import { clip } from "../text/clip";
 import { placeholdersIn } from "../text/placeholders";
 import type { CopiedRows } from "./copiedRows";
 import { tidySettings } from "./generationSettings";
@@ -8,6 +10,7 @@ import { readProposal } from "./reply";
 import {
   draftRequest,
   reconcileRequest,
+  researchRequest,
   revisionRequest,
   type Brief,
   type ReflectionRequest,
@@ -15,20 +18,32 @@ import {
 
 /** The most characters of one input, output or diagnostic: each time a request overflows, the next is tried. */
 const FIELD_LENGTHS = [3000, 800, 200];
+const FINDINGS_LENGTH = 4000;
 
 /** Asks a chat model for new text. */
 export class ModelProposer implements Proposer {
   constructor(
     private readonly model: ChatModel,
-    private readonly brief: Brief,
+    private brief: Brief,
     /** Whether a row or a variable fills a placeholder of this name. */
     private readonly isFilled: (name: string) => boolean,
     private readonly copiedRows: CopiedRows | undefined,
+    private readonly search?: WebSearch,
   ) {}
 
   /** Even a small model can reword an input, and labelled examples are what a classifier learns most from. */
   get favouredKind(): EditKind | undefined {
     return this.brief.labels?.size ? "example" : undefined;
+  }
+
+  async research(
+    seed: Components,
+    known: Findings | undefined,
+    context: CallContext,
+  ): Promise<Findings | undefined> {
+    const findings = known ?? (await this.search?.(researchRequest(this.brief, seed), context));
+    this.brief = { ...this.brief, findings: findings && clip(findings.text, FINDINGS_LENGTH) };
+    return findings;
   }
 
   async draft(component: string, lastRefusal: string | undefined, context: CallContext): Promise<Reflection> {

@@ -3,7 +3,7 @@ import type { Reply } from "../models/chatModel";
 import { clip } from "../text/clip";
 import { withLineFeeds } from "../text/decode";
 import { names } from "../text/names";
-import { withReplyEdits } from "./replyEdits";
+import { withReplyEdits, withRewordings } from "./replyEdits";
 import type { ReflectionRequest } from "./request";
 
 /** Small models ignore the asked format, and introduce their answer instead: "Here is the improved prompt:". */
@@ -21,13 +21,16 @@ const ONLY_A_REASON = "The reply gave a reason, and no change in the form that w
 /** Finds the proposal in a reply: edits, else the asked tag, else a fence around it, else the reply itself. */
 export function readProposal(
   reply: Reply,
-  { tag, takesEdits, labels = [] }: Omit<ReflectionRequest, "text">,
+  { tag, takesEdits, labels = [], rewords }: Omit<ReflectionRequest, "text">,
   parent: string,
   allLabels: readonly string[] = [],
 ): Proposal {
   if (reply.cutOff) return { refusal: "The reply was cut off before its end." };
   const answer = withLineFeeds(reply.text).replaceAll(`<${tag}> and </${tag}>`, "");
   const whole = tagged(answer, tag);
+  const isList = rewords && whole === undefined && !answer.includes(firstLine(parent) ?? "");
+  const reworded = isList ? withRewordings(parent, answer, labels) : undefined;
+  if (reworded) return reworded;
   const { reason, rest } = withoutReason(answer, tag, parent);
   // A small model often ends a rule on a label that none of its rows had.
   const strays = (line: string): boolean =>

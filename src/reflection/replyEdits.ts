@@ -1,12 +1,15 @@
 import type { Proposal } from "../engine/ports";
 import { clip } from "../text/clip";
+import { names } from "../text/names";
 import { placeholdersIn } from "../text/placeholders";
 
 // Models number these labels, set them in bold, and run them on after the reason.
 const RULE = /\bnew rule(?: \d+)?\**:\**\s*(\S.*)/gi;
 const EXAMPLE = /\bnew input\**:\**\s*(\S.*?)\s*[-*\d. ]*right answer\**:\**\s*(\S.*)/gi;
 const REPLACEMENT = /<old>([^]*?)<\/old>\s*<new>([^]*?)<\/new>/gi;
-const UNFILLED = /^(?:Example: |If the input is about )?(?:\.{3}|…)|-> (?:\.{3}|…)$/;
+const UNFILLED =
+  /^(?:Example: |If the input is about )?(?:\.{3}|…)|-> (?:\.{3}|…)$| (?:\.{3}|…), (?:then )?answer/;
+const NUMBERED = /^[ \t*]*(\d+)[.)]\**[ \t]+(\S.*)/gm;
 /** A placeholder this near the end is where the input goes, and nothing should come between it and the answer. */
 const CLOSING_LINES = 3;
 
@@ -47,6 +50,32 @@ export function withReplyEdits(
   return first !== undefined && text === parent.trimEnd()
     ? { refusal: `The words to be replaced are not in the text exactly once: ${clip(first, 200)}` }
     : { text };
+}
+
+/** The parent with an example for each numbered line, which takes the label of its number. */
+export function withRewordings(
+  parent: string,
+  reply: string,
+  labels: readonly string[],
+): Proposal | undefined {
+  // A model that repeats the list before it answers has the last word.
+  const lines = new Map(
+    Array.from(reply.matchAll(NUMBERED), ([, number, line = ""]) => [Number(number), line]),
+  );
+  const examples = labels.flatMap((label, at) => {
+    const sides = lines.get(at + 1)?.split(/\s*(?:->|→)\s*/) ?? [];
+    const input =
+      sides.findLast((side) => /\s/.test(side) && !names(side, label)) ?? (sides.length === 1 && sides[0]);
+    return input && !names(input, label)
+      ? `Example: ${input.trim().replace(/^["“](.*)["”]$/, "$1")} -> ${label}`
+      : [];
+  });
+  if (examples.length === 0) return undefined;
+  const text = withAdditions(
+    parent.trimEnd(),
+    [...new Set(examples)].filter((line) => !parent.includes(line)),
+  );
+  return { text, reason: `It missed ${[...new Set(labels)].join(" and ")} on inputs like these.` };
 }
 
 function withAdditions(text: string, additions: readonly string[]): string {

@@ -56,3 +56,15 @@ export function costText({ knownCost, unpricedCalls, uncountedCalls }: Usage): s
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** Tokens that were not reported are never shown as zero. */
+export function tokensText({ inputTokens, outputTokens, untalliedCalls }: Usage): string {
+  if (untalliedCalls > 0 && inputTokens === 0) return "tokens unknown";
+  const [input, output] = [inputTokens, outputTokens].map((count) => count.toLocaleString("en"));
+  return `${untalliedCalls > 0 ? "at least " : ""}${input ?? ""} tokens in and ${output ?? ""} out`;
+}
+
+export function durationText(seconds: number): string {
+  if (seconds < 90) return `${Number(seconds.toPrecision(2))} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${Number((seconds / 3600).toPrecision(2))} h`;
+}

@@ -17,6 +17,10 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
     case "underpowered":
     case "warned":
       return `Warning: ${event.message}`;
+    case "researched":
+      return ["Web research used these sources:", ...event.findings.sources.map(({ url }) => url)].join(
+        "\n  ",
+      );
     case "proposed":
       return event.candidate.origin === "seed" ? "Scoring the seed." : undefined;
     case "admitted":

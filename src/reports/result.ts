@@ -1,8 +1,9 @@
 import { estimatedScore } from "../engine/estimates";
-import type { Components, Ending, Verdict } from "../engine/events";
+import type { Components, Ending, Findings, Verdict } from "../engine/events";
 import { leaderOf } from "../engine/ranking";
 import type { RunState, ScoredCandidate, Usage } from "../engine/state";
 import { bestCandidate, verdictOf } from "../engine/verdict/judge";
+import { testFaults } from "./testFaults";
 import { resultSentence } from "./verdictText";
 
 /** What `--json` prints. It is a released interface: add to it, and never rename or remove. */
@@ -13,9 +14,14 @@ export interface JsonResult extends Ending {
   verdict: Verdict & { sentence: string };
   /** The standard deviation of one call's score. */
   noise: number | null;
-  usage: Usage & { cost: number | null };
+  usage: JsonUsage & { byRole: Record<string, JsonUsage>; byIteration: JsonUsage[] };
+  testFaults: string[];
+  research: Findings | null;
   warnings: readonly string[];
 }
+
+type JsonUsage = Omit<Usage, "inputTokens" | "outputTokens"> &
+  Record<"cost" | "inputTokens" | "outputTokens", number | null>;
 
 interface JsonCandidate {
   id: string;
@@ -25,7 +31,7 @@ interface JsonCandidate {
 }
 
 export function jsonResult(state: RunState, ending: Ending): JsonResult {
-  const { usage, warnings } = state;
+  const { warnings } = state;
   const described = (candidate: ScoredCandidate | undefined): JsonCandidate | null => {
     if (!candidate) return null;
     const { id, components } = candidate;
@@ -42,7 +48,23 @@ export function jsonResult(state: RunState, ending: Ending): JsonResult {
     finalist: described(leaderOf(state)),
     verdict: { ...verdictOf(state), sentence: resultSentence({ ...state, ending }) },
     noise: state.noise ?? null,
-    usage: { ...usage, cost: usage.unpricedCalls > 0 ? null : Number(usage.knownCost.toFixed(9)) },
+    usage: jsonUsage(state),
+    testFaults: testFaults(state),
+    research: state.findings ?? null,
     warnings,
+  };
+}
+
+/** What is unknown is null. */
+export function jsonUsage({ usage, spending, iterations }: RunState): JsonResult["usage"] {
+  const known = (one: Usage): JsonUsage => ({
+    ...one,
+    ...(one.untalliedCalls > 0 && one.inputTokens === 0 && { inputTokens: null, outputTokens: null }),
+    cost: one.unpricedCalls > 0 ? null : Number(one.knownCost.toFixed(9)),
+  });
+  return {
+    ...known(usage),
+    byRole: Object.fromEntries(Object.entries(spending).map(([role, own]) => [role, known(own)])),
+    byIteration: iterations.map((iteration) => known(iteration.usage)),
   };
 }

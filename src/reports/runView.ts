@@ -1,10 +1,12 @@
+import type { Findings } from "../engine/events";
 import { frontierObjectives, frontierOf } from "../engine/frontier";
 import { leaderOf, scoreOf } from "../engine/ranking";
 import type { Cell, RunState, ScoredCandidate } from "../engine/state";
 import type { RunHeader } from "../runs/journal";
 import { labelOf } from "../targets/target";
-import { candidateScoreText, counted, dollars, scoreText } from "./figures";
-import { activityText, budgetShare, stopSentence, usageText } from "./summary";
+import { candidateScoreText, counted, dollars, scoreText, tokensText } from "./figures";
+import { activityText, budgetShare, spendingLines, stopSentence, usageText } from "./summary";
+import { testFaults } from "./testFaults";
 import { resultSentence } from "./verdictText";
 
 /** A run as the panel shows it: every figure worked out and every sentence written. */
@@ -25,6 +27,9 @@ export interface RunView {
   reviewId?: string;
   budget: { share: number; used: string; limit: string };
   warnings: readonly string[];
+  testFaults: string[];
+  spending: string[];
+  research?: Findings;
   rows: { id: string; label: string }[];
   candidates: CandidateView[];
   iterations: IterationView[];
@@ -45,6 +50,7 @@ export interface IterationView {
   number: number;
   result: string;
   reason?: string;
+  usage: string;
   hasReflection: boolean;
   /** The parent and the child on the minibatch. */
   sides: { id: string; isChild: boolean; cells: CellView[] }[];
@@ -90,13 +96,17 @@ export function runView(id: string, header: RunHeader, state: RunState, isLive: 
     reviewId: best && canReview(state, best) ? best.id : undefined,
     budget: { share: budgetShare(state), used: usageText(state), limit: limitText(state) },
     warnings: state.warnings,
+    testFaults: isLive ? [] : testFaults(state),
+    spending: spendingLines(state),
+    research: state.findings,
     rows: rowIds.map((id) => ({ id, label: labels.get(id) ?? "" })),
     candidates: candidateViews(state, pool, rowIds, cellView),
     iterations: state.iterations.map(
-      ({ number, parentId, childId, rowIds, result, reason, reflectionPosition }) => ({
+      ({ number, parentId, childId, rowIds, result, reason, reflectionPosition, usage }) => ({
         number,
         result: result ?? (isLive ? "running" : "unfinished"),
         reason,
+        usage: `${usageText({ usage })}, ${tokensText(usage)}`,
         hasReflection: reflectionPosition !== undefined,
         sides: state.candidates
           .filter(({ id }) => id === parentId || id === childId)

@@ -1,6 +1,6 @@
 import type { StopReason } from "../engine/events";
 import type { RunState } from "../engine/state";
-import { costText, counted } from "./figures";
+import { costText, counted, tokensText } from "./figures";
 
 const STOP_SENTENCES: Record<StopReason, string> = {
   budget: "The budget could not pay for another proposal.",
@@ -19,9 +19,19 @@ export function stopSentence(stopReason: StopReason): string {
   return STOP_SENTENCES[stopReason];
 }
 
-export function usageText({ usage }: RunState): string {
+export function usageText({ usage }: Pick<RunState, "usage">): string {
   const failed = usage.failedCalls > 0 ? ` (${usage.failedCalls} failed)` : "";
   return `${counted(usage.evaluatorCalls, "evaluator call")}${failed}, ${counted(usage.reflections, "reflection")}, ${costText(usage)}`;
+}
+
+/** A line for each model's role. */
+export function spendingLines({ spending }: RunState): string[] {
+  return (["task", "critic", "reflection"] as const).flatMap((role) => {
+    const own = spending[role];
+    return own
+      ? `The ${role} model: ${counted(own.calls, "call")}, ${tokensText(own)}, ${costText(own)}.`
+      : [];
+  });
 }
 
 /** What a live run is doing now. */

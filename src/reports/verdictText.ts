@@ -15,11 +15,19 @@ export function resultSentence(state: RunState): string {
   if (second?.origin === "mix")
     return `This mix scored ${candidateScoreText(state, second)}, and the seed ${candidateScoreText(state, seed)}. The search saw these inputs, so that confirms nothing.`;
   const verdict = verdictOf(state);
-  if (verdict.status !== "no-change") return verdictText(verdict, isPercentScale(state));
+  if (verdict.status !== "no-change") return verdictText(verdict, isPercentScale(state)) + rowsNote(state);
   const score = candidateScoreText(state, seed);
   return state.setup?.drafted.length
     ? `Drafted: the first draft scored ${score}, and no candidate beat it.`
     : `No change: no candidate beat the seed, which scored ${score}.`;
+}
+
+function rowsNote({ setup, validationRowIds }: RunState): string {
+  const written = setup?.modelWrittenRows ?? 0;
+  const all = written >= (setup?.basis === "sealed" ? setup.sealedRows : validationRowIds.length);
+  return written > 0
+    ? ` A model wrote ${all ? "these" : `${written} of these`} rows, so real inputs may differ.`
+    : "";
 }
 
 /** In a few words. A gain is given only if it was confirmed. */

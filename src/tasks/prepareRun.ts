@@ -1,24 +1,19 @@
 import { randomInt } from "node:crypto";
-import { labelsOf } from "../datasets/labels";
-import type { Components, Limits } from "../engine/events";
+import type { Components } from "../engine/events";
 import { emptyIn } from "../engine/opening";
-import { optimize, testedRows, type OptimizeOptions, type RunResult } from "../engine/optimize";
-import { partsOf } from "../engine/parts";
-import { BUDGET_SIZES, callsFor } from "../engine/plan";
+import { optimize, type OptimizeOptions, type RunResult } from "../engine/optimize";
 import type { VerdictHistory } from "../engine/ports";
 import { seededRandom } from "../engine/random";
 import { Problem } from "../problem";
-import { CopiedRows } from "../reflection/copiedRows";
-import { ModelProposer } from "../reflection/proposer";
-import type { ComponentBrief } from "../reflection/request";
 import { Journal, type RunHeader } from "../runs/journal";
+import { conditionsOf, type Conditions } from "./conditions";
+import { loadTask, proposerOf } from "./loadTask";
 import type { Task } from "./readSettings";
-import { columnsOf } from "./rowFiles";
 import type { Seed } from "./seed";
-import { buildEvaluator, type Surroundings } from "./taskEvaluator";
-import { buildGuard, maxLengthOf } from "./taskGuard";
+import type { Surroundings } from "./surroundings";
+import { buildGuard } from "./taskGuard";
 import { buildModel } from "./taskModels";
-import { loadTaskRows, type TaskRows } from "./taskRows";
+import type { TaskRows } from "./taskRows";
 
 export interface PreparedRun {
   header: RunHeader;
@@ -29,7 +24,6 @@ export interface PreparedRun {
   ): { journal: Journal; result: Promise<RunResult> };
 }
 
-const DEFAULT_COMMAND_CALLS = 50;
 const RUINED_TEXT = "Lorem ipsum.";
 
 /**
@@ -49,45 +43,23 @@ export async function prepareRun(
       path: ["gepa.tasks", task.name ?? ""],
     });
   }
-  const {
-    strategy = "default",
-    objective,
-    background,
-    maxLength,
-    search: { instructions, ...chosenParts } = {},
-  } = task;
-  const parts = { ...partsOf(strategy), ...chosenParts };
-  const taskRows = await loadTaskRows(task, surroundings.folder, parts.race);
-  const { rows, sealed, splitFile, warnings } = taskRows;
-  const { evaluator, concurrency, kind, isFilled, model, copies } = await buildEvaluator(
-    task,
-    seed,
-    taskRows.all,
-    surroundings,
-  );
-  // What a command scores may be code, in which a word that is also a label means nothing.
-  const labels = labelsOf(kind === "prompt" ? rows.training : [], columnsOf(task).expected);
-  const guard = await buildGuard(task, seed, new Set(labels.values()), isFilled, surroundings);
+  const { strategy = "default", objective } = task;
+  const loaded = await loadTask(task, seed, surroundings);
+  const { parts, taskRows, built, labels, limits, warnings } = loaded;
+  const { rows, sealed, splitFile } = taskRows;
+  const { evaluator, concurrency } = built;
+  const guard = await buildGuard(task, seed, new Set(labels.values()), built.isFilled, surroundings);
   const reflection = await buildModel("reflection", task.reflectionModel, surroundings.models);
-  await model?.check(signal);
+  const proposer = proposerOf(loaded, reflection);
+  await built.checkModels(signal);
   await reflection.check(signal);
 
-  const copiedRows = parts.copyGuard ? new CopiedRows(rows.training) : undefined;
-  const proposer = new ModelProposer(
-    reflection.chat,
-    {
-      ...{ kind, objective, background, instructions, maxLength, labels, components: briefsOf(task, seed) },
-      scoresOnlyLabels: task.evaluator.type === "checks" && task.evaluator.checks.length === 1,
-    },
-    isFilled,
-    copiedRows,
-  );
-  const limits = limitsOf(task, (proposals) => callsFor(rows, testedRows(taskRows).length, parts, proposals));
+  const conditions = await conditionsOf(task, built, surroundings.folder);
   const header: RunHeader = {
     task: task.name,
     objective,
     targets: seed.targets,
-    taskModel: model?.name,
+    taskModel: built.taskModel?.name,
     reflectionModel: reflection.name,
     randomSeed: task.randomSeed ?? randomInt(2 ** 31),
     split: sealed.length > 0 ? splitFile?.name : undefined,
@@ -96,12 +68,14 @@ export async function prepareRun(
     header,
     start: (runFolder, onEvent) => {
       taskRows.saveSplit();
-      const history = historyOf(task, seed, taskRows);
+      const history = historyOf(conditions, seed, taskRows);
       const journal = Journal.create(runFolder, header);
       const result = optimize({
         seed: seed.texts,
         ...scored,
-        probe: copies && { ruined: ruined(seed), onDoubt: surroundings.onDoubt ?? (() => Promise.resolve()) },
+        probe: built.usesCopies
+          ? { ruined: ruined(seed), onDoubt: surroundings.onDoubt ?? (() => Promise.resolve()) }
+          : undefined,
         random: seededRandom(header.randomSeed),
         now: Date.now,
         onEvent: (event, state) => {
@@ -113,36 +87,23 @@ export async function prepareRun(
       });
       const cleanUp = async (): Promise<void> => {
         journal.close();
-        await copies?.remove();
+        await built.close();
       };
       return { journal, result: result.finally(cleanUp) };
     },
   };
 }
 
-function historyOf(task: Task, seed: Seed, { sealed, splitFile }: TaskRows): VerdictHistory | undefined {
+function historyOf(
+  conditions: Conditions,
+  seed: Seed,
+  { sealed, splitFile }: TaskRows,
+): VerdictHistory | undefined {
   if (sealed.length === 0) return undefined;
-  const { evaluator, taskModel, variables } = task;
-  const conditions = JSON.stringify([
-    sealed.map(({ id }) => id),
-    { ...evaluator, concurrency: undefined },
-    taskModel,
-    variables ?? {},
-    columnsOf(task),
-  ]);
   return splitFile?.historyOf(
     Object.values(seed.texts).join("\n\n"),
     sealed.map(({ unit }) => unit),
-    conditions,
-  );
-}
-
-function briefsOf(task: Task, { components }: Seed): Record<string, ComponentBrief> {
-  return Object.fromEntries(
-    components.map(({ name, target, kept }) => [
-      name,
-      { ...target, maxLength: maxLengthOf(task, target), placeholders: kept?.placeholders ?? [] },
-    ]),
+    JSON.stringify([sealed.map(({ id }) => id), conditions]),
   );
 }
 
@@ -154,17 +115,4 @@ function ruined({ components }: Seed): Components {
       target?.outputSchema ? "{}" : target?.ranges ? text : [RUINED_TEXT, ...interpolations].join(" "),
     ]),
   );
-}
-
-function limitsOf(
-  { budget = {}, stop, evaluator }: Task,
-  callsForProposals: (count: number) => number,
-): Limits {
-  if (typeof budget === "string") return { ...stop, maxCalls: callsForProposals(BUDGET_SIZES[budget]) };
-  if ((budget.maxCalls ?? budget.maxCost ?? budget.maxIterations) !== undefined)
-    return { ...stop, ...budget };
-  return {
-    ...stop,
-    maxCalls: evaluator.type === "command" ? DEFAULT_COMMAND_CALLS : callsForProposals(BUDGET_SIZES.medium),
-  };
 }

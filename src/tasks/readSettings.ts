@@ -1,16 +1,11 @@
 import * as z from "zod";
+import type { ModelRole } from "../models/chatModel";
 import { providersFrom, type Providers } from "../models/providers";
 import { Problem, problemInSetting } from "../problem";
 import { targetOf, type Target } from "../targets/target";
+import { evaluatorSchema, type EvaluatorSettings } from "./evaluatorSettings";
 import { ONLY_COMPONENT } from "./seed";
-import {
-  evaluatorSchema,
-  settingsSchema,
-  taskSchema,
-  type EvaluatorSettings,
-  type SettingName,
-  type TaskSettings,
-} from "./settings";
+import { settingsSchema, taskSchema, type SettingName, type TaskSettings } from "./settings";
 
 /** Settings as they were written, not yet checked. `gepa.providers` must come from the user's own. */
 export type RawSettings = Partial<Record<SettingName, unknown>>;
@@ -22,8 +17,13 @@ export interface Task extends Omit<TaskSettings, "target" | "targets" | "evaluat
   name?: string;
   /** By component. */
   targets: Record<string, Target>;
-  evaluator: EvaluatorSettings;
-  evaluatorName?: string;
+  evaluators: WeightedEvaluator[];
+}
+
+export interface WeightedEvaluator {
+  name: string;
+  weight: number;
+  settings: EvaluatorSettings;
 }
 
 export interface ConfiguredTarget {
@@ -38,12 +38,7 @@ export function readTask(settings: RawSettings, name: string, env: NodeJS.Proces
   const tasks = entriesOf(settings, "gepa.tasks");
   if (!tasks.has(name))
     throw problemInSetting(["gepa.tasks"], `there is no task "${name}". ${namesIn(tasks)}`);
-  const {
-    target,
-    targets,
-    evaluator: evaluatorName,
-    ...rest
-  } = checked(taskSchema, tasks.get(name), ["gepa.tasks", name]);
+  const { target, targets, evaluator, ...rest } = checked(taskSchema, tasks.get(name), ["gepa.tasks", name]);
 
   const configured = targetsOf(name, { target, targets });
   if (target !== undefined && targets !== undefined)
@@ -51,38 +46,38 @@ export function readTask(settings: RawSettings, name: string, env: NodeJS.Proces
   if (configured.length === 0)
     throw problemInSetting(["gepa.tasks", name, "target"], "this setting is required.");
 
-  const evaluators = entriesOf(settings, "gepa.evaluators");
-  if (!evaluators.has(evaluatorName)) {
-    throw problemInSetting(
-      ["gepa.tasks", name, "evaluator"],
-      `gepa.evaluators has no "${evaluatorName}". ${namesIn(evaluators)}`,
-    );
-  }
-  const evaluator = checked(evaluatorSchema, evaluators.get(evaluatorName), [
-    "gepa.evaluators",
-    evaluatorName,
-  ]);
+  const defined = entriesOf(settings, "gepa.evaluators");
+  const weights = typeof evaluator === "string" ? { [evaluator]: 1 } : evaluator;
+  const evaluators = Object.entries(weights).map(([one, weight]) => {
+    if (!defined.has(one))
+      throw problemInSetting(
+        ["gepa.tasks", name, "evaluator"],
+        `gepa.evaluators has no "${one}". ${namesIn(defined)}`,
+      );
+    return {
+      name: one,
+      weight,
+      settings: checked(evaluatorSchema, defined.get(one), ["gepa.evaluators", one]),
+    };
+  });
   return {
     ...defaultModels(settings, env),
     ...rest,
     name,
     targets: Object.fromEntries(configured.map(({ component, target }) => [component, target])),
-    evaluator,
-    evaluatorName,
+    evaluators,
   };
 }
 
 export function defaultModels(
   settings: RawSettings,
   env: NodeJS.ProcessEnv,
-): { taskModel?: string; reflectionModel?: string } {
-  const model = (
-    name: "gepa.taskModel" | "gepa.reflectionModel",
-    variable: string | undefined,
-  ): string | undefined =>
+): { taskModel?: string; criticModel?: string; reflectionModel?: string } {
+  const model = (name: `gepa.${ModelRole}Model`, variable: string | undefined): string | undefined =>
     checked(settingsSchema.shape[name], settings[name] ?? "", [name]) || variable || undefined;
   return {
     taskModel: model("gepa.taskModel", env.GEPA_TASK_MODEL),
+    criticModel: model("gepa.criticModel", env.GEPA_CRITIC_MODEL),
     reflectionModel: model("gepa.reflectionModel", env.GEPA_REFLECTION_MODEL),
   };
 }
@@ -124,7 +119,7 @@ export function entriesOf(settings: RawSettings, name: SettingName): Map<string,
   return new Map(Object.entries(checked(z.record(z.string(), z.unknown()), settings[name] ?? {}, [name])));
 }
 
-function checked<T>(schema: z.ZodType<T>, value: unknown, path: readonly string[]): T {
+export function checked<T>(schema: z.ZodType<T>, value: unknown, path: readonly string[]): T {
   const { data, error } = schema.safeParse(value, {
     error: (issue) => (issue.input === undefined ? "this setting is required" : undefined),
   });

@@ -1,4 +1,5 @@
 import { cellOf, DEFAULT_COLUMNS, type Columns } from "../datasets/columns";
+import { contradictionsIn } from "../datasets/contradictions";
 import { loadRows } from "../datasets/loadRows";
 import { extendedSplit, sidesOf, withUnits, type KeyedRow, type Side } from "../datasets/split";
 import type { Row } from "../engine/row";
@@ -55,7 +56,7 @@ export class RowFiles {
     const searched = on("searched");
 
     const unsealed = searched.filter(({ unit }) => before.get(unit) === "sealed").length;
-    this.warnings.push(...loaded.warnings);
+    this.warnings.push(...loaded.warnings, ...contradictionsIn(searched, columns));
     if (shared.size > 0)
       this.warnings.push(
         `${file} shares ${counted(shared.size, "input")} with the search's other rows. Those are not sealed.`,

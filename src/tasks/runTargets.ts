@@ -1,6 +1,7 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { RunState } from "../engine/state";
+import { isInside } from "../paths";
 import { Problem } from "../problem";
 import { FileReview } from "../review/fileReview";
 import type { RunHeader } from "../runs/journal";
@@ -42,8 +43,7 @@ export class RunTargets {
       throw new Problem("input", "This run's seed came from no file, so there is none to change.");
     const reviews: FileReview[] = [];
     for (const file of new Set(all.map(([, target]) => target.file))) {
-      const inside = relative(this.folder, resolve(this.folder, file));
-      if (inside.split(sep)[0] === ".." || isAbsolute(inside))
+      if (!isInside(this.folder, resolve(this.folder, file)))
         throw new Problem("input", `This run's target, ${file}, is outside the workspace folder.`);
       const own = Object.fromEntries(all.filter(([, target]) => target.file === file));
       reviews.push(await FileReview.open(file, own, await read(file), state, candidate.components));

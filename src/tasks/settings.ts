@@ -1,9 +1,12 @@
 import * as z from "zod";
-import { FRONTIER_TYPES } from "../engine/events";
-import { COMPONENT_ORDERS, SELECTORS, STRATEGY_NAMES } from "../engine/parts";
-import { checkSchema } from "../evaluators/checks";
+import { STRATEGY_NAMES } from "../engine/parts";
+import { MEASURES } from "../evaluators/combinedEvaluator";
+import { messagesSchema } from "../models/chatModel";
 import { providerSchema } from "../models/providers";
 import { targetSettingSchema } from "../targets/target";
+import { concurrencySchema, evaluatorSchema, outputCommandSchema } from "./evaluatorSettings";
+import { modelSchema } from "./modelSettings";
+import { searchSchema } from "./searchSettings";
 
 // The manifest's settings and docs/settings.md are generated from this file: run `npm run generate`.
 
@@ -12,98 +15,6 @@ export const BUDGET_NAMES = ["light", "medium", "heavy"] as const;
 
 const count = z.int().positive();
 const text = z.string().min(1);
-
-const concurrency = count.max(256).optional();
-
-export const evaluatorSchema = z.discriminatedUnion("type", [
-  z.strictObject({
-    type: z.literal("checks").describe("Runs the prompt on the task model and checks its output."),
-    checks: z.array(checkSchema).min(1).describe("A row's score is the share of these that pass."),
-    concurrency: concurrency.describe("Rows scored at once. By default 8, or 2 on a local model."),
-  }),
-  z.strictObject({
-    type: z.literal("command").describe("Runs a shell command that scores the candidate."),
-    command: text.describe(
-      'Runs in the workspace folder, with the candidate in `$GEPA_CANDIDATE_FILE` and the row in `$GEPA_EXAMPLE`. It prints a number, or `{"score": 0.8, "diagnostics": {"Error": "…"}}`. Higher is better.',
-    ),
-    timeoutSeconds: z
-      .number()
-      .positive()
-      .max(86_400)
-      .optional()
-      .describe("A call that takes longer fails. By default 300."),
-    range: z
-      .tuple([z.number(), z.number()])
-      .refine(([lowest, highest]) => lowest < highest, "the lowest score must come first")
-      .optional()
-      .describe(
-        "The lowest and the highest score, such as `[0, 1]`. A run that reaches the highest stops early.",
-      ),
-    workspaceCopy: z
-      .boolean()
-      .optional()
-      .describe(
-        "Run it in a temporary copy of the workspace, with the candidate written into its targets. It may then be a test command, scored by the share of tests passed.",
-      ),
-    concurrency: concurrency.describe("Calls run at once. By default 1, since many commands measure time."),
-  }),
-]);
-
-const modelName = text.describe("`provider/name`, such as `openai/gpt-5` or `ollama/qwen3:4b`.");
-
-const modelSchema = z.union([
-  modelName,
-  z.strictObject({
-    name: modelName,
-    temperature: z
-      .number()
-      .min(0)
-      .max(2)
-      .optional()
-      .describe("Sent only if set, except that a local model reflects at 0.7."),
-    maxOutputTokens: count.optional().describe("The longest reply, reasoning included."),
-  }),
-]);
-
-const part = (description: string): z.ZodOptional<z.ZodBoolean> =>
-  z.boolean().optional().describe(description);
-
-const searchSchema = z.strictObject({
-  selector: z.enum(SELECTORS).optional().describe("How a parent is drawn. By default `pareto`."),
-  frontier: z
-    .enum(FRONTIER_TYPES)
-    .optional()
-    .describe(
-      "What a candidate can lead: a row (`instance`, the default), a named objective, either (`hybrid`), or an objective on a row (`cartesian`).",
-    ),
-  components: z
-    .enum(COMPONENT_ORDERS)
-    .optional()
-    .describe("Whether a proposal changes one component (`in-turn`, the default) or all of them."),
-  minibatchSize: count.max(100).optional().describe("The rows shown in one reflection. By default 3."),
-  validationRows: count
-    .optional()
-    .describe(
-      "The most rows on which a child meets the leader in one iteration. By default 12 to 32 in a race, and else all.",
-    ),
-  proposalsInFlight: count
-    .max(16)
-    .optional()
-    .describe(
-      "By default up to 3, and 1 where rows are few, reflection is dear or few evaluations run at once.",
-    ),
-  instructions: text
-    .optional()
-    .describe("Your own words to the reflection model on what to change, in place of the built-in ones."),
-  race: part("Stop comparing a child with the leader as soon as the evidence is enough."),
-  failures: part("Reflect on rows that the parent gets wrong, and not on random ones."),
-  smallEdits: part("Ask for small edits of several kinds, each with its reason, and not for rewrites."),
-  memory: part("Show the reflection model the additions that were tried to no gain."),
-  trim: part("Keep only the edits of a proposal that the rows it fixed need."),
-  merge: part("Lay a child's changes over the leader's before the two meet."),
-  prune: part("When the search stalls, drop added lines that are no longer needed."),
-  copyGuard: part("Remove rows that a proposal has copied, or refuse the proposal."),
-});
 
 const limitsSchema = z.strictObject({
   maxCalls: count.optional().describe("The most evaluator calls, the verdict's included."),
@@ -125,7 +36,9 @@ export const taskSchema = z.strictObject({
   background: text.optional().describe("Domain knowledge and constraints for the reflection model."),
   dataset: text
     .optional()
-    .describe("A JSON, JSONL, CSV or TSV file of rows. Without one, the text itself is the solution."),
+    .describe(
+      "A file of rows: CSV, TSV, xlsx, JSON, JSONL, YAML, promptfoo tests or a `.prompt.yml`. Without one, the text itself is the solution.",
+    ),
   valset: text
     .optional()
     .describe(
@@ -148,9 +61,50 @@ export const taskSchema = z.strictObject({
     .record(z.string(), z.string())
     .optional()
     .describe("Constants for the prompt's placeholders that no column fills."),
-  evaluator: text.describe("The name of an entry in `gepa.evaluators`."),
+  evaluator: z
+    .union([
+      text,
+      z.record(text, z.number().positive()).refine((all) => Object.keys(all).length > 0, "name one at least"),
+    ])
+    .describe(
+      'The name of an entry in `gepa.evaluators`, or several with their weights, as in `{ "labels": 3, "tone": 1 }`.',
+    ),
+  objectives: z
+    .array(z.enum(MEASURES))
+    .optional()
+    .describe(
+      "Also keep the shortest, cheapest or fastest candidates on the frontier. The score is unchanged.",
+    ),
+  outputCommand: outputCommandSchema
+    .optional()
+    .describe(
+      "A shell command that runs your program in the task model's place. Checks and critics score what it prints.",
+    ),
+  messages: messagesSchema
+    .optional()
+    .describe(
+      "The task model's messages, where the prompt is only a part. `{{prompt}}`, or a component's name, takes its text.",
+    ),
+  tools: z
+    .union([text, z.array(z.record(z.string(), z.unknown()))])
+    .optional()
+    .describe(
+      "Tools that the task model may call, or a JSON file of them. Each has a `name`, a `description` and `parameters`.",
+    ),
+  outputSchema: z
+    .union([text, z.record(z.string(), z.unknown())])
+    .optional()
+    .describe("The JSON Schema of the task model's output, or a file that holds it."),
   taskModel: modelSchema.optional().describe("Overrides `gepa.taskModel`."),
+  criticModel: modelSchema.optional().describe("Overrides `gepa.criticModel`."),
   reflectionModel: modelSchema.optional().describe("Overrides `gepa.reflectionModel`."),
+  research: z
+    .boolean()
+    .optional()
+    .describe(
+      "Let the reflection model search the web first. Its searches may quote the objective, the background and the seed.",
+    ),
+  concurrency: concurrencySchema.describe("Rows scored at once. Overrides the evaluators' own."),
   validator: text
     .optional()
     .describe(
@@ -212,6 +166,11 @@ export const settingsSchema = z.object({
     .describe(
       "The model that runs the prompt, as `provider/name`. If empty, the variable `GEPA_TASK_MODEL`.",
     ),
+  "gepa.criticModel": z
+    .string()
+    .describe(
+      "The model that scores by a rubric, as `provider/name`. If empty, the variable `GEPA_CRITIC_MODEL`, or else the reflection model.",
+    ),
   "gepa.reflectionModel": z
     .string()
     .describe(
@@ -223,11 +182,9 @@ export const settingsSchema = z.object({
   "gepa.providers": z
     .record(z.string().regex(/^[^/]+$/, "a provider's name has no slash"), providerSchema)
     .describe(
-      "OpenAI-compatible endpoints beside the built-in `openai` and `ollama`. Read from user settings only.",
+      "More OpenAI-compatible endpoints, and changes to the built-in providers. Read from user settings only.",
     ),
 });
 
 export type SettingName = keyof z.infer<typeof settingsSchema>;
 export type TaskSettings = z.infer<typeof taskSchema>;
-export type EvaluatorSettings = z.infer<typeof evaluatorSchema>;
-export type ModelSettings = z.infer<typeof modelSchema>;

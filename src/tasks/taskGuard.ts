@@ -8,7 +8,8 @@ import { schemaFault } from "../reflection/outputSchema";
 import { labelOf, type Target } from "../targets/target";
 import type { Task } from "./readSettings";
 import type { Seed, SeedComponent } from "./seed";
-import { commandOf, type Surroundings } from "./taskEvaluator";
+import type { Surroundings } from "./surroundings";
+import { commandOf } from "./taskCommands";
 
 /** What agents that load a skill allow for its description. */
 const SKILL_DESCRIPTION_LENGTH = 1024;
@@ -31,7 +32,8 @@ export async function buildGuard(
   }
   const setting = ["gepa.tasks", task.name ?? "", "validator"];
   const validator =
-    task.validator && (await commandOf("validator", task.validator, setting, seed, surroundings));
+    task.validator &&
+    (await commandOf("validator", { command: task.validator }, setting, seed, surroundings));
   const seedText = Object.values(seed.texts).join("\n");
 
   return async (components, parent, context) => {

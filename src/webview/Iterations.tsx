@@ -12,7 +12,7 @@ export function Iterations({
     <section aria-labelledby="iterations">
       <h2 id="iterations">Iterations</h2>
       <ul>
-        {iterations.toReversed().map(({ number, result, reason, sides, hasReflection }) => (
+        {iterations.toReversed().map(({ number, result, reason, sides, hasReflection, usage }) => (
           <li key={number} class="iteration">
             <span class="number quiet">{number}</span>
             <div class="line">
@@ -34,6 +34,7 @@ export function Iterations({
                 </button>
               )}
               {reason && <span class="reason quiet">{reason}</span>}
+              <span class="reason quiet">{usage}</span>
             </div>
           </li>
         ))}

@@ -39,7 +39,7 @@ export function Summary({ view }: { view: RunView }): JSX.Element {
           )}
         </p>
       )}
-      {view.warnings.map((warning) => (
+      {[...view.warnings, ...view.testFaults].map((warning) => (
         <p key={warning} class="warning">
           {warning}
         </p>

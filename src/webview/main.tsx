@@ -2,6 +2,7 @@ import { render, type JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Details } from "../reports/details";
 import type { RunView } from "../reports/runView";
+import { Background } from "./Background";
 import { DetailsPane } from "./DetailsPane";
 import { Heatmap } from "./Heatmap";
 import { listen, send } from "./host";
@@ -40,6 +41,7 @@ function Run({ view, revealed }: Shown): JSX.Element {
         <Summary view={view} />
         <Heatmap view={view} selected={subject} onSelect={select} />
         <Iterations iterations={view.iterations} selected={subject} onSelect={select} />
+        <Background view={view} />
       </main>
       {subject && details && <DetailsPane details={details} onClose={() => select(undefined)} />}
       {!subject && revealed && (

@@ -3,9 +3,18 @@ import { Argument, Command } from "commander";
 import { parts, strategies, time } from "./arena/tables";
 import { calibration } from "./calibration";
 import { engineSpeed } from "./engineSpeed";
+import { rowSpeed } from "./rowSpeed";
 import { targetSpeed } from "./targetSpeed";
 
-const TABLES = { strategies, parts, time, calibration, engine: engineSpeed, targets: targetSpeed };
+const TABLES = {
+  strategies,
+  parts,
+  time,
+  calibration,
+  engine: engineSpeed,
+  targets: targetSpeed,
+  rows: rowSpeed,
+};
 
 const program = new Command("npm run bench --")
   .addArgument(new Argument("[table...]", "all by default").choices(Object.keys(TABLES)))
@@ -14,6 +23,6 @@ const program = new Command("npm run bench --")
   .parse();
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {
-  console.log(`\n${name}${name === "targets" ? "" : " (simulated)"}`);
+  console.log(`\n${name}${["targets", "rows"].includes(name) ? "" : " (simulated)"}`);
   console.table(await TABLES[name](program.opts()));
 }

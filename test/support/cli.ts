@@ -87,8 +87,11 @@ export function useProjects() {
       requestsTo: (name: string) => model.requests.filter((request) => request.model === name),
       /** The inputs of many.json that a run seals. */
       sealedInputs: async () => {
-        const evaluator = { type: "command", command: "true" } as const;
-        const { sealed } = await loadTaskRows({ dataset: "many.json", evaluator }, folder, true);
+        const { sealed } = await loadTaskRows(
+          { dataset: "many.json", targets: {}, evaluators: [] },
+          folder,
+          true,
+        );
         return sealed.map((row) => cellOf(row, "input")!);
       },
     };

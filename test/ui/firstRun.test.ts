@@ -29,6 +29,7 @@ describe("a first run, from right-click to accepted hunk,", () => {
       "parcels.csv",
       "far/away/other.jsonl",
       "Another file…",
+      "Draft some for me",
       "No examples",
     ]);
     await workbench.pick("parcels.csv");

@@ -1,4 +1,6 @@
 import type * as vscode from "vscode";
+import { judgesOutput } from "../../tasks/evaluatorSettings";
+import { readEvaluators, type Task } from "../../tasks/readSettings";
 import { originOf, type Keys } from "../keys";
 import { SettingsDraft, userProviders } from "../settingsDraft";
 import { askKey, chooseModel } from "./chooseModel";
@@ -8,18 +10,37 @@ import { choose } from "./questions";
 
 export async function changeModels(folder: vscode.WorkspaceFolder, keys: Keys): Promise<true> {
   const draft = new SettingsDraft(folder, keys);
-  await chooseModel("reflection", draft, await chooseModel("task", draft));
+  const reflection = await chooseModel("reflection", draft, await chooseModel("task", draft));
+  if (readEvaluators(draft.raw).some(([, { type }]) => type === "critic"))
+    await chooseModel("critic", draft, reflection);
   await draft.save();
   return true;
 }
 
+/** A critic needs no model of its own, since the reflection model stands in. */
+export async function chooseMissingModels(
+  draft: SettingsDraft,
+  task: Task,
+  reflects: boolean,
+): Promise<void> {
+  const types = task.evaluators.map(({ settings }) => settings.type);
+  const runsPrompt =
+    task.outputCommand === undefined && task.evaluators.some(({ settings }) => judgesOutput(settings));
+  const taskModel = runsPrompt && task.taskModel === undefined ? await chooseModel("task", draft) : undefined;
+  const lacksCritic = types.includes("critic") && task.criticModel === undefined;
+  if (task.reflectionModel === undefined && (reflects || lacksCritic))
+    await chooseModel("reflection", draft, taskModel);
+}
+
 export async function changeKey(providerName: string | undefined, keys: Keys): Promise<true> {
   const providers = userProviders();
-  const choices = [...providers.values()].map((provider) => ({
-    label: provider.name,
-    description: provider.baseUrl,
-    value: provider,
-  }));
+  const choices = [...providers.values()]
+    .filter(({ baseUrl }) => baseUrl !== "")
+    .map((provider) => ({
+      label: provider.name,
+      description: provider.baseUrl,
+      value: provider,
+    }));
   const provider = providers.get(providerName ?? "") ?? (await choose("Whose key?", choices));
   await keys.set(originOf(provider), await askKey(provider, "Leave it empty to remove the stored key."));
   return true;

@@ -1,100 +1,235 @@
 import { isDeepStrictEqual } from "node:util";
+import { checksOf, type Columns } from "../../datasets/columns";
+import { unsupportedIn } from "../../datasets/promptfoo";
+import type { Row } from "../../engine/row";
+import { needsValue } from "../../evaluators/checks/checkSchema";
+import { judgesOutput, type EvaluatorSettings } from "../../tasks/evaluatorSettings";
 import { entriesOf, readEvaluators } from "../../tasks/readSettings";
-import type { EvaluatorSettings } from "../../tasks/settings";
+import { lensText } from "../lens";
 import type { SettingsDraft } from "../settingsDraft";
-import { ask, choose, required, unusedName, type Choice } from "./questions";
+import { chooseCheck } from "./chooseCheck";
+import { ask, askUrl, choose, required, unusedName, type Choice } from "./questions";
 
 export interface ChosenEvaluator {
-  name: string;
-  settings: EvaluatorSettings;
-  /** The user has just written it, so it needs no approval. */
-  isNew: boolean;
+  evaluator: string;
+  outputCommand?: string;
+  /** The columns that it reads. */
+  needs?: (keyof Columns)[];
 }
-
-const CHECKS = [
-  {
-    type: "equals",
-    label: "The output equals the right answer",
-    detail: "For labels and short answers. Case and the space around it are ignored.",
-  },
-  {
-    type: "contains",
-    label: "The output contains the right answer",
-    detail: "For answers inside a longer reply. Case is ignored.",
-  },
-] as const;
 
 type Pick = () => Promise<ChosenEvaluator> | ChosenEvaluator;
 
 /** Offers the workspace's evaluators and new ones, and puts a new one in the draft. */
 export async function chooseEvaluator(
   draft: SettingsDraft,
-  hasRows: boolean,
+  rows: readonly Row[] | undefined,
   taskName: string,
 ): Promise<ChosenEvaluator> {
-  const existing = readEvaluators(draft.raw).filter(([, { type }]) => hasRows || type === "command");
-  const added = (wanted: string, settings: EvaluatorSettings): ChosenEvaluator => {
-    const same = existing.find(([, other]) => isDeepStrictEqual(other, settings))?.[0];
-    const name = same ?? unusedName(wanted, entriesOf(draft.raw, "gepa.evaluators"));
-    if (same === undefined) draft.set(["gepa.evaluators", name], settings);
-    return { name, settings, isNew: true };
-  };
-  const newCommand = async (): Promise<ChosenEvaluator> =>
-    added(taskName, { type: "command", command: await askCommand() });
-  const inCopy = async (isTests: boolean): Promise<ChosenEvaluator> => {
-    const command = await ask(
-      isTests ? "The command that runs the tests" : "The command that runs the program",
-      {
-        prompt: `It runs in a temporary copy of the workspace that holds the candidate. ${isTests ? "The score is the share of tests passed." : "It finds the row in $GEPA_EXAMPLE, and prints a number."}`,
-        placeHolder: isTests ? "pytest" : "npm run eval",
-        validateInput: required("Enter a command."),
-      },
+  const added = (wanted: string, settings: EvaluatorSettings): ChosenEvaluator => ({
+    evaluator: addEvaluator(draft, wanted, settings),
+    needs: needsOf(settings),
+  });
+  const existing = readEvaluators(draft.raw)
+    .filter(([, settings]) => rows !== undefined || !judgesOutput(settings))
+    .map(([name, settings]) => ({
+      ...{ label: name, description: "from your settings", detail: lensText(summaryOf(settings)) },
+      value: () => ({ evaluator: name, needs: needsOf(settings) }),
+    }));
+  const onOutput = rows ? outputChoices(rows, taskName, added) : [];
+  const throughProgram = async (): Promise<ChosenEvaluator> => {
+    const outputCommand = await askCommand(
+      draft,
+      "The command that runs your program",
+      "python answer.py",
+      `${VARIABLES}, and prints its output.`,
     );
-    return added(taskName, {
-      type: "command",
-      command,
-      workspaceCopy: true,
-      ...(isTests && { range: [0, 1] }),
-    });
+    return { ...(await (await choose("How is its output scored?", onOutput))()), outputCommand };
   };
+  const itself = async (): Promise<ChosenEvaluator> =>
+    added(`${taskName}-critic`, { type: "critic", rubric: await askRubric(), judges: "text" });
 
   const choices: Choice<Pick>[] = [
-    ...existing.map(([name, settings]) => ({
-      label: name,
-      description: "from your settings",
-      detail:
-        settings.type === "command" ? settings.command : settings.checks.map(({ type }) => type).join(", "),
-      value: () => ({ name, settings, isNew: false }),
+    ...existing,
+    ...onOutput,
+    ...programChoices(draft).map(({ value, ...choice }) => ({
+      ...choice,
+      value: async () => added(taskName, await value()),
     })),
-    ...(hasRows ? CHECKS : []).map(({ type, label, detail }) => ({
-      label,
-      detail,
-      value: () => added(type, { type: "checks", checks: [{ type, ignoreCase: true }] }),
-    })),
-    {
-      label: "A shell command prints a score…",
-      detail: "It is handed the candidate in a file.",
-      value: newCommand,
-    },
-    {
-      label: "The project's own tests pass…",
-      detail: "They run unchanged, in a copy of the workspace.",
-      value: () => inCopy(true),
-    },
-    {
-      label: "The project's own program prints a score…",
-      detail: "It runs unchanged, in a copy of the workspace.",
-      value: () => inCopy(false),
-    },
+    rows
+      ? {
+          label: "My own program makes the output…",
+          detail: "It runs in the task model's place. Checks or a critic score what it prints.",
+          value: throughProgram,
+        }
+      : {
+          label: "A critic judges the text itself…",
+          detail: "A model scores it by your rubric.",
+          value: itself,
+        },
   ];
   return (await choose("How is a result scored?", choices))();
 }
 
-function askCommand(): Promise<string> {
-  return ask("The command that scores a candidate", {
-    prompt:
-      "It finds the candidate in $GEPA_CANDIDATE_FILE and the row in $GEPA_EXAMPLE, and prints a number. Higher is better.",
-    placeHolder: "python score.py",
-    validateInput: required("Enter a command."),
+/** Returns its name, which is that of an equal one if there is one. */
+export function addEvaluator(
+  draft: SettingsDraft,
+  wanted: string,
+  settings: EvaluatorSettings,
+  isOwn = false,
+): string {
+  const same = isOwn
+    ? undefined
+    : readEvaluators(draft.raw).find(([, other]) => isDeepStrictEqual(other, settings))?.[0];
+  const name = same ?? unusedName(wanted, entriesOf(draft.raw, "gepa.evaluators"));
+  if (same === undefined) draft.set(["gepa.evaluators", name], settings);
+  return name;
+}
+
+function outputChoices(
+  rows: readonly Row[],
+  taskName: string,
+  added: (wanted: string, settings: EvaluatorSettings) => ChosenEvaluator,
+): Choice<Pick>[] {
+  const unsupported = [...unsupportedIn(rows).keys()];
+  const own = {
+    label: "The rows' own assertions",
+    detail:
+      unsupported.length > 0
+        ? `Without these, which are not supported: ${lensText(unsupported.join(", "))}`
+        : "As the file gives them.",
+    value: () =>
+      added("assertions", {
+        type: "checks",
+        ...(unsupported.length > 0 && { withoutAssertions: unsupported }),
+      }),
+  };
+  const simple = (type: "equals" | "contains", detail: string): Choice<Pick> => ({
+    label: `The output ${type} the right answer`,
+    detail,
+    value: () => added(type, { type: "checks", checks: [{ type, ignoreCase: true }] }),
   });
+  return [
+    ...(rows.some((row) => checksOf(row).length > 0) ? [own] : []),
+    simple("equals", "For labels and short answers. Case and the space around it are ignored."),
+    simple("contains", "For answers inside a longer reply. Case is ignored."),
+    {
+      label: "A critic judges the output…",
+      detail: "For free text. A model scores it by your rubric.",
+      value: async () => added(`${taskName}-critic`, { type: "critic", rubric: await askRubric() }),
+    },
+    {
+      label: "Another check…",
+      detail: "A number, a pattern, JSON, a length or a tool call.",
+      value: async () => {
+        const check = await chooseCheck();
+        return added(check.type, { type: "checks", checks: [check] });
+      },
+    },
+  ];
+}
+
+const VARIABLES = "It finds the candidate in $GEPA_CANDIDATE_FILE and the row in $GEPA_EXAMPLE";
+const IN_COPY = "It runs in a temporary copy of the workspace that holds the candidate.";
+
+function programChoices(draft: SettingsDraft): Choice<() => Promise<EvaluatorSettings>>[] {
+  const command = (...question: [string, string, string]): Promise<string> => askCommand(draft, ...question);
+  return [
+    {
+      label: "A shell command prints a score…",
+      detail: "It is handed the candidate in a file.",
+      value: async () => ({
+        type: "command",
+        command: await command(
+          "The command that scores a candidate",
+          "python score.py",
+          `${VARIABLES}, and prints a number. Higher is better.`,
+        ),
+      }),
+    },
+    {
+      label: "The project's own tests pass…",
+      detail: "They run unchanged, in a copy of the workspace.",
+      value: async () => ({
+        type: "command",
+        command: await command(
+          "The command that runs the tests",
+          "pytest",
+          `${IN_COPY} The score is the share of tests passed.`,
+        ),
+        ...{ workspaceCopy: true, range: [0, 1] },
+      }),
+    },
+    {
+      label: "The project's own program prints a score…",
+      detail: "It runs unchanged, in a copy of the workspace.",
+      value: async () => ({
+        type: "command",
+        command: await command(
+          "The command that runs the program",
+          "npm run eval",
+          `${IN_COPY} It finds the row in $GEPA_EXAMPLE, and prints a number.`,
+        ),
+        workspaceCopy: true,
+      }),
+    },
+    {
+      label: "A worker stays alive and scores…",
+      detail: "For a program that is slow to start.",
+      value: async () => ({
+        type: "worker",
+        command: await command(
+          "The command that starts the worker",
+          "python worker.py",
+          'It reads lines of JSON, and answers each with {"score": …}.',
+        ),
+      }),
+    },
+    {
+      label: "A service scores over HTTP…",
+      detail: "It gets the candidate and the row in a POST.",
+      value: async () => {
+        const url = await askUrl(
+          "The service's address",
+          "Every candidate and row is sent there.",
+          "http://localhost:8000/score",
+        );
+        draft.typed.push(url);
+        return { type: "http", url };
+      },
+    },
+  ];
+}
+
+async function askCommand(
+  draft: SettingsDraft,
+  question: string,
+  placeHolder: string,
+  prompt: string,
+): Promise<string> {
+  const command = await ask(question, { prompt, placeHolder, validateInput: required("Enter a command.") });
+  draft.typed.push(command);
+  return command;
+}
+
+function askRubric(): Promise<string> {
+  return ask("What is a good result like?", {
+    prompt: "The critic scores by this, from 0 to 1.",
+    placeHolder: "Warm, brief, and promises no refund date.",
+    validateInput: required("Enter a rubric."),
+  });
+}
+
+function needsOf(settings: EvaluatorSettings): ChosenEvaluator["needs"] {
+  if (!judgesOutput(settings)) return undefined;
+  const compares =
+    settings.type === "checks" &&
+    settings.checks?.some((check) => needsValue(check) && check.value === undefined);
+  return compares ? ["input", "expected"] : ["input"];
+}
+
+function summaryOf(settings: EvaluatorSettings): string {
+  if (settings.type === "checks")
+    return settings.checks?.map(({ type }) => type).join(", ") ?? "the rows' own checks";
+  if (settings.type === "critic") return settings.rubric ?? settings.rubricFile ?? "";
+  return settings.type === "http" ? settings.url : settings.command;
 }

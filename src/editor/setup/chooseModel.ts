@@ -1,37 +1,64 @@
+import { RequestRefused, type ModelRole } from "../../models/chatModel";
+import { CLAUDE_MODELS } from "../../models/claudeCode";
 import { listModels } from "../../models/listing";
-import { keyInEnvironment, type Provider } from "../../models/providers";
+import { keyInEnvironment, resolveModel, type Provider } from "../../models/providers";
 import { Problem } from "../../problem";
+import { unmetered } from "../../tasks/draftTest";
+import { buildModel } from "../../tasks/taskModels";
+import { editorModels } from "../editorModel";
 import { originOf } from "../keys";
+import { lensText } from "../lens";
+import { withProgress } from "../progress";
 import type { SettingsDraft } from "../settingsDraft";
-import { ask, choose, required, unusedName, type Choice } from "./questions";
-
-export type ModelRole = "task" | "reflection";
+import { surroundingsOf } from "../surroundings";
+import { ask, askUrl, choose, required, unusedName, type Choice } from "./questions";
 
 const QUESTIONS = {
   task: ["Which model runs the prompt?", "The one that your program uses"],
+  critic: ["Which model is the critic?", "It is called once for each evaluation"],
   reflection: [
     "Which model reflects on the failures?",
     "It is called seldom, so take the strongest that you have",
   ],
 } as const;
 
-const LOCAL_TIMEOUT_MS = 1500;
-const REMOTE_TIMEOUT_MS = 15_000;
+const LOCAL_SECONDS = 1.5;
 const NOT_FOR_CHAT = /embed|whisper|tts|dall-e|moderation|transcribe|realtime|audio|image|sora/i;
 
 type Pick = () => Promise<string> | string;
 
-/** Asks for a model and puts it in the draft's settings. @param suggested a model to offer first */
+/** Asks for a model, tries it, and puts it in the draft's settings. @param suggested a model to offer first */
 export async function chooseModel(
   role: ModelRole,
   draft: SettingsDraft,
   suggested?: string,
 ): Promise<string> {
-  const [question, hint] = QUESTIONS[role];
-  const pick = await choose(question, offers(question, draft, suggested), hint);
-  const name = await pick();
-  draft.set([`gepa.${role}Model`], name);
-  return name;
+  const [question, usualHint] = QUESTIONS[role];
+  for (let hint: string = usualHint; ;) {
+    try {
+      const name = await (await choose(question, offers(role, draft, suggested), hint))();
+      if (name !== suggested) await testConnection(role, name, draft);
+      draft.set([`gepa.${role}Model`], name);
+      return name;
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      hint = lensText(error.message);
+    }
+  }
+}
+
+/** One request of a few tokens, unless the provider's list has already shown that the model is there. */
+async function testConnection(role: ModelRole, name: string, draft: SettingsDraft): Promise<void> {
+  const model = await buildModel(role, { name, maxOutputTokens: 16 }, surroundingsOf(draft).models);
+  await withProgress(`Trying ${name}`, async (signal, tell) => {
+    await model.check(signal);
+    if (resolveModel(name, draft.providers).provider.listsAllModels) return;
+    await model.chat
+      .complete([{ role: "user", content: "Reply with OK." }], unmetered(signal, tell))
+      .catch((error: unknown) => {
+        throw error instanceof RequestRefused ? new Problem("input", error.message) : error;
+      });
+  });
 }
 
 export function askKey(provider: Provider, complaint?: string): Promise<string> {
@@ -44,23 +71,24 @@ export function askKey(provider: Provider, complaint?: string): Promise<string> 
 
 /** Only the local Ollama is asked unprompted. No other endpoint hears from us until the user picks it. */
 async function offers(
-  question: string,
+  role: ModelRole,
   draft: SettingsDraft,
   suggested: string | undefined,
 ): Promise<Choice<Pick>[]> {
+  const [question] = QUESTIONS[role];
   const ollama = draft.providers.get("ollama");
-  const running = ollama ? await chatModelsOf(ollama, draft, LOCAL_TIMEOUT_MS).catch(() => []) : [];
+  const running = ollama ? await chatModelsOf(ollama, draft, LOCAL_SECONDS).catch(() => []) : [];
   const local = running.map((model) => `ollama/${model}`).filter((name) => name !== suggested);
   const providers = [...draft.providers.values()].filter(
     (provider) => provider !== ollama || running.length === 0,
   );
   return [
-    ...(suggested ? [{ label: suggested, description: "the task model", value: () => suggested }] : []),
+    ...(suggested ? [{ label: suggested, description: "the one just chosen", value: () => suggested }] : []),
     ...local.map((name) => ({ label: name, description: "in your running Ollama, free", value: () => name })),
     ...(await Promise.all(
       providers.map(async (provider) => ({
         label: `${provider.name}…`,
-        description: provider === ollama ? "no running model found" : await keyNote(provider, draft),
+        description: provider === ollama ? "no running model found" : await noteOn(provider, role, draft),
         value: () => modelFrom(provider, question, draft),
       })),
     )),
@@ -72,7 +100,10 @@ async function offers(
   ];
 }
 
-async function keyNote(provider: Provider, draft: SettingsDraft): Promise<string> {
+async function noteOn(provider: Provider, role: ModelRole, draft: SettingsDraft): Promise<string> {
+  if (provider.kind === "claude-code") return "the claude program on this machine";
+  if (provider.kind === "editor")
+    return `the editor's own models${role === "reflection" ? "" : "; slow, and their provider may restrict bulk use"}`;
   const { key } = await draft.endpointOf(provider);
   if (key === undefined) return provider.needsKey ? "asks for a key" : provider.baseUrl;
   return key === keyInEnvironment(provider, process.env)
@@ -80,7 +111,8 @@ async function keyNote(provider: Provider, draft: SettingsDraft): Promise<string
     : "with your stored key";
 }
 
-async function modelFrom(provider: Provider, question: string, draft: SettingsDraft): Promise<string> {
+async function modelFrom(given: Provider, question: string, draft: SettingsDraft): Promise<string> {
+  const provider = given.name === "azure" && given.baseUrl === "" ? await addAzure(draft) : given;
   if (provider.needsKey && !(await draft.endpointOf(provider)).key)
     draft.setKey(provider, await askKey(provider));
   const models = await chatModelsAskingForKey(provider, draft);
@@ -95,7 +127,7 @@ async function modelFrom(provider: Provider, question: string, draft: SettingsDr
   const model =
     chosen ??
     (await ask(question, {
-      prompt: `The model's name at ${provider.name}.`,
+      prompt: `The ${provider.name === "azure" ? "deployment" : "model"}'s name at ${provider.name}.`,
       validateInput: required("Name a model."),
     }));
   return `${provider.name}/${model}`;
@@ -104,7 +136,7 @@ async function modelFrom(provider: Provider, question: string, draft: SettingsDr
 async function chatModelsAskingForKey(provider: Provider, draft: SettingsDraft): Promise<string[]> {
   for (;;) {
     try {
-      return await chatModelsOf(provider, draft, REMOTE_TIMEOUT_MS);
+      return await chatModelsOf(provider, draft);
     } catch (error) {
       if (!(error instanceof Problem) || error.remedy?.action !== "setKey") throw error;
       const hadKey = (await draft.endpointOf(provider)).key !== undefined;
@@ -113,25 +145,30 @@ async function chatModelsAskingForKey(provider: Provider, draft: SettingsDraft):
   }
 }
 
-async function chatModelsOf(provider: Provider, draft: SettingsDraft, timeoutMs: number): Promise<string[]> {
-  const models = await listModels(
-    await draft.endpointOf(provider),
-    `The provider ${provider.name}`,
-    AbortSignal.timeout(timeoutMs),
-  );
+async function chatModelsOf(provider: Provider, draft: SettingsDraft, seconds?: number): Promise<string[]> {
+  if (provider.kind === "claude-code") return CLAUDE_MODELS;
+  if (provider.kind === "editor") {
+    const models = [...(await editorModels()).keys()];
+    if (models.length === 0) throw new Problem("input", "No extension in this editor provides a model.");
+    return models;
+  }
+  const [endpoint, who] = [await draft.endpointOf(provider), `The provider ${provider.name}`];
+  const models = await listModels(endpoint, who, new AbortController().signal, seconds);
   return (models ?? []).filter((model) => !NOT_FOR_CHAT.test(model)).sort();
 }
 
 async function addProvider(draft: SettingsDraft): Promise<Provider> {
-  const baseUrl = await ask("The endpoint's address", {
-    prompt: "Its base URL, usually ending in /v1. It is saved in your user settings.",
-    placeHolder: "http://localhost:8080/v1",
-    validateInput: (text) =>
-      /^https?:\/\//.test(text.trim()) && URL.canParse(text)
-        ? undefined
-        : "Enter a URL that starts with http:// or https://.",
-  });
+  const prompt = "Its base URL, usually ending in /v1. It is saved in your user settings.";
+  const baseUrl = await askUrl("The endpoint's address", prompt, "http://localhost:8080/v1");
   const name = unusedName(new URL(baseUrl).hostname, draft.providers);
   draft.addProvider(name, { baseUrl });
   return { name, baseUrl };
+}
+
+async function addAzure(draft: SettingsDraft): Promise<Provider> {
+  const prompt = "As the portal shows it. It is saved in your user settings.";
+  draft.addProvider("azure", {
+    baseUrl: await askUrl("The Azure resource's address", prompt, "https://NAME.openai.azure.com"),
+  });
+  return resolveModel("azure/any", draft.providers).provider;
 }

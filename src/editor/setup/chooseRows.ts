@@ -1,8 +1,18 @@
 import { basename, dirname, relative, sep } from "node:path";
 import * as vscode from "vscode";
-import { cellOf, columnNames, DEFAULT_COLUMNS, matchingName, type Columns } from "../../datasets/columns";
-import { loadRows, ROW_FILE_EXTENSIONS } from "../../datasets/loadRows";
+import {
+  cellOf,
+  columnNames,
+  DEFAULT_COLUMNS,
+  isUsualName,
+  matchingName,
+  type Columns,
+} from "../../datasets/columns";
+import { loadRows } from "../../datasets/loadRows";
+import { ROW_FILE_EXTENSIONS } from "../../datasets/openSource";
 import type { Row } from "../../engine/row";
+import { placeholdersIn } from "../../text/placeholders";
+import { lensText } from "../lens";
 import { nameInFolder } from "../workspace";
 import { choose, type Choice } from "./questions";
 
@@ -13,39 +23,55 @@ export interface ChosenRows {
 
 const EXTENSIONS = ROW_FILE_EXTENSIONS.map((extension) => extension.slice(1));
 const NOT_DATA_FOLDERS = "**/{.*,node_modules,venv,dist,out,build,target}/**";
-const NOT_DATA_FILES = /^(?:\..*|(?:package|composer|deno)(?:-lock)?\.json|[tj]sconfig.*\.json)$/;
+const NOT_DATA_FILES =
+  /^(?:\..*|(?:package|composer|deno)(?:-lock)?\.json|(?:pnpm-.*|(?:docker-)?compose.*|mkdocs)\.ya?ml|[tj]sconfig.*\.json)$/;
+const HOLDS_ITS_TESTS = /\.prompt\.ya?ml$|\/promptfoo[^/]*$/i;
 const MOST_FOUND = 2000;
 const MOST_OFFERED = 30;
 
-/** Undefined if the task has no rows. */
+/** Undefined if the task has no rows, and "draft" if a model is to write them. */
 export async function chooseRows(
   folder: vscode.WorkspaceFolder,
   prompt: vscode.Uri,
-): Promise<ChosenRows | undefined> {
+  mayDraft: boolean,
+): Promise<ChosenRows | "draft" | undefined> {
   const choice = await choose(
     "Which examples should it be tried on?",
-    offers(folder, prompt),
-    "A JSON, JSONL or CSV file with one example in each row",
+    offers(folder, prompt, mayDraft),
+    "A spreadsheet, a CSV, JSON or YAML file, or promptfoo's tests",
   );
   if (choice === "none") return undefined;
+  if (choice === "draft") return choice;
   const dataset = nameInFolder(folder, choice === "browse" ? await browse(prompt) : choice);
   return { dataset, rows: (await loadRows(folder.uri.fsPath, dataset)).rows };
 }
 
-/** Asks only about the columns that don't have their usual names. */
-export async function chooseColumns(rows: readonly Row[]): Promise<Partial<Columns> | undefined> {
+/** Asks only about the columns that are needed and don't have their usual names. The likeliest comes first. */
+export async function chooseColumns(
+  rows: readonly Row[],
+  needs: readonly (keyof Columns)[],
+  prompt: string,
+): Promise<Partial<Columns> | undefined> {
   const questions = { input: "Which column is the input?", expected: "Which column is the right answer?" };
-  const names = columnNames(rows);
+  const names = columnNames(rows).filter((name) => name !== "checks");
+  const inPrompt = placeholdersIn(prompt, () => true).flatMap(({ name }) => matchingName(names, name) ?? []);
   const columns: Partial<Columns> = {};
-  for (const role of ["input", "expected"] as const) {
-    if (matchingName(names, DEFAULT_COLUMNS[role]) !== undefined) continue;
+  for (const role of needs) {
+    if (matchingName(names, DEFAULT_COLUMNS[role]) !== undefined || (role === "input" && inPrompt.length > 0))
+      continue;
     const taken = [
       columns.input,
+      ...inPrompt,
       ...[DEFAULT_COLUMNS.input, DEFAULT_COLUMNS.expected].map((name) => matchingName(names, name)),
     ];
     const choices = names
       .filter((name) => !taken.includes(name))
-      .map((name) => ({ label: name, description: rows[0] && cellOf(rows[0], name), value: name }));
+      .sort((one, other) => Number(isUsualName(role, other)) - Number(isUsualName(role, one)))
+      .map((name) => ({
+        label: name,
+        description: lensText((rows[0] && cellOf(rows[0], name)) ?? ""),
+        value: name,
+      }));
     // With no column left to offer, the check of the rows will say which is missing.
     if (choices.length > 0) columns[role] = await choose(questions[role], choices);
   }
@@ -55,7 +81,8 @@ export async function chooseColumns(rows: readonly Row[]): Promise<Partial<Colum
 async function offers(
   folder: vscode.WorkspaceFolder,
   prompt: vscode.Uri,
-): Promise<Choice<vscode.Uri | "browse" | "none">[]> {
+  mayDraft: boolean,
+): Promise<Choice<vscode.Uri | "browse" | "draft" | "none">[]> {
   const found = await vscode.workspace.findFiles(
     new vscode.RelativePattern(folder, `**/*.{${EXTENSIONS.join(",")}}`),
     NOT_DATA_FOLDERS,
@@ -64,13 +91,26 @@ async function offers(
   const distance = (uri: vscode.Uri): number =>
     relative(dirname(prompt.fsPath), uri.fsPath).split(sep).length;
   const nearby = found
-    .filter((uri) => uri.fsPath !== prompt.fsPath && !NOT_DATA_FILES.test(basename(uri.fsPath)))
+    .filter(
+      (uri) =>
+        (uri.fsPath !== prompt.fsPath || HOLDS_ITS_TESTS.test(uri.path)) &&
+        !NOT_DATA_FILES.test(basename(uri.fsPath)),
+    )
     .sort((one, other) => distance(one) - distance(other) || one.path.localeCompare(other.path))
     .slice(0, MOST_OFFERED);
   return [
     ...nearby.map((uri) => ({ label: nameInFolder(folder, uri), value: uri })),
     { label: "Another file…", alwaysShow: true, value: "browse" },
-    { label: "No examples", description: "a command scores the text itself", value: "none" },
+    ...(mayDraft
+      ? [
+          {
+            label: "Draft some for me",
+            description: "a model writes inputs and a rubric, and you check them",
+            value: "draft" as const,
+          },
+        ]
+      : []),
+    { label: "No examples", description: "the text itself is scored", value: "none" },
   ];
 }
 

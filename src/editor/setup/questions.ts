@@ -30,6 +30,24 @@ export async function ask(question: string, options: vscode.InputBoxOptions): Pr
   return answer.trim();
 }
 
+export function askObjective(isEmpty: boolean): Promise<string> {
+  return ask("What should this text achieve?", {
+    prompt: isEmpty
+      ? "There is no text yet, so a first one is drafted from your answer."
+      : "It guides the reflection model. You may leave it empty.",
+    placeHolder: "Route each ticket to the right team",
+    validateInput: isEmpty ? required("An empty prompt needs an objective.") : undefined,
+  });
+}
+
+export function askUrl(question: string, prompt: string, placeHolder: string): Promise<string> {
+  const validateInput = (text: string): string | undefined =>
+    /^https?:\/\//.test(text.trim()) && URL.canParse(text)
+      ? undefined
+      : "Enter a URL that starts with http:// or https://.";
+  return ask(question, { prompt, placeHolder, validateInput });
+}
+
 export function required(complaint: string): (answer: string) => string | undefined {
   return (answer) => (answer.trim() === "" ? complaint : undefined);
 }

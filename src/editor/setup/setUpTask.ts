@@ -1,60 +1,72 @@
+import { dirname, join } from "node:path/posix";
 import type { Place } from "../../targets/place";
 import { settingOf, shortNameOf, type Target } from "../../targets/target";
-import { defaultModels, entriesOf } from "../../tasks/readSettings";
+import { DRAFTED_ROWS, draftTest } from "../../tasks/draftTest";
+import { entriesOf, readTask } from "../../tasks/readSettings";
+import { Seed } from "../../tasks/seed";
 import type { TaskSettings } from "../../tasks/settings";
+import { withProgress } from "../progress";
 import type { SettingsDraft } from "../settingsDraft";
-import { uriInFolder } from "../workspace";
-import { chooseEvaluator } from "./chooseEvaluator";
-import { chooseModel } from "./chooseModel";
+import { surroundingsOf } from "../surroundings";
+import { readInFolder, uriInFolder } from "../workspace";
+import { chooseMissingModels } from "./changeModels";
+import { addEvaluator, chooseEvaluator } from "./chooseEvaluator";
 import { chooseColumns, chooseRows } from "./chooseRows";
-import { ask, choose, required, unusedName } from "./questions";
+import { ask, askObjective, choose, unusedName } from "./questions";
 
 export interface ChosenTask {
   name: string;
-  /** The user has just typed its evaluator's command. */
-  approved: boolean;
+  /** A model has just written its rows and its rubric. */
+  isDrafted?: boolean;
 }
 
 /** Asks what a new task needs, and puts it in the draft. */
 export async function setUpTask(draft: SettingsDraft, target: Target, place: Place): Promise<ChosenTask> {
   const name = unusedName(shortNameOf(target), entriesOf(draft.raw, "gepa.tasks"));
   const objective = await askObjective(place.text.trim() === "");
-  const chosen = await chooseRows(draft.folder, uriInFolder(draft.folder, target.file));
-  const evaluator = await chooseEvaluator(draft, chosen !== undefined, name);
-  const usesTaskModel = evaluator.settings.type === "checks";
-  const columns = chosen && usesTaskModel ? await chooseColumns(chosen.rows) : undefined;
-  await chooseMissingModels(draft, usesTaskModel, defaultModels(draft.raw, process.env));
-
+  const chosen = await chooseRows(
+    draft.folder,
+    uriInFolder(draft.folder, target.file),
+    place.text.trim() !== "",
+  );
+  const rows = chosen === "draft" ? undefined : chosen;
+  const { evaluator, outputCommand, needs } =
+    chosen === "draft"
+      ? {
+          evaluator: addEvaluator(
+            draft,
+            `${name}-critic`,
+            { type: "critic", rubricFile: `${name}.rubric.md` },
+            true,
+          ),
+        }
+      : await chooseEvaluator(draft, rows?.rows, name);
   const task: TaskSettings = {
     target: settingOf(target),
     objective: objective || undefined,
-    dataset: chosen?.dataset,
-    columns,
-    evaluator: evaluator.name,
-    budget: await chooseBudget(usesTaskModel),
+    dataset: rows?.dataset,
+    columns: rows && needs && (await chooseColumns(rows.rows, needs, place.text)),
+    ...{ evaluator, outputCommand },
   };
   draft.set(["gepa.tasks", name], task);
-  return { name, approved: evaluator.isNew };
+  const read = readTask(draft.raw, name, process.env);
+  await chooseMissingModels(draft, read, true);
+  const budget = await chooseBudget(read.evaluators.every(({ settings }) => settings.type !== "command"));
+  if (budget) draft.set(["gepa.tasks", name, "budget"], budget);
+  if (chosen === "draft") await draftFor(draft, name, evaluator, join(dirname(target.file), name));
+  return { name, isDrafted: chosen === "draft" };
 }
 
-export async function chooseMissingModels(
-  draft: SettingsDraft,
-  usesTaskModel: boolean,
-  have: Pick<TaskSettings, "taskModel" | "reflectionModel">,
-): Promise<void> {
-  const taskModel =
-    usesTaskModel && have.taskModel === undefined ? await chooseModel("task", draft) : undefined;
-  if (have.reflectionModel === undefined) await chooseModel("reflection", draft, taskModel);
-}
-
-export function askObjective(isEmpty: boolean): Promise<string> {
-  return ask("What should this text achieve?", {
-    prompt: isEmpty
-      ? "There is no text yet, so a first one is drafted from your answer."
-      : "It guides the reflection model. You may leave it empty.",
-    placeHolder: "Route each ticket to the right team",
-    validateInput: isEmpty ? required("An empty prompt needs an objective.") : undefined,
-  });
+/** The settings are saved at once, since the files have been paid for. */
+async function draftFor(draft: SettingsDraft, name: string, critic: string, stem: string): Promise<void> {
+  const task = readTask(draft.raw, name, process.env);
+  const seed = await Seed.load(task.targets, (file) => readInFolder(draft.folder, file));
+  const { dataset, rubricFile } = await withProgress("Drafting examples", (signal, onProgress) =>
+    draftTest(task, seed, surroundingsOf(draft), { stem, count: DRAFTED_ROWS, signal, onProgress }),
+  );
+  draft.set(["gepa.tasks", name, "dataset"], dataset);
+  draft.set(["gepa.evaluators", critic, "rubricFile"], rubricFile);
+  await draft.save();
 }
 
 async function chooseBudget(usesTaskModel: boolean): Promise<TaskSettings["budget"]> {

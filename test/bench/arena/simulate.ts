@@ -6,12 +6,12 @@ import { optimize } from "../../../src/engine/optimize";
 import { partsOf, type Parts, type StrategyName } from "../../../src/engine/parts";
 import { seededRandom } from "../../../src/engine/random";
 import { bestCandidate, verdictOf } from "../../../src/engine/verdict/judge";
-import { ChecksEvaluator } from "../../../src/evaluators/checksEvaluator";
 import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
 import type { ChatModel } from "../../../src/models/chatModel";
 import { CopiedRows } from "../../../src/reflection/copiedRows";
 import { faultOf } from "../../../src/reflection/guards";
 import { ModelProposer } from "../../../src/reflection/proposer";
+import { checksOn } from "../../support/checks";
 import { normal } from "./chance";
 import { reflect } from "./reflector";
 import { World } from "./world";
@@ -85,7 +85,7 @@ export async function simulate(
       warnings: [],
     },
     rows: { mode: "generalize", basis: "sealed", training, validation, mustPass: [] },
-    evaluator: new ChecksEvaluator(task, template, [{ type: "contains" }], DEFAULT_COLUMNS),
+    evaluator: checksOn(task, template, [{ type: "contains" }]),
     proposer: new ModelProposer(
       reflection,
       { kind: "prompt" },

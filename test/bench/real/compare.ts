@@ -7,7 +7,7 @@ import OpenAI from "openai";
 import { ROOT } from "../../../scripts/tools/paths";
 import { cellOf } from "../../../src/datasets/columns";
 import { loadRows } from "../../../src/datasets/loadRows";
-import { complaintOf } from "../../../src/evaluators/checks";
+import { equals } from "../../../src/evaluators/checks/textChecks";
 import { temporaryFolder } from "../../support/editor/folders";
 import { inEditor } from "./inEditor";
 
@@ -44,10 +44,19 @@ const optimizers = {
 };
 const result = await optimizers[flags.optimizer]();
 const minutes = Number(((performance.now() - started) / 60_000).toFixed(1));
-const { best, verdict, usage } = result;
-const testScore = await scoreOnTestRows(best.text);
+const { best, finalist = best, verdict, usage } = result;
+// Where the verdict gives out the seed, whose score is known, the finalist shows what the search had found.
+const [testScore, givesSeed] = [await scoreOnTestRows(finalist.text), best.text === seed];
 console.log(
-  JSON.stringify({ optimizer: flags.optimizer, testScore, minutes, verdict, usage, text: best.text }),
+  JSON.stringify({
+    optimizer: flags.optimizer,
+    testScore,
+    givesSeed,
+    minutes,
+    verdict,
+    usage,
+    text: finalist.text,
+  }),
 );
 
 function workspace(provider = "") {
@@ -103,7 +112,7 @@ async function scoreOnTestRows(prompt: string): Promise<string> {
         { role: "user", content: input },
       ],
     });
-    if (complaintOf(CHECK, choices[0].message.content ?? "", expected) === undefined) right++;
+    right += equals(CHECK, expected)({ text: choices[0].message.content ?? "", cutOff: false }).score;
   }
   return `${right}/${rows.length}`;
 }

@@ -15,7 +15,7 @@ export async function isolatedEnvironment(overrides: NodeJS.ProcessEnv = {}) {
   // Set to undefined and not deleted, because some launchers spread process.env underneath.
   const inherited = Object.entries(process.env).map(([name, value]) => [
     name,
-    /^(OPENAI|OLLAMA|ANTHROPIC|GEPA)_/i.test(name) ? undefined : value,
+    /^(OPENAI|OLLAMA|ANTHROPIC|AZURE_OPENAI|GEMINI|OPENROUTER|GEPA)_/i.test(name) ? undefined : value,
   ]);
   const env: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...overrides };
   env.OLLAMA_HOST ||= `127.0.0.1:${(noOllama.address() as AddressInfo).port}`;

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { cpSync, existsSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { folderUrl, installExtension, settingsPath } from "../../../scripts/tools/codeServer";
 import { VSIX } from "../../../scripts/tools/paths";
 import { temporaryFolder } from "./folders";
@@ -9,6 +9,8 @@ import { Workbench } from "./workbench";
 export interface EditorOptions extends SessionOptions {
   /** A folder, which is opened in place, or the files of a new one by their paths. */
   workspace: string | Record<string, unknown>;
+  /** The files of one more extension to install. */
+  extension?: Record<string, unknown>;
 }
 
 export type Editor = Awaited<ReturnType<typeof launchEditor>>;
@@ -19,7 +21,8 @@ let installed: Promise<string> | undefined;
 export async function launchEditor(options: EditorOptions) {
   const workspace =
     typeof options.workspace === "string" ? resolve(options.workspace) : temporaryFolder(options.workspace);
-  const { server, page, profile, logs, close } = await startSession(await (installed ??= install()), options);
+  const extensions = withExtension(await (installed ??= install()), options.extension);
+  const { server, page, profile, logs, close } = await startSession(extensions, options);
   const workbench = new Workbench(page);
   try {
     await page.goto(folderUrl(server, workspace));
@@ -36,5 +39,15 @@ async function install(): Promise<string> {
   if (!existsSync(vsix)) throw new Error(`There is no ${vsix}. Run \`npm run package\` first.`);
   const extensions = temporaryFolder();
   await installExtension({ folder: temporaryFolder(), extensions }, vsix);
+  return extensions;
+}
+
+function withExtension(installed: string, files: Record<string, unknown> | undefined): string {
+  if (!files) return installed;
+  const extensions = temporaryFolder();
+  cpSync(installed, extensions, { recursive: true });
+  cpSync(temporaryFolder(files), join(extensions, "test.other-1.0.0"), { recursive: true });
+  // Without its list, VS Code takes every folder that it finds.
+  rmSync(join(extensions, "extensions.json"));
   return extensions;
 }

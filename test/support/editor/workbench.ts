@@ -38,6 +38,30 @@ export class Workbench {
     return this.copyAll(this.editor(path));
   }
 
+  /** The lines in view of the report that is showing. */
+  report(text: Text): Locator {
+    return this.page.locator('.monaco-editor[data-uri^="gepa-report:"]:visible .view-lines', {
+      hasText: text,
+    });
+  }
+
+  /** A row of the Testing view, by its name for a screen reader, which holds its state. */
+  test(name: Text): Locator {
+    return this.page.locator(".test-explorer").getByRole("treeitem", { name });
+  }
+
+  /** Waits for a question, and picks an answer to it. */
+  async choose(question: Text, answer: Text) {
+    await this.waitForQuickInput(question);
+    await this.pick(answer);
+  }
+
+  /** Waits for a question, and types the answer. */
+  async reply(question: Text, answer: string) {
+    await this.waitForQuickInput(question);
+    await this.answer(answer);
+  }
+
   diff(): Locator {
     return this.page.locator(".monaco-diff-editor:visible");
   }

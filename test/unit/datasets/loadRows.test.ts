@@ -41,7 +41,8 @@ describe("loadRows", () => {
     ["missing.csv", () => undefined, /^missing.csv: there is no such file/],
     ["folder", (path) => mkdirSync(path), /^folder: this is a folder/],
     ["empty.csv", (path) => writeFileSync(path, "\uFEFF \n"), /^empty.csv: the file is empty/],
-    ["a.xlsx", (path) => writeFileSync(path, "PK"), /^a.xlsx: .xlsx files are not supported/],
+    ["a.xlsx", (path) => writeFileSync(path, "PK"), /^a.xlsx: this can't be read as a workbook/],
+    ["a.xls", (path) => writeFileSync(path, "PK"), /^a.xls: .xls files are not supported/],
     [
       "huge.csv",
       (path) => {

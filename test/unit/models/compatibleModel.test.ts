@@ -20,13 +20,13 @@ describe("CompatibleModel", () => {
       assert.match(context.warnings[0], /tried again.*Slow down/);
     });
 
-    it("gives up after five attempts, with the role and the real error", async () => {
+    it("gives up after ten attempts, with the role and the real error", async () => {
       lab.replies(refusal(503, "Overloaded"));
       await assert.rejects(lab.model().complete(HELLO, fakeContext()), {
         kind: "system",
         message: `${WHO} gave no answer at ${lab.server.url}: 503 Overloaded`,
       });
-      assert.equal(lab.server.requests.length, 5);
+      assert.equal(lab.server.requests.length, 10);
     });
 
     it("never takes a stream that breaks off for a reply, and counts it as billed", async () => {

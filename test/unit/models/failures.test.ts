@@ -47,11 +47,8 @@ describe("failureOf", () => {
 
   it("gives the reason at the root of a connection error, which costs nothing", () => {
     const cause = new TypeError("fetch failed", { cause: new AggregateError([new Error("ECONNREFUSED")]) });
-    assert.deepEqual(failureOf(new APIConnectionError({ cause }), endpoint), {
-      kind: "transient",
-      message: "ECONNREFUSED",
-      maybeBilled: false,
-    });
+    const { kind, message, maybeBilled } = failureOf(new APIConnectionError({ cause }), endpoint);
+    assert.deepEqual([kind, message, maybeBilled], ["transient", "ECONNREFUSED", false]);
   });
 
   const secrets: [key: string | undefined, Record<string, string>, said: string, shown: string][] = [

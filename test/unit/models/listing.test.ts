@@ -92,6 +92,7 @@ describe("model listing", () => {
   it("says that a silent endpoint timed out", () =>
     withServer(
       () => {},
-      (endpoint) => assert.rejects(listModels(endpoint, WHO, AbortSignal.timeout(20)), /no answer.*timeout/),
+      (endpoint) =>
+        assert.rejects(listModels(endpoint, WHO, new AbortController().signal, 0.02), /no answer.*silent/),
     ));
 });

@@ -65,7 +65,10 @@ describe("providers", () => {
 
   for (const name of ["gpt-5", "openai/", "/gpt-5", "acme/gpt-5"]) {
     it(`refuses "${name}", and lists the providers`, () => {
-      assert.throws(() => resolveModel(name, builtIn), { kind: "input", message: /one of: openai, ollama/ });
+      assert.throws(() => resolveModel(name, builtIn), {
+        kind: "input",
+        message: /one of: openai, anthropic/,
+      });
     });
   }
 });

@@ -113,7 +113,7 @@ describe("edits are read from", () => {
     [
       "a form that is only partly filled in",
       "Sort it.",
-      "New rule: If the input is about ..., answer air\nNew input: ...\nRight answer: air\nNew rule: One.\nReason: ...",
+      "New rule: If the input is about ..., answer air\nNew input: ...\nRight answer: air\nNew rule: If it asks for ..., then answer air\nNew rule: One.\nReason: ...",
       "Sort it.\nOne.",
     ],
     [
@@ -208,6 +208,19 @@ describe("a request", () => {
     assert.ok((await revise("Final", { labels, scoresOnlyLabels: true })).request.includes(line));
     assert.match((await revise("Final", { labels, log: "Too long." })).request, /log: Too long\./);
   });
+
+  const rewordings = [
+    "1. A pot came broken",
+    '1. "A pot came broken"',
+    `1. ${KETTLE} -> A pot came broken`,
+    `Sure:\n1) A pot came broken -> ${LABEL}`,
+  ];
+  for (const reply of rewordings) {
+    it(`asks only for other words, and labels ${JSON.stringify(reply)} itself`, async () => {
+      const more = { kind: "example" as never, labels: labelsOf(ROWS, "expected"), scoresOnlyLabels: true };
+      assert.equal(await textOf(reply, more), `Sort it.\nExample: A pot came broken -> ${LABEL}`);
+    });
+  }
 
   it("holds the user's instructions, the length limit and what was tried", async () => {
     const { request } = await revise("Final", {

@@ -21,9 +21,9 @@ function assertNames(read: () => unknown, path: string, cause: RegExp): void {
 
 describe("readSettings", () => {
   it("reads a task and its evaluator, whatever is wrong with others", () => {
-    const { name, targets, evaluator, evaluatorName } = readTask(settingsWith(), "triage", {});
+    const { name, targets, evaluators } = readTask(settingsWith(), "triage", {});
     assert.deepEqual([name, targets], ["triage", { prompt: { file: "prompt.md" } }]);
-    assert.deepEqual([evaluatorName, evaluator], ["labels", LABELS]);
+    assert.deepEqual(evaluators, [{ name: "labels", weight: 1, settings: LABELS }]);
   });
 
   it("takes a model from the task, else the setting, else the environment", () => {

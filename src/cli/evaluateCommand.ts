@@ -1,0 +1,32 @@
+import { evaluationJson, evaluationText, meanScoreOf } from "../reports/evaluationText";
+import { evaluateTask } from "../tasks/evaluateTask";
+import { loadTask } from "../tasks/loadTask";
+import { EXIT_CODES } from "./exitCodes";
+import type { OptimizeFlags } from "./flags";
+import { openTask, stopSignal } from "./openTask";
+import { print, printJson, tell } from "./terminal";
+
+export interface EvaluateFlags extends OptimizeFlags {
+  repeats?: number;
+  minScore?: number;
+}
+
+/** `gepa evaluate`. Returns the exit code. */
+export async function evaluateCommand(flags: EvaluateFlags): Promise<number> {
+  const { task, seed, surroundings } = await openTask(flags);
+  const loaded = await loadTask(task, seed, surroundings);
+  // A task's calls are counted for a search, so only its money binds here.
+  const limits = { maxCalls: flags.maxCalls, maxCost: loaded.limits.maxCost };
+  const evaluation = await evaluateTask(loaded, { repeats: flags.repeats, limits, signal: stopSignal() });
+  for (const warning of evaluation.warnings) tell(`Warning: ${warning}`);
+  if (flags.json) printJson(evaluationJson(evaluation));
+  else print(evaluationText(evaluation));
+
+  if (evaluation.cutShort === "stopped") return EXIT_CODES.stopped;
+  // A mean that leaves out the failed rows must not pass a gate.
+  const isWhole = !evaluation.cutShort && evaluation.rows.every(({ score }) => score !== undefined);
+  const passes =
+    flags.minScore === undefined ||
+    (isWhole && (meanScoreOf(evaluation.rows) ?? -Infinity) >= flags.minScore);
+  return passes ? EXIT_CODES.finished : EXIT_CODES.unconfirmed;
+}

@@ -1,0 +1,26 @@
+import { fieldsOf } from "../engine/row";
+import { cellOf, type Columns } from "./columns";
+import { plainOf, type KeyedRow } from "./split";
+
+const MOST_NAMED = 3;
+
+/** Rows that differ in nothing but their right answer, so that no prompt can pass both. */
+export function contradictionsIn(rows: readonly KeyedRow[], { expected }: Columns): string[] {
+  const answerOf = (row: KeyedRow): string => plainOf(cellOf(row, expected) ?? "");
+  const first = new Map<string, KeyedRow>();
+  const pairs = rows.flatMap((row) => {
+    const other = first.get(row.unit);
+    if (!other) first.set(row.unit, row);
+    if (!other || answerOf(other) === answerOf(row)) return [];
+    // Another column may tell them apart, unless it only numbers the rows.
+    const differing = fieldsOf(row).filter(
+      ([name, text]) => !/^(id|checks)$/i.test(name) && plainOf(text) !== plainOf(cellOf(other, name) ?? ""),
+    );
+    return differing.length === 1 ? `${other.line ?? "?"} and ${row.line ?? "?"}` : [];
+  });
+  if (pairs.length === 0) return [];
+  const more = pairs.length > MOST_NAMED ? `, and ${pairs.length - MOST_NAMED} more pairs` : "";
+  return [
+    `${rows[0]?.file ?? "The dataset"} has equal inputs with different answers, on lines ${pairs.slice(0, MOST_NAMED).join("; ")}${more}. No prompt can pass both.`,
+  ];
+}

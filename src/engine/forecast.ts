@@ -1,0 +1,83 @@
+import { mean } from "./arithmetic";
+import type { Limits } from "./events";
+import type { Parts } from "./parts";
+import { callsFor, type SearchRows } from "./plan";
+
+/** One call as it really went. */
+export interface Sample {
+  cost: number | null;
+  seconds: number;
+}
+
+export interface Outlook extends Sample {
+  calls: number;
+  reflections: number;
+}
+
+export interface Forecast {
+  likely: Outlook;
+  greatest: Outlook;
+}
+
+interface RunShape {
+  rows: SearchRows;
+  tested: number;
+  parts: Parts;
+  limits: Limits;
+  concurrency: number;
+}
+
+/** Candidates are longer than their seed, and so dearer and slower: at the most, by about this much. */
+const MOST_GROWTH = 2;
+/** The rows of a minibatch or of a race's leg are all that run at once. */
+const CALLS_SIDE_BY_SIDE = 4;
+const MOST_PROPOSALS = 10_000;
+
+/**
+ * What a whole run would use. Likely: every other proposal reaches a race, and calls go as the samples did.
+ * Greatest: every proposal stops at the gate, which buys the most reflections, and no calls overlap.
+ */
+export function forecast(shape: RunShape, calls: readonly Sample[], reflection: Sample): Forecast {
+  const { rows, tested, parts, limits, concurrency } = shape;
+  const [fixed, racing] = [0, 1].map((proposals) => callsFor(rows, tested, parts, proposals));
+  const atGate = Math.min(parts.minibatchSize, rows.training.length);
+  const raced = Math.max(atGate, (racing ?? 0) - (fixed ?? 0));
+  const isPriced = [...calls, reflection].every(({ cost }) => cost !== null);
+
+  const outlookOf = (
+    each: number,
+    summary: (values: number[]) => number,
+    growth: number,
+    atOnce: number,
+  ): Outlook => {
+    const [callCost, callSeconds] = [
+      summary(calls.map(({ cost }) => cost ?? 0)),
+      summary(calls.map(({ seconds }) => seconds)),
+    ];
+    const { maxCalls = Infinity, maxCost = Infinity, maxIterations = MOST_PROPOSALS } = limits;
+    const overhead = Math.min(fixed ?? 0, maxCalls / 2);
+    const proposalCost = each * callCost + (reflection.cost ?? 0);
+    const affordable = proposalCost > 0 ? (maxCost - overhead * callCost) / proposalCost : Infinity;
+    const reflections = Math.max(
+      1,
+      Math.floor(Math.min(maxIterations, (maxCalls - overhead) / each, affordable)),
+    );
+    const count = Math.ceil(
+      Math.min(
+        maxCalls,
+        overhead + reflections * (reflections === maxIterations && growth > 1 ? raced : each),
+      ),
+    );
+    return {
+      ...{ calls: count, reflections },
+      cost: isPriced
+        ? Math.min(maxCost, growth * (count * callCost + reflections * (reflection.cost ?? 0)))
+        : null,
+      seconds: growth * ((count * callSeconds) / atOnce + reflections * reflection.seconds),
+    };
+  };
+  return {
+    likely: outlookOf((atGate + raced) / 2, mean, 1, Math.min(concurrency, CALLS_SIDE_BY_SIDE)),
+    greatest: outlookOf(atGate, (values) => Math.max(...values), MOST_GROWTH, 1),
+  };
+}

@@ -1,0 +1,64 @@
+import { mean } from "./arithmetic";
+import { BudgetSpent } from "./budget";
+import type { Components, Outcome } from "./events";
+import { noiseIn } from "./opening";
+import { scoreIn } from "./ranking";
+import type { Row } from "./row";
+import { Search, type SearchOptions } from "./search";
+import type { RunState } from "./state";
+
+export interface MeasureOptions extends Omit<SearchOptions, "guard"> {
+  text: Components;
+  rows: readonly Row[];
+  repeats: number;
+  onRow?: (result: RowResult) => void;
+}
+
+export interface RowResult {
+  row: Row;
+  /** One for each repeat that was run. */
+  outcomes: Outcome[];
+  /** Their mean. Undefined if all failed. */
+  score?: number;
+}
+
+export interface Measurement {
+  rows: RowResult[];
+  /** The standard deviation of one call's score. */
+  noise?: number;
+  state: RunState;
+  /** Why some calls were not made, if some were not. */
+  cutShort?: "budget" | "stopped";
+}
+
+/** Scores one text on rows, with no search. */
+export async function measure({
+  text,
+  rows,
+  repeats,
+  onRow,
+  ...options
+}: MeasureOptions): Promise<Measurement> {
+  const search = new Search({ ...options, guard: () => Promise.resolve(undefined) });
+  const candidate = search.addCandidate(0, { components: text, parents: [], origin: "seed" });
+  const results = rows.map((row): RowResult => ({ row, outcomes: [] }));
+  const run = async (result: RowResult): Promise<void> => {
+    for (const { outcome } of await search.score(0, candidate, [result.row])) result.outcomes.push(outcome);
+    const scores = result.outcomes.flatMap((outcome) => scoreIn(outcome) ?? []);
+    result.score = scores.length > 0 ? mean(scores) : undefined;
+    if (result.outcomes.length === repeats) onRow?.(result);
+  };
+
+  let cutShort: Measurement["cutShort"];
+  try {
+    // Pass by pass, so that a budget which ends early has seen every row once.
+    await search.all(Array.from({ length: repeats }, () => results.map(run)).flat());
+    search.requireAnyScore();
+  } catch (error) {
+    if (!(error instanceof BudgetSpent) && !options.signal.aborted) throw error;
+    cutShort = error instanceof BudgetSpent ? "budget" : "stopped";
+  }
+  const ran = results.filter(({ outcomes }) => outcomes.length > 0);
+  const noise = noiseIn(ran.flatMap(({ row, outcomes }) => outcomes.map((outcome) => ({ row, outcome }))));
+  return { rows: ran, noise, state: search.state, cutShort };
+}

@@ -1,0 +1,146 @@
+import { sum } from "../engine/arithmetic";
+import { lengthOf } from "../engine/edits";
+import type { Components, Outcome } from "../engine/events";
+import type { CallContext, Evaluator, Meter } from "../engine/ports";
+import type { Row } from "../engine/row";
+import { RequestRefused } from "../models/chatModel";
+import { clip } from "../text/clip";
+import { KEPT_CHARACTERS } from "./commandOutput";
+import { answerText, RowFailed, type Answer, type Answerer, type Scorer } from "./scorer";
+
+export const MEASURES = ["length", "cost", "latency"] as const;
+export type Measure = (typeof MEASURES)[number];
+
+export interface Part {
+  name: string;
+  weight: number;
+  scorer: Scorer;
+  judgesOutput: boolean;
+}
+
+type Scored = Extract<Outcome, { status: "scored" }>;
+
+const CUT_OFF = "The output was cut off at its length limit.";
+
+/** A task's evaluators as one: the weighted mean of their scores. If any of them fails, the row fails. */
+export class CombinedEvaluator implements Evaluator {
+  readonly range?: [number, number];
+
+  constructor(
+    private readonly parts: readonly Part[],
+    private readonly answerer: Answerer | undefined,
+    private readonly measures: readonly Measure[] = [],
+  ) {
+    const ranges = parts.flatMap(({ scorer }) => (scorer.range ? [scorer.range] : []));
+    if (ranges.length === parts.length)
+      this.range = [
+        this.meanOf(ranges.map(([lowest]) => lowest)),
+        this.meanOf(ranges.map(([, highest]) => highest)),
+      ];
+  }
+
+  async evaluate(components: Components, row: Row, context: CallContext): Promise<Outcome> {
+    const gauge = new Gauge(context);
+    let answer: Answer | undefined;
+    const shown = (): { output?: string } =>
+      answer ? { output: clip(answerText(answer), KEPT_CHARACTERS) } : {};
+    try {
+      const { answerer } = this;
+      answer = answerer && (await gauge.read((gauged) => answerer.answer(components, row, gauged)));
+      const outcomes: Scored[] = [];
+      for (const { name, scorer, judgesOutput } of this.parts) {
+        const evaluate = (given: CallContext): Promise<Outcome> =>
+          scorer.evaluate(components, row, given, judgesOutput ? answer : undefined);
+        const outcome = await (answerer ? evaluate(context) : gauge.read(evaluate)).catch(failedRow);
+        if (outcome.status === "failed")
+          return {
+            ...outcome,
+            ...shown(),
+            error: this.parts.length > 1 ? `${name}: ${outcome.error}` : outcome.error,
+          };
+        outcomes.push(outcome);
+      }
+      return { ...this.joined(outcomes, answer, this.measured(components, gauge, context)), ...shown() };
+    } catch (error) {
+      return failedRow(error);
+    }
+  }
+
+  private joined(
+    outcomes: readonly Scored[],
+    answer: Answer | undefined,
+    measured: [string, number][],
+  ): Scored {
+    const named = this.parts.length > 1 ? this.parts.map(({ name }) => name) : [];
+    const objectives = outcomes.flatMap(({ score, objectives = {} }, at): [string, number][] => {
+      const name = named[at];
+      if (name === undefined) return Object.entries(objectives);
+      return [[name, score], ...prefixed(`${name}.`, objectives)];
+    });
+    const diagnostics = {
+      ...answer?.diagnostics,
+      ...Object.fromEntries(
+        outcomes.flatMap((one, at) => prefixed(named[at] ? `${named[at]} ` : "", one.diagnostics)),
+      ),
+    };
+    if (answer?.cutOff) diagnostics.feedback = [diagnostics.feedback, CUT_OFF].filter(Boolean).join(" ");
+    const all = [...objectives, ...measured];
+    return {
+      status: "scored",
+      score: this.meanOf(outcomes.map(({ score }) => score)),
+      ...(all.length > 0 && { objectives: Object.fromEntries(all) }),
+      diagnostics,
+    };
+  }
+
+  /** Each is negated, since a higher objective is always the better one. */
+  private measured(components: Components, gauge: Gauge, context: CallContext): [string, number][] {
+    const values = { length: lengthOf(components), cost: gauge.cost, latency: gauge.seconds };
+    return this.measures.flatMap((name): [string, number][] => {
+      const value = values[name];
+      if (value === null) context.warn("The cost of a call is unknown, so cost is no objective in this run.");
+      return value === null ? [] : [[name, 0 - value]];
+    });
+  }
+
+  private meanOf(scores: readonly number[]): number {
+    if (this.parts.length === 1) return sum(scores);
+    const weights = this.parts.map(({ weight }) => weight);
+    return sum(scores.map((score, at) => score * (weights[at] ?? 0))) / sum(weights);
+  }
+}
+
+/** What running a candidate costs and takes. Waits for the budget, and calls that had to be retried, are left out. */
+class Gauge {
+  cost: number | null = 0;
+  seconds = 0;
+
+  constructor(private readonly context: CallContext) {}
+
+  read<T>(work: (context: CallContext) => Promise<T>): Promise<T> {
+    const { meter } = this.context;
+    const reserve: Meter["reserve"] = async (...asked) => {
+      const reservation = await meter.reserve(...asked);
+      const started = performance.now();
+      return {
+        ...reservation,
+        settle: (spend) => {
+          this.cost = this.cost === null || spend.cost === null ? null : this.cost + spend.cost;
+          this.seconds += Math.round(performance.now() - started) / 1000;
+          reservation.settle(spend);
+        },
+      };
+    };
+    return work({ ...this.context, meter: { limitsCost: meter.limitsCost, reserve } });
+  }
+}
+
+/** Any other error would fail every row, and so ends the run. */
+function failedRow(error: unknown): Outcome {
+  if (!(error instanceof RowFailed || error instanceof RequestRefused)) throw error;
+  return { status: "failed", error: error.message, diagnostics: {} };
+}
+
+function prefixed<T>(prefix: string, values: Record<string, T>): [string, T][] {
+  return Object.entries(values).map(([name, value]) => [prefix + name, value]);
+}

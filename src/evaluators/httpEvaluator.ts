@@ -1,0 +1,97 @@
+import type { Components, Outcome } from "../engine/events";
+import type { CallContext } from "../engine/ports";
+import type { Row } from "../engine/row";
+import { Caller, type Billed } from "../models/caller";
+import { Failure, rootMessage, waitOf } from "../models/failures";
+import { Outage, Problem } from "../problem";
+import { clip } from "../text/clip";
+import { failedCommand, readCommandOutput, withinRange } from "./commandOutput";
+import { requestJson } from "./protocol";
+import type { Scorer } from "./scorer";
+import { MOST_OUTPUT_MEGABYTES } from "./shell";
+
+export interface Service {
+  url: string;
+  key?: string;
+  timeoutSeconds: number;
+  range?: [number, number];
+}
+
+/** A 500 is not among these: a candidate that crashes the service must lose its row. */
+const BUSY = [408, 429, 502, 503, 504];
+const MISDIRECTED = [401, 403, 404, 405];
+const SHOWN_BODY = 600;
+
+/** Scores on a service that takes the candidate and the row in a POST. */
+export class HttpEvaluator implements Scorer {
+  readonly range?: [number, number];
+  private readonly who: string;
+  private readonly caller: Caller;
+
+  constructor(private readonly service: Service) {
+    this.range = service.range;
+    this.who = `The evaluator at ${new URL(service.url).origin}`;
+    this.caller = new Caller("evaluator", this.who);
+  }
+
+  async evaluate(components: Components, row: Row, context: CallContext): Promise<Outcome> {
+    const body = requestJson(components, row, context);
+    try {
+      return withinRange(
+        await this.caller.call(context, undefined, () => this.post(body, context.signal)),
+        this.range,
+      );
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      const remedy = { action: "editSetting", path: ["gepa.evaluators"] } as const;
+      throw error.mayPass
+        ? new Outage(`${this.who} gave no answer: ${error.message}`, remedy)
+        : new Problem("system", `${this.who} refused the call: ${error.message}`, remedy);
+    }
+  }
+
+  private async post(body: string, stop: AbortSignal): Promise<Billed<Outcome>> {
+    const { url, key, timeoutSeconds } = this.service;
+    const failed = (cause: string, text = ""): Billed<Outcome> => ({
+      result: failedCommand(cause, text, ""),
+      spend: { cost: null },
+    });
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), timeoutSeconds * 1000);
+    try {
+      const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+      // A redirect would send the rows to an address that nobody approved.
+      const signal = AbortSignal.any([stop, late.signal]);
+      const response = await fetch(url, { method: "POST", headers, body, signal, redirect: "manual" });
+      const { status } = response;
+      const text = await textOf(response);
+      if (text === undefined) return failed(`The service sent more than ${MOST_OUTPUT_MEGABYTES} MB.`);
+
+      const message = `status ${status}. ${clip(text, SHOWN_BODY)}`.trim();
+      if (BUSY.includes(status))
+        throw new Failure("transient", message, {
+          retryAfterMs: waitOf(response.headers.get("retry-after") ?? ""),
+        });
+      if (MISDIRECTED.includes(status) || (status >= 300 && status < 400))
+        throw new Failure("missing", message);
+      if (!response.ok) return failed(`The service answered with status ${status}.`, text);
+      const { outcome, cost } = readCommandOutput(text, "", "The service");
+      return { result: outcome, spend: { cost } };
+    } catch (error) {
+      if (late.signal.aborted) return failed(`The service had not answered after ${timeoutSeconds} s.`);
+      throw error instanceof Failure ? error : new Failure("transient", rootMessage(error));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
+
+/** Undefined if it is too long. */
+async function textOf({ body }: Response): Promise<string | undefined> {
+  let text = "";
+  for await (const part of body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    text += part;
+    if (text.length > MOST_OUTPUT_MEGABYTES * 1e6) return undefined;
+  }
+  return text;
+}

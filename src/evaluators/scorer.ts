@@ -1,0 +1,31 @@
+import type { Components, Outcome } from "../engine/events";
+import type { CallContext } from "../engine/ports";
+import type { Row } from "../engine/row";
+import type { Reply } from "../models/chatModel";
+
+/** Runs a candidate on a row, and leaves the scoring to others. */
+export interface Answerer {
+  /** Throws `RowFailed`. */
+  answer(components: Components, row: Row, context: CallContext): Promise<Answer>;
+}
+
+export interface Answer extends Reply {
+  diagnostics?: Record<string, string>;
+}
+
+/** One of a task's evaluators. Those that judge an output share a single answer. */
+export interface Scorer {
+  readonly range?: [lowest: number, highest: number];
+  /** May throw `RowFailed`. */
+  evaluate(components: Components, row: Row, context: CallContext, answer?: Answer): Promise<Outcome>;
+}
+
+/** This row could not be scored, which is not the same as a wrong answer. */
+export class RowFailed extends Error {}
+
+/** An answer as people and models read it: its text, and then its tool calls. */
+export function answerText({ text, toolCalls = [] }: Answer): string {
+  return [text, ...toolCalls.map((call) => `Calls ${call.name}(${call.arguments})`)]
+    .filter(Boolean)
+    .join("\n");
+}

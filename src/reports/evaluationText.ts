@@ -1,0 +1,115 @@
+import { mean, sum } from "../engine/arithmetic";
+import type { Outcome } from "../engine/events";
+import type { RowResult } from "../engine/measure";
+import { scoreIn } from "../engine/ranking";
+import { fieldsOf, type Row } from "../engine/row";
+import type { Evaluation } from "../tasks/evaluateTask";
+import { resultFields } from "./details";
+import { costText, counted, scoreText } from "./figures";
+import { jsonUsage } from "./result";
+
+const MOST_ROWS_SHOWN = 20;
+
+/** What `gepa evaluate --json` prints. It is a released interface. */
+export function evaluationJson(evaluation: Evaluation): object {
+  const { rows, noise = null, state, cutShort, sealedRows, warnings } = evaluation;
+  return {
+    status: cutShort ? "stopped" : "finished",
+    score: meanScoreOf(rows) ?? null,
+    objectives: objectivesOf(rows),
+    ...{ noise, sealedRows, sentence: evaluationSentence(evaluation) },
+    failedRows: rows.filter(({ score }) => score === undefined).length,
+    rows: rows.map((result) => {
+      const { row, score = null, outcomes } = result;
+      return { file: row.file, line: row.line, row: row.value, score, flaky: isFlaky(result), outcomes };
+    }),
+    usage: jsonUsage(state),
+    warnings,
+  };
+}
+
+export function evaluationSentence({ rows, noise, range, cutShort, sealedRows }: Evaluation): string {
+  const percent = range?.[0] === 0 && range[1] === 1;
+  const scored = rows.filter(({ score }) => score !== undefined);
+  const runs = sum(scored.map(({ outcomes }) => outcomes.length));
+  const spread = (noise ?? 0) / Math.sqrt(runs || 1);
+  const margin = noise === undefined ? "" : ` ±${Number((percent ? 100 * spread : spread).toPrecision(2))}`;
+  const hasRows = rows.some(({ row }) => row.value !== null);
+  const flaky = rows.filter(isFlaky).length;
+  const sentences = [
+    `It scores ${scoreText(meanScoreOf(rows), percent)}${margin}${hasRows ? ` on ${counted(scored.length, "row")}` : ""}.`,
+    rows.length > scored.length && `${rows.length - scored.length} more could not be scored.`,
+    noise !== undefined && hasRows && `${counted(flaky, "row")} changed between repeats.`,
+    sealedRows > 0 && `${counted(sealedRows, "sealed row")} did not run.`,
+    cutShort && `It ended early: ${cutShort === "budget" ? "the budget ran out" : "you stopped it"}.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** The rows that need a look, the worst first, and then the sentence. */
+export function evaluationText(evaluation: Evaluation): string {
+  const { rows, range, state } = evaluation;
+  const top = range?.[1] ?? Infinity;
+  const wanting = rows
+    .filter((result) => (result.score ?? -Infinity) < top)
+    .sort((one, other) => (one.score ?? -Number.MAX_VALUE) - (other.score ?? -Number.MAX_VALUE));
+  const objectives = Object.entries(objectivesOf(rows)).map(
+    ([name, score]) => `${name} ${scoreText(score, false)}`,
+  );
+  const parts = [
+    ...wanting
+      .slice(0, MOST_ROWS_SHOWN)
+      .map((result) => `${placeOf(result.row)}\n${indented(rowText(result))}`),
+    wanting.length > MOST_ROWS_SHOWN &&
+      `${counted(wanting.length - MOST_ROWS_SHOWN, "more row")} fell short.`,
+    objectives.length > 0 && `Objectives: ${objectives.join(", ")}.`,
+    `Used ${counted(state.usage.evaluatorCalls, "evaluator call")}, ${costText(state.usage)}.\n${evaluationSentence(evaluation)}`,
+  ];
+  return parts.filter(Boolean).join("\n\n");
+}
+
+/** A row with its worst run. */
+export function rowText(result: RowResult): string {
+  const { row, outcomes } = result;
+  const worst = worstOf(outcomes);
+  const scores = outcomes.map((outcome) =>
+    outcome.status === "failed" ? "failed" : scoreText(outcome.score, false),
+  );
+  const fields = [
+    ...fieldsOf(row),
+    ...(worst ? [...resultFields(worst), ...Object.entries(worst.diagnostics)] : []),
+    ...(isFlaky(result) ? [["flaky", scores.join(", ")]] : []),
+  ];
+  return fields.map(([name = "", text = ""]) => `${name}: ${text}`).join("\n");
+}
+
+export function worstOf(outcomes: readonly Outcome[]): Outcome | undefined {
+  const rank = (outcome: Outcome): number => scoreIn(outcome) ?? -Number.MAX_VALUE;
+  return outcomes.toSorted((one, other) => rank(one) - rank(other))[0];
+}
+
+export function placeOf({ file, line }: Pick<Row, "file" | "line">): string {
+  return file === undefined ? "The text" : `${file}, line ${line ?? "?"}`;
+}
+
+export function indented(text: string): string {
+  return text.replace(/^(?=.)/gm, "  ");
+}
+
+export function meanScoreOf(rows: readonly RowResult[]): number | undefined {
+  const scores = rows.flatMap(({ score }) => score ?? []);
+  return scores.length > 0 ? mean(scores) : undefined;
+}
+
+function isFlaky({ outcomes }: RowResult): boolean {
+  return new Set(outcomes.map(scoreIn)).size > 1;
+}
+
+function objectivesOf(rows: readonly RowResult[]): Record<string, number> {
+  const all = rows
+    .flatMap(({ outcomes }) => outcomes)
+    .flatMap((outcome) => (outcome.status === "scored" ? Object.entries(outcome.objectives ?? {}) : []));
+  const meanOf = (wanted: string): number =>
+    mean(all.flatMap(([name, score]) => (name === wanted ? score : [])));
+  return Object.fromEntries([...new Set(all.map(([name]) => name))].map((name) => [name, meanOf(name)]));
+}

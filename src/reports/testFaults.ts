@@ -1,0 +1,46 @@
+import { scoreOf } from "../engine/ranking";
+import type { RunState } from "../engine/state";
+import { counted, isPercentScale, scoreText } from "./figures";
+
+/** With fewer tries than these, a row that never passed may only be hard. */
+const LEAST_CANDIDATES = 4;
+const LEAST_CALLS = 8;
+const MOST_NAMED = 8;
+
+/** Signs that the test itself is at fault, and not the prompt. */
+export function testFaults(state: RunState): string[] {
+  const { candidates, rows, lowestScore, highestScore, usage, setup } = state;
+  const tried = candidates.filter(({ cells }) => cells.size > 0);
+  if (lowestScore === undefined) return [];
+  if (
+    lowestScore === highestScore &&
+    usage.evaluatorCalls >= LEAST_CALLS &&
+    (tried.length > 1 || rows.length > 1)
+  )
+    return [
+      `The evaluator gave every call the same score, ${scoreText(lowestScore, isPercentScale(state))}. Check that it reads the candidate, and that it can tell a good result from a bad one.`,
+    ];
+
+  const bottom = setup?.range?.[0] ?? lowestScore;
+  const cellsOn = new Map(rows.map(({ id }) => [id, [] as (number | undefined)[]]));
+  for (const { cells } of tried) for (const [rowId, cell] of cells) cellsOn.get(rowId)?.push(scoreOf(cell));
+  const named = (holds: (score: number | undefined) => boolean): string | undefined => {
+    const found = rows
+      .filter(
+        ({ id, line }) =>
+          line !== undefined &&
+          (cellsOn.get(id)?.length ?? 0) >= LEAST_CANDIDATES &&
+          cellsOn.get(id)?.every(holds),
+      )
+      .sort((one, other) => (one.line ?? 0) - (other.line ?? 0));
+    const places = found.slice(0, MOST_NAMED).map(({ file = "", line = 0 }) => `${file}:${line}`);
+    return found.length > 0
+      ? `${counted(found.length, "row")} (${places.join(", ")}${found.length > MOST_NAMED ? ", …" : ""})`
+      : undefined;
+  };
+  const [unpassed, failing] = [named((score) => score === bottom), named((score) => score === undefined)];
+  return [
+    unpassed && `No candidate ever passed ${unpassed}. Check the expected answers there.`,
+    failing && `The evaluation failed for every candidate on ${failing}.`,
+  ].filter((fault) => fault !== undefined);
+}

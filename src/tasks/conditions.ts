@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { hashOf } from "../datasets/split";
+import type { Task } from "./readSettings";
+import { columnsOf } from "./rowFiles";
+import { outputCommandOf } from "./taskCommands";
+import type { TaskEvaluator } from "./taskEvaluator";
+
+/** A hash of each thing that a score depends on, by the words that name it to the user. */
+export type Conditions = Record<string, string>;
+
+/** A larger file, such as a model's weights, is known by its size and time. */
+const MOST_BYTES_HASHED = 50e6;
+
+/** Everything but the seed and the rows. */
+export async function conditionsOf(task: Task, built: TaskEvaluator, folder: string): Promise<Conditions> {
+  const hash = (value: unknown): string =>
+    hashOf(JSON.stringify(value, (key, inner: unknown) => (key === "concurrency" ? undefined : inner)));
+  const { evaluators, messages, tools, outputSchema, variables = {}, objectives } = task;
+  const output = outputCommandOf(task);
+  const conditions: Conditions = {
+    "the evaluator": hash([evaluators.map(({ weight, settings }) => [weight, settings]), output, objectives]),
+    "the task's columns, variables or messages": hash([
+      columnsOf(task),
+      variables,
+      messages,
+      tools,
+      outputSchema,
+    ]),
+    ...(built.taskModel && { "the task model": hash(task.taskModel) }),
+    ...(built.critics.size > 0 && { "the critic": hash([...built.critics.keys(), task.objective]) }),
+  };
+
+  const files = [output, ...evaluators.map(({ settings }) => settings)].flatMap((one) => [
+    ...(one && "command" in one ? wordsOf(one.command) : []),
+    ...(one && "watch" in one ? (one.watch ?? []) : []),
+    ...(one && "rubricFile" in one ? [one.rubricFile] : []),
+  ]);
+  const targets = Object.values(task.targets).map(({ file }) => resolve(folder, file));
+  for (const file of [...files, tools, outputSchema]) {
+    if (typeof file !== "string" || targets.includes(resolve(folder, file))) continue;
+    const content = await hashOfFile(resolve(folder, file));
+    if (content) conditions[file] = content;
+  }
+  return conditions;
+}
+
+/** What follows `>` is written by the command, and so is no condition. */
+function wordsOf(command: string): string[] {
+  const words =
+    command.replace(/>\s*(?:"[^"]*"|'[^']*'|\S+)/g, "").match(/"[^"]*"|'[^']*'|[^\s;|&()<=]+/g) ?? [];
+  return words.map((word) => word.replace(/^(["'])([^]*)\1$/, "$2"));
+}
+
+async function hashOfFile(path: string): Promise<string | undefined> {
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats?.isFile()) return undefined;
+  if (stats.size > MOST_BYTES_HASHED) return hashOf(`${stats.size} ${stats.mtimeMs}`);
+  const hash = createHash("sha256");
+  // Line endings are left out, since git changes them from one machine to the next.
+  for await (const chunk of createReadStream(path, "latin1") as AsyncIterable<string>)
+    hash.update(chunk.replaceAll("\r", ""), "latin1");
+  return hash.digest("hex").slice(0, 16);
+}

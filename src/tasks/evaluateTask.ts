@@ -1,0 +1,48 @@
+import type { Limits } from "../engine/events";
+import { measure, type Measurement, type MeasureOptions } from "../engine/measure";
+import { emptyIn } from "../engine/opening";
+import type { Row } from "../engine/row";
+import { Problem } from "../problem";
+import type { LoadedTask } from "./loadTask";
+import type { TaskRows } from "./taskRows";
+
+export interface Evaluation extends Measurement {
+  range?: [number, number];
+  sealedRows: number;
+  warnings: string[];
+}
+
+export interface EvaluateOptions extends Pick<MeasureOptions, "signal" | "onRow"> {
+  repeats?: number;
+  /** By default every search row. */
+  rows?: readonly Row[];
+  limits?: Limits;
+  concurrency?: number;
+}
+
+/** Scores the seed as it is. It never runs a sealed row: whoever tunes a prompt by hand would learn from it. */
+export async function evaluateTask(loaded: LoadedTask, options: EvaluateOptions): Promise<Evaluation> {
+  const { seed, built, taskRows } = loaded;
+  if (emptyIn(seed.texts).length > 0)
+    throw new Problem("input", "There is no text to evaluate: the prompt is empty.");
+  await built.checkModels(options.signal);
+  taskRows.saveSplit();
+  const { evaluator, concurrency } = built;
+  const { rows = searchRowsOf(taskRows), repeats = 1, limits = { maxCost: loaded.limits.maxCost } } = options;
+  try {
+    const measured = await measure({
+      ...{ evaluator, concurrency, text: seed.texts, now: Date.now, onEvent: () => undefined },
+      ...{ ...options, rows, repeats, limits },
+    });
+    const warnings = [...loaded.warnings, ...measured.state.warnings];
+    return { ...measured, range: evaluator.range, sealedRows: taskRows.sealed.length, warnings };
+  } finally {
+    await built.close();
+  }
+}
+
+/** In the order of their files. */
+export function searchRowsOf({ rows, all }: TaskRows): Row[] {
+  const searched = new Set([...rows.training, ...rows.validation]);
+  return all.filter((row) => searched.has(row));
+}

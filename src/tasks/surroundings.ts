@@ -1,0 +1,10 @@
+import type { ModelAccess } from "./taskModels";
+
+/** What a front supplies for a task to run. */
+export interface Surroundings {
+  folder: string;
+  env: NodeJS.ProcessEnv;
+  models: ModelAccess;
+  /** Hears that the evaluator may not read the candidate. The run goes on when this resolves, unless it was stopped. */
+  onDoubt?: (message: string) => Promise<void>;
+}
