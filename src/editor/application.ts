@@ -19,6 +19,7 @@ import { Runner } from "./runner";
 import { chooseCandidate, chooseSavedRun, loadRun } from "./savedRuns";
 import type { Services } from "./services";
 import type { SettingsDraft } from "./settingsDraft";
+import { settingsReread } from "./settingsFile";
 import { changeKey, changeModels } from "./setup/changeModels";
 import { configureTask } from "./setup/configureTask";
 import { RunStatusBar } from "./statusBar";
@@ -123,6 +124,7 @@ export function createApplication(
     try {
       // A command that no menu shows can still be called.
       requireTrust();
+      await settingsReread();
       return await commands[name](...args);
     } catch (error) {
       const again = name === "gepa.optimize" ? () => execute(name, args) : undefined;

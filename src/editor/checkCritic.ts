@@ -20,6 +20,8 @@ import { ask, choose, required } from "./setup/questions";
 import { documentFor, replaceTexts, uriInFolder } from "./workspace";
 
 const TITLE = "The critic and you";
+/** A quick pick covers the top of the tab. */
+const BELOW_QUESTION = "\n".repeat(4);
 
 /** The user rates a few outputs, sees how often the critic agrees, and mends the rubric until it will do. */
 export async function checkCritic(
@@ -38,7 +40,7 @@ export async function checkCritic(
   const { samples } = check;
   for (const [at, sample] of samples.entries()) {
     // The critic's view is held back, so that it can't sway the user's.
-    await services.reports.show(TITLE, sampleText(sample));
+    await services.reports.show(TITLE, BELOW_QUESTION + sampleText(sample));
     sample.isGood = await choose(
       `Is this output good? (${at + 1} of ${samples.length})`,
       [
@@ -57,7 +59,7 @@ export async function checkCritic(
     const agreement = `The critic agrees with you on ${agreed.length} of ${rated.length}`;
     await services.reports.show(
       TITLE,
-      [`${agreement}.`, ...samples.map((one) => comparedText(one, settings))].join("\n\n"),
+      [`${BELOW_QUESTION}${agreement}.`, ...samples.map((one) => comparedText(one, settings))].join("\n\n"),
     );
     const goOn = { label: onward, description: "with the rubric as it is", value: "on" } as const;
     const mends = [

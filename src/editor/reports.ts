@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { REPORT_SCHEME } from "./names";
+import { REPORT_SCHEME, reviewLanguageOf } from "./names";
 
 /** Read-only tabs of plain text, so that nothing which a row or a model wrote is rendered. */
 export class Reports {
@@ -16,7 +16,8 @@ export class Reports {
     this.texts.set(uri.path, `${text}\n`);
     this.changed.fire(uri);
     const document = await vscode.workspace.openTextDocument(uri);
-    await vscode.languages.setTextDocumentLanguage(document, "plaintext");
+    // For its wrapped lines.
+    await vscode.languages.setTextDocumentLanguage(document, reviewLanguageOf("plaintext"));
     await vscode.window.showTextDocument(document, {
       viewColumn: vscode.ViewColumn.Two,
       preserveFocus: true,

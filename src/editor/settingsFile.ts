@@ -5,6 +5,14 @@ import { SETTINGS_FILE, settingsWith } from "../tasks/settingsText";
 import { lineAt } from "../text/lines";
 import { replaceTexts, textOfDocument, uriInFolder } from "./workspace";
 
+const MOST_WAIT_MS = 2000;
+let reread: Promise<void> = Promise.resolve();
+
+/** VS Code reads the file a moment after it is saved, and until then answers with the old settings. */
+export function settingsReread(): Promise<void> {
+  return reread;
+}
+
 export async function writeSettings(
   folder: vscode.WorkspaceFolder,
   changes: readonly [path: JSONPath, value: unknown][],
@@ -14,6 +22,15 @@ export async function writeSettings(
   if (!existsSync(uri.fsPath)) await vscode.workspace.fs.writeFile(uri, Buffer.from("{}\n"));
   const document = await vscode.workspace.openTextDocument(uri);
   await replaceTexts([[document, settingsWith(textOfDocument(document), changes)]]);
+  if (!document.isDirty) return;
+  reread = new Promise((resolve) => {
+    const done = (): void => {
+      listener.dispose();
+      resolve();
+    };
+    const listener = vscode.workspace.onDidChangeConfiguration(done);
+    setTimeout(done, MOST_WAIT_MS);
+  });
   await document.save();
 }
 

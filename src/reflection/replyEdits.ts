@@ -60,7 +60,10 @@ export function withRewordings(
 ): Proposal | undefined {
   // A model that repeats the list before it answers has the last word.
   const lines = new Map(
-    Array.from(reply.matchAll(NUMBERED), ([, number, line = ""]) => [Number(number), line]),
+    Array.from(
+      reply.replace(/(->|→)\s*\n(?!\s*\d+[.)])/g, "$1").matchAll(NUMBERED),
+      ([, number, line = ""]) => [Number(number), line],
+    ),
   );
   const examples = labels.flatMap((label, at) => {
     const sides = lines.get(at + 1)?.split(/\s*(?:->|→)\s*/) ?? [];

@@ -65,6 +65,6 @@ export function tokensText({ inputTokens, outputTokens, untalliedCalls }: Usage)
 }
 
 export function durationText(seconds: number): string {
-  if (seconds < 90) return `${Number(seconds.toPrecision(2))} s`;
+  if (seconds < 90) return seconds < 1 ? "under a second" : `${Math.round(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${Number((seconds / 3600).toPrecision(2))} h`;
 }

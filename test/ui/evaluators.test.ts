@@ -202,6 +202,7 @@ describe("from no evaluator to a finished run,", () => {
       .first()
       .click();
     await workbench.test(/^foo.*Failed/).waitFor();
+    await workbench.test(/^foo/).click();
     await workbench.test(/^A lamp, no hurry.*Failed/).waitFor();
     await workbench.test(/^An urgent lamp.*Passed/).waitFor();
     await workbench.screenshot("testing");

@@ -15,6 +15,9 @@ export interface EditorOptions extends SessionOptions {
 
 export type Editor = Awaited<ReturnType<typeof launchEditor>>;
 
+/** The editor that was launched last. */
+export const launched: { workbench?: Workbench } = {};
+
 let installed: Promise<string> | undefined;
 
 /** A real VS Code with the packaged extension installed, showing a workspace. */
@@ -23,7 +26,7 @@ export async function launchEditor(options: EditorOptions) {
     typeof options.workspace === "string" ? resolve(options.workspace) : temporaryFolder(options.workspace);
   const extensions = withExtension(await (installed ??= install()), options.extension);
   const { server, page, profile, logs, close } = await startSession(extensions, options);
-  const workbench = new Workbench(page);
+  const workbench = (launched.workbench = new Workbench(page));
   try {
     await page.goto(folderUrl(server, workspace));
     await workbench.ready();

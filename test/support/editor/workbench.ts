@@ -168,6 +168,11 @@ export class Workbench {
     return this.notification(text).getByRole("button", { name: label, exact: true });
   }
 
+  /** The text of every question and notification that is showing. */
+  messages(): Promise<string[]> {
+    return this.quickInput.or(this.notification("")).or(this.dialog()).filter({ visible: true }).allInnerTexts();
+  }
+
   dialog(text?: Text): Locator {
     return this.page.locator(".monaco-dialog-box", { hasText: text });
   }

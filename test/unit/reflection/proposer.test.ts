@@ -213,6 +213,7 @@ describe("a request", () => {
     "1. A pot came broken",
     '1. "A pot came broken"',
     `1. ${KETTLE} -> A pot came broken`,
+    `1. ${KETTLE} -> \n"A pot came broken"`,
     `Sure:\n1) A pot came broken -> ${LABEL}`,
   ];
   for (const reply of rewordings) {
