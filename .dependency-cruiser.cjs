@@ -34,7 +34,7 @@ module.exports = {
       { path: "^src/(extension|editor/names|targets/fileKinds)\\.ts$" },
       {
         pathNot: "(^|/)vscode($|/)|^src/(editor/names|targets/fileKinds)\\.ts$",
-        dependencyTypesNot: ["type-only", "dynamic-import"],
+        dependencyTypesNot: ["type-only", "dynamic-import", "core"],
       },
     ),
   ],

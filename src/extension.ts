@@ -1,6 +1,9 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Application } from "./editor/application";
 import { COMMAND_NAMES, REPORT_SCHEME, REVIEW_SCHEME } from "./editor/names";
+import type { RunItem } from "./editor/runsView";
 import { isPromptFile } from "./targets/fileKinds";
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -8,32 +11,18 @@ export function activate(context: vscode.ExtensionContext): void {
   let loading: Promise<Application> | undefined;
   const application = (): Promise<Application> =>
     (loading ??= import("./editor/application").then(({ createApplication }) =>
-      createApplication(context, previewChanged, lensesChanged),
+      createApplication(context, previewChanged, lensesChanged, runsChanged),
     ));
 
   const previewChanged = new vscode.EventEmitter<vscode.Uri>();
   const lensesChanged = new vscode.EventEmitter<void>();
-  let tests: vscode.TestController | undefined;
-  // A workspace with no task gets no Testing view from us.
-  const noticeTasks = (): void => {
-    const hasTasks = (vscode.workspace.workspaceFolders ?? []).some(
-      (folder) =>
-        Object.keys(vscode.workspace.getConfiguration("gepa", folder).get("tasks") ?? {}).length > 0,
-    );
-    void vscode.commands.executeCommand("setContext", "gepa.hasTasks", hasTasks);
-    if (tests) void tests.resolveHandler?.(undefined);
-    if (tests ?? !hasTasks) return;
-    const controller = (tests = vscode.tests.createTestController("gepa", "GEPA"));
-    const resolve = async (item?: vscode.TestItem): Promise<void> =>
-      (await application()).resolveTests(controller, item);
-    Object.assign(controller, { resolveHandler: resolve, refreshHandler: () => resolve() });
-    context.subscriptions.push(controller);
-  };
-  noticeTasks();
-
+  const runsChanged = new vscode.EventEmitter<void>();
   context.subscriptions.push(
     previewChanged,
     lensesChanged,
+    runsChanged,
+    ...wireRunsView(application, runsChanged),
+    ...wireTestView(application),
     vscode.workspace.registerTextDocumentContentProvider(REVIEW_SCHEME, {
       onDidChange: previewChanged.event,
       provideTextDocumentContent: async (uri) => (await application()).previewOf(uri),
@@ -52,7 +41,6 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("gepa")) lensesChanged.fire();
-      if (change.affectsConfiguration("gepa.tasks")) noticeTasks();
     }),
     ...COMMAND_NAMES.map((name) =>
       vscode.commands.registerCommand(name, async (...args: unknown[]) =>
@@ -60,6 +48,63 @@ export function activate(context: vscode.ExtensionContext): void {
       ),
     ),
   );
+}
+
+function wireRunsView(
+  application: () => Promise<Application>,
+  changed: vscode.EventEmitter<void>,
+): vscode.Disposable[] {
+  const showRuns = (): void => {
+    void vscode.commands.executeCommand("setContext", "gepa.hasRuns", true);
+    changed.fire();
+  };
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (
+    folders.some(({ uri }) => ["runs", "staged"].some((name) => existsSync(join(uri.fsPath, ".gepa", name))))
+  ) {
+    showRuns();
+    if (vscode.workspace.isTrusted) void application().then((loaded) => loaded.offerInterrupted());
+  }
+  // A run's journal changes all the time, and is followed once its lock is seen.
+  const watcher = vscode.workspace.createFileSystemWatcher("**/.gepa/{runs/*,runs/*/lock,staged/**}");
+  return [
+    watcher,
+    ...[watcher.onDidCreate, watcher.onDidDelete].map((listen) => listen(showRuns)),
+    watcher.onDidChange(({ path }) => {
+      if (path.endsWith(".jsonl")) showRuns();
+    }),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()),
+    vscode.window.registerTreeDataProvider<RunItem>("gepa.runs", {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: (item) => item,
+      getChildren: async (parent) => (await application()).runItems(parent),
+    }),
+  ];
+}
+
+/** A workspace with no task gets no Testing view from us. */
+function wireTestView(application: () => Promise<Application>): vscode.Disposable[] {
+  let tests: vscode.TestController | undefined;
+  const noticeTasks = (): void => {
+    const hasTasks = (vscode.workspace.workspaceFolders ?? []).some(
+      (folder) =>
+        Object.keys(vscode.workspace.getConfiguration("gepa", folder).get("tasks") ?? {}).length > 0,
+    );
+    void vscode.commands.executeCommand("setContext", "gepa.hasTasks", hasTasks);
+    if (tests) void tests.resolveHandler?.(undefined);
+    if (tests ?? !hasTasks) return;
+    const controller = (tests = vscode.tests.createTestController("gepa", "GEPA"));
+    const resolve = async (item?: vscode.TestItem): Promise<void> =>
+      (await application()).resolveTests(controller, item);
+    Object.assign(controller, { resolveHandler: resolve, refreshHandler: () => resolve() });
+  };
+  noticeTasks();
+  return [
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("gepa.tasks")) noticeTasks();
+    }),
+    new vscode.Disposable(() => tests?.dispose()),
+  ];
 }
 
 /** Rules out nearly every file without loading anything. */

@@ -23,6 +23,7 @@ export type Remedy =
   | { action: "setKey"; provider: string }
   | { action: "setVariable"; name: string }
   | { action: "chooseModels" }
+  | { action: "resume"; runFolder: string }
   | { action: "trustWorkspace" };
 
 export function problemInFile(file: string, line: number | undefined, cause: string): Problem {

@@ -77,7 +77,8 @@ function fail(error: unknown) {
 async function runEditorFiles(grep?: string): Promise<Tally> {
   const tally: Tally = { passed: 0, failed: 0 };
   for (const name of readdirSync(join(ROOT, "test", "ui")).filter((name) => name.endsWith(".test.ts"))) {
-    const run = () => runMocha(["--require=./test/support/editor/hooks.ts", ...slowSuite("ui", "3m", name)], grep);
+    const run = () =>
+      runMocha(["--require=./test/support/editor/hooks.ts", ...slowSuite("ui", "3m", name)], grep);
     let result = await run();
     if (result.failed > 0 && process.env.CI) {
       runTwice.push(name);

@@ -70,6 +70,8 @@ export interface OptimizeFlags extends ColumnFlags {
   requireConfirmed?: boolean;
   verbose?: boolean;
   dryRun?: boolean;
+  stage?: boolean;
+  report?: string[];
 }
 
 /** What any command needs to know of a task's text. */
@@ -198,6 +200,13 @@ export function withOptimizeFlags(command: Command): Command {
     .option("--run-dir <dir>", "where the journal goes (default: a new folder in .gepa/runs)")
     .optionsGroup("Output:")
     .option("--output <file>", "gets the best text (default: standard output)")
+    .option(
+      "--report <file>",
+      "gets a report: CSV if it ends in .csv, else Markdown; repeat for more",
+      withItem,
+    )
+    .option("--stage", "save a confirmed result in .gepa/staged for review (default: where CI is set)")
+    .option("--no-stage", "don't")
     .option("--json", "print exactly one JSON result on standard output")
     .option("--require-confirmed", "exit with 3 unless the gain is confirmed")
     .option("-v, --verbose", "show whole model requests and replies");
@@ -207,4 +216,25 @@ export function withColumnFlags(command: Command): Command {
   return command
     .option("--input-column <name>", "the column with the model's input (default: input)")
     .option("--expected-column <name>", "the column with the right answer (default: expected)");
+}
+
+/** These say how one call of `gepa` goes, and leave its task as it is. */
+const BESIDE_THE_TASK = new Set<string>([
+  ...[
+    "task",
+    "baseUrl",
+    "apiKeyEnv",
+    "runDir",
+    "output",
+    "report",
+    "stage",
+    "json",
+    "requireConfirmed",
+    "verbose",
+  ],
+  "keepSeed",
+]);
+
+export function changesTask(flags: OptimizeFlags): boolean {
+  return Object.keys(flags).some((name) => !BESIDE_THE_TASK.has(name));
 }

@@ -1,10 +1,11 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { version } from "../../package.json";
 import { loadRows } from "../datasets/loadRows";
 import { EMPTY_STATE } from "../engine/state";
 import { messageOf, Problem } from "../problem";
 import { jsonResult } from "../reports/result";
+import { REPORT_FORMATS } from "../tasks/runReport";
 import { applyCommand } from "./applyCommand";
 import { draftCommand } from "./draftCommand";
 import { evaluateCommand, type EvaluateFlags } from "./evaluateCommand";
@@ -20,6 +21,7 @@ import {
 } from "./flags";
 import { numberFrom, wholeNumber } from "./flagValues";
 import { optimizeCommand } from "./optimizeCommand";
+import { replayCommand, resumeCommand, showCommand } from "./savedRunCommands";
 import { printJson, tell } from "./terminal";
 
 const program = new Command("gepa")
@@ -58,6 +60,28 @@ withModelFlags(withSeedFlags(program.command("draft")))
   .option("--count <n>", "how many rows (default: 40)", wholeNumber(1, 500))
   .option("--name <path>", "they are PATH.rows.jsonl and PATH.rubric.md (default: the seed's name)")
   .action(draftCommand);
+
+withOptimizeFlags(program.command("resume"))
+  .description("Continues a run. Its limits count from its start, so raise one to go on with a finished run.")
+  .argument("<run-dir>")
+  .option("--keep-seed", "go on from the run's own seed, though its file has changed")
+  .action(async (folder: string, flags: OptimizeFlags) => {
+    process.exitCode = await resumeCommand(folder, flags);
+  });
+
+program
+  .command("show")
+  .description("Prints a run's state, and calls no model.")
+  .argument("<run-dir>")
+  .option("--json", "as the JSON result")
+  .addOption(new Option("--format <format>", "as a report").choices(REPORT_FORMATS).conflicts("json"))
+  .action(showCommand);
+
+withScoringFlags(program.command("replay"))
+  .description("Re-scores past winners against today's text, on fresh calls. Limits hold for each.")
+  .argument("<run-dir...>")
+  .option("--json", "print exactly one JSON result on standard output")
+  .action(replayCommand);
 
 program
   .command("apply")

@@ -1,8 +1,11 @@
+import { Problem } from "../problem";
+import type { Journal } from "../runs/journal";
 import type { RawSettings, Task } from "../tasks/readSettings";
+import { isRemembered, savedTask } from "../tasks/savedTask";
 import type { Surroundings } from "../tasks/surroundings";
 import type { OptimizeFlags } from "./flags";
 import { readSettingsFiles } from "./settingsFiles";
-import { modelLookupFromFlags, taskFromFlags } from "./taskFromFlags";
+import { modelLookupFromFlags, namedTask, taskFromFlags } from "./taskFromFlags";
 import { verbosely } from "./terminal";
 import { readSeed, type GivenSeed } from "./textFiles";
 
@@ -14,7 +17,7 @@ export interface OpenTask extends GivenSeed {
 /** The task that the flags and this folder's settings describe, with its seed read. */
 export async function openTask(flags: OptimizeFlags, isScored = true): Promise<OpenTask> {
   const settings = await readSettingsFiles(process.cwd(), process.env);
-  const task = taskFromFlags(flags, settings, process.env, isScored);
+  const task = taskFromFlags(flags, namedTask(flags, settings, process.env), isScored);
   return {
     task,
     ...(await readSeed(task.targets, flags.seed === "-")),
@@ -22,7 +25,24 @@ export async function openTask(flags: OptimizeFlags, isScored = true): Promise<O
   };
 }
 
-export function surroundingsOf(flags: OptimizeFlags, settings: RawSettings): Surroundings {
+/** The task of a saved run, with the flags laid over it. Flags that give a task of their own take its place. */
+export async function openTaskOf({ header }: Journal, flags: OptimizeFlags): Promise<OpenTask> {
+  if (header.hadBaseUrl && flags.baseUrl === undefined)
+    throw new Problem(
+      "input",
+      "This run's models were at a --base-url. Give it again: a saved run never chooses where requests go.",
+    );
+  if (
+    (flags.task ?? flags.seed ?? flags.evaluator ?? flags.worker ?? flags.http) !== undefined &&
+    !isRemembered(header, process.env)
+  )
+    return openTask(flags);
+  const settings = await readSettingsFiles(process.cwd(), process.env);
+  const task = taskFromFlags(flags, savedTask(header, settings, process.cwd(), process.env));
+  return { task, ...(await readSeed(task.targets, false)), surroundings: surroundingsOf(flags, settings) };
+}
+
+function surroundingsOf(flags: OptimizeFlags, settings: RawSettings): Surroundings {
   const { env } = process;
   const models = {
     lookUp: modelLookupFromFlags(flags, settings, env),

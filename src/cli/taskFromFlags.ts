@@ -23,15 +23,16 @@ import type { OptimizeFlags } from "./flags";
 const CLAUDE_CODE = "claude-code/";
 const OPENAI_ENGINE_MODEL = "gpt-5";
 
-/** The named task, if any, with the flags laid over it. @param isScored false where no evaluator is needed */
-export function taskFromFlags(
-  flags: OptimizeFlags,
+export function namedTask(
+  { task }: OptimizeFlags,
   settings: RawSettings,
   env: NodeJS.ProcessEnv,
-  isScored = true,
-): Task {
-  const named: Partial<Task> =
-    flags.task === undefined ? defaultModels(settings, env) : readTask(settings, flags.task, env);
+): Partial<Task> {
+  return task === undefined ? defaultModels(settings, env) : readTask(settings, task, env);
+}
+
+/** A task with the flags laid over it. @param isScored false where no evaluator is needed */
+export function taskFromFlags(flags: OptimizeFlags, named: Partial<Task>, isScored = true): Task {
   const limits = given(flags, ["maxCalls", "maxCost", "maxIterations"]);
   const namedLimits = typeof named.budget === "object" ? named.budget : {};
   const output = outputCommandOf({ outputCommand: flags.outputCommand ?? named.outputCommand });

@@ -32,15 +32,19 @@ export async function readSeed(
 }
 
 /** Finds an output file that can't be written now, and not after the run is paid for. */
-export async function checkOutputFile(file: string, inputs: readonly (string | undefined)[]): Promise<void> {
+export async function checkOutputFile(
+  flag: string,
+  file: string,
+  inputs: readonly (string | undefined)[],
+): Promise<void> {
   const existing = existsSync(file) ? await stat(file, { bigint: true }) : undefined;
-  if (existing?.isDirectory()) throw new Problem("input", `--output ${file} is a folder.`);
+  if (existing?.isDirectory()) throw new Problem("input", `${flag} ${file} is a folder.`);
   for (const input of inputs) {
     const other = input !== undefined && existsSync(input) ? await stat(input, { bigint: true }) : undefined;
     if (existing?.isFile() && existing.ino === other?.ino && existing.dev === other.dev) {
       throw new Problem(
         "input",
-        `--output ${file} is one of the run's own inputs, which gepa optimize never edits. Name another file.`,
+        `${flag} ${file} is one of the run's own inputs, which gepa optimize never edits. Name another file.`,
       );
     }
   }
@@ -48,7 +52,7 @@ export async function checkOutputFile(file: string, inputs: readonly (string | u
     await mkdir(dirname(file), { recursive: true });
     await access(existing ? file : dirname(file), constants.W_OK);
   } catch (error) {
-    throw new Problem("input", `--output ${file} can't be written: ${messageOf(error)}`);
+    throw new Problem("input", `${flag} ${file} can't be written: ${messageOf(error)}`);
   }
 }
 

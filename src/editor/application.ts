@@ -6,16 +6,20 @@ import { checkCritic } from "./checkCritic";
 import { chooseTask } from "./chooseTask";
 import { addToTask, freezeLines, unfreezeLines } from "./editTargets";
 import { Keys } from "./keys";
+import { deleteRun, exportRun, replayRuns } from "./manageRuns";
 import type { CommandName } from "./names";
 import { optimizePrompt, scoreMix } from "./optimizePrompt";
 import { RunPanel } from "./panel";
 import { ProblemReporter } from "./problemReporter";
 import { Reports } from "./reports";
+import { offerInterrupted, resumeRun } from "./resumeRun";
 import { revealRow } from "./revealRow";
 import { HunkLenses } from "./review/lenses";
 import { previewIn } from "./review/previews";
 import { hunksFor, Reviews } from "./review/reviews";
+import { RunLibrary } from "./runLibrary";
 import { Runner } from "./runner";
+import { RunItem, runItems } from "./runsView";
 import { chooseCandidate, chooseSavedRun, loadRun } from "./savedRuns";
 import type { Services } from "./services";
 import type { SettingsDraft } from "./settingsDraft";
@@ -23,8 +27,10 @@ import { settingsReread } from "./settingsFile";
 import { changeKey, changeModels } from "./setup/changeModels";
 import { configureTask } from "./setup/configureTask";
 import { RunStatusBar } from "./statusBar";
+import { addBudget, giveHint, tryOwnEdit } from "./steerRun";
 import { TargetLenses } from "./targetLenses";
 import { TestView } from "./testView";
+import { throttled } from "./throttled";
 import { dryRunPrompt, evaluatePrompt } from "./tryTask";
 import { chooseFolder, requireTrust } from "./workspace";
 
@@ -33,30 +39,52 @@ export interface Application {
   previewOf(uri: vscode.Uri): Promise<string>;
   reportOf(uri: vscode.Uri): string;
   resolveTests(controller: vscode.TestController, item: vscode.TestItem | undefined): Promise<void>;
+  runItems(parent: RunItem | undefined): Promise<RunItem[]>;
+  offerInterrupted(): Promise<void>;
   lensesOf(document: vscode.TextDocument): Promise<vscode.CodeLens[]>;
 }
+
+const RUNS_VIEW_MS = 1000;
 
 /** Builds the editor's parts and gives each command its work. */
 export function createApplication(
   context: vscode.ExtensionContext,
   previewChanged: vscode.EventEmitter<vscode.Uri>,
   lensesChanged: vscode.EventEmitter<void>,
+  runsChanged: vscode.EventEmitter<void>,
 ): Application {
   const log = vscode.window.createOutputChannel("GEPA", { log: true });
   const keys = new Keys(context.secrets);
   const problems = new ProblemReporter(log);
   const reviews = new Reviews(previewChanged, keys);
   const runner = new Runner(log);
-  const panel = new RunPanel(context.extensionUri, runner);
-  const targetLenses = new TargetLenses(keys);
-  const runEnds = runner.onDidChange(({ isLive }) => {
-    if (!isLive) lensesChanged.fire();
-  });
+  const library = new RunLibrary(runner);
+  const panel = new RunPanel(context.extensionUri, runner, library);
+  const targetLenses = new TargetLenses(keys, library);
+  const refreshRuns = throttled(() => runsChanged.fire(), RUNS_VIEW_MS);
+  const runEnds = vscode.Disposable.from(
+    library.onDidChange(refreshRuns),
+    runner.onDidChange(({ isLive }) => {
+      refreshRuns();
+      if (!isLive) lensesChanged.fire();
+    }),
+    // A save may accept a staged result, or make it stale.
+    vscode.workspace.onDidSaveTextDocument(refreshRuns),
+  );
   const { workspaceState: memory } = context;
   const reports = new Reports(previewChanged);
-  const services = { keys, runner, panel, reports, memory, approvals: new Approvals(memory) };
+  const services = { keys, runner, library, panel, reports, memory, approvals: new Approvals(memory) };
   let testView: TestView | undefined;
-  const parts = [log, reviews, new HunkLenses(reviews), runner, panel, new RunStatusBar(runner), runEnds];
+  const parts = [
+    log,
+    reviews,
+    new HunkLenses(reviews),
+    runner,
+    library,
+    panel,
+    new RunStatusBar(runner),
+    runEnds,
+  ];
   context.subscriptions.push(vscode.Disposable.from(...parts.reverse()));
 
   const onTask =
@@ -65,6 +93,8 @@ export function createApplication(
       const { draft, name } = await chooseTask(uriIn(uri), textIn(wanted), keys);
       return work(draft, name, services);
     };
+  const runFolderOf = async (argument: unknown): Promise<string> =>
+    runIn(argument) ?? (await chooseSavedRun(library)).journal.folder;
   const commands: Record<CommandName, (...args: unknown[]) => unknown> = {
     "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
     "gepa.evaluate": onTask(evaluatePrompt),
@@ -81,22 +111,29 @@ export function createApplication(
       if (typeof from === "string") return scoreMix(await loadRun(from), services);
       const run = inReview
         ? (await reviews.shownIn(uriIn(from))).session.run
-        : (panel.run ?? (await chooseSavedRun(runner)));
+        : (panel.run ?? (await chooseSavedRun(library)));
       return scoreMix(run, services);
     },
     "gepa.stop": () => runner.stop(),
-    "gepa.showRun": async () => panel.show(runner.latest ?? (await chooseSavedRun(runner))),
-    "gepa.openRun": async (folder) =>
-      panel.show(await (typeof folder === "string" ? loadRun(folder) : chooseSavedRun(runner))),
-    "gepa.reviewCandidate": async (runFolder, candidateId) => {
+    "gepa.pause": () => runner.live.controls.pause(),
+    "gepa.resume": async (run) => resumeRun(await runFolderOf(run), services),
+    "gepa.addBudget": () => addBudget(services),
+    "gepa.hint": () => giveHint(services),
+    "gepa.tryMyEdit": () => tryOwnEdit(services),
+    "gepa.replay": (run) => replayRuns(runIn(run), services),
+    "gepa.exportRun": async (run) => exportRun(await runFolderOf(run)),
+    "gepa.deleteRun": async (run) => deleteRun(await runFolderOf(run), services),
+    "gepa.showRun": async () => panel.show(runner.latest ?? (await chooseSavedRun(library))),
+    "gepa.openRun": async (run) => panel.show(await library.open(await runFolderOf(run))),
+    "gepa.reviewCandidate": async (from, candidateId) => {
+      const folder = runIn(from);
       const run =
-        typeof runFolder === "string"
-          ? await loadRun(runFolder)
-          : (panel.run ?? (await chooseSavedRun(runner)));
-      await reviews.open(run.journal.folder, textIn(candidateId) ?? (await chooseCandidate(run)));
+        folder === undefined ? (panel.run ?? (await chooseSavedRun(library))) : await library.open(folder);
+      const finalist = from instanceof RunItem ? run.state.leaderId : undefined;
+      await reviews.open(run.journal.folder, textIn(candidateId) ?? finalist ?? (await chooseCandidate(run)));
     },
     "gepa.revealRow": async () => {
-      const run = panel.run ?? (await chooseSavedRun(runner));
+      const run = panel.run ?? (await chooseSavedRun(library));
       panel.show(run, await revealRow(run));
     },
     "gepa.chooseModels": async (uri) => changeModels(await chooseFolder(uriIn(uri)), keys),
@@ -137,6 +174,8 @@ export function createApplication(
     previewOf: async (uri) => (await reviews.shownIn(uri)).review.preview.source,
     reportOf: (uri) => reports.textOf(uri),
     resolveTests: (controller, item) => (testView ??= new TestView(controller, services)).resolve(item),
+    runItems: async (parent) => parent?.children ?? (await runItems(services)),
+    offerInterrupted: () => offerInterrupted(services),
     lensesOf: (document) => targetLenses.of(document),
   };
 }
@@ -147,6 +186,10 @@ function uriIn(argument: unknown): vscode.Uri | undefined {
 
 function textIn(argument: unknown): string | undefined {
   return typeof argument === "string" ? argument : undefined;
+}
+
+function runIn(argument: unknown): string | undefined {
+  return argument instanceof RunItem ? argument.runFolder : textIn(argument);
 }
 
 function hunkIn(argument: unknown): number | "at-cursor" {

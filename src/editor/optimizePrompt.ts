@@ -71,13 +71,8 @@ function prepareTask(
     if (earlier && Object.keys(earlier).join() !== Object.keys(seed.texts).join())
       throw new Problem("input", `The task ${name} has other targets now than it had in that run.`);
     const onDoubt = (message: string): Promise<void> => askToGoOn(message, services.runner, signal);
-    return prepareRun(
-      task,
-      seed,
-      { ...surroundings, onDoubt },
-      signal,
-      earlier && { seed: earlier, mix: seed.texts },
-    );
+    const scored = earlier && { seed: earlier, mix: seed.texts };
+    return prepareRun(task, seed, { ...surroundings, onDoubt }, { signal, scored });
   });
 }
 

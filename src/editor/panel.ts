@@ -5,6 +5,7 @@ import { resultSentence } from "../reports/verdictText";
 import { pageMessageSchema, type HostMessage, type PageMessage } from "../webview/protocol";
 import type { CommandName } from "./names";
 import { asPlainText } from "./problemReporter";
+import type { RunLibrary } from "./runLibrary";
 import type { Run, RunDisplay, Runner } from "./runner";
 import { throttled } from "./throttled";
 
@@ -19,8 +20,10 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
   constructor(
     private readonly extensionUri: vscode.Uri,
     runner: Runner,
+    library: RunLibrary,
   ) {
-    this.subscription = runner.onDidChange(throttled(() => this.postView()));
+    const refresh = throttled(() => this.postView());
+    this.subscription = vscode.Disposable.from(runner.onDidChange(refresh), library.onDidChange(refresh));
   }
 
   show(run: Run, revealed?: Details): void {
@@ -70,8 +73,8 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
         this.postView();
         return;
       }
-      case "stop":
-        return execute("gepa.stop");
+      case "act":
+        return execute(`gepa.${message.action}`, journal.folder);
       case "reveal":
         return execute("gepa.revealRow");
       case "hideRevealed": {
@@ -94,10 +97,10 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
 
   private postView(): void {
     if (!this.run || !this.panel?.visible) return;
-    const { journal, state, isLive } = this.run;
+    const { journal, state, isLive, controls } = this.run;
     this.post({
       type: "view",
-      view: runView(journal.folder, journal.header, state, isLive),
+      view: runView(journal.folder, journal.header, state, isLive, controls !== undefined),
       revealed: this.revealed,
     });
   }

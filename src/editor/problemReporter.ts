@@ -23,7 +23,9 @@ export class ProblemReporter {
     const message = messageOf(error);
     const buttons: Button[] = [];
     if (problem?.remedy) buttons.push(buttonFor(problem.remedy, about, again));
-    if (problem?.kind === "system" && again) buttons.push({ title: "Try Again", press: again });
+    // Starting again would pay for a paused run twice.
+    if (problem?.kind === "system" && again && problem.remedy?.action !== "resume")
+      buttons.push({ title: "Try Again", press: again });
     if (!problem || message.length > MESSAGE_LENGTH)
       buttons.push({ title: "Show Log", press: () => this.log.show() });
     try {
@@ -63,6 +65,11 @@ function buttonFor(remedy: Remedy, about: vscode.Uri | undefined, again?: () => 
       return { title: "Set API Key", press: () => thenAgain("gepa.setKey", remedy.provider) };
     case "chooseModels":
       return { title: "Choose Models", press: () => thenAgain("gepa.chooseModels", about) };
+    case "resume":
+      return {
+        title: "Resume",
+        press: () => vscode.commands.executeCommand("gepa.resume" satisfies CommandName, remedy.runFolder),
+      };
     case "trustWorkspace":
       return {
         title: "Manage Workspace Trust",

@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
+import { Interrupted } from "../engine/optimize";
+import type { Controls } from "../engine/ports";
 import { EMPTY_STATE, type RunState } from "../engine/state";
-import { Problem } from "../problem";
+import { Outage, Problem } from "../problem";
 import { progressLine } from "../reports/progress";
 import { resultSentence } from "../reports/verdictText";
 import type { Journal } from "../runs/journal";
@@ -10,8 +12,10 @@ import type { PreparedRun } from "../tasks/prepareRun";
 export interface Run {
   readonly journal: Journal;
   readonly state: RunState;
-  /** A saved run with no ending is not live: it was interrupted, or runs elsewhere. */
+  /** It is going on, here or elsewhere. */
   readonly isLive: boolean;
+  /** Only a run of this window has them. */
+  readonly controls?: Controls;
 }
 
 export interface RunDisplay {
@@ -43,21 +47,23 @@ export class Runner implements vscode.Disposable {
     const prepared = await prepare(signal).catch((error: unknown) => {
       throw signal.aborted ? new vscode.CancellationError() : error;
     });
-    const runFolder = await newRunFolder(folder.uri.fsPath, prepared.header.task);
+    const runFolder = prepared.folder ?? (await newRunFolder(folder.uri.fsPath, prepared.header.task));
     if (signal.aborted) throw new vscode.CancellationError();
 
     const progress = { state: EMPTY_STATE, isLive: true };
-    const { journal, result } = prepared.start(runFolder, ({ event }, state) => {
+    const { journal, controls, result } = await prepared.start(runFolder, ({ event }, state) => {
       progress.state = state;
       const line = progressLine(event, state);
       if (line) this.log.info(line);
       if (this.latest === progress) this.changed.fire(this.latest);
     });
-    const run = (this.latest = Object.assign(progress, { journal }));
+    const run = (this.latest = Object.assign(progress, { journal, controls }));
     this.setLive(run, true);
     display.show(run);
 
     const { ending, error } = await result.finally(() => this.setLive(run, false));
+    if (error instanceof Outage)
+      throw new Outage(`The run is paused. ${error.message}`, { action: "resume", runFolder });
     if (ending.status === "failed") throw error;
     this.log.info(resultSentence(run.state));
     display.announce(run);
@@ -68,14 +74,22 @@ export class Runner implements vscode.Disposable {
     this.stopper?.abort();
   }
 
+  /** Throws unless this window has a run going on. */
+  get live(): Required<Run> {
+    const { latest } = this;
+    if (!latest?.isLive || !latest.controls) throw new Problem("input", "No run is going on in this window.");
+    return { ...latest, controls: latest.controls };
+  }
+
   dispose(): void {
-    this.stop();
+    this.stopper?.abort(new Interrupted());
     this.changed.dispose();
   }
 
   private setLive(run: Run & { isLive: boolean }, isLive: boolean): void {
     Object.assign(run, { isLive });
     void vscode.commands.executeCommand("setContext", "gepa.running", isLive);
+    void vscode.commands.executeCommand("setContext", "gepa.hasRuns", true);
     this.changed.fire(run);
   }
 }

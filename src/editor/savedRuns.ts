@@ -4,14 +4,15 @@ import { Problem } from "../problem";
 import { candidateScoreText } from "../reports/figures";
 import { Journal } from "../runs/journal";
 import { savedRunFolders } from "../runs/runFolders";
-import type { Run, Runner } from "./runner";
+import type { RunLibrary } from "./runLibrary";
+import type { Run } from "./runner";
 import { choose } from "./setup/questions";
 
 export async function loadRun(runFolder: string): Promise<Run> {
   return { ...(await Journal.load(runFolder)), isLive: false };
 }
 
-export async function chooseSavedRun({ latest }: Runner): Promise<Run> {
+export async function chooseSavedRun(library: RunLibrary): Promise<Run> {
   const folders = vscode.workspace.workspaceFolders ?? [];
   const runFolders = (await Promise.all(folders.map(({ uri }) => savedRunFolders(uri.fsPath)))).flat();
   if (runFolders.length === 0)
@@ -24,7 +25,7 @@ export async function chooseSavedRun({ latest }: Runner): Promise<Run> {
     runFolders.map((folder) => ({ label: basename(folder), value: folder })),
     "Newest first",
   );
-  return latest?.journal.folder === chosen ? latest : loadRun(chosen);
+  return library.open(chosen);
 }
 
 export function chooseCandidate({ state }: Run): Promise<string> {

@@ -1,9 +1,4 @@
-import { stat } from "node:fs/promises";
-import { join } from "node:path";
 import * as vscode from "vscode";
-import { Problem } from "../problem";
-import { resultInShort, resultSentence } from "../reports/verdictText";
-import { Journal, JOURNAL_FILE } from "../runs/journal";
 import { savedRunFolders } from "../runs/runFolders";
 import { isPromptFile } from "../targets/fileKinds";
 import { lineStartsOf } from "../targets/place";
@@ -11,24 +6,18 @@ import { lineAt } from "../text/lines";
 import type { Keys } from "./keys";
 import { lensAt, lensText } from "./lens";
 import { targetsIn, type PlacedTarget } from "./placedTargets";
+import type { RunLibrary, RunSummary } from "./runLibrary";
 import { SettingsDraft } from "./settingsDraft";
 import { folderOf, textOfDocument } from "./workspace";
-
-interface LastRun {
-  folder: string;
-  task: string | undefined;
-  short: string;
-  sentence: string;
-}
 
 const OPTIMIZE = "$(sparkle) Optimize";
 
 /** Above each configured target and on prompt files: Optimize, the last result, and frozen lines. */
 export class TargetLenses {
-  /** Lenses are asked for after every edit, and a journal is read only when it has grown. */
-  private readonly runs = new Map<string, { size: number; run: LastRun | undefined }>();
-
-  constructor(private readonly keys: Keys) {}
+  constructor(
+    private readonly keys: Keys,
+    private readonly library: RunLibrary,
+  ) {}
 
   async of(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const { uri } = document;
@@ -62,32 +51,12 @@ export class TargetLenses {
     return lenses;
   }
 
-  private async lastRunOf(workspace: string, task: string): Promise<LastRun | undefined> {
+  private async lastRunOf(workspace: string, task: string): Promise<RunSummary | undefined> {
     for (const folder of await savedRunFolders(workspace, task)) {
-      const { size } = await stat(join(folder, JOURNAL_FILE));
-      if (this.runs.get(folder)?.size !== size) this.runs.set(folder, { size, run: await summaryOf(folder) });
-      const run = this.runs.get(folder)?.run;
-      if (run?.task === task) return run;
+      const run = await this.library.summaryOf(folder);
+      if (run.header?.task === task && run.phase !== "running") return run;
     }
     return undefined;
-  }
-}
-
-/** Undefined for a run that hasn't ended, or is damaged: a lens is no place to report that. */
-async function summaryOf(folder: string): Promise<LastRun | undefined> {
-  try {
-    const { journal, state } = await Journal.load(folder);
-    return (
-      state.ending && {
-        folder,
-        task: journal.header.task,
-        short: resultInShort(state),
-        sentence: resultSentence(state),
-      }
-    );
-  } catch (error) {
-    if (error instanceof Problem) return undefined;
-    throw error;
   }
 }
 

@@ -7,6 +7,8 @@ const EVALUATING_ROLES = ["task", "critic", "evaluator"] as const;
 
 /** Keeps a run within its limits by reserving each call before it is made. */
 export class Budget implements Meter {
+  /** Calls that were paid for before a resume, and will be asked for again at no cost. */
+  credit = 0;
   private calls = 0;
   private spent = 0;
   private callsSetAside = 0;
@@ -18,12 +20,22 @@ export class Budget implements Meter {
   private refusal?: Problem;
 
   constructor(
-    private readonly limits: Limits,
+    public limits: Limits,
     private readonly onSpent: (role: Role, spend: Spend, iteration?: number) => void,
   ) {}
 
   get limitsCost(): boolean {
     return this.limits.maxCost !== undefined;
+  }
+
+  /** Counts what a run had used before it was resumed. */
+  restore(calls: number, bills: readonly { role: Role; spend: Spend }[]): void {
+    this.calls = calls;
+    for (const { role, spend } of bills) {
+      this.spent += spend.cost ?? 0;
+      this.recordBill(role, spend.cost ?? 0);
+      if (role !== "reflection") this.largestHold = Math.max(this.largestHold, spend.cost ?? 0);
+    }
   }
 
   /** Keeps this many evaluator calls, and the money for them, out of reach. */
@@ -83,7 +95,7 @@ export class Budget implements Meter {
 
   private callsWithin(money: number, callCost: number): number {
     const affordable = money < 0 ? 0 : callCost === 0 ? Infinity : Math.floor(money / callCost);
-    return Math.max(0, Math.min(affordable, this.unusedCalls));
+    return Math.max(0, Math.min(affordable, this.unusedCalls) + this.credit);
   }
 
   async reserve(role: Role, worstCase: number | undefined, iteration?: number): Promise<Reservation> {

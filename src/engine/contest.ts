@@ -16,10 +16,12 @@ export interface Ruling {
 
 /** Decides who leads. Challengers come one at a time, since each must meet the leader as it then is. */
 export class Contest {
-  private readonly record = new TrackRecord();
+  private readonly record: TrackRecord;
   private readonly turns = new PQueue({ concurrency: 1 });
 
-  constructor(private readonly evolution: Evolution) {}
+  constructor(private readonly evolution: Evolution) {
+    this.record = new TrackRecord(evolution.memory.races);
+  }
 
   enter(entry: Entry): Promise<Ruling> {
     return this.turns.add(async () => {

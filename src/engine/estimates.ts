@@ -1,16 +1,12 @@
 import { scoreOf } from "./ranking";
 import type { Candidate } from "./events";
+import { candidateIn } from "./lookup";
 import type { Cell, RunState, ScoredCandidate } from "./state";
 
 // A candidate differs little from its parent, so until it has run on a row its nearest relative's result stands in.
 
 /** What has been worked out for one state. A state never changes, so nothing here goes stale. */
-interface Memo {
-  byId: ReadonlyMap<string, ScoredCandidate>;
-  scores: Map<string, Float64Array>;
-}
-
-const memos = new WeakMap<RunState, Memo>();
+const memos = new WeakMap<RunState, Map<string, Float64Array>>();
 const columnMaps = new WeakMap<readonly string[], ReadonlyMap<string, number>>();
 
 /**
@@ -18,9 +14,10 @@ const columnMaps = new WeakMap<readonly string[], ReadonlyMap<string, number>>()
  * @param objective a named score, in place of the overall one
  */
 export function rowScores(state: RunState, id: string, objective?: string): Float64Array {
-  const { byId, scores: known } = memoOf(state);
+  const known = memos.get(state) ?? new Map<string, Float64Array>();
+  memos.set(state, known);
   const key = objective === undefined ? id : `${id} ${objective}`;
-  const candidate = byId.get(id);
+  const candidate = candidateIn(state, id);
   const remembered = known.get(key);
   if (remembered) return remembered;
 
@@ -33,7 +30,7 @@ export function rowScores(state: RunState, id: string, objective?: string): Floa
   for (const [rowId, cell] of !candidate
     ? []
     : state.setup?.sparse
-      ? ownAndLent(candidate, byId)
+      ? ownAndLent(candidate, state)
       : candidate.cells) {
     const column = columns.get(rowId);
     const score = objective === undefined ? scoreOf(cell) : cell.objectives?.[objective];
@@ -69,10 +66,9 @@ export function pooledResults(
   candidate: ScoredCandidate,
   failedScore: number,
 ): Map<string, { total: number; weight: number }> {
-  const { byId } = memoOf(state);
   const pooled = new Map<string, { total: number; weight: number; share: number }>();
-  for (let next = byId.get(candidate.id); next; next = byId.get(next.parents[0] ?? "")) {
-    for (const [rowId, cell] of ownAndLent(next, byId)) {
+  for (let next = candidateIn(state, candidate.id); next; next = candidateIn(state, next.parents[0])) {
+    for (const [rowId, cell] of ownAndLent(next, state)) {
       const { total, weight, share } = pooled.get(rowId) ?? { total: 0, weight: 0, share: 1 };
       const runs = Math.max(1, cell.scored);
       pooled.set(rowId, {
@@ -85,15 +81,6 @@ export function pooledResults(
   return pooled;
 }
 
-function memoOf(state: RunState): Memo {
-  const memo = memos.get(state) ?? {
-    byId: new Map(state.candidates.map((one) => [one.id, one])),
-    scores: new Map(),
-  };
-  memos.set(state, memo);
-  return memo;
-}
-
 function columnsOf(rowIds: readonly string[]): ReadonlyMap<string, number> {
   const columns = columnMaps.get(rowIds) ?? new Map(rowIds.map((rowId, column) => [rowId, column]));
   columnMaps.set(rowIds, columns);
@@ -101,10 +88,7 @@ function columnsOf(rowIds: readonly string[]): ReadonlyMap<string, number> {
 }
 
 /** A trimmed or merged candidate also has what its second parent showed at the gate. */
-function ownAndLent(
-  { cells, parents }: ScoredCandidate,
-  byId: ReadonlyMap<string, ScoredCandidate>,
-): ReadonlyMap<string, Cell> {
-  const lender = byId.get(parents[1] ?? "");
-  return lender ? new Map([...ownAndLent(lender, byId), ...cells]) : cells;
+function ownAndLent({ cells, parents }: ScoredCandidate, state: RunState): ReadonlyMap<string, Cell> {
+  const lender = candidateIn(state, parents[1]);
+  return lender ? new Map([...ownAndLent(lender, state), ...cells]) : cells;
 }

@@ -11,7 +11,7 @@ const candidateSchema = z.object({
   /** The first is the one that it was made from. */
   parents: z.array(z.string()),
   /** A trial only shows what some edit does, and is never offered. A mix is the user's choice of hunks. */
-  origin: z.enum(["seed", "reflection", "trim", "merge", "prune", "trial", "mix"]),
+  origin: z.enum(["seed", "reflection", "trim", "merge", "prune", "trial", "mix", "user"]),
   /** Why the reflection model proposed it. */
   reason: z.string().optional(),
 });
@@ -74,22 +74,21 @@ const setupSchema = z.object({
   range: z.tuple([z.number(), z.number()]).optional(),
 });
 
+const stopReasonSchema = z.enum([
+  ...(["budget", "iterations", "time", "score", "patience", "perfect", "no-proposals", "scored"] as const),
+  ...(["user", "paused", "outage", "interrupted", "error"] as const),
+]);
+
 const endingSchema = z.object({
   status: z.enum(["finished", "stopped", "failed"]),
-  stopReason: z.enum([
-    "budget",
-    "iterations",
-    "time",
-    "score",
-    "patience",
-    "perfect",
-    "no-proposals",
-    "scored",
-    "user",
-    "error",
-  ]),
+  stopReason: stopReasonSchema,
   error: z.string().optional(),
 });
+
+const proposalSchema = z.union([
+  z.object({ text: z.string(), reason: z.string().optional() }),
+  z.object({ refusal: z.string() }),
+]);
 
 export const verdictSchema = z.object({
   status: z.enum(["confirmed", "unconfirmed", "worse", "no-change"]),
@@ -125,14 +124,28 @@ const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("noiseMeasured"), noise: z.number() }),
   z.object({ type: z.literal("underpowered"), lacks: z.enum(["rows", "budget"]), message: z.string() }),
   z.object({ type: z.literal("researched"), findings: findingsSchema }),
-  z.object({ type: z.literal("iterationStarted"), iteration: z.number(), parentId: z.string() }),
+  z.object({
+    type: z.literal("iterationStarted"),
+    iteration: z.number(),
+    parentId: z.string(),
+    /** It tries the first of the user's own edits, and no proposal. */
+    takesOffer: z.boolean().optional(),
+  }),
   z.object({
     type: z.literal("rowsShown"),
     iteration: z.number(),
     parentId: z.string(),
     rowIds: z.array(z.string()),
   }),
-  z.object({ type: z.literal("reflected"), iteration: z.number(), request: z.string(), reply: z.string() }),
+  z.object({
+    type: z.literal("reflected"),
+    iteration: z.number(),
+    request: z.string(),
+    reply: z.string(),
+    /** What was asked for and what was read in the reply, so that a resumed run need not ask again. */
+    subject: z.string().optional(),
+    proposal: proposalSchema.optional(),
+  }),
   z.object({ type: z.literal("proposed"), iteration: z.number(), candidate: candidateSchema }),
   z.object({
     type: z.literal("evaluated"),
@@ -151,7 +164,13 @@ const eventSchema = z.discriminatedUnion("type", [
     result: z.enum(["kept", "rejected", "skipped"]),
     reason: z.string(),
   }),
-  z.object({ type: z.literal("testStarted"), pairs: z.number() }),
+  z.object({
+    type: z.literal("testStarted"),
+    pairs: z.number(),
+    attempt: z.number().optional(),
+    /** What ended the search. */
+    stopReason: stopReasonSchema.optional(),
+  }),
   z.object({ type: z.literal("tested"), candidateId: z.string(), row: rowSchema, outcome: outcomeSchema }),
   z.object({ type: z.literal("judged"), verdict: verdictSchema }),
   z.object({
@@ -161,6 +180,12 @@ const eventSchema = z.discriminatedUnion("type", [
     iteration: z.number().optional(),
   }),
   z.object({ type: z.literal("warned"), message: z.string() }),
+  z.object({ type: z.literal("hinted"), hint: z.string() }),
+  z.object({ type: z.literal("offered"), components: componentsSchema }),
+  /** New limits. The search goes on under them, so any verdict so far is set aside. */
+  z.object({ type: z.literal("limited"), limits: limitsSchema }),
+  z.object({ type: z.literal("pausing") }),
+  z.object({ type: z.literal("resumed") }),
   z.object({ type: z.literal("ended"), ending: endingSchema }),
 ]);
 
@@ -176,6 +201,7 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 export type Limits = z.infer<typeof limitsSchema>;
 export type Role = z.infer<typeof roleSchema>;
 export type Spend = z.infer<typeof spendSchema>;
+export type Proposal = z.infer<typeof proposalSchema>;
 export type Findings = z.infer<typeof findingsSchema>;
 export type Setup = z.infer<typeof setupSchema>;
 export type Ending = z.infer<typeof endingSchema>;

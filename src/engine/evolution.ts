@@ -1,3 +1,4 @@
+import type { Memory } from "./memory";
 import type { Parts } from "./parts";
 import type { Plan, SearchRows } from "./plan";
 import type { Proposer } from "./ports";
@@ -9,6 +10,7 @@ export interface Evolution {
   search: Search;
   proposer: Proposer;
   random: Random;
+  memory: Memory;
   parts: Parts;
   plan: Plan;
   rows: SearchRows;

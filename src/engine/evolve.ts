@@ -12,9 +12,16 @@ const ROWS_FOR_EACH = 40;
 /** From this price, in evaluator calls, reflections are most of the bill, and none is risked to save time. */
 const DEAR_REFLECTION = 30;
 
-/** Runs iterations, several at once with no barrier between them, until something ends the search. */
-export async function evolve(evolution: Evolution, concurrency: number): Promise<StopReason> {
-  const { search, parts, rows } = evolution;
+/**
+ * Runs iterations, several at once with no barrier between them, until something ends the search.
+ * @param checkpoint is called just before the end of each is recorded
+ */
+export async function evolve(
+  evolution: Evolution,
+  concurrency: number,
+  checkpoint: () => void,
+): Promise<StopReason> {
+  const { search, parts, rows, memory } = evolution;
   const workers =
     parts.proposalsInFlight ??
     Math.min(
@@ -23,42 +30,51 @@ export async function evolve(evolution: Evolution, concurrency: number): Promise
       Math.ceil(rows.training.length / ROWS_FOR_EACH),
     );
   const iterations = new Iterations(evolution);
-  const progress = { inFlight: 0, sinceImprovement: 0 };
-  let gained = 0;
-  let exhausted = false;
+  let inFlight = 0;
   let lastReason: StopReason = "budget";
 
-  const note = (iteration: number, { result, reason, gain = 0, ...end }: IterationEnd): void => {
-    search.emit({ type: "iterationEnded", iteration, result, reason });
-    exhausted ||= end.exhausted === true;
-    gained += gain;
+  const note = (iteration: number, { result, reason, gain = 0, exhausted = false }: IterationEnd): void => {
+    memory.ended++;
+    memory.exhausted ||= exhausted;
+    memory.gained += gain;
     const least = search.state.setup?.limits.minImprovement ?? 0;
-    if (gained > 0 && gained >= least) [gained, progress.sinceImprovement] = [0, 0];
-    else progress.sinceImprovement++;
+    if (memory.gained > 0 && memory.gained >= least)
+      Object.assign(memory, { gained: 0, sinceImprovement: 0 });
+    else memory.sinceImprovement++;
+    checkpoint();
+    search.emit({ type: "iterationEnded", iteration, result, reason });
+  };
+
+  /** Whether the budget saw it through. */
+  const run = async (iteration: number): Promise<boolean> => {
+    inFlight++;
+    try {
+      note(iteration, await iterations.run(iteration));
+      return true;
+    } catch (error) {
+      if (!(error instanceof BudgetSpent)) throw error;
+      note(iteration, { result: "skipped", reason: "The budget ran out." });
+      return false;
+    } finally {
+      inFlight--;
+    }
   };
 
   const work = async (): Promise<StopReason> => {
     for (;;) {
-      const refusalsInARow = iterations.experience.refusals.length;
-      const reason = exhausted ? "perfect" : reasonToStop(evolution, { ...progress, refusalsInARow });
+      if (search.pause) throw search.pause;
+      const reason = reasonToStop(evolution, inFlight);
       if (reason) return reason;
       const isDear =
         parts.proposalsInFlight === undefined && search.budget.reflectionPrice >= DEAR_REFLECTION;
-      if (isDear && progress.inFlight > 0) return "budget";
-      const iteration = search.state.iterations.length + 1;
-      progress.inFlight++;
-      try {
-        note(iteration, await iterations.run(iteration));
-      } catch (error) {
-        if (!(error instanceof BudgetSpent)) throw error;
-        note(iteration, { result: "skipped", reason: "The budget ran out." });
-        return "budget";
-      } finally {
-        progress.inFlight--;
-      }
+      if ((isDear && inFlight > 0) || !(await run(search.state.iterations.length + 1))) return "budget";
     }
   };
 
+  for (const iteration of search.past?.closed ?? [])
+    note(iteration, { result: "kept", reason: "The run was interrupted after its race." });
+  await search.all(search.past?.redone.map(run) ?? []);
+  search.catchUp();
   // The last to stop knows best why: the others may only have left it room.
   await search.all(Array.from({ length: workers }, async () => (lastReason = await work())));
   return lastReason;

@@ -1,5 +1,6 @@
 import { addedText, editsBetween } from "./edits";
 import type { Candidate, Components } from "./events";
+import type { Memory } from "./memory";
 import type { EditKind } from "./ports";
 import { pickByWeight, type Random } from "./random";
 
@@ -22,24 +23,20 @@ const MOST_ECHOES = 2;
 
 /** What earlier proposals teach the next one. */
 export class Experience {
-  /** The reasons why the latest proposals, all in a row, could not be used. */
-  refusals: string[] = [];
-  rejected: string[] = [];
-  private echoes = 0;
-  private readonly kinds = new Map<EditKind, { tried: number; won: number }>();
-  private readonly turns = new Map<string, number>();
-
   /** @param favoured the kind that suits the task. It goes first, and then comes up more often. */
-  constructor(private readonly favoured?: EditKind) {}
+  constructor(
+    private readonly memory: Memory,
+    private readonly favoured?: EditKind,
+  ) {}
 
   /** Kinds that have led to wins come up more often. */
   nextKind(text: string, random: Random): EditKind {
-    if (this.favoured && this.kinds.size === 0) return this.favoured;
+    if (this.favoured && Object.keys(this.memory.kinds).length === 0) return this.favoured;
     const isLong = text.trim().split("\n").length >= LONG_TEXT_LINES;
     const weights = (Object.entries(KIND_WEIGHTS) as [EditKind, number][])
       .filter(([kind]) => isLong || (kind !== "shorten" && kind !== "reorder"))
       .map(([kind, weight]) => {
-        const { tried = 0, won = 0 } = this.kinds.get(kind) ?? {};
+        const { tried = 0, won = 0 } = this.memory.kinds[kind] ?? {};
         return [kind, ((kind === this.favoured ? FAVOUR : 1) * weight * (won + 1)) / (tried + 2)] as const;
       });
     return pickByWeight(weights, random) ?? "rule";
@@ -47,26 +44,28 @@ export class Experience {
 
   /** Each candidate's components take turns, starting after the one that its parent last changed. */
   nextComponent({ id, components, parents }: Candidate): string {
-    const turn = this.turns.get(id) ?? this.turns.get(parents[0] ?? id) ?? 0;
-    this.turns.set(id, turn + 1);
-    const names = Object.keys(components);
+    const [names, { turns }] = [Object.keys(components), this.memory];
+    const turn = turns[id] ?? turns[parents[0] ?? id] ?? 0;
+    if (names.length > 1) turns[id] = turn + 1;
     return names[turn % names.length] ?? "";
   }
 
   noteResult(kind: EditKind, result: "won" | "lost" | "unusable"): void {
-    const { tried = 0, won = 0 } = this.kinds.get(kind) ?? {};
-    this.kinds.set(kind, {
+    const { tried = 0, won = 0 } = this.memory.kinds[kind] ?? {};
+    this.memory.kinds[kind] = {
       tried: tried + (result === "unusable" ? LOSSES_FOR_UNUSABLE : 1),
       won: won + Number(result === "won"),
-    });
+    };
   }
 
   noteRejection(parent: Components, child: Components): void {
     const added = editsBetween(parent, child).map(addedText).filter(Boolean);
-    const shown = new Set(this.rejected.flatMap((text) => text.split("\n")));
-    if (added.some((line) => shown.has(line))) this.echoes++;
-    if (this.echoes >= MOST_ECHOES) this.rejected = [];
+    const shown = new Set(this.memory.rejected.flatMap((text) => text.split("\n")));
+    if (added.some((line) => shown.has(line))) this.memory.echoes++;
+    if (this.memory.echoes >= MOST_ECHOES) this.memory.rejected = [];
     else if (added.length > 0)
-      this.rejected = [...new Set([...this.rejected, added.join("\n")])].slice(-REJECTIONS_REMEMBERED);
+      this.memory.rejected = [...new Set([...this.memory.rejected, added.join("\n")])].slice(
+        -REJECTIONS_REMEMBERED,
+      );
   }
 }

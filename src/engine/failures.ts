@@ -15,18 +15,16 @@ const MOST_CALLS = 40;
 
 /** Finds rows that a parent gets wrong, trying first those that its relatives got wrong. */
 export class FailureFinder {
-  private readonly showings = new Map<string, number>();
-
   constructor(private readonly evolution: Evolution) {}
 
   /** Every trace is the parent's own. There are none only if it is perfect on all the rows. */
   async find(iteration: number, parent: Candidate): Promise<Trace[]> {
-    const { search, plan } = this.evolution;
+    const { search, plan, memory } = this.evolution;
     const found: Trace[] = [];
     const seen: Trace[] = [];
     const waiting = this.mostPromisingFirst(parent);
-    const takenMeanwhile = new Map(this.showings);
-    const isFree = ({ id }: Row): boolean => takenMeanwhile.get(id) === this.showings.get(id);
+    const takenMeanwhile = { ...memory.showings };
+    const isFree = ({ id }: Row): boolean => takenMeanwhile[id] === memory.showings[id];
     // With no declared range, what is not among the lowest scores can't be known to be a failure.
     const mostTried = (): number =>
       !search.state.setup?.range ? 3 * plan.minibatchSize : seen.length > 0 ? MOST_CALLS : Infinity;
@@ -43,14 +41,14 @@ export class FailureFinder {
         // Proposals in flight take different failures where there are enough.
         if (!isFree(row) || (highest > lowest && scoreIn(outcome) === highest)) continue;
         found.push({ row, outcome });
-        this.showings.set(row.id, (this.showings.get(row.id) ?? 0) + 1);
+        memory.showings[row.id] = (memory.showings[row.id] ?? 0) + 1;
       }
     }
     return found.length > 0 ? found : seen.slice(0, plan.minibatchSize);
   }
 
   private mostPromisingFirst(parent: Candidate): Row[] {
-    const { search, rows, random } = this.evolution;
+    const { search, rows, random, memory } = this.evolution;
     const { leader } = search;
     const { cells } = search.current(parent);
     const ofParent = this.shortfallGuesser(parent);
@@ -59,7 +57,7 @@ export class FailureFinder {
     const mustPass = new Set(rows.mustPass);
     const promiseOf = (row: Row): number => {
       if (cells.has(row.id) && !search.shortfall(parent, row)) return 0;
-      const claim = CLAIM_AFTER_SHOWING ** (this.showings.get(row.id) ?? 0) * (mustPass.has(row) ? 4 : 1);
+      const claim = CLAIM_AFTER_SHOWING ** (memory.showings[row.id] ?? 0) * (mustPass.has(row) ? 4 : 1);
       return claim * ofParent(row) * ofLeader(row);
     };
     return shuffled(rows.training, random)

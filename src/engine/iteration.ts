@@ -1,18 +1,16 @@
 import { mean, TIE_SHARE } from "./arithmetic";
-import { Contest } from "./contest";
+import { Contest, type Ruling } from "./contest";
 import { sameText } from "./edits";
 import { estimatedScore } from "./estimates";
-import type { Candidate, EventOf } from "./events";
+import type { Candidate, Components, EventOf } from "./events";
+import { Evidence } from "./evidence";
 import type { Evolution } from "./evolution";
 import { Experience } from "./experience";
-import { FailureFinder } from "./failures";
-import { minibatches } from "./minibatches";
 import { chooseParent } from "./parents";
 import { SHORTEST_RACE } from "./plan";
 import type { EditKind, Trace } from "./ports";
 import { Pruner } from "./prune";
 import { advantage, isPerfect, scaleOf, scoreIn } from "./ranking";
-import type { Row } from "./row";
 import { trim, untrimmed, type Fix } from "./trim";
 
 export interface IterationEnd extends Pick<EventOf<"iterationEnded">, "result" | "reason"> {
@@ -27,39 +25,54 @@ const STALLED_AFTER = { ample: 2, tight: 4 };
 
 /** One step of GEPA: draw a parent, reflect on some of its rows, gate the child, and set it against the leader. */
 export class Iterations {
-  readonly experience: Experience;
-  private readonly finder: FailureFinder;
+  private readonly experience: Experience;
+  private readonly evidence: Evidence;
   private readonly contest: Contest;
   private readonly pruner: Pruner;
-  private readonly batches: Iterator<Row[], never>;
-  private stalled = 0;
 
   constructor(private readonly evolution: Evolution) {
-    this.experience = new Experience(evolution.proposer.favouredKind);
-    this.finder = new FailureFinder(evolution);
+    this.experience = new Experience(evolution.memory, evolution.proposer.favouredKind);
+    this.evidence = new Evidence(evolution);
     this.contest = new Contest(evolution);
     this.pruner = new Pruner(evolution);
-    this.batches = minibatches(evolution.rows.training, evolution.plan.minibatchSize, evolution.random);
   }
 
   async run(iteration: number): Promise<IterationEnd> {
+    const { search, parts, plan, memory } = this.evolution;
+    const begun = search.state.iterations[iteration - 1];
+    const offer = begun ? begun.offer : search.state.offers[0];
+    if (offer) return this.tryOffer(iteration, offer);
+
     const end = await this.tryProposal(iteration);
-    this.stalled = end.gain === undefined ? this.stalled + 1 : 0;
-    const { parts, plan } = this.evolution;
-    if (!parts.prune || this.stalled < STALLED_AFTER[plan.raceRows > 1.5 * SHORTEST_RACE ? "ample" : "tight"])
+    memory.stalled = end.gain === undefined ? memory.stalled + 1 : 0;
+    if (
+      !parts.prune ||
+      memory.stalled < STALLED_AFTER[plan.raceRows > 1.5 * SHORTEST_RACE ? "ample" : "tight"]
+    )
       return end;
-    this.stalled = 0;
+    memory.stalled = 0;
     const pruning = await this.contest.prune(iteration, this.pruner);
     return pruning?.result === "led"
       ? { ...end, reason: `${end.reason} Then ${pruning.reason}`, gain: pruning.gain }
       : end;
   }
 
+  /** The user's edit was made for no rows in particular, so it skips the gate. */
+  private async tryOffer(iteration: number, components: Components): Promise<IterationEnd> {
+    const { search } = this.evolution;
+    const { seed } = search;
+    search.emit({ type: "iterationStarted", iteration, parentId: seed.id, takesOffer: true });
+    const objection = await search.objectionTo(iteration, components, seed);
+    if (objection) return { result: "skipped", reason: `Your edit was not tried. ${objection}` };
+    const challenger = search.addCandidate(iteration, { components, parents: [seed.id], origin: "user" });
+    return endOf(await this.contest.enter({ iteration, challenger, shown: [], promise: 0 }));
+  }
+
   private async tryProposal(iteration: number): Promise<IterationEnd> {
     const { search, parts, random } = this.evolution;
     const drawn = chooseParent(search.state, parts.selector, random) ?? search.leader;
     search.emit({ type: "iterationStarted", iteration, parentId: drawn.id });
-    const { parent, traces } = await this.evidenceFor(iteration, drawn);
+    const { parent, traces } = await this.evidence.for(iteration, drawn);
     search.emit({
       type: "rowsShown",
       iteration,
@@ -74,10 +87,9 @@ export class Iterations {
       };
     }
 
-    const names =
-      parts.components === "together"
-        ? Object.keys(parent.components)
-        : [this.experience.nextComponent(parent)];
+    const all = Object.keys(parent.components);
+    const inTurn = (due: string): string => search.past?.componentIn(iteration, all) ?? due;
+    const names = parts.components === "together" ? all : [inTurn(this.experience.nextComponent(parent))];
     const kind = parts.smallEdits
       ? this.experience.nextKind(names.map((name) => parent.components[name]).join("\n"), random)
       : undefined;
@@ -93,19 +105,6 @@ export class Iterations {
     return end;
   }
 
-  private async evidenceFor(
-    iteration: number,
-    parent: Candidate,
-  ): Promise<{ parent: Candidate; traces: Trace[] }> {
-    const { search, parts } = this.evolution;
-    if (!parts.failures)
-      return { parent, traces: await search.score(iteration, parent, this.batches.next().value) };
-    const traces = await this.finder.find(iteration, parent);
-    return traces.length > 0 || parent.id === search.leader.id
-      ? { parent, traces }
-      : this.evidenceFor(iteration, search.leader);
-  }
-
   /** The child, or why there is none. */
   private async propose(
     iteration: number,
@@ -114,10 +113,10 @@ export class Iterations {
     kind: EditKind | undefined,
     traces: readonly Trace[],
   ): Promise<Candidate | string> {
-    const { search, proposer, parts } = this.evolution;
-    const { refusals, rejected } = this.experience;
+    const { search, proposer, parts, memory } = this.evolution;
+    const { refusals, rejected } = memory;
     const refuse = (reason: string): string => {
-      this.experience.refusals.push(reason);
+      memory.refusals.push(reason);
       return reason;
     };
     let components = parent.components;
@@ -126,11 +125,13 @@ export class Iterations {
     // Each reflection sees what the ones before it changed, so that the components stay in step.
     for (const component of names) {
       const revision = {
-        ...{ parent: components, component, kind, traces },
+        ...{ parent: components, component, kind, traces, hints: search.state.hints },
         lastRefusal: refusals.at(-1),
         rejected: parts.memory ? rejected : [],
       };
-      const proposal = await search.reflect(iteration, (context) => proposer.revise(revision, context));
+      const proposal = await search.reflect(iteration, component, (context) =>
+        proposer.revise(revision, context),
+      );
       if ("refusal" in proposal) refusal = proposal.refusal;
       if ("refusal" in proposal || proposal.text === components[component]) continue;
       const changed = { ...components, [component]: proposal.text };
@@ -146,7 +147,7 @@ export class Iterations {
       )
     )
       return refuse("The proposal repeats an earlier candidate.");
-    this.experience.refusals = [];
+    memory.refusals = [];
     return search.addCandidate(iteration, {
       components,
       parents: [parent.id],
@@ -186,17 +187,21 @@ export class Iterations {
     const closed =
       mean(results.map(gainOn)) / mean(results.map(({ before }) => advantage(search.state, highest, before)));
     const promise = Math.min(1, closed) * (highest - (estimatedScore(search.state, search.leader) ?? lowest));
-    const { result, reason, gain } = await this.contest.enter({
+    const ruling = await this.contest.enter({
       iteration,
       challenger: trimmed.candidate,
       shown,
       promise,
     });
-    if (result !== "out") this.pruner.remember(iteration, trimmed.witnesses);
-    return {
-      result: result === "out" ? "rejected" : "kept",
-      reason,
-      gain: result === "led" ? gain : undefined,
-    };
+    if (ruling.result !== "out") this.pruner.remember(iteration, trimmed.witnesses);
+    return endOf(ruling);
   }
+}
+
+function endOf({ result, reason, gain }: Ruling): IterationEnd {
+  return {
+    result: result === "out" ? "rejected" : "kept",
+    reason,
+    gain: result === "led" ? gain : undefined,
+  };
 }

@@ -2,6 +2,7 @@ import { mergeTexts } from "../text/merge";
 import { sameText } from "./edits";
 import type { Candidate, Components } from "./events";
 import type { Evolution } from "./evolution";
+import { candidateIn } from "./lookup";
 import type { Search } from "./search";
 
 /**
@@ -23,7 +24,12 @@ export async function mergedWithLeader(
   for (const [name, base] of Object.entries(ancestor.components)) {
     const [ours = "", theirs = ""] = [leader.components[name], child.components[name]];
     const text =
-      mergeTexts(base, ours, theirs) ?? (await reconciled(evolution, iteration, base, ours, theirs));
+      mergeTexts(base, ours, theirs) ??
+      (await reconciled(evolution, iteration, `merge ${leader.id} ${child.id} ${name}`, [
+        base,
+        ours,
+        theirs,
+      ]));
     if (text === undefined) return child;
     components[name] = text;
   }
@@ -38,22 +44,26 @@ export async function mergedWithLeader(
 async function reconciled(
   { search, proposer, plan }: Evolution,
   iteration: number,
-  base: string,
-  ours: string,
-  theirs: string,
+  subject: string,
+  [base, ours, theirs]: readonly [string, string, string],
 ): Promise<string | undefined> {
   const lines = base.split("\n").filter((line) => line.trim() !== "");
   const [ourLines, theirLines] = [new Set(ours.split("\n")), new Set(theirs.split("\n"))];
   const changedByBoth = lines.filter((line) => !ourLines.has(line) && !theirLines.has(line)).length;
   if (changedByBoth > 1 || search.budget.callsLeft(1) < plan.raceRows) return undefined;
-  const proposal = await search.reflect(iteration, (context) => proposer.reconcile(ours, theirs, context));
+  const proposal = await search.reflect(iteration, subject, (context) =>
+    proposer.reconcile(ours, theirs, context),
+  );
   return "text" in proposal ? proposal.text : undefined;
 }
 
 function commonAncestor(search: Search, one: Candidate, other: Candidate): Candidate {
-  const byId = new Map(search.state.candidates.map((candidate) => [candidate.id, candidate]));
-  const lineOf = (candidate: Candidate | undefined): Candidate[] =>
-    candidate ? [candidate, ...lineOf(byId.get(candidate.parents[0] ?? ""))] : [];
+  const lineOf = (candidate: Candidate): Candidate[] => {
+    const line: Candidate[] = [];
+    for (let next: Candidate | undefined = candidate; next; next = candidateIn(search.state, next.parents[0]))
+      line.push(next);
+    return line;
+  };
   const ours = new Set(
     lineOf(one).flatMap(({ id, parents, origin }) => (origin === "merge" ? [id, ...parents] : id)),
   );

@@ -76,7 +76,9 @@ async function draft(
 ): Promise<string> {
   let refusal: string | undefined;
   for (let attempt = 1; attempt <= DRAFT_ATTEMPTS; attempt++) {
-    const proposal = await search.reflect(0, (context) => proposer.draft(component, refusal, context));
+    const proposal = await search.reflect(0, component, (context) =>
+      proposer.draft(component, refusal, context),
+    );
     refusal =
       "text" in proposal
         ? await search.objectionTo(0, { ...others, [component]: proposal.text })

@@ -1,16 +1,19 @@
-import { messageOf } from "../problem";
+import { messageOf, Outage } from "../problem";
 import { BudgetSpent } from "./budget";
-import type { Components, Ending, StopReason } from "./events";
+import { controlsOf } from "./controls";
+import type { Components, Ending, Limits, StopReason } from "./events";
+import type { Evolution } from "./evolution";
 import { evolve } from "./evolve";
+import { newMemory, type Memory } from "./memory";
 import { emptyIn, openWith } from "./opening";
 import type { Parts, StrategyName } from "./parts";
 import { BUDGET_SIZES, callsFor, planFor, type Plan, type SearchRows } from "./plan";
-import type { Proposer, VerdictHistory } from "./ports";
+import type { Controls, Proposer, VerdictHistory } from "./ports";
 import { probeEvaluator, type Probe } from "./probe";
-import type { Random } from "./random";
+import { restoredRandom, type Random } from "./random";
 import { isModelWritten, type Row } from "./row";
 import { scoreMix } from "./scoreMix";
-import { Search, type SearchOptions } from "./search";
+import { Paused, Search, type SearchOptions } from "./search";
 import type { RunState } from "./state";
 import { powerWarning } from "./verdict/power";
 import { testFinalist } from "./verdict/testFinalist";
@@ -29,91 +32,143 @@ export interface OptimizeOptions extends SearchOptions {
   proposer: Proposer;
   random: Random;
   warnings: readonly string[];
+  /** Limits that replace those of the `past` run, whose search then goes on even if it had ended. */
+  newLimits?: Limits;
+  onMemory?: (memory: Memory) => void;
+  onControls?: (controls: Controls) => void;
 }
 
 export interface RunResult {
   state: RunState;
   ending: Ending;
-  /** What made the run fail, if it did. */
+  /** What made the run fail or pause, if something did. */
   error?: unknown;
 }
 
+/** The reason for aborting a run whose window is closing. */
+export class Interrupted extends Error {}
+
 /** Runs one optimization to its end. However it ends, the last event says so and the best so far is kept. */
 export async function optimize(options: OptimizeOptions): Promise<RunResult> {
-  const { seed, strategy, parts, rows, sealed, limits, evaluator, signal, random, history } = options;
-  const search = new Search(options);
+  const { seed, rows, signal, history, past } = options;
+  const search = new Search({ ...options, limits: past?.record.setup?.limits ?? options.limits });
   const end = (ending: Ending, error?: unknown): RunResult => {
     search.emit({ type: "ended", ending });
-    return { state: search.state, ending, error };
+    return { state: search.record, ending, error };
   };
 
-  const sparse = parts.race || parts.validationRows !== undefined;
-  const { mode, basis } = rows;
-  search.emit({
-    type: "started",
-    setup: {
-      ...{ strategy, frontier: parts.frontier, sparse, mode, basis, sealedRows: sealed.length },
-      ...{ limits, drafted: emptyIn(seed), range: evaluator.range },
-      modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
-    },
-  });
-  for (const message of options.warnings) search.emit({ type: "warned", message });
+  const controls = controlsOf(search);
+  begin(search, options, controls);
+  options.onControls?.(controls);
   try {
     if (options.mix) {
       await scoreMix(search, seed, options.mix, rows);
       return end({ status: "finished", stopReason: "scored" });
     }
-    const { stopReason, plan } = await searchWithinBudget(search, options);
+    const { stopReason, plan, random } = await searchWithinBudget(search, options);
     if (search.state.usage.failedCalls > 0) search.requireAnyScore();
+    controls.close();
     search.budget.setAside(0);
-    await testFinalist(search, {
-      rows: testedRows(options),
-      plannedPairs: plan.verdictPairs,
-      random,
-      history,
-    });
+    if (!search.state.verdict)
+      await testFinalist(search, {
+        rows: testedRows(options),
+        plannedPairs: plan.verdictPairs,
+        random,
+        history,
+        stopReason,
+      });
     return end({ status: "finished", stopReason });
   } catch (error) {
-    if (signal.aborted) return end({ status: "stopped", stopReason: "user" });
+    const cause: unknown = signal.aborted ? signal.reason : error;
+    if (cause instanceof Outage)
+      return end({ status: "stopped", stopReason: "outage", error: cause.message }, cause);
+    if (cause instanceof Paused) return end({ status: "stopped", stopReason: "paused" });
+    if (signal.aborted)
+      return end({ status: "stopped", stopReason: cause instanceof Interrupted ? "interrupted" : "user" });
     return end({ status: "failed", stopReason: "error", error: messageOf(error) }, error);
+  } finally {
+    controls.close();
   }
 }
 
-async function searchWithinBudget(
-  search: Search,
-  options: OptimizeOptions,
-): Promise<{ stopReason: StopReason; plan: Plan }> {
-  const { proposer, random, parts, rows, limits } = options;
-  const tested = testedRows(options).length;
-  const adoptPlan = (): Plan => {
-    search.budget.setAside(0);
-    const calls = search.budget.callsLeft() + search.state.usage.evaluatorCalls;
-    const proposals = Math.max(limits.maxIterations ?? 0, BUDGET_SIZES.medium);
-    const plan = planFor(
-      rows,
-      tested,
-      parts,
-      Number.isFinite(calls) ? calls : callsFor(rows, tested, parts, proposals),
-    );
-    search.budget.setAside(2 * plan.verdictPairs);
-    search.emit({ type: "planned", validationRowIds: plan.validation.map(({ id }) => id) });
-    if (plan.warning) search.emit({ type: "warned", message: plan.warning });
-    return plan;
+function begin(search: Search, options: OptimizeOptions, controls: Controls): void {
+  const { seed, strategy, parts, rows, sealed, limits, evaluator, newLimits, warnings } = options;
+  const { mode, basis } = rows;
+  const setup = {
+    ...{ strategy, frontier: parts.frontier, mode, basis, sealedRows: sealed.length },
+    ...{ limits, drafted: emptyIn(seed), range: evaluator.range },
+    sparse: parts.race || parts.validationRows !== undefined,
+    modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
   };
+  search.emit(search.state.setup ? { type: "resumed" } : { type: "started", setup });
+  if (newLimits) controls.setLimits(newLimits);
+  for (const message of warnings) search.emit({ type: "warned", message });
+}
 
-  const evolution = { search, proposer, random, parts, rows, plan: adoptPlan() };
+interface Searched extends Pick<Evolution, "plan" | "random"> {
+  stopReason: StopReason;
+}
+
+async function searchWithinBudget(search: Search, options: OptimizeOptions): Promise<Searched> {
+  const { proposer, parts, rows, past, newLimits } = options;
+  const opens = past?.isOpening ?? true;
+  const memory =
+    (opens ? undefined : past?.memory) ??
+    newMemory(search.state.iterations.filter(({ result }) => result).length);
+  if (newLimits) Object.assign(memory, { plannedCalls: undefined, refusals: [], sinceImprovement: 0 });
+  const random = memory.random ? restoredRandom(memory.random) : options.random;
+  const checkpoint = (): void => options.onMemory?.({ ...memory, random: [...random.getState()] });
+  const replan = (calls?: number): Plan => adoptPlan(search, options, memory, calls);
+
+  const evolution: Evolution = {
+    search,
+    proposer,
+    random,
+    memory,
+    parts,
+    rows,
+    plan: replan(memory.plannedCalls),
+  };
+  const ended = (stopReason: StopReason): Searched => ({ stopReason, plan: evolution.plan, random });
+  const { testStart, verdict } = search.state;
+  if (testStart ?? verdict) return ended(testStart?.stopReason ?? "budget");
   try {
     await research(search, options);
-    const { plan, sample } = await openWith(options.seed, evolution, adoptPlan);
-    evolution.plan = plan;
-    if (options.probe) await probeEvaluator(search, options.probe, sample);
-    const warning = powerWarning(search.state, sample, plan.verdictPairs, (options.history?.count ?? 0) + 1);
-    if (warning) search.emit(warning);
-    return { stopReason: await evolve(evolution, options.concurrency), plan };
+    if (opens) {
+      const { plan, sample } = await openWith(options.seed, evolution, replan);
+      evolution.plan = plan;
+      if (options.probe) await probeEvaluator(search, options.probe, sample);
+      const warning = powerWarning(
+        search.state,
+        sample,
+        plan.verdictPairs,
+        (options.history?.count ?? 0) + 1,
+      );
+      if (warning) search.emit(warning);
+    }
+    checkpoint();
+    return ended(await evolve(evolution, options.concurrency, checkpoint));
   } catch (error) {
-    if (error instanceof BudgetSpent) return { stopReason: "budget", plan: evolution.plan };
-    throw error;
+    if (!(error instanceof BudgetSpent)) throw error;
+    search.catchUp();
+    return ended("budget");
   }
+}
+
+/** @param plannedCalls by default, all that the budget pays for */
+function adoptPlan(search: Search, options: OptimizeOptions, memory: Memory, plannedCalls?: number): Plan {
+  const [{ rows, parts }, { budget }] = [options, search];
+  const tested = testedRows(options).length;
+  budget.setAside(0);
+  const affordable = budget.callsLeft() + search.state.usage.evaluatorCalls;
+  const proposals = Math.max(budget.limits.maxIterations ?? 0, BUDGET_SIZES.medium);
+  memory.plannedCalls =
+    plannedCalls ?? (Number.isFinite(affordable) ? affordable : callsFor(rows, tested, parts, proposals));
+  const plan = planFor(rows, tested, parts, memory.plannedCalls);
+  budget.setAside(2 * plan.verdictPairs);
+  search.emit({ type: "planned", validationRowIds: plan.validation.map(({ id }) => id) });
+  if (plan.warning) search.emit({ type: "warned", message: plan.warning });
+  return plan;
 }
 
 async function research(search: Search, { proposer, seed }: OptimizeOptions): Promise<void> {

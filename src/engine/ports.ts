@@ -1,4 +1,4 @@
-import type { Components, Findings, Outcome, Role, Spend, Verdict } from "./events";
+import type { Components, Findings, Limits, Outcome, Proposal, Role, Spend, Verdict } from "./events";
 import type { Row } from "./row";
 
 /** Scores a candidate on a row. A failed row is an outcome; only a failed system throws. */
@@ -39,6 +39,16 @@ export interface VerdictHistory {
   record(seed: Components, finalist: Components, verdict: Verdict): void;
 }
 
+/** What a user can do to a run while it goes on. */
+export interface Controls {
+  /** Lets the calls in flight finish, and starts no more. */
+  pause(): void;
+  /** These three do nothing, and return false, once the search is over. */
+  setLimits(limits: Limits): boolean;
+  hint(text: string): boolean;
+  offer(components: Components): boolean;
+}
+
 export type EditKind = "rule" | "example" | "reorder" | "shorten" | "rethink";
 
 export interface Revision {
@@ -51,6 +61,8 @@ export interface Revision {
   kind?: EditKind;
   /** The lines that recent proposals added, to no gain. */
   rejected: readonly string[];
+  /** What the user has said during the run. */
+  hints?: readonly string[];
 }
 
 export interface Trace {
@@ -64,7 +76,7 @@ export interface Reflection {
   proposal: Proposal;
 }
 
-export type Proposal = { text: string; reason?: string } | { refusal: string };
+export type { Proposal };
 
 export interface CallContext {
   iteration: number;

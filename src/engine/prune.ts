@@ -4,24 +4,28 @@ import { pooledResults } from "./estimates";
 import type { Candidate } from "./events";
 import type { Evolution } from "./evolution";
 import { advantage, scaleOf, scoreIn, scoreOf } from "./ranking";
-import type { Row } from "./row";
+import { rowsWith, type Row } from "./row";
 
 const MOST_LINES_AT_ONCE = 6;
 const TRIALS_FOR_A_LINE = 5;
 const FAILURES_TRIED = 4;
 /** The iterations before a line is first questioned. Each time that it stays, the wait grows by as much. */
 const GRACE = 5;
+const LINES_REMEMBERED = 300;
 
 /** Finds lines that the search added and that no longer earn their place. The user's own are never dropped. */
 export class Pruner {
-  private readonly lines = new Map<string, { witnesses: readonly Row[]; since: number; checks: number }>();
-
   constructor(private readonly evolution: Evolution) {}
 
   /** Notes the rows that each edit was made for. */
   remember(iteration: number, witnesses: ReadonlyMap<Edit, readonly Row[]>): void {
-    for (const [edit, rows] of witnesses)
-      this.lines.set(addedText(edit), { witnesses: rows, since: iteration, checks: 0 });
+    const { memory } = this.evolution;
+    const added = [...witnesses].map(([edit, rows]) => ({
+      ...{ text: addedText(edit), witnesses: rows.map(({ id }) => id) },
+      ...{ since: iteration, checks: 0 },
+    }));
+    const others = memory.lines.filter(({ text }) => !added.some((line) => line.text === text));
+    memory.lines = [...others, ...added].slice(-LINES_REMEMBERED);
   }
 
   /** The leader without the lines that their own rows can now do without. It has yet to win a race. */
@@ -35,7 +39,7 @@ export class Pruner {
         ({ isAddition, lines }) => isAddition && !lines.some((line) => line.trim() !== "" && own.has(line)),
       )
       .flatMap((edit) => {
-        const known = this.lines.get(addedText(edit));
+        const known = this.evolution.memory.lines.find(({ text }) => text === addedText(edit));
         return known && iteration - known.since >= GRACE * (1 + known.checks) ? { edit, known } : [];
       })
       .sort((one, other) => one.known.since - other.known.since)
@@ -74,8 +78,9 @@ export class Pruner {
     return dropped.length > 0 ? without(dropped, "prune") : undefined;
   }
 
-  private async keepsUp(iteration: number, trial: Candidate, witnesses: readonly Row[]): Promise<boolean> {
-    const { search } = this.evolution;
+  private async keepsUp(iteration: number, trial: Candidate, rowIds: readonly string[]): Promise<boolean> {
+    const { search, rows } = this.evolution;
+    const witnesses = rowsWith(rowIds, rows.training);
     const pooled = pooledResults(search.state, search.leader, scaleOf(search.state).lowest);
     const runs = search.state.noise === 0 ? Math.min(witnesses.length, TRIALS_FOR_A_LINE) : TRIALS_FOR_A_LINE;
     for (let run = 0; run < runs; run++) {

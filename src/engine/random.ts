@@ -1,5 +1,5 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
-import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import { xoroshiro128plus, xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
 
 export type Random = RandomGenerator;
@@ -9,6 +9,10 @@ export function seededRandom(seed: number): Random {
   // Nearby seeds give nearly the same first numbers.
   random.jump();
   return random;
+}
+
+export function restoredRandom(state: readonly number[]): Random {
+  return xoroshiro128plusFromState(state);
 }
 
 export function pick<T>(items: readonly T[], random: Random): T | undefined {

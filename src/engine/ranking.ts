@@ -1,10 +1,11 @@
 import { meanGain, ties } from "./arithmetic";
 import type { Outcome } from "./events";
+import { candidateIn } from "./lookup";
 import type { Cell, RunState, ScoredCandidate } from "./state";
 
 /** The candidate that has beaten every challenger so far. Before any has, the seed. */
 export function leaderOf(state: RunState): ScoredCandidate | undefined {
-  return state.candidates.find(({ id }) => id === state.leaderId) ?? state.candidates[0];
+  return candidateIn(state, state.leaderId) ?? state.candidates[0];
 }
 
 /** The mean of a cell's repeats, or undefined if it was never run or only ever failed. */

@@ -1,155 +1,215 @@
 import type { EventOf, TimedEvent } from "./events";
+import { indexOfCandidate } from "./lookup";
 import { fieldsOf } from "./row";
 import { NO_USAGE, type Iteration, type RunState, type ScoredCandidate, type Usage } from "./state";
 
 const LABEL_LENGTH = 120;
+const MOST_WARNINGS = 20;
 
-export function reduce(state: RunState, timed: TimedEvent): RunState {
-  return { ...state, ...changesOf(state, timed), events: state.events + 1, updatedAt: timed.at };
+/**
+ * A resumed run tells again how an unfinished step began, so such events change nothing the second time.
+ * @param isLastUse nobody will read `state` again, so its lists may be changed in place. That makes a long journal quick to load.
+ */
+export function reduce(state: RunState, timed: TimedEvent, isLastUse = false): RunState {
+  const changes = new Step(state, isLastUse).changesOf(timed);
+  return { ...state, ...changes, events: state.events + 1, updatedAt: timed.at };
 }
 
-function changesOf(state: RunState, { at, event }: TimedEvent): Partial<RunState> {
-  const position = state.events;
-  switch (event.type) {
-    case "started":
-      return { setup: event.setup, startedAt: at };
-    case "planned":
-      return { validationRowIds: event.validationRowIds };
-    case "rowUsed": {
-      const fields = fieldsOf(event.row);
-      const [, text = ""] = fields.find(([name]) => name === "input") ?? fields[0] ?? [];
-      const { id, file, line } = event.row;
-      return { rows: [...state.rows, { id, file, line, label: text.slice(0, LABEL_LENGTH), position }] };
+type Changes = Partial<RunState>;
+
+class Step {
+  constructor(
+    private readonly state: RunState,
+    private readonly inPlace: boolean,
+  ) {}
+
+  changesOf({ at, event }: TimedEvent): Changes {
+    const { state } = this;
+    const position = state.events;
+    switch (event.type) {
+      case "started":
+        return { setup: event.setup, startedAt: at };
+      case "planned":
+        return { validationRowIds: event.validationRowIds };
+      case "rowUsed": {
+        const fields = fieldsOf(event.row);
+        const [, text = ""] = fields.find(([name]) => name === "input") ?? fields[0] ?? [];
+        const { id, file, line } = event.row;
+        return {
+          rows: this.put(state.rows, { id, file, line, label: text.slice(0, LABEL_LENGTH), position }),
+        };
+      }
+      case "researched":
+        return { findings: event.findings };
+      case "noiseMeasured":
+        return { noise: event.noise };
+      case "iterationStarted": {
+        const { iteration: number, parentId, takesOffer } = event;
+        if (number <= state.iterations.length) return {};
+        const [offer, offers] = takesOffer
+          ? [state.offers[0], state.offers.slice(1)]
+          : [undefined, state.offers];
+        const iteration = { number, parentId, position, offer, rowIds: [], usage: NO_USAGE };
+        return { offers, iterations: this.put(state.iterations, iteration) };
+      }
+      case "rowsShown":
+        return this.withIteration(event.iteration, { parentId: event.parentId, rowIds: event.rowIds });
+      case "reflected":
+        return this.used(event.iteration, { reflections: 1 }, { reflectionPosition: position });
+      case "proposed": {
+        const { id, origin } = event.candidate;
+        if (state.wasResumed && indexOfCandidate(state, id) >= 0) return {};
+        return {
+          candidates: this.put(state.candidates, {
+            ...event.candidate,
+            iteration: event.iteration,
+            admitted: false,
+            cells: new Map(),
+          }),
+          ...((origin === "reflection" || origin === "user") &&
+            this.withIteration(event.iteration, { childId: id })),
+        };
+      }
+      case "evaluated":
+        return this.afterEvaluation(event);
+      case "abandoned":
+        return { usage: added(state.usage, { evaluatorCalls: 1 }) };
+      case "admitted":
+        return this.withCandidate(event.candidateId, () => ({ admitted: true }));
+      case "led":
+        return { leaderId: event.candidateId };
+      case "iterationEnded":
+        return {
+          lastEndPosition: position,
+          ...this.withIteration(event.iteration, { result: event.result, reason: event.reason }),
+        };
+      case "testStarted":
+        return state.testStart ? {} : { tests: [], testStart: { ...event, position } };
+      case "tested": {
+        const { candidateId, row, outcome } = event;
+        const score = outcome.status === "scored" ? outcome.score : undefined;
+        return {
+          tests: this.put(state.tests ?? [], { candidateId, rowId: row.id, score, position }),
+          usage: added(state.usage, { evaluatorCalls: 1, failedCalls: score === undefined ? 1 : 0 }),
+        };
+      }
+      case "judged":
+        return { verdict: event.verdict };
+      case "spent":
+        return this.afterSpending(event);
+      case "underpowered":
+      case "warned":
+        return {
+          warnings: [...state.warnings.filter((one) => one !== event.message), event.message].slice(
+            -MOST_WARNINGS,
+          ),
+        };
+      case "hinted":
+        return { hints: [...state.hints, event.hint] };
+      case "offered":
+        return { offers: [...state.offers, event.components] };
+      case "limited":
+        return {
+          setup: state.setup && { ...state.setup, limits: event.limits },
+          ...{ tests: undefined, testStart: undefined, verdict: undefined },
+        };
+      case "pausing":
+        return { isPausing: true };
+      case "resumed":
+        return {
+          ending: undefined,
+          wasResumed: true,
+          isPausing: false,
+          startedAt: (state.startedAt ?? at) + at - (state.updatedAt ?? at),
+        };
+      case "ended":
+        return { ending: event.ending };
     }
-    case "researched":
-      return { findings: event.findings };
-    case "noiseMeasured":
-      return { noise: event.noise };
-    case "iterationStarted":
-      return {
-        iterations: [
-          ...state.iterations,
-          { number: event.iteration, parentId: event.parentId, rowIds: [], usage: NO_USAGE },
-        ],
-      };
-    case "rowsShown":
-      return {
-        iterations: withIteration(state, event.iteration, { parentId: event.parentId, rowIds: event.rowIds }),
-      };
-    case "reflected":
-      return used(state, event.iteration, { reflections: 1 }, { reflectionPosition: position });
-    case "proposed":
-      return {
-        candidates: [...state.candidates, { ...event.candidate, admitted: false, cells: new Map() }],
-        ...(event.candidate.origin === "reflection" && {
-          iterations: withIteration(state, event.iteration, { childId: event.candidate.id }),
-        }),
-      };
-    case "evaluated":
-      return afterEvaluation(state, event);
-    case "abandoned":
-      return { usage: added(state.usage, { evaluatorCalls: 1 }) };
-    case "admitted":
-      return { candidates: withCandidate(state, event.candidateId, () => ({ admitted: true })) };
-    case "led":
-      return { leaderId: event.candidateId };
-    case "iterationEnded":
-      return {
-        iterations: withIteration(state, event.iteration, { result: event.result, reason: event.reason }),
-      };
-    case "testStarted":
-      return { tests: [] };
-    case "tested": {
-      const { candidateId, row, outcome } = event;
-      const score = outcome.status === "scored" ? outcome.score : undefined;
-      return {
-        tests: [...(state.tests ?? []), { candidateId, rowId: row.id, score, position }],
-        usage: added(state.usage, { evaluatorCalls: 1, failedCalls: score === undefined ? 1 : 0 }),
-      };
-    }
-    case "judged":
-      return { verdict: event.verdict };
-    case "spent":
-      return afterSpending(state, event);
-    case "underpowered":
-    case "warned":
-      return { warnings: [...state.warnings.filter((message) => message !== event.message), event.message] };
-    case "ended":
-      return { ending: event.ending };
+  }
+
+  private afterEvaluation({ iteration, candidateId, rowId, outcome }: EventOf<"evaluated">): Changes {
+    const { lowestScore, highestScore, events } = this.state;
+    const score = outcome.status === "scored" ? outcome.score : undefined;
+    const failed = score === undefined ? 1 : 0;
+    return {
+      ...this.withCandidate(candidateId, ({ cells }) => {
+        const before = cells.get(rowId) ?? { total: 0, scored: 0, failed: 0 };
+        const cell = {
+          total: before.total + (score ?? 0),
+          scored: before.scored + 1 - failed,
+          failed: before.failed + failed,
+          objectives: outcome.status === "scored" ? outcome.objectives : undefined,
+          position: events,
+        };
+        return {
+          cells: (this.inPlace ? (cells as Map<string, typeof cell>) : new Map(cells)).set(rowId, cell),
+        };
+      }),
+      lowestScore: score === undefined ? lowestScore : Math.min(score, lowestScore ?? score),
+      highestScore: score === undefined ? highestScore : Math.max(score, highestScore ?? score),
+      ...this.used(iteration, { evaluatorCalls: 1, failedCalls: failed }),
+    };
+  }
+
+  private afterSpending({ role, spend, iteration = 0 }: EventOf<"spent">): Changes {
+    const { cost, inputTokens, outputTokens } = spend;
+    const isModel = role !== "evaluator";
+    const more = {
+      inputTokens,
+      outputTokens,
+      untalliedCalls: Number(isModel && inputTokens === undefined),
+      knownCost: cost ?? 0,
+      unpricedCalls: Number(isModel && cost === null),
+      uncountedCalls: Number(!isModel && cost === null),
+    };
+    const before = this.state.spending[role];
+    const own = Object.assign(added(before ?? NO_USAGE, more), { calls: (before?.calls ?? 0) + 1 });
+    return { ...this.used(iteration, more), spending: { ...this.state.spending, [role]: own } };
+  }
+
+  /** Adds to the usage of the run and of one iteration. */
+  private used(number: number, more: Partial<Usage>, change?: Partial<Iteration>): Changes {
+    const usage = added(this.state.iterations[number - 1]?.usage ?? NO_USAGE, more);
+    return { usage: added(this.state.usage, more), ...this.withIteration(number, { ...change, usage }) };
+  }
+
+  private withCandidate(
+    id: string,
+    change: (candidate: ScoredCandidate) => Partial<ScoredCandidate>,
+  ): Changes {
+    const index = indexOfCandidate(this.state, id);
+    const candidate = this.state.candidates[index];
+    return candidate
+      ? { candidates: this.put(this.state.candidates, { ...candidate, ...change(candidate) }, index) }
+      : {};
+  }
+
+  /** Iterations are numbered from 1, in the order of their start. */
+  private withIteration(number: number, change: Partial<Iteration>): Changes {
+    const iteration = this.state.iterations[number - 1];
+    return iteration
+      ? { iterations: this.put(this.state.iterations, { ...iteration, ...change }, number - 1) }
+      : {};
+  }
+
+  private put<T>(list: readonly T[], item: T, index = list.length): readonly T[] {
+    // An empty list may be the one that every run starts from.
+    const own = this.inPlace && list.length > 0 ? (list as T[]) : list.slice();
+    own[index] = item;
+    return own;
   }
 }
 
-function afterEvaluation(
-  state: RunState,
-  { iteration, candidateId, rowId, outcome }: EventOf<"evaluated">,
-): Partial<RunState> {
-  const score = outcome.status === "scored" ? outcome.score : undefined;
-  const failed = score === undefined ? 1 : 0;
-  return {
-    candidates: withCandidate(state, candidateId, ({ cells }) => {
-      const before = cells.get(rowId) ?? { total: 0, scored: 0, failed: 0 };
-      const cell = {
-        total: before.total + (score ?? 0),
-        scored: before.scored + 1 - failed,
-        failed: before.failed + failed,
-        objectives: outcome.status === "scored" ? outcome.objectives : undefined,
-        position: state.events,
-      };
-      return { cells: new Map(cells).set(rowId, cell) };
-    }),
-    lowestScore: score === undefined ? state.lowestScore : Math.min(score, state.lowestScore ?? score),
-    highestScore: score === undefined ? state.highestScore : Math.max(score, state.highestScore ?? score),
-    ...used(state, iteration, { evaluatorCalls: 1, failedCalls: failed }),
-  };
-}
-
-function afterSpending(state: RunState, { role, spend, iteration = 0 }: EventOf<"spent">): Partial<RunState> {
-  const { cost, inputTokens, outputTokens } = spend;
-  const isModel = role !== "evaluator";
-  const more = {
-    ...{ inputTokens, outputTokens, untalliedCalls: Number(isModel && inputTokens === undefined) },
-    ...(cost === null ? { [isModel ? "unpricedCalls" : "uncountedCalls"]: 1 } : { knownCost: cost }),
-  };
-  const { calls, ...before } = state.spending[role] ?? { ...NO_USAGE, calls: 0 };
-  return {
-    ...used(state, iteration, more),
-    spending: { ...state.spending, [role]: { ...added(before, more), calls: calls + 1 } },
-  };
-}
-
-/** Adds to the usage of the run and of one iteration. */
-function used(
-  state: RunState,
-  number: number,
-  more: Partial<Usage>,
-  change?: Partial<Iteration>,
-): Partial<RunState> {
-  const usage = added(state.iterations[number - 1]?.usage ?? NO_USAGE, more);
-  return { usage: added(state.usage, more), iterations: withIteration(state, number, { ...change, usage }) };
-}
-
-function withCandidate(
-  state: RunState,
-  id: string,
-  change: (candidate: ScoredCandidate) => Partial<ScoredCandidate>,
-): ScoredCandidate[] {
-  return state.candidates.map((candidate) =>
-    candidate.id === id ? { ...candidate, ...change(candidate) } : candidate,
-  );
-}
-
-/** Iterations are numbered from 1, in the order of their start. */
-function withIteration(
-  { iterations }: RunState,
-  number: number,
-  change: Partial<Iteration>,
-): readonly Iteration[] {
-  const iteration = iterations[number - 1];
-  return iteration ? iterations.with(number - 1, { ...iteration, ...change }) : iterations;
-}
-
 function added(usage: Usage, more: Partial<Usage>): Usage {
-  const sum = { ...usage };
-  for (const key of Object.keys(more) as (keyof Usage)[]) sum[key] += more[key] ?? 0;
-  return sum;
+  return {
+    evaluatorCalls: usage.evaluatorCalls + (more.evaluatorCalls ?? 0),
+    failedCalls: usage.failedCalls + (more.failedCalls ?? 0),
+    reflections: usage.reflections + (more.reflections ?? 0),
+    inputTokens: usage.inputTokens + (more.inputTokens ?? 0),
+    outputTokens: usage.outputTokens + (more.outputTokens ?? 0),
+    untalliedCalls: usage.untalliedCalls + (more.untalliedCalls ?? 0),
+    knownCost: usage.knownCost + (more.knownCost ?? 0),
+    unpricedCalls: usage.unpricedCalls + (more.unpricedCalls ?? 0),
+    uncountedCalls: usage.uncountedCalls + (more.uncountedCalls ?? 0),
+  };
 }

@@ -35,3 +35,8 @@ export function fieldsOf(row: Row): [name: string, text: string][] {
     .filter(([name]) => name !== "origin" || !isModelWritten(row))
     .map(([name, cell]) => [name, typeof cell === "string" ? cell : JSON.stringify(cell)]);
 }
+
+/** The rows that have these ids, in the order of the ids. */
+export function rowsWith(ids: readonly string[], rows: readonly Row[]): Row[] {
+  return ids.flatMap((id) => rows.find((row) => row.id === id) ?? []);
+}

@@ -1,8 +1,9 @@
-import type { Candidate, Ending, EventOf, Findings, Role, Setup, Verdict } from "./events";
+import type { Candidate, Components, Ending, EventOf, Findings, Role, Setup, Verdict } from "./events";
 
 /** What a run's events fold into. It holds scores; outputs stay in the journal, at the positions noted here. */
 export interface RunState {
   readonly events: number;
+  /** Moved forward by each pause, so that the time since it is the time that the run has worked. */
   readonly startedAt?: number;
   readonly updatedAt?: number;
   readonly setup?: Setup;
@@ -11,17 +12,25 @@ export interface RunState {
   /** In order of proposal. The first is the seed. */
   readonly candidates: readonly ScoredCandidate[];
   readonly iterations: readonly Iteration[];
+  /** Of the last event that ended an iteration. */
+  readonly lastEndPosition?: number;
   readonly leaderId?: string;
   readonly lowestScore?: number;
   readonly highestScore?: number;
   readonly noise?: number;
   /** Present once the finalist's test has begun. */
   readonly tests?: readonly Test[];
+  readonly testStart?: EventOf<"testStarted"> & { position: number };
+  readonly hints: readonly string[];
+  /** The user's own edits that have yet to be tried. */
+  readonly offers: readonly Components[];
   readonly verdict?: Verdict;
   readonly usage: Usage;
   readonly spending: Readonly<Partial<Record<Role, Spending>>>;
   readonly findings?: Findings;
   readonly warnings: readonly string[];
+  readonly isPausing?: boolean;
+  readonly wasResumed?: boolean;
   readonly ending?: Ending;
 }
 
@@ -34,6 +43,8 @@ export interface RowSummary {
 }
 
 export interface ScoredCandidate extends Candidate {
+  /** The one that made it. */
+  readonly iteration: number;
   /** Admitted candidates form the pool that parents are drawn from. */
   readonly admitted: boolean;
   readonly cells: ReadonlyMap<string, Cell>;
@@ -60,6 +71,9 @@ export interface Test {
 
 export interface Iteration {
   readonly number: number;
+  /** Of its first event. */
+  readonly position: number;
+  readonly offer?: Components;
   readonly parentId: string;
   readonly rowIds: readonly string[];
   readonly childId?: string;
@@ -103,5 +117,7 @@ export const EMPTY_STATE: RunState = {
   iterations: [],
   usage: NO_USAGE,
   spending: {},
+  hints: [],
+  offers: [],
   warnings: [],
 };

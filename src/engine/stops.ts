@@ -5,31 +5,29 @@ import type { Evolution } from "./evolution";
 import { BUDGET_SIZES, callsToKeep } from "./plan";
 import { isPerfect, scoreOf } from "./ranking";
 
-export interface Progress {
-  inFlight: number;
-  refusalsInARow: number;
-  /** The iterations that have ended since the lead last gained the least improvement. */
-  sinceImprovement: number;
-}
-
 const MOST_REFUSALS_IN_A_ROW = 10;
 
 /** Why no further iteration should start. One that the budget couldn't see through would only waste its calls. */
-export function reasonToStop({ search, plan, rows }: Evolution, progress: Progress): StopReason | undefined {
+export function reasonToStop(
+  { search, plan, rows, memory }: Evolution,
+  inFlight: number,
+): StopReason | undefined {
   const { state, budget, leader } = search;
   const { maxCalls, maxIterations, maxMinutes, targetScore, patience = Infinity } = state.setup?.limits ?? {};
   // A cost limit alone would never end a run whose calls are free.
   const unbounded = (maxCalls ?? maxMinutes) === undefined && state.usage.knownCost === 0;
   const minutes = ((state.updatedAt ?? 0) - (state.startedAt ?? 0)) / 60_000;
-  const attempts = progress.inFlight + 1;
+  const attempts = inFlight + 1;
 
-  if (rows.validation.every(({ id }) => isPerfect(state, scoreOf(leader.cells.get(id))))) return "perfect";
+  if (state.offers.length > 0 && budget.callsLeft() >= plan.raceRows) return undefined;
+  if (memory.exhausted || rows.validation.every(({ id }) => isPerfect(state, scoreOf(leader.cells.get(id)))))
+    return "perfect";
   if (targetScore !== undefined) {
     const score = estimatedScore(state, leader) ?? -Infinity;
     if (score > targetScore || ties(score, targetScore)) return "score";
   }
-  if (progress.refusalsInARow + progress.inFlight >= MOST_REFUSALS_IN_A_ROW) return "no-proposals";
-  if (progress.sinceImprovement >= patience) return "patience";
+  if (memory.refusals.length + inFlight >= MOST_REFUSALS_IN_A_ROW) return "no-proposals";
+  if (memory.sinceImprovement >= patience) return "patience";
   if (minutes >= (maxMinutes ?? Infinity)) return "time";
   if (state.iterations.length >= (maxIterations ?? (unbounded ? BUDGET_SIZES.medium : Infinity)))
     return "iterations";

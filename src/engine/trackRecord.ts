@@ -1,4 +1,5 @@
 import { mean, scatter, sum } from "./arithmetic";
+import type { Memory } from "./memory";
 
 // What this run's proposals may be like. Each pair of these is one hypothesis, and races show which ones fit.
 /** The share of a gain at the gate that carries over to other rows. */
@@ -20,16 +21,11 @@ export interface Belief {
   deviation: number;
 }
 
-interface Race {
-  promise: number;
-  gain: number;
-  rows: number;
-  scatter: number;
-}
+type Race = Memory["races"][number];
 
 /** A race is too short to settle much alone, so it is read in the light of how this run's earlier ones went. */
 export class TrackRecord {
-  private readonly races: Race[] = [];
+  constructor(private readonly races: Race[]) {}
 
   /** @param promise what the child would gain if it did on all failures what it did at the gate */
   believe(promise: number, differences: readonly number[], span: number): Belief {

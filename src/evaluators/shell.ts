@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { execa } from "execa";
 import which from "which";
@@ -41,6 +42,8 @@ export async function runInShell(
   const endAll = (): void => {
     if (child.pid !== undefined) endProcessTree(child.pid);
   };
+  // Many commands may run at once.
+  setMaxListeners(0, signal, process);
   for (const cause of [signal, timeout]) cause.addEventListener("abort", endAll);
   process.on("exit", endAll);
   // A child left in the background would hold the output open.

@@ -1,4 +1,5 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { setMaxListeners } from "node:events";
 import type { Components, Outcome } from "../engine/events";
 import type { CallContext } from "../engine/ports";
 import type { Row } from "../engine/row";
@@ -81,6 +82,7 @@ class Worker {
       () => this.fail(`The worker gave no line with a "score" within ${timeoutSeconds} s.`),
       timeoutSeconds * 1000,
     );
+    setMaxListeners(0, signal, process);
     signal.addEventListener("abort", stop);
     this.forget();
     this.child.stdin.write(`${request}\n`);

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import type { Role, Spend } from "../engine/events";
@@ -29,6 +30,8 @@ export class Caller {
     worstCase: number | undefined,
     send: () => Promise<Billed<T>>,
   ): Promise<T> {
+    // Every call in flight listens to the one signal of its run.
+    setMaxListeners(0, context.signal);
     const waits = [...RETRY_WAITS_MS];
     for (let stalls = 0; ;) {
       try {

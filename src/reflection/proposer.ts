@@ -1,6 +1,6 @@
 import type { Components, Findings } from "../engine/events";
 import type { CallContext, EditKind, Proposer, Reflection, Revision } from "../engine/ports";
-import { RequestRefused, type ChatModel, type WebSearch } from "../models/chatModel";
+import { RequestRefused, TimedOut, type ChatModel, type WebSearch } from "../models/chatModel";
 import { Problem } from "../problem";
 import { clip } from "../text/clip";
 import { placeholdersIn } from "../text/placeholders";
@@ -19,9 +19,13 @@ import {
 /** The most characters of one input, output or diagnostic: each time a request overflows, the next is tried. */
 const FIELD_LENGTHS = [3000, 800, 200];
 const FINDINGS_LENGTH = 4000;
+/** A reflection that times out is skipped. This many in a row are an outage. */
+const MOST_TIMEOUTS = 3;
 
 /** Asks a chat model for new text. */
 export class ModelProposer implements Proposer {
+  private timeouts = 0;
+
   constructor(
     private readonly model: ChatModel,
     private brief: Brief,
@@ -82,7 +86,7 @@ export class ModelProposer implements Proposer {
       );
     } catch (error) {
       // Two whole texts may overflow a model that takes one, and the search can do without the merge.
-      if (!(error instanceof RequestRefused)) throw error;
+      if (!(error instanceof RequestRefused || error instanceof TimedOut)) throw error;
       return { request: request.text, reply: "", proposal: { refusal: error.message } };
     }
   }
@@ -97,8 +101,11 @@ export class ModelProposer implements Proposer {
       try {
         const reply = await this.model.complete([{ role: "user", content: request.text }], context);
         const proposal = readProposal(reply, request, parent, [...new Set(this.brief.labels?.values())]);
+        this.timeouts = 0;
         return { request: request.text, reply: reply.text, proposal };
       } catch (error) {
+        if (error instanceof TimedOut && ++this.timeouts < MOST_TIMEOUTS)
+          return { request: request.text, reply: "", proposal: { refusal: error.message } };
         if (!(error instanceof RequestRefused)) throw error;
         refusal = error.message;
         if (!error.tooLong) break;

@@ -78,7 +78,7 @@ export function revisionRequest(
   placeholders: readonly string[],
   fieldLength: number,
 ): ReflectionRequest {
-  const { parent, component, traces, lastRefusal, rejected } = revision;
+  const { parent, component, traces, lastRefusal, rejected, hints = [] } = revision;
   const [brief, own] = [briefOn(task, component), task.components?.[component]];
   const current = parent[component] ?? "";
   const tag = tagNotIn(current, "proposal");
@@ -88,7 +88,8 @@ export function revisionRequest(
   const takesEdits = kind !== undefined && wantsEdits(kind, isPrompt, current);
   const labels = missedLabels(brief, traces);
   const mixUps = mixUpsIn(brief, traces, fieldLength);
-  const rewords = mixUps !== undefined && takesEdits && kind === "example" && !brief.instructions;
+  const rewords =
+    mixUps !== undefined && takesEdits && kind === "example" && !brief.instructions && hints.length === 0;
   const ending = rewords
     ? [rewordingFormat(mixUps)]
     : [
@@ -112,6 +113,7 @@ export function revisionRequest(
         name !== component && `It works with "${name}", which stays as it is:\n${quoted("context", other)}`,
     ),
     ...purpose(brief),
+    hints.length > 0 && `Its author advises:\n${quoted("advice", hints.join("\n"))}`,
     rejected.length > 0 &&
       `These additions were tried and did not help:\n${quoted("tried", rejected.map((lines) => clip(lines, REJECTED_LENGTH)).join("\n"))}`,
     // Placed last, a small model writes about this and not about the results.

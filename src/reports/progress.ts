@@ -17,6 +17,8 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
     case "underpowered":
     case "warned":
       return `Warning: ${event.message}`;
+    case "resumed":
+      return `Resuming, after ${usageText(state)}.`;
     case "researched":
       return ["Web research used these sources:", ...event.findings.sources.map(({ url }) => url)].join(
         "\n  ",

@@ -14,14 +14,19 @@ export interface JsonResult extends Ending {
   verdict: Verdict & { sentence: string };
   /** The standard deviation of one call's score. */
   noise: number | null;
-  usage: JsonUsage & { byRole: Record<string, JsonUsage>; byIteration: JsonUsage[] };
+  usage: JsonUsage;
   testFaults: string[];
   research: Findings | null;
   warnings: readonly string[];
 }
 
-type JsonUsage = Omit<Usage, "inputTokens" | "outputTokens"> &
-  Record<"cost" | "inputTokens" | "outputTokens", number | null>;
+/** What is unknown is null. */
+type JsonBill = Record<"cost" | "inputTokens" | "outputTokens", number | null>;
+
+interface JsonUsage extends JsonBill, Omit<Usage, keyof JsonBill> {
+  byRole: Record<string, JsonBill & { calls: number }>;
+  byIteration: (JsonBill & Pick<Usage, "evaluatorCalls" | "failedCalls" | "reflections">)[];
+}
 
 interface JsonCandidate {
   id: string;
@@ -55,16 +60,25 @@ export function jsonResult(state: RunState, ending: Ending): JsonResult {
   };
 }
 
-/** What is unknown is null. */
-export function jsonUsage({ usage, spending, iterations }: RunState): JsonResult["usage"] {
-  const known = (one: Usage): JsonUsage => ({
-    ...one,
-    ...(one.untalliedCalls > 0 && one.inputTokens === 0 && { inputTokens: null, outputTokens: null }),
-    cost: one.unpricedCalls > 0 ? null : Number(one.knownCost.toFixed(9)),
-  });
+export function jsonUsage({ usage, spending, iterations }: RunState): JsonUsage {
   return {
-    ...known(usage),
-    byRole: Object.fromEntries(Object.entries(spending).map(([role, own]) => [role, known(own)])),
-    byIteration: iterations.map((iteration) => known(iteration.usage)),
+    ...usage,
+    ...billOf(usage),
+    byRole: Object.fromEntries(
+      Object.entries(spending).map(([role, own]) => [role, { calls: own.calls, ...billOf(own) }]),
+    ),
+    byIteration: iterations.map(({ usage: own }) => {
+      const { evaluatorCalls, failedCalls, reflections } = own;
+      return { evaluatorCalls, failedCalls, reflections, ...billOf(own) };
+    }),
+  };
+}
+
+function billOf({ inputTokens, outputTokens, untalliedCalls, knownCost, unpricedCalls }: Usage): JsonBill {
+  return {
+    ...(untalliedCalls > 0 && inputTokens === 0
+      ? { inputTokens: null, outputTokens: null }
+      : { inputTokens, outputTokens }),
+    cost: unpricedCalls > 0 ? null : Number(knownCost.toFixed(9)),
   };
 }

@@ -1,5 +1,6 @@
 import type { Findings } from "../engine/events";
-import { frontierObjectives, frontierOf } from "../engine/frontier";
+import { frontierObjectives, frontierOf, type Frontier } from "../engine/frontier";
+import { candidateIn } from "../engine/lookup";
 import { leaderOf, scoreOf } from "../engine/ranking";
 import type { Cell, RunState, ScoredCandidate } from "../engine/state";
 import type { RunHeader } from "../runs/journal";
@@ -25,7 +26,10 @@ export interface RunView {
   sealed?: { text: string; canReveal: boolean };
   /** The candidate that the main button reviews, if one differs from the file's text. */
   reviewId?: string;
-  budget: { share: number; used: string; limit: string };
+  actions: Action[];
+  /** The user's hints, and edits that wait their turn. */
+  steering: string[];
+  budget?: { share: number; used: string; limit: string };
   warnings: readonly string[];
   testFaults: string[];
   spending: string[];
@@ -33,6 +37,11 @@ export interface RunView {
   rows: { id: string; label: string }[];
   candidates: CandidateView[];
   iterations: IterationView[];
+}
+
+interface Action {
+  action: "stop" | "pause" | "resume" | "addBudget" | "hint" | "tryMyEdit";
+  label: string;
 }
 
 export interface CandidateView {
@@ -66,10 +75,27 @@ export interface CellView {
   leadsAlone?: boolean;
 }
 
-export function runView(id: string, header: RunHeader, state: RunState, isLive: boolean): RunView {
+/** A long run shows only so many of its latest, beside the seed and the frontier. */
+const MOST_SHOWN = { candidates: 50, iterations: 100 };
+
+/** @param isHere it is live in this window, and so can be steered */
+export function runView(
+  id: string,
+  header: RunHeader,
+  state: RunState,
+  isLive: boolean,
+  isHere = true,
+): RunView {
   const best = leaderOf(state);
   const { status } = state.verdict ?? {};
-  const pool = state.candidates.filter((candidate, index) => index === 0 || candidate.admitted);
+  const frontier = frontierOf(state);
+  const kept = header.staged
+    ? []
+    : state.candidates.filter((candidate, index) => index === 0 || candidate.admitted);
+  const strongest = new Set([...frontier.keys()].slice(0, MOST_SHOWN.candidates));
+  const pool = kept.filter(
+    (one, index) => index === 0 || index >= kept.length - MOST_SHOWN.candidates || strongest.has(one),
+  );
   // With sparse scores most rows of a large dataset are never run.
   const rowIds = state.validationRowIds.filter(
     (rowId) => !state.setup?.sparse || pool.some(({ cells }) => cells.has(rowId)),
@@ -83,41 +109,75 @@ export function runView(id: string, header: RunHeader, state: RunState, isLive: 
     title: only && !second ? labelOf(only) : (header.task ?? only?.file ?? "Run"),
     subtitle: [...models].filter(Boolean).join(", reflecting with "),
     isLive,
-    failed: state.ending?.status === "failed",
+    failed: state.ending?.error !== undefined,
     headline: isLive ? activityText(state) : resultSentence(state),
     outcome: status === "confirmed" || status === "worse" ? status : undefined,
-    scoreNote: scoreNote(state, pool),
+    scoreNote: scoreNote(state, pool, kept.length),
     sealed: sealedView(state, isLive),
-    stopReason: isLive
-      ? undefined
-      : state.ending
-        ? stopSentence(state.ending.stopReason)
-        : "This run has not ended: it was interrupted, or goes on elsewhere.",
+    stopReason: whereItStands(header, state, isLive, isHere),
+    actions: header.staged || (isLive && !isHere) ? [] : actionsFor(state, isLive),
+    steering: [
+      ...state.hints.map((hint) => `Your hint: ${hint}`),
+      ...(state.offers.length > 0
+        ? [
+            `${counted(state.offers.length, "edit")} of yours ${isLive ? "will be tried next" : "is yet to be tried"}.`,
+          ]
+        : []),
+    ],
     reviewId: best && canReview(state, best) ? best.id : undefined,
-    budget: { share: budgetShare(state), used: usageText(state), limit: limitText(state) },
+    budget: header.staged
+      ? undefined
+      : { share: budgetShare(state), used: usageText(state), limit: limitText(state) },
     warnings: state.warnings,
     testFaults: isLive ? [] : testFaults(state),
     spending: spendingLines(state),
     research: state.findings,
     rows: rowIds.map((id) => ({ id, label: labels.get(id) ?? "" })),
-    candidates: candidateViews(state, pool, rowIds, cellView),
-    iterations: state.iterations.map(
-      ({ number, parentId, childId, rowIds, result, reason, reflectionPosition, usage }) => ({
+    candidates: candidateViews(state, frontier, pool, rowIds, cellView),
+    iterations: state.iterations
+      .slice(-MOST_SHOWN.iterations)
+      .map(({ number, parentId, childId, rowIds, result, reason, reflectionPosition, usage }) => ({
         number,
         result: result ?? (isLive ? "running" : "unfinished"),
         reason,
         usage: `${usageText({ usage })}, ${tokensText(usage)}`,
         hasReflection: reflectionPosition !== undefined,
-        sides: state.candidates
-          .filter(({ id }) => id === parentId || id === childId)
+        sides: [parentId, childId]
+          .flatMap((side) => candidateIn(state, side) ?? [])
           .map(({ id, cells }) => ({
             id,
             isChild: id === childId,
             cells: rowIds.map((rowId) => cellView(rowId, cells.get(rowId))),
           })),
-      }),
-    ),
+      })),
   };
+}
+
+function whereItStands(
+  { staged }: RunHeader,
+  { ending }: RunState,
+  isLive: boolean,
+  isHere: boolean,
+): string | undefined {
+  if (staged) return "This result was staged for review. Nothing has been applied.";
+  if (isLive) return isHere ? undefined : "It runs in a terminal or another window.";
+  return stopSentence(ending?.stopReason ?? "interrupted");
+}
+
+function actionsFor({ ending, tests, candidates }: RunState, isLive: boolean): Action[] {
+  if (candidates[1]?.origin === "mix") return isLive ? [{ action: "stop", label: "Stop" }] : [];
+  if (!isLive) {
+    if (ending?.status !== "finished") return [{ action: "resume", label: "Resume" }];
+    return ["budget", "iterations", "time"].includes(ending.stopReason)
+      ? [{ action: "resume", label: "Go on with more budget…" }]
+      : [];
+  }
+  const steering: Action[] = [
+    { action: "hint", label: "Hint…" },
+    { action: "tryMyEdit", label: "Try my edit" },
+    { action: "addBudget", label: "Add budget…" },
+  ];
+  return [{ action: "pause", label: "Pause" }, { action: "stop", label: "Stop" }, ...(tests ? [] : steering)];
 }
 
 type CellViewer = (rowId: string, cell: Cell | undefined) => CellView;
@@ -130,15 +190,16 @@ const ORIGINS = {
   merge: "merged from",
   prune: "pruned from",
   mix: "your mix of hunks, from",
+  user: "your edit of",
 };
 
 function candidateViews(
   state: RunState,
+  frontier: Frontier,
   pool: readonly ScoredCandidate[],
   rowIds: readonly string[],
   cellView: CellViewer,
 ): CandidateView[] {
-  const frontier = frontierOf(state);
   const keysAreRows = frontierObjectives(state).length === 0 || state.setup?.frontier === "hybrid";
   const rowsLed = (keys: readonly number[] = []): string[] =>
     keysAreRows ? keys.flatMap((key) => state.validationRowIds[key] ?? []) : [];
@@ -173,11 +234,16 @@ function candidateViews(
   });
 }
 
-function scoreNote({ noise, validationRowIds }: RunState, pool: readonly ScoredCandidate[]): string {
+function scoreNote(
+  { noise, validationRowIds }: RunState,
+  pool: readonly ScoredCandidate[],
+  kept: number,
+): string {
   const isEstimated = pool.some(
     ({ admitted, cells }) => admitted && validationRowIds.some((rowId) => !cells.has(rowId)),
   );
   const notes = [
+    kept > pool.length && `These are the strongest and the latest of ${kept} candidates.`,
     isEstimated && "≈ is an estimate: on rows that a candidate has not run, its relatives' results stand in.",
     noise !== undefined && "± is how much running the same rows again would move a score.",
   ];

@@ -12,6 +12,9 @@ const STOP_SENTENCES: Record<StopReason, string> = {
   "no-proposals": "Ten proposals in a row were empty, repeated or unusable.",
   scored: "It only scored the mix, and searched nothing.",
   user: "You stopped it.",
+  paused: "You paused it.",
+  outage: "It is paused, and can be resumed.",
+  interrupted: "It was interrupted, and can be resumed.",
   error: "An error ended it.",
 };
 
@@ -35,7 +38,15 @@ export function spendingLines({ spending }: RunState): string[] {
 }
 
 /** What a live run is doing now. */
-export function activityText({ candidates, iterations, tests, leaderId = "", setup }: RunState): string {
+export function activityText({
+  candidates,
+  iterations,
+  tests,
+  leaderId = "",
+  setup,
+  isPausing,
+}: RunState): string {
+  if (isPausing) return "Pausing, once the calls in flight are in";
   if (tests)
     return `Testing ${leaderId} against the seed on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
   if (candidates[1]?.origin === "mix") return "Scoring the mix and the seed";

@@ -11,6 +11,7 @@ const MOST_ROWS_WORTH_ASKING = 2000;
 export function resultSentence(state: RunState): string {
   const [seed, second] = state.candidates;
   if (state.ending?.status === "failed") return `Failed: ${state.ending.error ?? ""}`;
+  if (state.ending?.stopReason === "outage") return `Paused: ${state.ending.error ?? ""}`;
   if (!seed?.admitted) return "No result: the run ended before the seed was scored.";
   if (second?.origin === "mix")
     return `This mix scored ${candidateScoreText(state, second)}, and the seed ${candidateScoreText(state, seed)}. The search saw these inputs, so that confirms nothing.`;
@@ -33,7 +34,9 @@ function rowsNote({ setup, validationRowIds }: RunState): string {
 /** In a few words. A gain is given only if it was confirmed. */
 export function resultInShort(state: RunState): string {
   const { ending } = state;
-  if (ending?.status !== "finished") return ending?.status ?? "failed";
+  if (!ending || ending.stopReason === "interrupted") return "interrupted";
+  if (ending.status !== "finished")
+    return ["paused", "outage"].includes(ending.stopReason) ? "paused" : ending.status;
   if (ending.stopReason === "scored") return "mix scored";
   const { status, gain } = verdictOf(state);
   return status === "confirmed"

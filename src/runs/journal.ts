@@ -1,18 +1,31 @@
-import { closeSync, createReadStream, mkdirSync, openSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  createReadStream,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { timedEventSchema, type RunEvent, type TimedEvent } from "../engine/events";
 import { reduce } from "../engine/reduce";
 import { EMPTY_STATE, type RunState } from "../engine/state";
-import { messageOf, Problem, problemInFile } from "../problem";
+import { messageOf, Outage, Problem, problemInFile } from "../problem";
 import { targetSchema } from "../targets/target";
+import { requireKnownFormat } from "./formats";
+import { lockRun } from "./lock";
 
 const FORMAT = 1;
 export const JOURNAL_FILE = "journal.jsonl";
 const NEWLINE = 0x0a;
+/** Small enough that folding one never holds up the editor. */
+const CHUNK_BYTES = 1 << 18;
 
 const headerSchema = z.object({
+  id: z.uuid().optional(),
   task: z.string().optional(),
   objective: z.string().optional(),
   /** By component. A seed that came from no file has none. */
@@ -25,6 +38,14 @@ const headerSchema = z.object({
     .string()
     .regex(/^[\w-]+\.json$/)
     .optional(),
+  /** A hash of each thing that its scores depend on. */
+  conditions: z.record(z.string(), z.string()).optional(),
+  /** Its models were reached through `--base-url`. */
+  hadBaseUrl: z.boolean().optional(),
+  /** A task that flags gave, if it names no command and no address. */
+  definition: z.unknown().optional(),
+  /** It is a result that awaits review, with the search left out. */
+  staged: z.boolean().optional(),
 });
 
 /** What a run was about. It describes and never directs: nothing in it chooses a command or an endpoint. */
@@ -34,7 +55,7 @@ export type RunHeader = z.infer<typeof headerSchema>;
 export class Journal {
   /** Where each line ends, the header's first, so that one event can be read without the rest. */
   private readonly lineEnds: number[] = [];
-  private descriptor?: number;
+  private writer?: { descriptor: number; unlock: () => void };
 
   private constructor(
     readonly folder: string,
@@ -45,7 +66,7 @@ export class Journal {
     const journal = new Journal(folder, header);
     try {
       mkdirSync(folder, { recursive: true });
-      journal.descriptor = openSync(join(folder, JOURNAL_FILE), "ax");
+      journal.writer = { descriptor: openSync(journal.file, "ax"), unlock: lockRun(folder) };
     } catch (error) {
       const { code, syscall } = error as NodeJS.ErrnoException;
       const cause = code === "EEXIST" && syscall === "open" ? "it already holds a run" : messageOf(error);
@@ -58,39 +79,65 @@ export class Journal {
   static async load(folder: string): Promise<{ journal: Journal; state: RunState }> {
     const file = join(folder, JOURNAL_FILE);
     let journal: Journal | undefined;
-    let state = EMPTY_STATE;
-    try {
-      for await (const line of wholeLines(file)) {
-        const value: unknown = JSON.parse(line.toString());
-        if (journal) state = reduce(state, timedEventSchema.parse(value));
-        journal ??= new Journal(folder, headerOf(value, file));
-        journal.noteLine(line.length + 1);
-      }
-    } catch (error) {
-      if (error instanceof Problem) throw error;
-      if (!(error instanceof SyntaxError || error instanceof z.ZodError))
-        throw problemInFile(file, undefined, messageOf(error));
-      throw problemInFile(file, (journal?.lineEnds.length ?? 0) + 1, "this line of the run is damaged.");
-    }
+    await readLines(file, { start: 0, line: 1 }, (value, bytes) => {
+      requireKnownFormat(value, FORMAT, file, "run");
+      (journal = new Journal(folder, headerSchema.parse(value))).noteLine(bytes);
+      return "enough";
+    });
     if (!journal) throw problemInFile(file, undefined, "the run is empty.");
-    return { journal, state };
+    return { journal, state: await journal.readOn(EMPTY_STATE) };
   }
 
-  /** Synchronous, so that a result which was paid for is in the file before anything else happens. */
+  /** Folds in what has been written since the last reading. `state` must not be used again. */
+  async readOn(state: RunState): Promise<RunState> {
+    await readLines(this.file, { start: this.size, line: this.lineEnds.length + 1 }, (value, bytes) => {
+      state = reduce(state, timedEventSchema.parse(value), true);
+      this.noteLine(bytes);
+    });
+    return state;
+  }
+
+  /** Goes through the events that have been read. */
+  async replay(onEvent: (event: TimedEvent, position: number) => void): Promise<void> {
+    let position = 0;
+    await readLines(this.file, { start: this.lineEnds[0] ?? 0, line: 2 }, (value) => {
+      if (position + 1 >= this.lineEnds.length) return "enough";
+      onEvent(value as TimedEvent, position++);
+      return undefined;
+    });
+  }
+
+  /** Takes a loaded run over for writing, and drops a torn last line. */
+  async reopen(): Promise<void> {
+    const unlock = lockRun(this.folder);
+    try {
+      await readLines(this.file, { start: this.size, line: this.lineEnds.length + 1 }, () => {
+        throw new Problem("input", `The run in ${this.folder} has just gone on elsewhere. Try again.`);
+      });
+      truncateSync(this.file, this.size);
+      this.writer = { descriptor: openSync(this.file, "a"), unlock };
+    } catch (error) {
+      unlock();
+      throw error;
+    }
+  }
+
+  /** Synchronous, so that a result which was paid for is in the file before anything else happens. Throws an `Outage`. */
   append(event: TimedEvent): void {
     this.writeLine(event);
   }
 
   close(): void {
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
-    this.descriptor = undefined;
+    if (this.writer) closeSync(this.writer.descriptor);
+    this.writer?.unlock();
+    this.writer = undefined;
   }
 
   /** The event at a position that the run's state names. */
   async eventAt(position: number): Promise<RunEvent> {
     const [start, end] = this.lineEnds.slice(position, position + 2);
     if (start === undefined || end === undefined) throw new Error(`The run has no event ${position}.`);
-    const file = await open(join(this.folder, JOURNAL_FILE));
+    const file = await open(this.file);
     try {
       const { buffer } = await file.read({ buffer: Buffer.alloc(end - start), position: start });
       return timedEventSchema.parse(JSON.parse(buffer.toString())).event;
@@ -99,37 +146,66 @@ export class Journal {
     }
   }
 
+  private get file(): string {
+    return join(this.folder, JOURNAL_FILE);
+  }
+
+  private get size(): number {
+    return this.lineEnds.at(-1) ?? 0;
+  }
+
   private writeLine(value: object): void {
-    if (this.descriptor === undefined) throw new Error("The journal is closed.");
+    if (!this.writer) throw new Error("The journal is closed.");
     const line = Buffer.from(`${JSON.stringify(value)}\n`);
-    writeFileSync(this.descriptor, line);
+    try {
+      // The lock of a machine that slept may have been taken.
+      if (fstatSync(this.writer.descriptor).size !== this.size)
+        throw new Error("another process has written to it");
+      writeFileSync(this.writer.descriptor, line);
+    } catch (error) {
+      throw new Outage(`The run can't be saved in ${this.folder}: ${messageOf(error)}.`);
+    }
     this.noteLine(line.length);
   }
 
   private noteLine(bytes: number): void {
-    this.lineEnds.push((this.lineEnds.at(-1) ?? 0) + bytes);
+    this.lineEnds.push(this.size + bytes);
   }
 }
 
-function headerOf(value: unknown, file: string): RunHeader {
-  const { format } = z.object({ format: z.number() }).parse(value);
-  if (format > FORMAT)
+/** Leaves out a last line with no line ending: a crash tore it. */
+async function readLines(
+  file: string,
+  { start, line }: { start: number; line: number },
+  onLine: (value: unknown, bytes: number) => "enough" | undefined,
+): Promise<void> {
+  let begun: Buffer[] = [];
+  try {
+    for await (const chunk of createReadStream(file, {
+      start,
+      highWaterMark: CHUNK_BYTES,
+    }) as AsyncIterable<Buffer>) {
+      let from = 0;
+      for (
+        let end = chunk.indexOf(NEWLINE);
+        end >= 0;
+        from = end + 1, end = chunk.indexOf(NEWLINE, from), line++
+      ) {
+        const whole =
+          begun.length > 0 ? Buffer.concat([...begun, chunk.subarray(from, end)]) : chunk.subarray(from, end);
+        begun = [];
+        if (onLine(JSON.parse(whole.toString()), whole.length + 1)) return;
+      }
+      begun.push(chunk.subarray(from));
+    }
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    if (error instanceof SyntaxError || error instanceof z.ZodError)
+      throw problemInFile(file, line, "this line of the run is damaged.");
     throw problemInFile(
       file,
       undefined,
-      `a newer version saved this run (format ${format}). Update to open it.`,
+      (error as NodeJS.ErrnoException).code === "ENOENT" ? "there is no run here." : messageOf(error),
     );
-  return headerSchema.parse(value);
-}
-
-/** Leaves out a last line with no line ending: a crash tore it. */
-async function* wholeLines(file: string): AsyncGenerator<Buffer> {
-  let rest: Buffer = Buffer.alloc(0);
-  for await (const chunk of createReadStream(file, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
-    rest = Buffer.concat([rest, chunk]);
-    for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
-      yield rest.subarray(0, end);
-      rest = rest.subarray(end + 1);
-    }
   }
 }

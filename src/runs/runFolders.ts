@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { mkdir, readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { hashOf } from "../datasets/split";
 import { JOURNAL_FILE } from "./journal";
 
 /** A fresh folder under `.gepa/runs`, named so that runs sort by age. */
@@ -12,21 +13,36 @@ export async function newRunFolder(workspace: string, taskName = "run"): Promise
   return join(runsFolder(workspace), `${time}-${slugOf(taskName)}-${randomBytes(2).toString("hex")}`);
 }
 
-/** `.gepa` keeps itself out of git, but for the splits, which a team must share. */
+/** `.gepa` keeps itself out of git, but for the splits and the staged results, which a team must share. */
 export function makeDataFolder(workspace: string): void {
   mkdirSync(join(workspace, ".gepa"), { recursive: true });
   const ignoreFile = join(workspace, ".gepa", ".gitignore");
-  if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n!splits/\n!splits/*.json\n");
+  if (!existsSync(ignoreFile))
+    writeFileSync(ignoreFile, "*\n!splits/\n!splits/*.json\n!staged/\n!staged/*/\n!staged/*/journal.jsonl\n");
 }
 
 /** Newest first. @param taskName leaves out those that can't be this task's */
 export async function savedRunFolders(workspace: string, taskName?: string): Promise<string[]> {
-  const names = existsSync(runsFolder(workspace)) ? await readdir(runsFolder(workspace)) : [];
+  const folders = await journalsIn(runsFolder(workspace));
+  return folders.filter(
+    (folder) => taskName === undefined || basename(folder).includes(`-${slugOf(taskName)}-`),
+  );
+}
+
+export function stagedFolder(workspace: string, taskName: string): string {
+  return join(workspace, ".gepa", "staged", `${slugOf(taskName.trim())}-${hashOf(taskName).slice(0, 6)}`);
+}
+
+export function stagedFolders(workspace: string): Promise<string[]> {
+  return journalsIn(join(workspace, ".gepa", "staged"));
+}
+
+async function journalsIn(parent: string): Promise<string[]> {
+  const names = existsSync(parent) ? await readdir(parent) : [];
   return names
-    .filter((name) => taskName === undefined || name.includes(`-${slugOf(taskName)}-`))
     .sort()
     .reverse()
-    .map((name) => join(runsFolder(workspace), name))
+    .map((name) => join(parent, name))
     .filter((folder) => existsSync(join(folder, JOURNAL_FILE)));
 }
 

@@ -6,6 +6,7 @@ import { verdictSchema, type Components } from "../engine/events";
 import type { VerdictHistory } from "../engine/ports";
 import { messageOf, Problem, problemInFile } from "../problem";
 import { decodeText } from "../text/decode";
+import { requireKnownFormat } from "./formats";
 import { makeDataFolder } from "./runFolders";
 
 const FORMAT = 1;
@@ -116,13 +117,7 @@ export class SplitFile {
 function parsed(path: string): SavedSplit {
   try {
     const value: unknown = JSON.parse(decodeText(readFileSync(path)));
-    const { format } = z.object({ format: z.number() }).parse(value);
-    if (format > FORMAT)
-      throw problemInFile(
-        path,
-        undefined,
-        `a newer version saved this split (format ${format}). Update to use it.`,
-      );
+    requireKnownFormat(value, FORMAT, path, "split");
     return savedSplitSchema.parse(value);
   } catch (error) {
     if (error instanceof Problem) throw error;

@@ -3,6 +3,8 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { hashOf } from "../datasets/split";
+import type { Components } from "../engine/events";
+import type { LoadedTask } from "./loadTask";
 import type { Task } from "./readSettings";
 import { columnsOf } from "./rowFiles";
 import { outputCommandOf } from "./taskCommands";
@@ -13,6 +15,42 @@ export type Conditions = Record<string, string>;
 
 /** A larger file, such as a model's weights, is known by its size and time. */
 const MOST_BYTES_HASHED = 50e6;
+
+/** What a run's own scores depend on, beside `conditionsOf`. */
+export function inputConditionsOf(
+  { parts, taskRows: { all, sealed } }: LoadedTask,
+  seed: Components,
+): Conditions {
+  const hashOfIds = (rows: readonly { id: string }[]): string =>
+    hashOf(
+      rows
+        .map(({ id }) => id)
+        .sort()
+        .join(),
+    );
+  const files = new Set(all.flatMap(({ file }) => file ?? []));
+  return {
+    "the seed": hashOf(
+      JSON.stringify(Object.entries(seed).map(([name, text]) => [name, text.trim() && text])),
+    ),
+    ...Object.fromEntries(
+      [...files].map((file) => [`the rows of ${file}`, hashOfIds(all.filter((row) => row.file === file))]),
+    ),
+    "which rows are sealed": hashOfIds(sealed),
+    "the strategy": hashOf(JSON.stringify([parts.race, parts.validationRows])),
+  };
+}
+
+/** The names of those that differ. */
+export function changesBetween(earlier: Conditions, now: Conditions): string[] {
+  const changed = [...new Set([...Object.keys(earlier), ...Object.keys(now)])].filter(
+    (name) => earlier[name] !== now[name],
+  );
+  // Changed rows also change which are sealed.
+  return changed.some((name) => name.startsWith("the rows of"))
+    ? changed.filter((name) => name !== "which rows are sealed")
+    : changed;
+}
 
 /** Everything but the seed and the rows. */
 export async function conditionsOf(task: Task, built: TaskEvaluator, folder: string): Promise<Conditions> {

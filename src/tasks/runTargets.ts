@@ -30,6 +30,10 @@ export class RunTargets {
     }
   }
 
+  get all(): Record<string, Target> {
+    return { ...this.targets };
+  }
+
   /** One review for each file. @param read gives a file's text, with `\n` for every line ending */
   async reviews(
     state: RunState,

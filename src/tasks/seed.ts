@@ -77,6 +77,14 @@ export class Seed {
     return new Seed(placed, [...files.values()]);
   }
 
+  /** The same places, with other texts in them. */
+  withTexts(texts: Components): Seed {
+    return new Seed(
+      this.components.map((one) => ({ ...one, text: texts[one.name] ?? one.text })),
+      this.files,
+    );
+  }
+
   get texts(): Components {
     return Object.fromEntries(this.components.map(({ name, text }) => [name, text]));
   }

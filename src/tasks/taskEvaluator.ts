@@ -15,6 +15,7 @@ import { judgesOutput } from "./evaluatorSettings";
 import type { ModelSettings } from "./modelSettings";
 import type { Task, WeightedEvaluator } from "./readSettings";
 import { columnsOf } from "./rowFiles";
+import { Secrets } from "./secrets";
 import type { Seed } from "./seed";
 import type { Surroundings } from "./surroundings";
 import { commandOf, copiesFor, outputCommandOf, TIMEOUT_SECONDS } from "./taskCommands";
@@ -61,7 +62,9 @@ export class TaskEvaluator {
     for (const one of task.evaluators)
       parts.push({ ...one, scorer: await built.scorerOf(one), judgesOutput: judgesOutput(one.settings) });
     const answerer = needsOutput ? await built.answerer() : undefined;
-    built.evaluator = new CombinedEvaluator(parts, answerer, task.objectives);
+    built.evaluator = new Secrets(surroundings.env).evaluator(
+      new CombinedEvaluator(parts, answerer, task.objectives),
+    );
     built.warnings.push(...built.models.flatMap(({ warning }) => warning ?? []));
     return built;
   }

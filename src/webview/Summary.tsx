@@ -17,17 +17,21 @@ export function Summary({ view }: { view: RunView }): JSX.Element {
             Review changes
           </button>
         )}
-        {view.isLive && (
-          <button class="secondary" onClick={() => send({ type: "stop" })}>
-            Stop
+        {view.actions.map(({ action, label }) => (
+          <button key={action} class="secondary" onClick={() => send({ type: "act", action })}>
+            {label}
           </button>
-        )}
+        ))}
       </div>
-      <progress value={budget.share} aria-label="Budget used" />
-      <p class="budget quiet">
-        <span>{budget.used}</span>
-        <span>{budget.limit}</span>
-      </p>
+      {budget && (
+        <>
+          <progress value={budget.share} aria-label="Budget used" />
+          <p class="budget quiet">
+            <span>{budget.used}</span>
+            <span>{budget.limit}</span>
+          </p>
+        </>
+      )}
       {view.stopReason && !view.failed && <p class="quiet">{view.stopReason}</p>}
       {view.sealed && (
         <p class="quiet">
@@ -39,6 +43,11 @@ export function Summary({ view }: { view: RunView }): JSX.Element {
           )}
         </p>
       )}
+      {view.steering.map((line) => (
+        <p key={line} class="quiet">
+          {line}
+        </p>
+      ))}
       {[...view.warnings, ...view.testFaults].map((warning) => (
         <p key={warning} class="warning">
           {warning}

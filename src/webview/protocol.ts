@@ -11,7 +11,10 @@ const subjectSchema = z.union([
 
 export const pageMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
-  z.object({ type: z.literal("stop") }),
+  z.object({
+    type: z.literal("act"),
+    action: z.enum(["stop", "pause", "resume", "addBudget", "hint", "tryMyEdit"]),
+  }),
   z.object({ type: z.literal("reveal") }),
   z.object({ type: z.literal("hideRevealed") }),
   z.object({ type: z.literal("review"), candidateId: z.string() }),

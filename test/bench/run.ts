@@ -1,19 +1,18 @@
 // `npm run bench [-- TABLE... --runs N --first-seed N]`. No real model is called.
 import { Argument, Command } from "commander";
 import { parts, strategies, time } from "./arena/tables";
+import { activation } from "./activation";
 import { calibration } from "./calibration";
 import { engineSpeed } from "./engineSpeed";
+import { faults } from "./faults";
+import { nights } from "./nights";
 import { rowSpeed } from "./rowSpeed";
+import { scale } from "./scale";
 import { targetSpeed } from "./targetSpeed";
 
 const TABLES = {
-  strategies,
-  parts,
-  time,
-  calibration,
-  engine: engineSpeed,
-  targets: targetSpeed,
-  rows: rowSpeed,
+  ...{ strategies, parts, time, calibration, nights, faults, scale },
+  ...{ engine: engineSpeed, targets: targetSpeed, rows: rowSpeed, activation },
 };
 
 const program = new Command("npm run bench --")
@@ -23,6 +22,6 @@ const program = new Command("npm run bench --")
   .parse();
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {
-  console.log(`\n${name}${["targets", "rows"].includes(name) ? "" : " (simulated)"}`);
+  console.log(`\n${name}${["targets", "rows", "activation"].includes(name) ? "" : " (simulated)"}`);
   console.table(await TABLES[name](program.opts()));
 }

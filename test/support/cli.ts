@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { ROOT } from "../../scripts/tools/paths";
@@ -77,7 +77,13 @@ export function useProjects() {
     const optimize = (args: string[], input?: string) =>
       gepa(["optimize", ...models, "--random-seed", "1", ...args], input);
     return {
-      ...{ folder, model, env, gepa, optimize },
+      ...{ folder, model, env, gepa, optimize, cli },
+      write: (file: string, text: string) => writeFileSync(join(folder, file), text),
+      /** Any command that takes --json. */
+      jsonOf: async (args: string[]) => {
+        const { stdout, stderr, exitCode } = await gepa([...args, "--json"]);
+        return { ...JSON.parse(stdout), stderr, exitCode };
+      },
       /** Parsing the whole of standard output shows that it holds exactly one result. */
       json: async (args: string[]) => {
         const { stdout, stderr, exitCode } = await optimize([...args, "--json"]);

@@ -35,6 +35,8 @@ export interface Script extends Partial<Omit<OptimizeOptions, "parts" | "rows">>
   score?: (text: string, row: Row, components: Components) => number | Outcome | Promise<number>;
   revise?: (revision: Revision) => string | Promise<string>;
   reconcile?: (one: string, other: string) => string;
+  /** False for a run too long to keep them. */
+  keepsEvents?: boolean;
   /** What one call reports that it cost. */
   costs?: { task: number; reflection: number };
 }
@@ -79,13 +81,16 @@ export async function runEngine(script: Script) {
       reconcile: async (one, other) => reflection(script.reconcile?.(one, other) ?? other),
       revise: async (revision, { meter }) => {
         const reservation = await meter.reserve("reflection", costs ? undefined : 0);
-        revisions.push(revision);
+        if (script.keepsEvents ?? true) revisions.push(revision);
         const text = await revise(revision);
         reservation.settle({ cost: costs?.reflection ?? 0 });
         return reflection(text);
       },
     },
-    onEvent: ({ event }) => events.push(event),
+    onEvent: (timed, state) => {
+      if (script.keepsEvents ?? true) events.push(timed.event);
+      script.onEvent?.(timed, state);
+    },
   });
   const leader = leaderOf(result.state)!;
   return {
@@ -93,6 +98,8 @@ export async function runEngine(script: Script) {
     events,
     revisions,
     leader,
-    lines: Object.values(leader.components).join("\n").split("\n"),
+    lines: Object.values(leader?.components ?? {})
+      .join("\n")
+      .split("\n"),
   };
 }

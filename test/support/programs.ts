@@ -2,7 +2,13 @@ import { join } from "node:path";
 import which from "which";
 import { installFromConda } from "../../scripts/tools/conda";
 
-const PACKAGES = { python3: "python=3.12", go: "go-nocgo", java: "openjdk=21", rustc: "rust" };
+const PACKAGES = {
+  python3: "python=3.12",
+  go: "go-nocgo",
+  java: "openjdk=21",
+  rustc: "rust",
+  actionlint: "actionlint",
+};
 
 export const PROGRAMS = Object.keys(PACKAGES) as (keyof typeof PACKAGES)[];
 

@@ -1,6 +1,6 @@
-import { Problem } from "../../problem";
+import { Outage, Problem } from "../../problem";
 import { BudgetSpent } from "../budget";
-import type { Candidate, Outcome, Verdict } from "../events";
+import type { Candidate, Outcome, StopReason, Verdict } from "../events";
 import type { VerdictHistory } from "../ports";
 import { shuffled, type Random } from "../random";
 import { leaderOf, scoreIn } from "../ranking";
@@ -13,7 +13,8 @@ export interface TestOptions {
   rows: readonly Row[];
   plannedPairs: number;
   random: Random;
-  history: VerdictHistory | undefined;
+  history?: VerdictHistory;
+  stopReason?: StopReason;
 }
 
 interface Pair {
@@ -26,7 +27,7 @@ interface Pair {
 /** Runs the leader and the seed afresh, once, on rows and repeats that are fixed beforehand. */
 export async function testFinalist(
   search: Search,
-  { rows, plannedPairs, random, history }: TestOptions,
+  { rows, plannedPairs, random, history, stopReason }: TestOptions,
 ): Promise<void> {
   const { state, budget } = search;
   if (leaderOf(state) === state.candidates[0]) return;
@@ -34,18 +35,20 @@ export async function testFinalist(
   const [basis, searchGain] = [state.setup?.basis ?? "inputs", searchGainOf(state)];
   const give = (verdict: Verdict): void => search.emit({ type: "judged", verdict });
 
-  const earlier = history?.earlier(seed.components, leader.components);
+  // A test that was interrupted goes on as the same try, with the rows that were fixed for it.
+  const begun = state.testStart;
+  const earlier = begun ? undefined : history?.earlier(seed.components, leader.components);
   if (earlier) {
     give({ ...earlier, searchGain, repeated: true });
     return;
   }
-  const count = pairsToRun(basis, rows.length, plannedPairs, budget.sureCalls(), state.noise);
+  const count = begun?.pairs ?? pairsToRun(basis, rows.length, plannedPairs, budget.sureCalls(), state.noise);
   if (count === 0) {
     give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
     return;
   }
 
-  const attempt = history?.begin() ?? 1;
+  const attempt = begun?.attempt ?? history?.begin() ?? 1;
   const order = shuffled(rows, random).slice(0, count);
   const pairs = Array.from({ length: count / order.length }, (_, pass) =>
     order.map((row): Pair => ({
@@ -54,7 +57,7 @@ export async function testFinalist(
       outcomes: [],
     })),
   ).flat();
-  search.emit({ type: "testStarted", pairs: count });
+  search.emit({ type: "testStarted", pairs: count, attempt, stopReason });
   try {
     await runPairs(search, [seed, leader], pairs, random);
   } catch (error) {
@@ -74,9 +77,10 @@ async function runPairs(
   random: Random,
 ): Promise<void> {
   const down = new Set<Pair>();
+  let lastLoss: unknown;
+  // Past this many outages nothing can be confirmed, and each one takes long to give up on.
+  const mayStart = (): boolean => down.size <= MOST_LEFT_OUT * pairs.length;
   const run = async (pair: Pair, [side, candidate]: [number, Candidate], isRetry: boolean): Promise<void> => {
-    // Past this many outages nothing can be confirmed, and each one takes long to give up on.
-    const mayStart = (): boolean => down.size <= MOST_LEFT_OUT * pairs.length;
     pair.outcomes[side] = await search.test(candidate, pair.row, mayStart).catch((error: unknown) => {
       // The failure stands. Leaving it out would flatter a side that crashes whenever the budget is tight.
       if (isRetry && error instanceof BudgetSpent) return pair.outcomes[side];
@@ -84,6 +88,7 @@ async function runPairs(
       if (down.size === 0)
         search.emit({ type: "warned", message: `A call of the verdict was lost. ${error.message}` });
       down.add(pair);
+      lastLoss = error;
       return undefined;
     });
   };
@@ -94,6 +99,7 @@ async function runPairs(
   await search.all(calls.map(({ pair, side }) => run(pair, side, false)));
   const failed = calls.filter(({ pair, side }) => pair.outcomes[side[0]]?.status === "failed");
   await search.all(failed.map(({ pair, side }) => run(pair, side, true)));
+  if (!mayStart() && lastLoss instanceof Outage) throw lastLoss;
 }
 
 /** A failure that recurs on one side takes the run's lowest score. Outages and two-sided failures are left out. */

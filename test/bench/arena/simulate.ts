@@ -4,6 +4,8 @@ import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
 import type { TimedEvent } from "../../../src/engine/events";
 import { optimize } from "../../../src/engine/optimize";
 import { partsOf, type Parts, type StrategyName } from "../../../src/engine/parts";
+import type { VerdictHistory } from "../../../src/engine/ports";
+import type { Row } from "../../../src/engine/row";
 import { seededRandom } from "../../../src/engine/random";
 import { bestCandidate, verdictOf } from "../../../src/engine/verdict/judge";
 import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
@@ -23,6 +25,8 @@ export interface Contender {
   budgetTimes?: number;
   /** The median time of a task call. A reflection takes twenty times as long. */
   latencyMs?: number;
+  /** For one of several runs in the same world. */
+  night?: { number: number; world: World; history: (sealed: Row[]) => VerdictHistory };
 }
 
 const CONCURRENCY = 16;
@@ -32,10 +36,10 @@ const TASK_PRICE = 0.001;
 export async function simulate(
   settings: WorldSettings,
   seed: number,
-  { strategy = "default", parts: chosen, budgetTimes = 1, latencyMs = 0 }: Contender = {},
+  { strategy = "default", parts: chosen, budgetTimes = 1, latencyMs = 0, night }: Contender = {},
   onEvent: (event: TimedEvent) => void = () => undefined,
 ) {
-  const world = new World(settings, seed);
+  const world = night?.world ?? new World(settings, seed);
   const parts = { ...partsOf(strategy), ...chosen };
   const all = distinctRows(
     "arena",
@@ -97,7 +101,8 @@ export async function simulate(
       concurrency: CONCURRENCY,
       signal: new AbortController().signal,
       now: Date.now,
-      random: seededRandom(seed),
+      random: seededRandom(seed + 1000 * (night?.number ?? 0)),
+      history: night?.history(sealed),
     },
   });
   if (error) throw error;

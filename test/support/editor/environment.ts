@@ -18,6 +18,7 @@ export async function isolatedEnvironment(overrides: NodeJS.ProcessEnv = {}) {
     /^(OPENAI|OLLAMA|ANTHROPIC|AZURE_OPENAI|GEMINI|OPENROUTER|GEPA)_/i.test(name) ? undefined : value,
   ]);
   const env: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...overrides };
+  Object.assign(env, { CI: overrides.CI, XDG_STATE_HOME: overrides.XDG_STATE_HOME ?? temporaryFolder() });
   env.OLLAMA_HOST ||= `127.0.0.1:${(noOllama.address() as AddressInfo).port}`;
   env.GEPA_USER_SETTINGS ??= join(temporaryFolder({ "settings.json": {} }), "settings.json");
   return { env, close: () => void noOllama.close().closeAllConnections() };

@@ -50,6 +50,11 @@ export class Workbench {
     return this.page.locator(".test-explorer").getByRole("treeitem", { name });
   }
 
+  /** A row of the Runs view. */
+  run(text: Text): Locator {
+    return this.page.getByRole("tree", { name: "GEPA Runs" }).getByRole("treeitem").filter({ hasText: text });
+  }
+
   /** Waits for a question, and picks an answer to it. */
   async choose(question: Text, answer: Text) {
     await this.waitForQuickInput(question);
@@ -170,7 +175,11 @@ export class Workbench {
 
   /** The text of every question and notification that is showing. */
   messages(): Promise<string[]> {
-    return this.quickInput.or(this.notification("")).or(this.dialog()).filter({ visible: true }).allInnerTexts();
+    return this.quickInput
+      .or(this.notification(""))
+      .or(this.dialog())
+      .filter({ visible: true })
+      .allInnerTexts();
   }
 
   dialog(text?: Text): Locator {

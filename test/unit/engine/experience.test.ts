@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Experience } from "../../../src/engine/experience";
+import { newMemory } from "../../../src/engine/memory";
 import { seededRandom } from "../../../src/engine/random";
 
 describe("the kind of edit asked for", () => {
@@ -11,12 +12,12 @@ describe("the kind of edit asked for", () => {
   };
 
   it("starts with the favoured one", () => {
-    assert.equal(rulesIn1000(new Experience("example")), 0);
+    assert.equal(rulesIn1000(new Experience(newMemory(), "example")), 0);
   });
 
   it("comes up less after an unusable reply than after a lost race", () => {
     const [lost, unusable] = (["lost", "unusable"] as const).map((result) => {
-      const experience = new Experience();
+      const experience = new Experience(newMemory());
       experience.noteResult("rule", result);
       return rulesIn1000(experience);
     });

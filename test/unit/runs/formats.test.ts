@@ -29,9 +29,8 @@ describe("format 1", () => {
     const folder = temporaryFolder();
     cpSync(join(SAVED, "rows.csv"), join(folder, "rows.csv"));
     cpSync(join(SAVED, "splits"), join(folder, ".gepa", "splits"), { recursive: true });
-    const evaluator = { type: "command", command: "true" } as const;
     const { sealed, splitFile } = await loadTaskRows(
-      { targets: {}, dataset: "rows.csv", evaluator },
+      { targets: {}, dataset: "rows.csv", evaluators: [] },
       folder,
       true,
     );

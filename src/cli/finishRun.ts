@@ -1,0 +1,83 @@
+import { writeFile } from "node:fs/promises";
+import type { RunResult } from "../engine/optimize";
+import { Problem } from "../problem";
+import { progressLine } from "../reports/progress";
+import { jsonResult } from "../reports/result";
+import { spendingLines, stopSentence, usageText } from "../reports/summary";
+import { testFaults } from "../reports/testFaults";
+import { resultSentence } from "../reports/verdictText";
+import type { Journal } from "../runs/journal";
+import { isFitToStage, stage } from "../runs/staging";
+import type { PreparedRun } from "../tasks/prepareRun";
+import type { Task } from "../tasks/readSettings";
+import { formatOfFile, runReport } from "../tasks/runReport";
+import { EXIT_CODES } from "./exitCodes";
+import type { OptimizeFlags } from "./flags";
+import { printJson, tell } from "./terminal";
+import { checkOutputFile } from "./textFiles";
+
+export function stages({ stage }: OptimizeFlags): boolean {
+  return stage ?? !/^(|0|false)$/i.test(process.env.CI ?? "");
+}
+
+export async function checkOutputs({ output, report = [] }: OptimizeFlags, task: Task): Promise<void> {
+  const inputs = [
+    ...Object.values(task.targets).map(({ file }) => file),
+    task.dataset,
+    task.valset,
+    task.testset,
+  ];
+  if (output !== undefined) await checkOutputFile("--output", output, inputs);
+  for (const file of report) await checkOutputFile("--report", file, inputs);
+}
+
+/** Tells a run's progress, and hands over its result. Returns the exit code. */
+export async function runToEnd(
+  prepared: PreparedRun,
+  folder: string,
+  flags: OptimizeFlags,
+  lineEnding: string,
+): Promise<number> {
+  const { journal, result } = await prepared.start(folder, ({ event }, state) => {
+    const line = progressLine(event, state);
+    if (line) tell(line);
+  });
+  return handOver(await result, journal, flags, lineEnding);
+}
+
+export async function handOver(
+  { state, ending, error }: RunResult,
+  journal: Journal,
+  flags: OptimizeFlags,
+  lineEnding: string,
+): Promise<number> {
+  const { folder: runDir, header } = journal;
+  const mayStage = stages(flags) && Object.keys(header.targets).length > 0 && isFitToStage(state);
+  const staged = mayStage ? stage(process.cwd(), header, state) : null;
+  const result = { ...jsonResult(state, ending), runDir, staged };
+  const lines = [
+    `${stopSentence(ending.stopReason)} Used ${usageText(state)}. The run is saved in ${runDir}`,
+    ...spendingLines(state),
+    ...testFaults(state),
+    staged &&
+      `Staged for review${result.verdict.status === "confirmed" ? "" : ", unconfirmed,"} in ${staged}`,
+    ending.status === "stopped" && `Go on with: gepa resume ${JSON.stringify(runDir)}`,
+    resultSentence(state),
+  ];
+  for (const line of lines) if (line) tell(line);
+
+  // A failed run still hands over what it gained, but doesn't pass the seed off as a result.
+  const hasText = error === undefined || result.verdict.status !== "no-change";
+  const text = hasText ? result.best?.text.replaceAll("\n", lineEnding) : undefined;
+  if (text !== undefined && flags.output !== undefined) await writeFile(flags.output, text);
+  for (const file of flags.report ?? [])
+    await writeFile(file, await runReport({ journal, state }, formatOfFile(file)));
+  if (flags.json) printJson(result);
+  else if (text !== undefined && flags.output === undefined) process.stdout.write(text);
+
+  if (error !== undefined) return EXIT_CODES[error instanceof Problem ? error.kind : "system"];
+  if (ending.status === "stopped") return EXIT_CODES.stopped;
+  return flags.requireConfirmed && result.verdict.status !== "confirmed"
+    ? EXIT_CODES.unconfirmed
+    : EXIT_CODES.finished;
+}

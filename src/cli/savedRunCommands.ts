@@ -1,0 +1,116 @@
+import type { Limits } from "../engine/events";
+import { Problem } from "../problem";
+import { replayJson, replayText } from "../reports/replayText";
+import { jsonResult } from "../reports/result";
+import { activityText, spendingLines, stopSentence, usageText } from "../reports/summary";
+import { testFaults } from "../reports/testFaults";
+import { resultSentence } from "../reports/verdictText";
+import { Journal } from "../runs/journal";
+import { isLocked } from "../runs/lock";
+import { hasWinner, replayRun, type Replay } from "../tasks/replayRun";
+import { prepareResume } from "../tasks/resumeRun";
+import { runReport, type ReportFormat } from "../tasks/runReport";
+import { standingOf } from "../tasks/standing";
+import { decodeText } from "../text/decode";
+import { checkOutputs, handOver, runToEnd, stages } from "./finishRun";
+import type { OptimizeFlags } from "./flags";
+import { openTaskOf, stopSignal } from "./openTask";
+import { readSettingsFiles } from "./settingsFiles";
+import { print, printJson, tell } from "./terminal";
+import { readTargetFile } from "./textFiles";
+
+const LIMITS = [
+  "maxCalls",
+  "maxCost",
+  "maxIterations",
+  "maxMinutes",
+  "targetScore",
+  "patience",
+  "minImprovement",
+] as const;
+
+/** `gepa resume`. Returns the exit code. */
+export async function resumeCommand(
+  folder: string,
+  flags: OptimizeFlags & { keepSeed?: boolean },
+): Promise<number> {
+  const run = await Journal.load(folder);
+  const { journal, state } = run;
+  if (flags.budget ?? flags.dryRun ?? flags.runDir)
+    throw new Problem(
+      "input",
+      "A resumed run takes no --budget, --dry-run or --run-dir. Raise --max-calls, --max-cost or --max-iterations.",
+    );
+  const limits = limitsIn(flags, state.setup?.limits);
+  if (state.ending?.status === "finished" && !limits) {
+    tell("This run has finished. To go on, raise its --max-calls, --max-cost or --max-iterations.");
+    await checkOutputs(flags, { targets: journal.header.targets, evaluators: [] });
+    return handOver({ state, ending: state.ending }, journal, flags, "\n");
+  }
+  const { task, seed, surroundings, lineEnding } = await openTaskOf(journal, flags);
+  await checkOutputs(flags, task);
+  const options = { limits, signal: stopSignal(), keepsSeed: flags.keepSeed, isNightly: stages(flags) };
+  return runToEnd(await prepareResume(run, task, seed, surroundings, options), folder, flags, lineEnding);
+}
+
+/** `gepa show`. */
+export async function showCommand(
+  folder: string,
+  flags: { json?: boolean; format?: ReportFormat },
+): Promise<void> {
+  const run = await Journal.load(folder);
+  const { journal, state } = run;
+  if (flags.format) {
+    process.stdout.write(await runReport(run, flags.format));
+    return;
+  }
+  const read = async (file: string): Promise<string> => decodeText(await readTargetFile(file));
+  const standing = journal.header.staged
+    ? await standingOf(run, await readSettingsFiles(process.cwd(), process.env), process.cwd(), read)
+    : undefined;
+  const isRunning = isLocked(folder);
+  const { ending = { status: "stopped", stopReason: "interrupted" } as const } = state;
+  if (flags.json) {
+    printJson({ ...jsonResult(state, ending), runDir: folder, running: isRunning, standing });
+    return;
+  }
+  const lines = standing
+    ? [`This staged result is ${standing.status === "stale" ? `stale: ${standing.cause}` : standing.status}.`]
+    : [
+        `${isRunning ? `It is running. ${activityText(state)}.` : stopSentence(ending.stopReason)} Used ${usageText(state)}.`,
+      ];
+  print(
+    [
+      ...lines,
+      ...spendingLines(state),
+      ...testFaults(state),
+      ...(isRunning ? [] : [resultSentence(state)]),
+    ].join("\n"),
+  );
+}
+
+/** `gepa replay`. */
+export async function replayCommand(folders: string[], flags: OptimizeFlags): Promise<void> {
+  const signal = stopSignal();
+  const runs = await Promise.all(folders.map((folder) => Journal.load(folder)));
+  // Every task is read first, so that a wrong one is found before anything is spent.
+  const tasks = await Promise.all(
+    runs.map(async ({ journal, state }) => (hasWinner(state) ? openTaskOf(journal, flags) : undefined)),
+  );
+  const replays: Replay[] = [];
+  for (const [at, run] of runs.entries()) {
+    const opened = tasks[at];
+    const options = { signal, limits: limitsIn(flags) };
+    replays.push(
+      opened ? await replayRun(run, opened.task, opened.seed, opened.surroundings, options) : { run },
+    );
+  }
+  if (flags.json) printJson(replayJson(replays));
+  else print(replayText(replays));
+}
+
+/** Those that the flags change. */
+function limitsIn(flags: OptimizeFlags, own: Limits = {}): Limits | undefined {
+  const changed = LIMITS.filter((name) => flags[name] !== undefined && flags[name] !== own[name]);
+  return changed.length > 0 ? Object.fromEntries(changed.map((name) => [name, flags[name]])) : undefined;
+}

@@ -1,0 +1,49 @@
+import type { Basis, Components, Verdict } from "./events";
+import type { Random } from "./random";
+import type { Row } from "./row";
+import { Search, type SearchOptions } from "./search";
+import type { Usage } from "./state";
+import { verdictOf } from "./verdict/judge";
+import { pairsToSetAside } from "./verdict/size";
+import { testFinalist } from "./verdict/testFinalist";
+
+export interface ReplayOptions extends Omit<SearchOptions, "guard" | "onEvent"> {
+  baseline: Components;
+  winner: Components;
+  rows: readonly Row[];
+  basis: Basis;
+  random: Random;
+}
+
+export type Replayed = Pick<Verdict, "gain" | "interval" | "rows"> & { usage: Usage };
+
+/** Measures a past winner against another text as a verdict would. It gives no status: a replay confirms nothing. */
+export async function replay({
+  baseline,
+  winner,
+  rows,
+  basis,
+  random,
+  ...options
+}: ReplayOptions): Promise<Replayed> {
+  const search = new Search({
+    ...options,
+    guard: () => Promise.resolve(undefined),
+    onEvent: () => undefined,
+  });
+  const { limits, evaluator } = options;
+  const setup = {
+    strategy: "replay",
+    frontier: "instance",
+    sparse: false,
+    mode: "generalize",
+    sealedRows: 0,
+  } as const;
+  search.emit({ type: "started", setup: { ...setup, basis, limits, drafted: [], range: evaluator.range } });
+  const seed = search.addCandidate(0, { components: baseline, parents: [], origin: "seed" });
+  const { id } = search.addCandidate(0, { components: winner, parents: [seed.id], origin: "user" });
+  search.emit({ type: "led", candidateId: id });
+  await testFinalist(search, { rows, random, plannedPairs: pairsToSetAside(basis, rows.length, Infinity) });
+  const { gain, interval, rows: count } = verdictOf(search.state);
+  return { gain, interval, rows: count, usage: search.state.usage };
+}

@@ -1,0 +1,58 @@
+import { structuredPatch } from "diff";
+import { leaderOf } from "../engine/ranking";
+import type { RunState } from "../engine/state";
+import type { RunHeader } from "../runs/journal";
+import { labelOf } from "../targets/target";
+import { spendingLines, stopSentence, usageText } from "./summary";
+import { testFaults } from "./testFaults";
+import { resultInShort, resultSentence } from "./verdictText";
+
+/** A pull request's body holds 65,536 characters. */
+const MOST_DIFF_CHARACTERS = 50_000;
+
+/** A run's result, fit for a pull request. It quotes no row. */
+export function markdownReport(header: RunHeader, state: RunState): string {
+  const [[seed], finalist] = [state.candidates, leaderOf(state)];
+  const changed = Object.entries(finalist?.components ?? {}).filter(
+    ([name, text]) => text !== seed?.components[name],
+  );
+  const diffs = changed.map(([name, text]) => {
+    const target = header.targets[name];
+    const diff = diffOf(seed?.components[name] ?? "", text, MOST_DIFF_CHARACTERS / changed.length);
+    return `### ${plain(target ? labelOf(target) : name)}\n\n${fenced(diff)}`;
+  });
+  const facts = [
+    header.taskModel && `Task model: ${header.taskModel}`,
+    `Reflection model: ${header.reflectionModel}`,
+    ...(header.staged ? [] : [`Used ${usageText(state)}.`, ...spendingLines(state)]),
+    state.ending && stopSentence(state.ending.stopReason),
+    ...testFaults(state),
+  ];
+  const parts = [
+    `## ${plain(header.task ?? "Prompt")}: ${plain(resultInShort(state))}`,
+    plain(resultSentence(state)),
+    ...diffs,
+    facts.flatMap((fact) => (fact ? `- ${plain(fact)}` : [])).join("\n"),
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
+
+function diffOf(before: string, after: string, most: number): string {
+  const { hunks } = structuredPatch("", "", `${before.trimEnd()}\n`, `${after.trimEnd()}\n`);
+  const diff = hunks.map(({ lines }) => lines.join("\n")).join("\n@@\n");
+  return diff.length > most ? `${diff.slice(0, most).toWellFormed()}\n@@ The rest is left out.` : diff;
+}
+
+function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}diff\n${text}\n${fence}`;
+}
+
+/** On one line, with no markup. A joiner after @ and # keeps GitHub from calling people and issues. */
+function plain(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/[\\`*_[\]<>|~&$!]|:(?=\/\/)/g, "\\$&")
+    .replace(/[@#]/g, "$&\u2060");
+}

@@ -1,0 +1,54 @@
+import { mean } from "../engine/arithmetic";
+import { verdictOf } from "../engine/verdict/judge";
+import type { Replay } from "../tasks/replayRun";
+import { costText, counted, gainText, isPercentScale, signed } from "./figures";
+
+/** What `gepa replay --json` prints. It is a released interface. */
+export function replayJson(replays: readonly Replay[]): object {
+  return {
+    runs: replays.map(({ run: { journal, state }, replayed }) => {
+      const { status, gain, interval } = verdictOf(state);
+      return { runDir: journal.folder, claimed: { status, gain, interval }, replayed: replayed ?? null };
+    }),
+    sentence: trackRecord(replays),
+  };
+}
+
+export function replayText(replays: readonly Replay[]): string {
+  const lines = replays.map(({ run: { journal, state }, replayed }) => {
+    const name = journal.folder.replace(/^.*[\\/](?=.)/, "");
+    if (!replayed) return `${name}\n  It had no winner.`;
+    const [{ status, gain }, percent] = [verdictOf(state), isPercentScale(state)];
+    const range = replayed.interval
+      ? ` (90% interval ${replayed.interval.map((end) => signed(end, percent)).join(" to ")})`
+      : "";
+    const shown = (one: number | null): string =>
+      one === null ? "nothing measured" : gainText(one, percent);
+    const against =
+      replayed.against === "today" ? "today's text" : "its seed, since today's text is this winner";
+    return [
+      name,
+      `  Claimed:  ${shown(gain)}, ${status}`,
+      `  Replayed: ${shown(replayed.gain)}${range} against ${against}`,
+      `  Used ${counted(replayed.usage.evaluatorCalls, "evaluator call")}, ${costText(replayed.usage)}`,
+    ].join("\n");
+  });
+  return [...lines, trackRecord(replays)].join("\n\n");
+}
+
+function trackRecord(replays: readonly Replay[]): string {
+  const gains = replays.flatMap(({ run: { state }, replayed }) =>
+    typeof replayed?.gain === "number"
+      ? { claimed: verdictOf(state).gain ?? 0, replayed: replayed.gain, state }
+      : [],
+  );
+  if (gains.length === 0) return "No winner was replayed.";
+  const ahead = gains.filter(({ replayed }) => replayed > 0).length;
+  const means = (["claimed", "replayed"] as const).map((side) =>
+    gainText(mean(gains.map((one) => one[side])), true),
+  );
+  const average = gains.every(({ state }) => isPercentScale(state))
+    ? ` On average they claimed ${means[0] ?? ""}, and replayed ${means[1] ?? ""}.`
+    : "";
+  return `${ahead} of ${counted(gains.length, "winner")} came out ahead again.${average} A replay confirms nothing.`;
+}

@@ -1,0 +1,66 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { writeFileSync } from "atomically";
+import type { RunEvent } from "../engine/events";
+import type { RunState } from "../engine/state";
+import { bestCandidate, verdictOf } from "../engine/verdict/judge";
+import { Journal, JOURNAL_FILE, type RunHeader } from "./journal";
+import { makeDataFolder, stagedFolder } from "./runFolders";
+
+/** A result that fresh calls have confirmed, or that leads where the rows are too few for anything to be. */
+export function isFitToStage(state: RunState): boolean {
+  const { status, basis, gain } = verdictOf(state);
+  if (state.ending?.status !== "finished" || bestCandidate(state) === state.candidates[0]) return false;
+  return status === "confirmed" || (basis === "too-few" && (gain ?? 0) > 0);
+}
+
+/**
+ * Saves a result for review, in place of its task's earlier one, and returns its folder.
+ * It is a journal of the seed, the finalist and the verdict. It holds no row, so it may be committed.
+ */
+export function stage(workspace: string, header: RunHeader, state: RunState): string {
+  const {
+    setup,
+    candidates: [seed],
+    updatedAt: at = 0,
+    ending,
+  } = state;
+  const best = bestCandidate(state);
+  if (!setup || !seed || !best || !ending) throw new Error("This run has no result to stage.");
+  const events: RunEvent[] = [
+    { type: "started", setup },
+    ...[seed, best].flatMap(({ id, components, reason }): RunEvent[] => {
+      const descent =
+        id === seed.id
+          ? { parents: [], origin: "seed" as const }
+          : { parents: [seed.id], origin: "reflection" as const };
+      return [
+        { type: "proposed", iteration: 0, candidate: { id, components, reason, ...descent } },
+        { type: "admitted", candidateId: id },
+      ];
+    }),
+    { type: "led", candidateId: best.id },
+    { type: "judged", verdict: verdictOf(state) },
+    { type: "ended", ending },
+  ];
+
+  const scratch = mkdtempSync(join(tmpdir(), "gepa-"));
+  try {
+    const journal = Journal.create(scratch, { ...header, staged: true });
+    for (const event of events) journal.append({ at, event });
+    journal.close();
+    makeDataFolder(workspace);
+    const folder = stagedFolder(
+      workspace,
+      header.task ??
+        Object.values(header.targets)
+          .map(({ file, name = "" }) => `${file} ${name}`)
+          .join(" "),
+    );
+    writeFileSync(join(folder, JOURNAL_FILE), readFileSync(join(scratch, JOURNAL_FILE)));
+    return folder;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,61 @@
+import { sameText } from "../engine/edits";
+import type { Limits } from "../engine/events";
+import { testedRows } from "../engine/optimize";
+import { seededRandom } from "../engine/random";
+import { replay, type Replayed } from "../engine/replay";
+import type { RunState } from "../engine/state";
+import { bestCandidate } from "../engine/verdict/judge";
+import { Problem } from "../problem";
+import { loadTask } from "./loadTask";
+import type { Task } from "./readSettings";
+import type { SavedRun } from "./resumeRun";
+import type { Seed } from "./seed";
+import type { Surroundings } from "./surroundings";
+
+export interface Replay {
+  run: SavedRun;
+  /** Undefined if the run had no winner. */
+  replayed?: Replayed & { against: "today" | "seed" };
+}
+
+export function hasWinner(state: RunState): boolean {
+  return state.verdict !== undefined && bestCandidate(state) !== state.candidates[0];
+}
+
+/** Scores a run's winner against today's text, or against the run's seed where today's text is that winner. */
+export async function replayRun(
+  run: SavedRun,
+  task: Task,
+  today: Seed,
+  surroundings: Surroundings,
+  options: { signal: AbortSignal; limits?: Limits },
+): Promise<Replay> {
+  const { state, journal } = run;
+  const [seed, winner] = [state.candidates[0], bestCandidate(state)];
+  if (!seed || !winner || !hasWinner(state)) return { run };
+  if (Object.keys(winner.components).join() !== Object.keys(today.texts).join())
+    throw new Problem("input", `The task has other targets now than it had in ${journal.folder}.`);
+  const isBlank = Object.values(today.texts).join("").trim() === "";
+  const against = isBlank || sameText(winner.components, today.texts) ? "seed" : "today";
+  const baseline = against === "seed" ? seed.components : today.texts;
+
+  const { built, taskRows, limits } = await loadTask(task, today.withTexts(baseline), surroundings);
+  await built.checkModels(options.signal);
+  taskRows.saveSplit();
+  try {
+    const replayed = await replay({
+      ...{ baseline, winner: winner.components, rows: testedRows(taskRows), basis: taskRows.rows.basis },
+      ...{
+        evaluator: built.evaluator,
+        concurrency: built.concurrency,
+        signal: options.signal,
+        now: Date.now,
+      },
+      limits: options.limits ?? { maxCost: limits.maxCost },
+      random: seededRandom(journal.header.randomSeed),
+    });
+    return { run, replayed: { ...replayed, against } };
+  } finally {
+    await built.close();
+  }
+}

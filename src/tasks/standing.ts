@@ -1,0 +1,42 @@
+import { resolve } from "node:path";
+import { sameText } from "../engine/edits";
+import { bestCandidate } from "../engine/verdict/judge";
+import { isInside } from "../paths";
+import { Problem } from "../problem";
+import { defaultModels, entriesOf, readTask, type RawSettings } from "./readSettings";
+import { hasOtherSeed, type SavedRun } from "./resumeRun";
+import { Seed } from "./seed";
+
+/** What has become of a staged result. */
+export type Standing = { status: "waiting" | "accepted" } | { status: "stale"; cause: string };
+
+/** @param read gives a file's text, with `\n` for every line ending */
+export async function standingOf(
+  { journal: { header }, state }: SavedRun,
+  settings: RawSettings,
+  folder: string,
+  read: (file: string) => Promise<string>,
+): Promise<Standing> {
+  try {
+    const isNamed = header.task !== undefined && entriesOf(settings, "gepa.tasks").has(header.task);
+    const task = isNamed ? readTask(settings, header.task ?? "", process.env) : undefined;
+    const targets = task?.targets ?? header.targets;
+    if (Object.values(targets).some(({ file }) => !isInside(folder, resolve(folder, file))))
+      return { status: "stale", cause: "its prompt is outside the workspace" };
+    const today = await Seed.load(targets, read);
+    if (sameText(bestCandidate(state)?.components ?? {}, today.texts)) return { status: "accepted" };
+    if (hasOtherSeed(state, today)) return { status: "stale", cause: "its prompt has changed" };
+
+    const { taskModel } = task ?? defaultModels(settings, process.env);
+    const name = typeof taskModel === "object" ? taskModel.name : taskModel;
+    // With --base-url, a name has no provider before it.
+    const isSame =
+      name === header.taskModel || (header.hadBaseUrl && name?.endsWith(`/${header.taskModel ?? ""}`));
+    return name === undefined || header.taskModel === undefined || isSame
+      ? { status: "waiting" }
+      : { status: "stale", cause: `it was made for ${header.taskModel}, and the task model is now ${name}` };
+  } catch (error) {
+    if (error instanceof Problem) return { status: "stale", cause: "its prompt can't be found" };
+    throw error;
+  }
+}

@@ -1,0 +1,14 @@
+import assert from "node:assert/strict";
+import { execa } from "execa";
+import { ROOT } from "../../scripts/tools/paths";
+import { findProgram } from "../support/programs";
+
+describe("the nightly workflow of the docs", () => {
+  it("passes actionlint", async () => {
+    const { stdout, exitCode } = await execa(await findProgram("actionlint"), ["docs/nightly.yml"], {
+      cwd: ROOT,
+      reject: false,
+    });
+    assert.deepEqual([stdout, exitCode], ["", 0]);
+  });
+});

@@ -1,0 +1,159 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { after, before, describe, it } from "mocha";
+import { ROOT } from "../../scripts/tools/paths";
+import { parcelRows } from "../support/cli";
+import { isolatedEnvironment } from "../support/editor/environment";
+import { launchEditor, type Editor } from "../support/editor/launch";
+import { LEARNED_RULE, SEED } from "../support/parcels";
+import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel";
+import { until } from "../support/until";
+
+const HINT = "Think of the urgent ones.";
+
+describe("runs that are kept and steered:", () => {
+  let model: ScriptedModel;
+  let editor: Editor;
+  /** Reflections wait here until a test lets one go. */
+  const waiting: ((reply: string | undefined) => void)[] = [];
+  const nextReflection = () => until(() => (assert.ok(waiting.length > 0), waiting.shift()!));
+  const useless = (number: number) => `<proposal>${SEED}Be quick ${number}.</proposal>`;
+  const button = (name: string) => editor.workbench.panel().getByRole("button", { name, exact: true });
+  const shows = (text: string | RegExp) => editor.workbench.panel().getByText(text).first().waitFor();
+  const onDisk = (file: string) => readFileSync(join(editor.workspace, file), "utf8");
+
+  before(async () => {
+    model = await startScriptedModel({
+      reply: ({ model }) => (model === "reflect" ? new Promise((reply) => waiting.push(reply)) : undefined),
+    });
+    const task = (target: string) => ({
+      target,
+      dataset: "rows.json",
+      evaluator: "labels",
+      concurrency: 1,
+      budget: { maxIterations: 3 },
+    });
+    const settings = {
+      ...{ "gepa.taskModel": "ollama/task", "gepa.reflectionModel": "ollama/reflect" },
+      "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
+      "gepa.tasks": { parcels: task("prompt.md"), nightly: task("night.md") },
+    };
+    editor = await launchEditor({
+      workspace: {
+        "prompt.md": SEED,
+        "night.md": `${SEED}At night.\n`,
+        "rows.json": parcelRows(60),
+        ".vscode/settings.json": settings,
+      },
+      env: { OLLAMA_HOST: model.host },
+    });
+  });
+  after(() => Promise.all([editor.close(), model.close()]));
+
+  it("a run that a reload cut short is offered, and goes on with nothing paid twice", async () => {
+    const { workbench } = editor;
+    await workbench.openFile("prompt.md");
+    await workbench.runCommand("GEPA: Optimize this prompt");
+    await nextReflection();
+    const { length } = model.requests;
+    await workbench.reload();
+    await workbench.notificationButton("The run of parcels was interrupted", "Resume").click();
+    await until(() => assert.equal(waiting.length, 1));
+    assert.equal(model.requests.length, length + 1);
+  });
+
+  it("it takes a hint and more budget, and pauses once the call in flight is in", async () => {
+    const { workbench } = editor;
+    await button("Hint…").click();
+    await workbench.reply("A hint for the reflection model", HINT);
+    await shows(`Your hint: ${HINT}`);
+    await button("Add budget…").click();
+    await workbench.reply("How many more iterations?", "2");
+    await shows("at most 5 iterations");
+    await workbench.screenshot("steering");
+    (await nextReflection())(useless(1));
+    const second = await nextReflection();
+    assert.ok(model.requests.at(-1)!.messages[0].content.includes(HINT));
+    await button("Pause").click();
+    await shows(/^Pausing/);
+    second(useless(2));
+    await shows("You paused it.");
+    await shows(/2 reflections/);
+  });
+
+  it("after an edit it goes on from its own seed, and tries the edit as a candidate", async () => {
+    const { workbench, page } = editor;
+    await workbench.openFile("prompt.md");
+    await page.keyboard.press("ControlOrMeta+End");
+    await page.keyboard.insertText(LEARNED_RULE);
+    await button("Resume").click();
+    await workbench.dialogButton("Go On").click();
+    const third = await nextReflection();
+    await button("Try my edit").click();
+    await shows("1 edit of yours will be tried next.");
+    third(useless(3));
+    await shows(/^Better: \+50 points/);
+    await shows("leader, your edit of c0");
+    await workbench.runCommand("File: Revert File");
+  });
+
+  it("a terminal's run shows live, and its staged result awaits review", async () => {
+    const { workbench, workspace: cwd } = editor;
+    const { env, close } = await isolatedEnvironment({ OLLAMA_HOST: model.host, CI: "true" });
+    const terminal = execa(process.execPath, [join(ROOT, "dist/cli.js"), "optimize", "--task", "nightly"], {
+      cwd,
+      env,
+    });
+    const reply = await nextReflection();
+    await workbench.runCommand("Explorer: Focus on GEPA Runs View");
+    await workbench.run(/^running/).click();
+    await shows("It runs in a terminal or another window.");
+    reply(undefined);
+    await terminal.finally(close);
+    await shows(/^Better: \+50 points/);
+    await workbench.run(/^Awaiting review/).waitFor();
+    await workbench.run(/^nightly.*confirmed/).click();
+    await shows("This result was staged for review.");
+    await workbench.screenshot("runs");
+  });
+
+  it("a winner is replayed", async () => {
+    const { workbench } = editor;
+    await workbench.run(/^nightly.*confirmed/).click({ button: "right" });
+    await workbench.chooseMenuItem("Replay");
+    await workbench.report(/Claimed:.*50.points.*Replayed:.*50.points/).waitFor();
+  });
+
+  it("a staged result that is accepted no longer awaits review", async () => {
+    const { workbench } = editor;
+    await workbench.run(/^nightly.*confirmed/).click();
+    await button("Review changes").click();
+    await workbench.codeLens("Accept All").click();
+    await workbench.tab("(review").first().waitFor({ state: "hidden" });
+    await workbench.runCommand("File: Save All Files");
+    await workbench.run(/^Awaiting review/).waitFor({ state: "hidden" });
+    assert.ok(onDisk("night.md").includes(LEARNED_RULE));
+  });
+
+  it("a run is exported and deleted", async () => {
+    const { workbench, workspace } = editor;
+    const newest = readdirSync(join(workspace, ".gepa/runs")).sort().at(-1)!;
+    const menu = async (item: string) => {
+      await workbench
+        .run(/^confirmed/)
+        .first()
+        .click({ button: "right" });
+      await workbench.chooseMenuItem(item);
+    };
+    await menu("Export");
+    await workbench.choose("Export as what?", "Markdown");
+    await workbench.waitForQuickInput("Save As");
+    await workbench.quickInput.getByRole("button", { name: "OK" }).click();
+    await until(() => assert.match(onDisk(`${newest}.md`), /^## nightly: confirmed/));
+    await menu("Delete");
+    await workbench.dialogButton("Delete").click();
+    await until(() => assert.equal(existsSync(join(workspace, ".gepa/runs", newest)), false));
+  });
+});

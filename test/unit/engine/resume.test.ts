@@ -1,0 +1,173 @@
+import assert from "node:assert/strict";
+import type { TimedEvent } from "../../../src/engine/events";
+import type { Memory } from "../../../src/engine/memory";
+import { Past } from "../../../src/engine/past";
+import type { Controls } from "../../../src/engine/ports";
+import { reduce } from "../../../src/engine/reduce";
+import { EMPTY_STATE, type RunState } from "../../../src/engine/state";
+import { Outage } from "../../../src/problem";
+import { uniform } from "../../bench/arena/chance";
+import { knowsTopic, learnOne, rowsOn, runEngine, type Script } from "../../support/engine";
+
+const TASK: Script = {
+  ...{ rows: rowsOn("abcdefghijkl", 4), sealed: rowsOn("abcdef", 2, "sealed"), limits: { maxCalls: 220 } },
+  score: (text, row) => Number(uniform(text, row.id) < (knowsTopic(text, row) ? 0.9 : 0.2)),
+  revise: (revision) =>
+    `${learnOne(revision)}\nnote ${Math.floor(9 * uniform(JSON.stringify(revision.parent)))}`,
+};
+
+/** Runs a script, and keeps what a crash at any moment would have left on disk. */
+async function recorded(script: Script, earlier: TimedEvent[] = [], memory?: Memory) {
+  const [journal, memories] = [[...earlier], [] as { at: number; json: string }[]];
+  const past = earlier.length > 0 ? new Past(folded(earlier), memory) : undefined;
+  earlier.forEach((event, position) => past!.add(event, position));
+  const paid = { calls: 0, reflections: 0 };
+  const run = await runEngine({
+    ...script,
+    past,
+    score: (...call) => (paid.calls++, script.score!(...call)),
+    revise: (revision) => (paid.reflections++, script.revise!(revision)),
+    onEvent: (event) => void journal.push(event),
+    onMemory: (one) => memories.push({ at: journal.length, json: JSON.stringify(one) }),
+  });
+  const resumeAt = (cut: number, more: Script = {}, hasMemory = true) => {
+    const ended = folded(journal.slice(0, cut)).iterations.filter(({ result }) => result).length;
+    const fitting = memories
+      .filter(({ at }) => at <= cut)
+      .map(({ json }) => JSON.parse(json))
+      .findLast((one) => one.ended === ended);
+    return recorded({ ...script, ...more }, journal.slice(0, cut), hasMemory ? fitting : undefined);
+  };
+  return { ...run, journal, paid, resumeAt };
+}
+
+const folded = (events: TimedEvent[]) =>
+  events.reduce((state, event) => reduce(state, event, true), EMPTY_STATE);
+const cutsOf = ({ length }: unknown[], step: number) =>
+  Array.from({ length: Math.floor((length - 2) / step) }, (_, n) => 1 + n * step);
+const gist = ({ candidates, iterations, leaderId, verdict, usage }: RunState) => ({
+  ...{ leaderId, verdict, calls: usage.evaluatorCalls, reflections: usage.reflections },
+  candidates: candidates.map(({ id, components, admitted, cells }) => [
+    id,
+    components,
+    admitted,
+    [...cells].map(([row, { total, scored }]) => [row, total, scored]),
+  ]),
+  iterations: iterations.map(({ parentId, rowIds, reason }) => [parentId, rowIds, reason]),
+});
+
+describe("a resumed run", function () {
+  this.timeout(60_000);
+
+  for (const strategy of ["default", "reference"] as const) {
+    it(`of the ${strategy} strategy ends exactly as it would have, wherever it was cut, and pays for nothing twice`, async () => {
+      const whole = await recorded({
+        ...TASK,
+        strategy,
+        limits: { maxCalls: strategy === "default" ? 220 : 400 },
+      });
+      assert.ok(whole.state.verdict && whole.state.iterations.length > 3);
+      for (const cut of cutsOf(whole.journal, 11)) {
+        const { usage } = folded(whole.journal.slice(0, cut));
+        const { state, paid, journal, ending } = await whole.resumeAt(cut);
+        assert.deepEqual([gist(state), ending], [gist(whole.state), whole.ending], `cut at ${cut}`);
+        assert.deepEqual(paid, {
+          calls: whole.paid.calls - usage.evaluatorCalls,
+          reflections: whole.paid.reflections - usage.reflections,
+        });
+        assert.deepEqual(folded(journal), state);
+      }
+    });
+  }
+
+  for (const hasMemory of [true, false]) {
+    it(`with proposals in flight, and ${hasMemory ? "its" : "no"} memory, keeps every result and its limit`, async () => {
+      const later = async <T>(value: T, turns: number) => {
+        for (let turn = 0; turn < turns; turn++) await new Promise(setImmediate);
+        return value;
+      };
+      const whole = await recorded({
+        ...{ ...TASK, concurrency: 8, parts: { proposalsInFlight: 3 } },
+        score: (...call) => later(TASK.score!(...call) as number, 3 * uniform(call[1].id)),
+        revise: (revision) => later(TASK.revise!(revision) as string, 5),
+      });
+      for (const cut of cutsOf(whole.journal, 17)) {
+        const { usage } = folded(whole.journal.slice(0, cut));
+        const { state, paid, journal, ending, error } = await whole.resumeAt(cut, {}, hasMemory);
+        assert.equal(ending.status, "finished", `cut at ${cut}: ${error}`);
+        assert.ok(state.usage.evaluatorCalls <= 220 && state.iterations.every(({ result }) => result));
+        assert.equal(state.usage.evaluatorCalls, usage.evaluatorCalls + paid.calls);
+        const asked = journal.flatMap(({ event }) =>
+          event.type === "reflected" ? `${event.iteration} ${event.subject}` : [],
+        );
+        assert.equal(new Set(asked).size, asked.length, `cut at ${cut}`);
+        assert.deepEqual(folded(journal), state);
+      }
+    });
+  }
+
+  it("goes on from a finished one with more budget, and its verdict is the next try", async () => {
+    let tries = 0;
+    const history = { count: 0, earlier: () => undefined, begin: () => ++tries, record: () => undefined };
+    const first = await recorded({ ...TASK, history });
+    const { state } = await first.resumeAt(first.journal.length, { newLimits: { maxCalls: 500 } });
+    assert.ok(state.iterations.length > first.state.iterations.length && state.usage.evaluatorCalls <= 500);
+    assert.deepEqual([first.state.verdict!.attempt, state.verdict!.attempt], [1, 2]);
+  });
+
+  for (const at of [5, 90, -10]) {
+    it(`loses nothing to an outage at call ${at < 0 ? `${-at} from the end` : at}`, async () => {
+      const whole = await recorded(TASK);
+      let calls = at < 0 ? -whole.paid.calls : 0;
+      const score: Script["score"] = (...call) =>
+        ++calls >= at ? Promise.reject(new Outage("No credit.")) : TASK.score!(...call);
+      const paused = await recorded({ ...TASK, score });
+      assert.deepEqual([paused.ending.stopReason, paused.state.usage.failedCalls], ["outage", 0]);
+      assert.deepEqual(gist((await paused.resumeAt(paused.journal.length, TASK)).state), gist(whole.state));
+    });
+  }
+});
+
+describe("a run that is steered", () => {
+  const steered = (steer: (controls: Controls) => void, more: Script = {}) => {
+    let [controls, calls] = [undefined as unknown as Controls, 0];
+    const score: Script["score"] = async (text, row) => {
+      if (++calls === 30) steer(controls);
+      await new Promise(setImmediate);
+      return knowsTopic(text, row);
+    };
+    return recorded({ ...TASK, revise: learnOne, ...more, score, onControls: (given) => (controls = given) });
+  };
+
+  it("pauses without wasting the calls in flight", async () => {
+    const { ending, state, paid, events } = await steered((controls) => controls.pause(), { concurrency: 4 });
+    assert.deepEqual(
+      [ending.stopReason, events.filter(({ type }) => type === "evaluated").length],
+      ["paused", paid.calls],
+    );
+    assert.ok(paid.calls < 35 && state.usage.evaluatorCalls === paid.calls);
+  });
+
+  it("spends an added budget", async () => {
+    const { state } = await steered((controls) => controls.setLimits({ maxCalls: 150 }), {
+      limits: { maxCalls: 80 },
+    });
+    assert.ok(state.usage.evaluatorCalls > 100 && state.usage.evaluatorCalls <= 150);
+  });
+
+  it("shows a hint to every later reflection", async () => {
+    const { revisions } = await steered((controls) => controls.hint("Try k."));
+    assert.deepEqual([revisions[0].hints, revisions.at(-1)!.hints], [[], ["Try k."]]);
+  });
+
+  it("races the user's edit, and takes no steering once the search is over", async () => {
+    const prompt = ["seed", ...[..."abcdefghijkl"].map((topic) => `know ${topic}`)].join("\n");
+    let kept!: Controls;
+    const { state, lines } = await steered((controls) => (kept = controls).offer({ prompt }));
+    assert.deepEqual(
+      [state.candidates.filter(({ origin }) => origin === "user").length, new Set(lines).size],
+      [1, 13],
+    );
+    assert.equal(kept.hint("Too late."), false);
+  });
+});
