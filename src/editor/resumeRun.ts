@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { usageText } from "../reports/summary";
+import { isLocked } from "../runs/lock";
 import { savedRunFolders } from "../runs/runFolders";
 import { hasOtherSeed, prepareResume, type SavedRun } from "../tasks/resumeRun";
 import { savedTask } from "../tasks/savedTask";
@@ -14,6 +16,8 @@ import { choose } from "./setup/questions";
 import { askLimits } from "./steerRun";
 import { surroundingsOf } from "./surroundings";
 import { folderOf, readInFolder } from "./workspace";
+
+const CLOSING_SECONDS = 15;
 
 /** "Resume": goes on with a saved run, whoever began it. A finished one needs more budget. */
 export function resumeRun(runFolder: string, services: Services): Promise<string> {
@@ -68,7 +72,10 @@ export async function readySavedTask(
 export async function offerInterrupted({ library, memory }: Services): Promise<void> {
   for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
     const [folder] = await savedRunFolders(uri.fsPath);
-    if (folder === undefined || (await library.summaryOf(folder)).phase !== "interrupted") continue;
+    if (folder === undefined) continue;
+    // After a reload, the window that was closed may take a moment to let go.
+    for (let seconds = 0; seconds < CLOSING_SECONDS && isLocked(folder); seconds++) await sleep(1000);
+    if ((await library.summaryOf(folder)).phase !== "interrupted") continue;
     const { journal, state } = await library.open(folder);
     const [key, mark] = [`offered ${uri.toString()}`, `${folder} ${state.events}`];
     if (memory.get(key) === mark) continue;

@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { Problem } from "../problem";
 import { budgetShare } from "../reports/summary";
@@ -71,7 +72,7 @@ export class RunLibrary implements vscode.Disposable {
     const { folder } = run.journal;
     this.followed.set(folder, run);
     while (run.isLive && !this.isDisposed) {
-      await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
+      await sleep(FOLLOW_MS);
       const [isLive, { events }] = [isLocked(folder), run.state];
       const state = await run.journal.readOn(run.state).catch(() => undefined);
       Object.assign(run, { state: state ?? run.state, isLive: isLive && state !== undefined });

@@ -7,6 +7,11 @@ import type { Cell, RunState, ScoredCandidate } from "./state";
 
 /** What has been worked out for one state. A state never changes, so nothing here goes stale. */
 const memos = new WeakMap<RunState, Map<string, Float64Array>>();
+/** And for one candidate, by objective. That holds from state to state while all that it came from is the same. */
+const lasting = new WeakMap<
+  ScoredCandidate,
+  Map<string | undefined, { from: unknown[]; scores: Float64Array }>
+>();
 const columnMaps = new WeakMap<readonly string[], ReadonlyMap<string, number>>();
 
 /**
@@ -22,19 +27,20 @@ export function rowScores(state: RunState, id: string, objective?: string): Floa
   if (remembered) return remembered;
 
   const columns = columnsOf(state.validationRowIds);
-  const parentId = state.setup?.sparse ? candidate?.parents[0] : undefined;
-  const scores =
-    parentId === undefined
-      ? new Float64Array(columns.size).fill(NaN)
-      : rowScores(state, parentId, objective).slice();
-  for (const [rowId, cell] of !candidate
-    ? []
-    : state.setup?.sparse
-      ? ownAndLent(candidate, state)
-      : candidate.cells) {
-    const column = columns.get(rowId);
-    const score = objective === undefined ? scoreOf(cell) : cell.objectives?.[objective];
-    if (column !== undefined) scores[column] = score ?? -Infinity;
+  if (!candidate) return new Float64Array(columns.size).fill(NaN);
+  const [parentId, lenderId] = state.setup?.sparse ? candidate.parents : [];
+  const inherited = parentId === undefined ? undefined : rowScores(state, parentId, objective);
+  const from = [columns, inherited, lenderId && rowScores(state, lenderId, objective)];
+  const earlier = lasting.get(candidate)?.get(objective);
+  let scores = earlier?.from.every((part, at) => part === from[at]) ? earlier.scores : undefined;
+  if (!scores) {
+    scores = inherited?.slice() ?? new Float64Array(columns.size).fill(NaN);
+    for (const [rowId, cell] of state.setup?.sparse ? ownAndLent(candidate, state) : candidate.cells) {
+      const column = columns.get(rowId);
+      const score = objective === undefined ? scoreOf(cell) : cell.objectives?.[objective];
+      if (column !== undefined) scores[column] = score ?? -Infinity;
+    }
+    lasting.set(candidate, new Map(lasting.get(candidate)).set(objective, { from, scores }));
   }
   known.set(key, scores);
   return scores;

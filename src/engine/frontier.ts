@@ -8,6 +8,9 @@ import type { RunState, ScoredCandidate } from "./state";
  */
 export type Frontier = Map<ScoredCandidate, number[]>;
 
+/** Past this many, the oldest leave the pool, so that an iteration of a long run takes no longer than an early one. */
+const MOST_IN_POOL = 500;
+
 /** GEPA's frontier is a cover of the keys: from the weakest upward, drop whoever leads none that others don't. */
 export function frontierOf(state: RunState, pool = strongestFirst(state)): Frontier {
   const profiles = pool.map(profiler(state));
@@ -48,6 +51,7 @@ export function strongestFirst(state: RunState): ScoredCandidate[] {
       : (estimatedScore(state, candidate) ?? -Number.MAX_VALUE);
   return state.candidates
     .filter(({ admitted }) => admitted)
+    .filter(({ id }, at, { length }) => at >= length - MOST_IN_POOL || id === state.leaderId)
     .map((candidate) => ({ candidate, strength: strength(candidate) }))
     .sort((one, other) => other.strength - one.strength)
     .map(({ candidate }) => candidate);
@@ -57,7 +61,7 @@ export function strongestFirst(state: RunState): ScoredCandidate[] {
 export function frontierObjectives({ setup, candidates }: RunState): string[] {
   if (setup?.frontier === "instance") return [];
   const names = new Set<string>();
-  for (const { cells } of candidates)
+  for (const { cells } of candidates.slice(-MOST_IN_POOL))
     for (const { objectives } of cells.values()) for (const name in objectives) names.add(name);
   return [...names];
 }

@@ -146,7 +146,8 @@ async function searchWithinBudget(search: Search, options: OptimizeOptions): Pro
       );
       if (warning) search.emit(warning);
     }
-    checkpoint();
+    // Writing it again at once would risk the only copy.
+    if (opens || newLimits) checkpoint();
     return ended(await evolve(evolution, options.concurrency, checkpoint));
   } catch (error) {
     if (!(error instanceof BudgetSpent)) throw error;

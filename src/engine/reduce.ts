@@ -1,25 +1,38 @@
 import type { EventOf, TimedEvent } from "./events";
-import { indexOfCandidate } from "./lookup";
+import { candidateIn, indexOfCandidate } from "./lookup";
 import { fieldsOf } from "./row";
-import { NO_USAGE, type Iteration, type RunState, type ScoredCandidate, type Usage } from "./state";
+import {
+  EMPTY_STATE,
+  NO_USAGE,
+  type Cell,
+  type Iteration,
+  type RunState,
+  type ScoredCandidate,
+  type Usage,
+} from "./state";
 
 const LABEL_LENGTH = 120;
 const MOST_WARNINGS = 20;
 
 /**
  * A resumed run tells again how an unfinished step began, so such events change nothing the second time.
- * @param isLastUse nobody will read `state` again, so its lists may be changed in place. That makes a long journal quick to load.
+ * @param isLastUse nobody will read `state` again, so it may be changed in place. That makes a long journal quick to load.
  */
 export function reduce(state: RunState, timed: TimedEvent, isLastUse = false): RunState {
-  const changes = new Step(state, isLastUse).changesOf(timed);
-  return { ...state, ...changes, events: state.events + 1, updatedAt: timed.at };
+  const next: Draft<RunState> = isLastUse && state !== EMPTY_STATE ? state : { ...state };
+  Object.assign(next, new Step(next, isLastUse).changesOf(timed));
+  next.events++;
+  next.updatedAt = timed.at;
+  return next;
 }
 
-type Changes = Partial<RunState>;
+type Draft<T> = { -readonly [Key in keyof T]: T[Key] };
+type Changes = Partial<RunState> | undefined;
 
+/** Most events give back their changes. The two that make up most of a journal write theirs at once, which is quicker. */
 class Step {
   constructor(
-    private readonly state: RunState,
+    private readonly state: Draft<RunState>,
     private readonly inPlace: boolean,
   ) {}
 
@@ -55,7 +68,8 @@ class Step {
       case "rowsShown":
         return this.withIteration(event.iteration, { parentId: event.parentId, rowIds: event.rowIds });
       case "reflected":
-        return this.used(event.iteration, { reflections: 1 }, { reflectionPosition: position });
+        this.use(event.iteration, { reflections: 1 });
+        return this.withIteration(event.iteration, { reflectionPosition: position });
       case "proposed": {
         const { id, origin } = event.candidate;
         if (state.wasResumed && indexOfCandidate(state, id) >= 0) return {};
@@ -71,11 +85,12 @@ class Step {
         };
       }
       case "evaluated":
-        return this.afterEvaluation(event);
+        this.evaluate(event);
+        return undefined;
       case "abandoned":
         return { usage: added(state.usage, { evaluatorCalls: 1 }) };
       case "admitted":
-        return this.withCandidate(event.candidateId, () => ({ admitted: true }));
+        return this.withCandidate(event.candidateId, { admitted: true });
       case "led":
         return { leaderId: event.candidateId };
       case "iterationEnded":
@@ -96,7 +111,8 @@ class Step {
       case "judged":
         return { verdict: event.verdict };
       case "spent":
-        return this.afterSpending(event);
+        this.spend(event);
+        return undefined;
       case "underpowered":
       case "warned":
         return {
@@ -127,31 +143,29 @@ class Step {
     }
   }
 
-  private afterEvaluation({ iteration, candidateId, rowId, outcome }: EventOf<"evaluated">): Changes {
-    const { lowestScore, highestScore, events } = this.state;
+  private evaluate({ iteration, candidateId, rowId, outcome }: EventOf<"evaluated">): void {
+    const { state } = this;
     const score = outcome.status === "scored" ? outcome.score : undefined;
     const failed = score === undefined ? 1 : 0;
-    return {
-      ...this.withCandidate(candidateId, ({ cells }) => {
-        const before = cells.get(rowId) ?? { total: 0, scored: 0, failed: 0 };
-        const cell = {
-          total: before.total + (score ?? 0),
-          scored: before.scored + 1 - failed,
-          failed: before.failed + failed,
-          objectives: outcome.status === "scored" ? outcome.objectives : undefined,
-          position: events,
-        };
-        return {
-          cells: (this.inPlace ? (cells as Map<string, typeof cell>) : new Map(cells)).set(rowId, cell),
-        };
-      }),
-      lowestScore: score === undefined ? lowestScore : Math.min(score, lowestScore ?? score),
-      highestScore: score === undefined ? highestScore : Math.max(score, highestScore ?? score),
-      ...this.used(iteration, { evaluatorCalls: 1, failedCalls: failed }),
+    const cells = candidateIn(state, candidateId)?.cells ?? new Map<string, Cell>();
+    const before = cells.get(rowId);
+    const cell = {
+      total: (before?.total ?? 0) + (score ?? 0),
+      scored: (before?.scored ?? 0) + 1 - failed,
+      failed: (before?.failed ?? 0) + failed,
+      objectives: outcome.status === "scored" ? outcome.objectives : undefined,
+      position: state.events,
     };
+    const own = this.inPlace ? (cells as Map<string, Cell>) : new Map(cells);
+    Object.assign(state, this.withCandidate(candidateId, { cells: own.set(rowId, cell) }));
+    if (score !== undefined) {
+      state.lowestScore = Math.min(score, state.lowestScore ?? score);
+      state.highestScore = Math.max(score, state.highestScore ?? score);
+    }
+    this.use(iteration, { evaluatorCalls: 1, failedCalls: failed });
   }
 
-  private afterSpending({ role, spend, iteration = 0 }: EventOf<"spent">): Changes {
+  private spend({ role, spend, iteration = 0 }: EventOf<"spent">): void {
     const { cost, inputTokens, outputTokens } = spend;
     const isModel = role !== "evaluator";
     const more = {
@@ -162,26 +176,35 @@ class Step {
       unpricedCalls: Number(isModel && cost === null),
       uncountedCalls: Number(!isModel && cost === null),
     };
-    const before = this.state.spending[role];
-    const own = Object.assign(added(before ?? NO_USAGE, more), { calls: (before?.calls ?? 0) + 1 });
-    return { ...this.used(iteration, more), spending: { ...this.state.spending, [role]: own } };
+    const spending = { ...this.state.spending };
+    spending[role] = Object.assign(added(spending[role] ?? NO_USAGE, more), {
+      calls: (spending[role]?.calls ?? 0) + 1,
+    });
+    this.state.spending = spending;
+    this.use(iteration, more);
   }
 
   /** Adds to the usage of the run and of one iteration. */
-  private used(number: number, more: Partial<Usage>, change?: Partial<Iteration>): Changes {
-    const usage = added(this.state.iterations[number - 1]?.usage ?? NO_USAGE, more);
-    return { usage: added(this.state.usage, more), ...this.withIteration(number, { ...change, usage }) };
+  private use(number: number, more: Partial<Usage>): void {
+    const { state } = this;
+    const iteration = state.iterations[number - 1];
+    state.usage = added(state.usage, more);
+    if (iteration)
+      state.iterations = this.put(
+        state.iterations,
+        { ...iteration, usage: added(iteration.usage, more) },
+        number - 1,
+      );
   }
 
-  private withCandidate(
-    id: string,
-    change: (candidate: ScoredCandidate) => Partial<ScoredCandidate>,
-  ): Changes {
+  private withCandidate(id: string, change: Partial<ScoredCandidate>): Changes {
     const index = indexOfCandidate(this.state, id);
     const candidate = this.state.candidates[index];
-    return candidate
-      ? { candidates: this.put(this.state.candidates, { ...candidate, ...change(candidate) }, index) }
-      : {};
+    return (
+      candidate && {
+        candidates: this.put(this.state.candidates, Object.assign({ ...candidate }, change), index),
+      }
+    );
   }
 
   /** Iterations are numbered from 1, in the order of their start. */

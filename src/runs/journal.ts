@@ -22,7 +22,7 @@ const FORMAT = 1;
 export const JOURNAL_FILE = "journal.jsonl";
 const NEWLINE = 0x0a;
 /** Small enough that folding one never holds up the editor. */
-const CHUNK_BYTES = 1 << 18;
+const CHUNK_BYTES = 1 << 16;
 
 const headerSchema = z.object({
   id: z.uuid().optional(),
@@ -94,7 +94,8 @@ export class Journal {
       state = reduce(state, timedEventSchema.parse(value), true);
       this.noteLine(bytes);
     });
-    return state;
+    // What was worked out from the state before is kept by its identity.
+    return { ...state };
   }
 
   /** Goes through the events that have been read. */

@@ -85,7 +85,7 @@ describe("runs that are kept and steered:", () => {
 
   it("after an edit it goes on from its own seed, and tries the edit as a candidate", async () => {
     const { workbench, page } = editor;
-    await workbench.openFile("prompt.md");
+    await workbench.editor("prompt.md").click();
     await page.keyboard.press("ControlOrMeta+End");
     await page.keyboard.insertText(LEARNED_RULE);
     await button("Resume").click();
@@ -96,6 +96,7 @@ describe("runs that are kept and steered:", () => {
     third(useless(3));
     await shows(/^Better: \+50 points/);
     await shows("leader, your edit of c0");
+    await workbench.editor("prompt.md").click();
     await workbench.runCommand("File: Revert File");
   });
 
@@ -130,7 +131,7 @@ describe("runs that are kept and steered:", () => {
     const { workbench } = editor;
     await workbench.run(/^nightly.*confirmed/).click();
     await button("Review changes").click();
-    await workbench.codeLens("Accept All").click();
+    await workbench.codeLens(/Accept$/).click();
     await workbench.tab("(review").first().waitFor({ state: "hidden" });
     await workbench.runCommand("File: Save All Files");
     await workbench.run(/^Awaiting review/).waitFor({ state: "hidden" });
@@ -149,7 +150,7 @@ describe("runs that are kept and steered:", () => {
     };
     await menu("Export");
     await workbench.choose("Export as what?", "Markdown");
-    await workbench.waitForQuickInput("Save As");
+    await workbench.quickPickItem("night.md").waitFor();
     await workbench.quickInput.getByRole("button", { name: "OK" }).click();
     await until(() => assert.match(onDisk(`${newest}.md`), /^## nightly: confirmed/));
     await menu("Delete");

@@ -143,7 +143,7 @@ describe("every night,", () => {
     const all = [
       stderr,
       read("run/journal.jsonl"),
-      read("run/memory.jsonl"),
+      read("run/memory-0.json"),
       read("a.csv"),
       JSON.stringify(model.requests),
     ];
