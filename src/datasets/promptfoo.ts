@@ -65,11 +65,12 @@ export async function asRows(entries: Entry[], source: Source): Promise<Entry[]>
       const value = await resolved(assertion.value, entry.line, source);
       checks.push(checkOf({ transform: options.transform, ...assertion, value }));
     }
+    // A variable of the same name wins, and the variables come first, since a row is known by its first cell.
     const answer = answerIn(checks);
     for (const vars of await combinationsOf(test, entry, source))
       rows.push({
         ...entry,
-        value: { ...answer, ...vars, ...(checks.length > 0 && { checks: checks as Json[] }) },
+        value: { ...vars, ...answer, ...vars, ...(checks.length > 0 && { checks: checks as Json[] }) },
       });
   }
   return rows;

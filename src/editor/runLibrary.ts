@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 import { Problem } from "../problem";
 import { budgetShare } from "../reports/summary";
 import { resultInShort, resultSentence } from "../reports/verdictText";
+import { warmUp } from "../reports/warmUp";
 import { Journal, JOURNAL_FILE, type RunHeader } from "../runs/journal";
 import { isLocked } from "../runs/lock";
 import { hasWinner } from "../tasks/replayRun";
@@ -40,6 +41,7 @@ export class RunLibrary implements vscode.Disposable {
     const known = latest?.isLive && latest.journal.folder === folder ? latest : this.followed.get(folder);
     if (known) return known;
     const run = { isLive: isLocked(folder), ...(await Journal.load(folder)) };
+    await warmUp(run.state);
     if (!run.isLive || run.journal.header.staged) return { ...run, isLive: false };
     if (!this.followed.has(folder)) void this.follow(run);
     return this.followed.get(folder) ?? run;

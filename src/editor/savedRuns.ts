@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { Problem } from "../problem";
 import { candidateScoreText } from "../reports/figures";
+import { warmUp } from "../reports/warmUp";
 import { Journal } from "../runs/journal";
 import { savedRunFolders } from "../runs/runFolders";
 import type { RunLibrary } from "./runLibrary";
@@ -9,7 +10,9 @@ import type { Run } from "./runner";
 import { choose } from "./setup/questions";
 
 export async function loadRun(runFolder: string): Promise<Run> {
-  return { ...(await Journal.load(runFolder)), isLive: false };
+  const run = await Journal.load(runFolder);
+  await warmUp(run.state);
+  return { ...run, isLive: false };
 }
 
 export async function chooseSavedRun(library: RunLibrary): Promise<Run> {

@@ -39,7 +39,10 @@ export class TestView {
   /** Lists a task's rows, or with no item the tasks. */
   async resolve(item?: vscode.TestItem): Promise<void> {
     const own = item && this.tasks.get(item);
-    if (!item || !own) return this.listTasks();
+    if (!item || !own) {
+      this.listTasks();
+      return;
+    }
     try {
       const task = readTask(new SettingsDraft(own.folder, this.services.keys).raw, own.name, process.env);
       this.listRows(

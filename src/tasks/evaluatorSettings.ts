@@ -60,7 +60,7 @@ export const evaluatorSchema = z.discriminatedUnion("type", [
     })
     .refine(({ rubric, rubricFile }) => (rubric === undefined) !== (rubricFile === undefined), {
       path: ["rubric"],
-      message: "a critic has either this or a rubricFile",
+      error: "a critic has either this or a rubricFile",
     }),
   z.strictObject({
     type: z.literal("command").describe("Runs a shell command that scores the candidate."),

@@ -2,6 +2,7 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { runView } from "../../src/reports/runView";
+import { warmUp } from "../../src/reports/warmUp";
 import { Journal } from "../../src/runs/journal";
 import { MemoryFile } from "../../src/runs/memoryFile";
 import { rowsOn, runEngine } from "../support/engine";
@@ -58,6 +59,7 @@ async function run() {
 
 async function reopen() {
   const { state } = await Journal.load(folder);
+  await warmUp(state);
   await nextTurn();
   JSON.stringify(runView(folder, header, state, false));
   return {};

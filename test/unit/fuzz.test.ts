@@ -85,7 +85,7 @@ describe("fuzzing", function () {
         assert.ok((outcome.status === "failed" || Number.isFinite(outcome.score)) && (cost ?? 0) >= 0);
         assert.equal(
           (
-            readCommandOutput(`${text.replace(/[\u001b\u009b]/g, "")}\n0.25`, "").outcome as {
+            readCommandOutput(`${text.replace(/[^\P{Cc}\n]/gu, "")}\n0.25`, "").outcome as {
               score?: number;
             }
           ).score,

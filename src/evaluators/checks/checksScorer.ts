@@ -95,8 +95,8 @@ export class ChecksScorer implements Scorer {
 
   private checksOn(row: Row): Check[] {
     const own = checksOf(row).flatMap((check) => {
-      if (isRecord(check) && check.type === "unsupported") {
-        const name = String(check.name);
+      if (isRecord(check) && check.type === "unsupported" && typeof check.name === "string") {
+        const { name } = check;
         if (this.options.without?.includes(name)) return [];
         throw problemInRow(
           row,

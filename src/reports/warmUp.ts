@@ -1,0 +1,12 @@
+import { rowScores } from "../engine/estimates";
+import type { RunState } from "../engine/state";
+
+const AT_ONCE = 100;
+
+/** Works out a loaded run's scores a few at a time, so that its first view doesn't hold up the editor. */
+export async function warmUp(state: RunState): Promise<void> {
+  for (const [count, { id }] of state.candidates.filter(({ admitted }) => admitted).entries()) {
+    if (count % AT_ONCE === AT_ONCE - 1) await new Promise(setImmediate);
+    rowScores(state, id);
+  }
+}
