@@ -17,6 +17,9 @@ export class Outage extends Problem {
   }
 }
 
+/** No later call can succeed either. */
+export class NoCredit extends Outage {}
+
 export type Remedy =
   | { action: "editSetting"; path: readonly (string | number)[] }
   | { action: "openFile"; file: string; line?: number }

@@ -56,7 +56,10 @@ function givenIn({
       "--critic",
       critic === undefined
         ? undefined
-        : { type: "critic", [existsSync(critic) ? "rubricFile" : "rubric"]: critic },
+        : {
+            type: "critic",
+            [existsSync(critic) || /^\S+\.\w{1,4}$/.test(critic) ? "rubricFile" : "rubric"]: critic,
+          },
     ],
     ["--worker", worker === undefined ? undefined : { type: "worker", command: worker }],
     ["--http", http && { type: "http", url: http }],

@@ -20,15 +20,38 @@ export function stages({ stage }: OptimizeFlags): boolean {
   return stage ?? !/^(|0|false)$/i.test(process.env.CI ?? "");
 }
 
-export async function checkOutputs({ output, report = [] }: OptimizeFlags, task: Task): Promise<void> {
-  const inputs = [
-    ...Object.values(task.targets).map(({ file }) => file),
-    task.dataset,
-    task.valset,
-    task.testset,
-  ];
+export async function checkOutputs(
+  { output, report = [] }: OptimizeFlags,
+  inputs: readonly (string | undefined)[],
+): Promise<void> {
   if (output !== undefined) await checkOutputFile("--output", output, inputs);
   for (const file of report) await checkOutputFile("--report", file, inputs);
+}
+
+export function inputFilesOf({ targets, dataset, valset, testset }: Task): (string | undefined)[] {
+  return [...Object.values(targets).map(({ file }) => file), dataset, valset, testset];
+}
+
+/** A run keeps none of these flags, so they are given again. */
+function resumeLine(
+  runDir: string,
+  { baseUrl, apiKeyEnv, output, report = [], stage }: OptimizeFlags,
+): string {
+  const pairs = [
+    ["--base-url", baseUrl],
+    ["--api-key-env", apiKeyEnv],
+    ["--output", output],
+    ...report.map((file) => ["--report", file]),
+  ];
+  const again = pairs.flatMap(([flag = "", value]) =>
+    value === undefined ? [] : `${flag} ${JSON.stringify(value)}`,
+  );
+  return [
+    "Go on, in this folder, with: gepa resume",
+    JSON.stringify(runDir),
+    ...again,
+    ...(stage ? ["--stage"] : []),
+  ].join(" ");
 }
 
 /** Tells a run's progress, and hands over its result. Returns the exit code. */
@@ -53,7 +76,7 @@ export async function handOver(
 ): Promise<number> {
   const { folder: runDir, header } = journal;
   const mayStage = stages(flags) && Object.keys(header.targets).length > 0 && isFitToStage(state);
-  const staged = mayStage ? stage(process.cwd(), header, state) : null;
+  const staged = mayStage ? await stage(process.cwd(), header, state) : null;
   const result = { ...jsonResult(state, ending), runDir, staged };
   const lines = [
     `${stopSentence(ending.stopReason)} Used ${usageText(state)}. The run is saved in ${runDir}`,
@@ -61,7 +84,7 @@ export async function handOver(
     ...testFaults(state),
     staged &&
       `Staged for review${result.verdict.status === "confirmed" ? "" : ", unconfirmed,"} in ${staged}`,
-    ending.status === "stopped" && `Go on with: gepa resume ${JSON.stringify(runDir)}`,
+    ending.status === "stopped" && resumeLine(runDir, flags),
     resultSentence(state),
   ];
   for (const line of lines) if (line) tell(line);

@@ -154,7 +154,7 @@ export function withModelFlags(command: Command): Command {
   return withEndpointFlags(command);
 }
 
-export function withEndpointFlags(command: Command): Command {
+function withEndpointFlags(command: Command): Command {
   return command
     .option(
       "--base-url <url>",

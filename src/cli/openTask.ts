@@ -27,7 +27,7 @@ export async function openTask(flags: OptimizeFlags, isScored = true): Promise<O
 
 /** The task of a saved run, with the flags laid over it. Flags that give a task of their own take its place. */
 export async function openTaskOf({ header }: Journal, flags: OptimizeFlags): Promise<OpenTask> {
-  if (header.hadBaseUrl && flags.baseUrl === undefined)
+  if (header.endpoint && flags.baseUrl === undefined)
     throw new Problem(
       "input",
       "This run's models were at a --base-url. Give it again: a saved run never chooses where requests go.",

@@ -7,12 +7,13 @@ import { testFaults } from "../reports/testFaults";
 import { resultSentence } from "../reports/verdictText";
 import { Journal } from "../runs/journal";
 import { isLocked } from "../runs/lock";
+import { filesIn } from "../tasks/conditions";
 import { hasWinner, replayRun, type Replay } from "../tasks/replayRun";
 import { prepareResume } from "../tasks/resumeRun";
 import { runReport, type ReportFormat } from "../tasks/runReport";
 import { standingOf } from "../tasks/standing";
 import { decodeText } from "../text/decode";
-import { checkOutputs, handOver, runToEnd, stages } from "./finishRun";
+import { checkOutputs, handOver, inputFilesOf, runToEnd, stages } from "./finishRun";
 import type { OptimizeFlags } from "./flags";
 import { openTaskOf, stopSignal } from "./openTask";
 import { readSettingsFiles } from "./settingsFiles";
@@ -36,20 +37,28 @@ export async function resumeCommand(
 ): Promise<number> {
   const run = await Journal.load(folder);
   const { journal, state } = run;
-  if (flags.budget ?? flags.dryRun ?? flags.runDir)
+  const setsLimit = Object.keys(flags.set ?? {}).some((key) => /^(budget|stop)\b/.test(key));
+  if (flags.budget ?? flags.dryRun ?? flags.runDir ?? setsLimit)
     throw new Problem(
       "input",
-      "A resumed run takes no --budget, --dry-run or --run-dir. Raise --max-calls, --max-cost or --max-iterations.",
+      "A resumed run takes no --budget, --dry-run or --run-dir, and no limit through --set. Raise --max-calls, --max-cost or --max-iterations.",
     );
   const limits = limitsIn(flags, state.setup?.limits);
   if (state.ending?.status === "finished" && !limits) {
+    const { targets, conditions = {} } = journal.header;
     tell("This run has finished. To go on, raise its --max-calls, --max-cost or --max-iterations.");
-    await checkOutputs(flags, { targets: journal.header.targets, evaluators: [] });
+    await checkOutputs(flags, [...Object.values(targets).map(({ file }) => file), ...filesIn(conditions)]);
     return handOver({ state, ending: state.ending }, journal, flags, "\n");
   }
   const { task, seed, surroundings, lineEnding } = await openTaskOf(journal, flags);
-  await checkOutputs(flags, task);
-  const options = { limits, signal: stopSignal(), keepsSeed: flags.keepSeed, isNightly: stages(flags) };
+  await checkOutputs(flags, inputFilesOf(task));
+  const options = {
+    limits,
+    signal: stopSignal(),
+    keepsSeed: flags.keepSeed,
+    baseUrl: flags.baseUrl,
+    isNightly: stages(flags),
+  };
   return runToEnd(await prepareResume(run, task, seed, surroundings, options), folder, flags, lineEnding);
 }
 

@@ -20,6 +20,7 @@ import { parsedJson } from "../text/json";
 import { evaluatorsFromFlags } from "./evaluatorsFromFlags";
 import type { OptimizeFlags } from "./flags";
 
+const SETTABLE = taskSchema.omit({ evaluator: true });
 const CLAUDE_CODE = "claude-code/";
 const OPENAI_ENGINE_MODEL = "gpt-5";
 
@@ -78,7 +79,7 @@ export function taskFromFlags(flags: OptimizeFlags, named: Partial<Task>, isScor
   return hasNoModel ? { ...set, reflectionModel: CLAUDE_CODE + DEFAULT_CLAUDE_MODEL } : set;
 }
 
-/** A value is JSON if it can be, and else text. */
+/** A value is text where the setting takes text, and else JSON. */
 function withSettings(task: Task, pairs: Record<string, string> | undefined): Task {
   if (!pairs) return task;
   const { name, targets, evaluators, ...rest } = task;
@@ -92,16 +93,14 @@ function withSettings(task: Task, pairs: Record<string, string> | undefined): Ta
     if (path.length > 1 && typeof short === "string")
       json = edit([top], top.endsWith("Model") ? { name: short } : {});
     try {
-      json = edit(path, parsedJson(text) ?? text);
+      const asJson = edit(path, parsedJson(text) ?? text);
+      const asText = edit(path, text);
+      json = SETTABLE.safeParse(JSON.parse(asText)).success && !/^[[{]/.test(text) ? asText : asJson;
     } catch {
       throw new Problem("input", `--set.${key}: there is no such setting.`);
     }
   }
-  const {
-    target,
-    targets: several,
-    ...set
-  } = checked(taskSchema.omit({ evaluator: true }), JSON.parse(json), ["--set"]);
+  const { target, targets: several, ...set } = checked(SETTABLE, JSON.parse(json), ["--set"]);
   const chosen = Object.entries(several ?? (target === undefined ? {} : { [ONLY_COMPONENT]: target }));
   const own = Object.fromEntries(chosen.map(([component, setting]) => [component, targetOf(setting)]));
   return { ...set, name, evaluators, targets: chosen.length > 0 ? own : targets };

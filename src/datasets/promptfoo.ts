@@ -41,7 +41,7 @@ export async function testsOf(
   for (const entry of entries) {
     const test = asTest(entry.value);
     const options = { ...cellsIn(defaults.options), ...cellsIn(test.options) };
-    const vars = { ...cellsIn(defaults.vars), ...cellsIn(await resolved(test.vars, entry.line, source)) };
+    const vars = { ...cellsIn(defaults.vars), ...(await varsOf(test, entry, source)) };
     const assert = [options.disableDefaultAsserts ? [] : (defaults.assert ?? []), test.assert ?? []].flat();
     joined.push({ ...entry, value: { ...test, options, vars, assert } });
   }
@@ -116,7 +116,7 @@ function answerIn(checks: readonly object[]): Cells {
 async function combinationsOf(test: Cells, { line, file }: Entry, source: Source): Promise<Cells[]> {
   const expands = !cellsIn(test.options).disableVarExpansion;
   let combinations: Cells[] = [{}];
-  for (const [name, given] of Object.entries(cellsIn(await resolved(test.vars, line, source)))) {
+  for (const [name, given] of Object.entries(await varsOf(test, { line, file }, source))) {
     const values: Json[] = [];
     for (const one of expands && Array.isArray(given) && typeof given[0] === "string" ? given : [given]) {
       if (!isLink(one)) values.push(one);
@@ -137,6 +137,16 @@ async function combinationsOf(test: Cells, { line, file }: Entry, source: Source
     combinations = combinations.flatMap((others) => values.map((value) => ({ ...others, [name]: value })));
   }
   return combinations;
+}
+
+async function varsOf(test: Cells, { line, file }: Omit<Entry, "value">, source: Source): Promise<Cells> {
+  const vars = (await resolved(test.vars, line, source)) ?? {};
+  if (isRecord(vars)) return vars;
+  throw problemInFile(
+    file ?? source.file,
+    line,
+    "this test's vars are not names with values. A colon needs a plain space after it.",
+  );
 }
 
 /** What a link to data or text stands for. A link to code stays a link. */

@@ -71,6 +71,12 @@ function checkCells(body: TableRecord[], names: string[], header: TableRecord, s
   if (names[0] === "" && body.some(({ cells }) => isFilled(cells[0] ?? ""))) {
     source.warn(header.line, "the first column has no name, and is left out.");
   }
+  const last = body.at(-1);
+  if (last && /^\s*(grand )?(totals?|sum):?\s*$/i.test(last.cells.find(isFilled) ?? ""))
+    source.warn(
+      last.line,
+      "this looks like a line of totals, and is read as a row. Delete it if it is none.",
+    );
   const short = body.filter(({ cells }) => cells.length < width);
   if (short[0]) {
     const others = short.length > 1 ? ` (${short.length} rows are short)` : "";

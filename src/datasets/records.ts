@@ -25,7 +25,8 @@ export function splitRecords(text: string, delimiter: string, limit = 0): TableR
 export function splitSpacedRecords(text: string, delimiter: string): TableRecord[] {
   const spaced = splitRecords(text, `${delimiter} `);
   const widths = new Set(spaced.map(({ cells }) => cells.length));
-  const records = widths.size === 1 ? spaced : splitRecords(text, delimiter);
+  const splitsQuote = spaced.some(({ cells }) => cells.some((cell) => cell.includes(`${delimiter}"`)));
+  const records = widths.size === 1 && !splitsQuote ? spaced : splitRecords(text, delimiter);
   return records.map((record) => ({ ...record, cells: record.cells.map((cell) => cell.trim()) }));
 }
 

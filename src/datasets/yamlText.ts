@@ -44,7 +44,10 @@ export class YamlText {
       }).filter((document) => document !== null && document !== undefined) as Json[];
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
-      throw problemInFile(file, error.mark.line + 1, `not valid YAML: ${error.reason}.`);
+      const hint = /[:-]\u00a0/.test(text)
+        ? " The file has a no-break space where YAML needs a plain one."
+        : "";
+      throw problemInFile(file, error.mark.line + 1, `not valid YAML: ${error.reason}.${hint}`);
     }
     if (text.includes("*") && sizeOf(this.documents, new Map()) > MOST_VALUES)
       throw problemInFile(file, undefined, "its aliases contain themselves, or stand for too many values.");

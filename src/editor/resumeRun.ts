@@ -55,7 +55,7 @@ export async function readySavedTask(
       ? await Seed.load(task.targets, (file) => readInFolder(folder, file))
       : Seed.ofText("");
   const surroundings = surroundingsOf(draft);
-  if (!journal.header.hadBaseUrl) return { task, seed, surroundings };
+  if (!journal.header.endpoint) return { task, seed, surroundings };
 
   const providers = [...draft.providers.values()].filter(({ baseUrl }) => baseUrl !== "");
   const provider = await choose(

@@ -182,7 +182,7 @@ const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("warned"), message: z.string() }),
   z.object({ type: z.literal("hinted"), hint: z.string() }),
   z.object({ type: z.literal("offered"), components: componentsSchema }),
-  /** New limits. The search goes on under them, so any verdict so far is set aside. */
+  /** New limits, under which the search goes on even if it had ended. */
   z.object({ type: z.literal("limited"), limits: limitsSchema }),
   z.object({ type: z.literal("pausing") }),
   z.object({ type: z.literal("resumed") }),

@@ -55,7 +55,8 @@ export function forecast(shape: RunShape, calls: readonly Sample[], reflection: 
       summary(calls.map(({ seconds }) => seconds)),
     ];
     const { maxCalls = Infinity, maxCost = Infinity, maxIterations = MOST_PROPOSALS } = limits;
-    const overhead = Math.min(fixed ?? 0, maxCalls / 2);
+    const mostCalls = Math.min(maxCalls, callCost > 0 ? Math.floor(maxCost / callCost) : Infinity);
+    const overhead = Math.min(fixed ?? 0, mostCalls / 2);
     const proposalCost = each * callCost + (reflection.cost ?? 0);
     const affordable = proposalCost > 0 ? (maxCost - overhead * callCost) / proposalCost : Infinity;
     const reflections = Math.max(
@@ -64,7 +65,7 @@ export function forecast(shape: RunShape, calls: readonly Sample[], reflection: 
     );
     const count = Math.ceil(
       Math.min(
-        maxCalls,
+        mostCalls,
         overhead + reflections * (reflections === maxIterations && growth > 1 ? raced : each),
       ),
     );
@@ -76,8 +77,9 @@ export function forecast(shape: RunShape, calls: readonly Sample[], reflection: 
       seconds: growth * ((count * callSeconds) / atOnce + reflections * reflection.seconds),
     };
   };
-  return {
-    likely: outlookOf((atGate + raced) / 2, mean, 1, Math.min(concurrency, CALLS_SIDE_BY_SIDE)),
-    greatest: outlookOf(atGate, (values) => Math.max(...values), MOST_GROWTH, 1),
-  };
+  const [likely, most] = [
+    outlookOf((atGate + raced) / 2, mean, 1, Math.min(concurrency, CALLS_SIDE_BY_SIDE)),
+    outlookOf(atGate, (values) => Math.max(...values), MOST_GROWTH, 1),
+  ];
+  return { likely, greatest: { ...most, calls: Math.max(most.calls, likely.calls) } };
 }

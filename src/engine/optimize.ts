@@ -50,7 +50,7 @@ export class Interrupted extends Error {}
 
 /** Runs one optimization to its end. However it ends, the last event says so and the best so far is kept. */
 export async function optimize(options: OptimizeOptions): Promise<RunResult> {
-  const { seed, rows, signal, history, past } = options;
+  const { seed, rows, signal, past, newLimits } = options;
   const search = new Search({ ...options, limits: past?.record.setup?.limits ?? options.limits });
   const end = (ending: Ending, error?: unknown): RunResult => {
     search.emit({ type: "ended", ending });
@@ -58,26 +58,24 @@ export async function optimize(options: OptimizeOptions): Promise<RunResult> {
   };
 
   const controls = controlsOf(search);
-  begin(search, options, controls);
+  begin(search, options);
   options.onControls?.(controls);
   try {
     if (options.mix) {
       await scoreMix(search, seed, options.mix, rows);
       return end({ status: "finished", stopReason: "scored" });
     }
-    const { stopReason, plan, random } = await searchWithinBudget(search, options);
-    if (search.state.usage.failedCalls > 0) search.requireAnyScore();
+    if (newLimits && search.state.testStart && !search.state.verdict) {
+      // A test that was begun is paid for in part, and counts as a try, so it is finished first.
+      search.budget.limits = newLimits;
+      await conclude(search, options, await searchWithinBudget(search, { ...options, newLimits: undefined }));
+      search.catchUp();
+    }
+    if (newLimits) controls.setLimits(newLimits);
+    const searched = await searchWithinBudget(search, options);
     controls.close();
-    search.budget.setAside(0);
-    if (!search.state.verdict)
-      await testFinalist(search, {
-        rows: testedRows(options),
-        plannedPairs: plan.verdictPairs,
-        random,
-        history,
-        stopReason,
-      });
-    return end({ status: "finished", stopReason });
+    await conclude(search, options, searched);
+    return end({ status: "finished", stopReason: searched.stopReason });
   } catch (error) {
     const cause: unknown = signal.aborted ? signal.reason : error;
     if (cause instanceof Outage)
@@ -91,8 +89,8 @@ export async function optimize(options: OptimizeOptions): Promise<RunResult> {
   }
 }
 
-function begin(search: Search, options: OptimizeOptions, controls: Controls): void {
-  const { seed, strategy, parts, rows, sealed, limits, evaluator, newLimits, warnings } = options;
+function begin(search: Search, options: OptimizeOptions): void {
+  const { seed, strategy, parts, rows, sealed, limits, evaluator, warnings } = options;
   const { mode, basis } = rows;
   const setup = {
     ...{ strategy, frontier: parts.frontier, mode, basis, sealedRows: sealed.length },
@@ -101,7 +99,6 @@ function begin(search: Search, options: OptimizeOptions, controls: Controls): vo
     modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
   };
   search.emit(search.state.setup ? { type: "resumed" } : { type: "started", setup });
-  if (newLimits) controls.setLimits(newLimits);
   for (const message of warnings) search.emit({ type: "warned", message });
 }
 
@@ -130,8 +127,8 @@ async function searchWithinBudget(search: Search, options: OptimizeOptions): Pro
     plan: replan(memory.plannedCalls),
   };
   const ended = (stopReason: StopReason): Searched => ({ stopReason, plan: evolution.plan, random });
-  const { testStart, verdict } = search.state;
-  if (testStart ?? verdict) return ended(testStart?.stopReason ?? "budget");
+  const { testStart, isSearchOver } = search.state;
+  if (isSearchOver) return ended(testStart?.stopReason ?? "budget");
   try {
     await research(search, options);
     if (opens) {
@@ -154,6 +151,24 @@ async function searchWithinBudget(search: Search, options: OptimizeOptions): Pro
     search.catchUp();
     return ended("budget");
   }
+}
+
+async function conclude(
+  search: Search,
+  options: OptimizeOptions,
+  { stopReason, plan, random }: Searched,
+): Promise<void> {
+  if (search.state.usage.failedCalls > 0) search.requireAnyScore();
+  search.budget.setAside(0);
+  if (search.state.verdict) return;
+  const { history } = options;
+  await testFinalist(search, {
+    rows: testedRows(options),
+    plannedPairs: plan.verdictPairs,
+    random,
+    history,
+    stopReason,
+  });
 }
 
 /** @param plannedCalls by default, all that the budget pays for */

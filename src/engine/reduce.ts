@@ -13,6 +13,8 @@ import {
 
 const LABEL_LENGTH = 120;
 const MOST_WARNINGS = 20;
+/** A verdict stands for as long as its finalist leads. */
+const UNTESTED = { tests: undefined, testStart: undefined, verdict: undefined };
 
 /**
  * A resumed run tells again how an unfinished step began, so such events change nothing the second time.
@@ -92,14 +94,14 @@ class Step {
       case "admitted":
         return this.withCandidate(event.candidateId, { admitted: true });
       case "led":
-        return { leaderId: event.candidateId };
+        return { leaderId: event.candidateId, ...UNTESTED };
       case "iterationEnded":
         return {
           lastEndPosition: position,
           ...this.withIteration(event.iteration, { result: event.result, reason: event.reason }),
         };
       case "testStarted":
-        return state.testStart ? {} : { tests: [], testStart: { ...event, position } };
+        return state.testStart ? {} : { isSearchOver: true, tests: [], testStart: { ...event, position } };
       case "tested": {
         const { candidateId, row, outcome } = event;
         const score = outcome.status === "scored" ? outcome.score : undefined;
@@ -109,7 +111,7 @@ class Step {
         };
       }
       case "judged":
-        return { verdict: event.verdict };
+        return { isSearchOver: true, verdict: event.verdict };
       case "spent":
         this.spend(event);
         return undefined;
@@ -127,7 +129,8 @@ class Step {
       case "limited":
         return {
           setup: state.setup && { ...state.setup, limits: event.limits },
-          ...{ tests: undefined, testStart: undefined, verdict: undefined },
+          isSearchOver: false,
+          ...(state.verdict?.obstacle && UNTESTED),
         };
       case "pausing":
         return { isPausing: true };

@@ -15,7 +15,7 @@ export interface ReplayOptions extends Omit<SearchOptions, "guard" | "onEvent"> 
   random: Random;
 }
 
-export type Replayed = Pick<Verdict, "gain" | "interval" | "rows"> & { usage: Usage };
+export type Replayed = Pick<Verdict, "gain" | "interval" | "rows"> & { usage: Usage; wasCutShort: boolean };
 
 /** Measures a past winner against another text as a verdict would. It gives no status: a replay confirms nothing. */
 export async function replay({
@@ -43,7 +43,14 @@ export async function replay({
   const seed = search.addCandidate(0, { components: baseline, parents: [], origin: "seed" });
   const { id } = search.addCandidate(0, { components: winner, parents: [seed.id], origin: "user" });
   search.emit({ type: "led", candidateId: id });
-  await testFinalist(search, { rows, random, plannedPairs: pairsToSetAside(basis, rows.length, Infinity) });
+  const plannedPairs = pairsToSetAside(basis, rows.length, Infinity);
+  await testFinalist(search, { rows, random, plannedPairs });
   const { gain, interval, rows: count } = verdictOf(search.state);
-  return { gain, interval, rows: count, usage: search.state.usage };
+  return {
+    gain,
+    interval,
+    rows: count,
+    usage: search.state.usage,
+    wasCutShort: (search.state.tests?.length ?? 0) < 2 * plannedPairs,
+  };
 }

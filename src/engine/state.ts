@@ -29,6 +29,8 @@ export interface RunState {
   readonly spending: Readonly<Partial<Record<Role, Spending>>>;
   readonly findings?: Findings;
   readonly warnings: readonly string[];
+  /** The finalist is fixed, until new limits let the search go on. */
+  readonly isSearchOver?: boolean;
   readonly isPausing?: boolean;
   readonly wasResumed?: boolean;
   readonly ending?: Ending;

@@ -127,5 +127,6 @@ class Worker {
 /** Python writes a score that is no number as NaN, which is not JSON. */
 function isResult(line: string): boolean {
   const value = line.startsWith("{") && parsedJson(line.replace(/-?Infinity|NaN/g, "null"));
-  return isRecord(value) && ("score" in value || "error" in value);
+  // A line of a structured log may have an "error" too. Taken for the result, it would shift every later score by a row.
+  return isRecord(value) && ("score" in value || Object.keys(value).join() === "error");
 }

@@ -1,6 +1,6 @@
 import { APIConnectionError, APIError } from "openai";
 import type { Spend } from "../engine/events";
-import { messageOf, Outage, Problem } from "../problem";
+import { messageOf, NoCredit, Outage, Problem } from "../problem";
 import { clip } from "../text/clip";
 import { RequestRefused, TimedOut } from "./chatModel";
 import type { Endpoint } from "./client";
@@ -84,7 +84,7 @@ export function errorOf({ kind, message }: Failure, who: string, { provider, key
             provider: provider.name,
           });
     case "credit":
-      return new Outage(`${who} has no credit left: ${message}`, otherModel);
+      return new NoCredit(`${who} has no credit left: ${message}`, otherModel);
     case "missing":
       return new Problem("system", `${who} was not found${at}: ${message}`, otherModel);
     case "stalled":

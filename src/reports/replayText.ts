@@ -29,7 +29,7 @@ export function replayText(replays: readonly Replay[]): string {
     return [
       name,
       `  Claimed:  ${shown(gain)}, ${status}`,
-      `  Replayed: ${shown(replayed.gain)}${range} against ${against}`,
+      `  Replayed: ${shown(replayed.gain)}${range} on ${counted(replayed.rows, "row")}, against ${against}${replayed.wasCutShort ? ". The limit cut it short" : ""}`,
       `  Used ${counted(replayed.usage.evaluatorCalls, "evaluator call")}, ${costText(replayed.usage)}`,
     ].join("\n");
   });

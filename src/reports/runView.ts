@@ -164,7 +164,7 @@ function whereItStands(
   return stopSentence(ending?.stopReason ?? "interrupted");
 }
 
-function actionsFor({ ending, tests, candidates }: RunState, isLive: boolean): Action[] {
+function actionsFor({ ending, isSearchOver, candidates }: RunState, isLive: boolean): Action[] {
   if (candidates[1]?.origin === "mix") return isLive ? [{ action: "stop", label: "Stop" }] : [];
   if (!isLive) {
     if (ending?.status !== "finished") return [{ action: "resume", label: "Resume" }];
@@ -177,7 +177,11 @@ function actionsFor({ ending, tests, candidates }: RunState, isLive: boolean): A
     { action: "tryMyEdit", label: "Try my edit" },
     { action: "addBudget", label: "Add budget…" },
   ];
-  return [{ action: "pause", label: "Pause" }, { action: "stop", label: "Stop" }, ...(tests ? [] : steering)];
+  return [
+    { action: "pause", label: "Pause" },
+    { action: "stop", label: "Stop" },
+    ...(isSearchOver ? [] : steering),
+  ];
 }
 
 type CellViewer = (rowId: string, cell: Cell | undefined) => CellView;

@@ -41,13 +41,13 @@ export function spendingLines({ spending }: RunState): string[] {
 export function activityText({
   candidates,
   iterations,
-  tests,
+  isSearchOver,
   leaderId = "",
   setup,
   isPausing,
 }: RunState): string {
   if (isPausing) return "Pausing, once the calls in flight are in";
-  if (tests)
+  if (isSearchOver)
     return `Testing ${leaderId} against the seed on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
   if (candidates[1]?.origin === "mix") return "Scoring the mix and the seed";
   const iteration = iterations.find(({ result }) => !result) ?? iterations.at(-1);

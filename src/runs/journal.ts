@@ -40,8 +40,8 @@ const headerSchema = z.object({
     .optional(),
   /** A hash of each thing that its scores depend on. */
   conditions: z.record(z.string(), z.string()).optional(),
-  /** Its models were reached through `--base-url`. */
-  hadBaseUrl: z.boolean().optional(),
+  /** A hash of the `--base-url` through which its models were reached. */
+  endpoint: z.string().optional(),
   /** A task that flags gave, if it names no command and no address. */
   definition: z.unknown().optional(),
   /** It is a result that awaits review, with the search left out. */

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { Problem } from "../problem";
 import { parsedJson } from "../text/json";
 
-export const LOCK_FILE = "lock";
+const LOCK_FILE = "lock";
 const BEAT_MS = 5000;
 /** A process id may since have gone to another program, so a holder must also have shown life this lately. */
 const STALE_MS = 60_000;

@@ -16,10 +16,10 @@ export function isFitToStage(state: RunState): boolean {
 }
 
 /**
- * Saves a result for review, in place of its task's earlier one, and returns its folder.
+ * Saves a result for review, in place of its task's earlier one, and returns its folder. Null if a later one is there.
  * It is a journal of the seed, the finalist and the verdict. It holds no row, so it may be committed.
  */
-export function stage(workspace: string, header: RunHeader, state: RunState): string {
+export async function stage(workspace: string, header: RunHeader, state: RunState): Promise<string | null> {
   const {
     setup,
     candidates: [seed],
@@ -28,6 +28,16 @@ export function stage(workspace: string, header: RunHeader, state: RunState): st
   } = state;
   const best = bestCandidate(state);
   if (!setup || !seed || !best || !ending) throw new Error("This run has no result to stage.");
+  const folder = stagedFolder(
+    workspace,
+    header.task ??
+      Object.values(header.targets)
+        .map(({ file, name = "" }) => `${file} ${name}`)
+        .join(" "),
+  );
+  const earlier = await Journal.load(folder).catch(() => undefined);
+  if ((earlier?.state.updatedAt ?? 0) > at) return null;
+
   const events: RunEvent[] = [
     { type: "started", setup },
     ...[seed, best].flatMap(({ id, components, reason }): RunEvent[] => {
@@ -51,13 +61,6 @@ export function stage(workspace: string, header: RunHeader, state: RunState): st
     for (const event of events) journal.append({ at, event });
     journal.close();
     makeDataFolder(workspace);
-    const folder = stagedFolder(
-      workspace,
-      header.task ??
-        Object.values(header.targets)
-          .map(({ file, name = "" }) => `${file} ${name}`)
-          .join(" "),
-    );
     writeFileSync(join(folder, JOURNAL_FILE), readFileSync(join(scratch, JOURNAL_FILE)));
     return folder;
   } finally {

@@ -106,7 +106,7 @@ export function lineStartsOf(source: string, { start, end, text, isEncoded }: Pl
   });
 }
 
-export function readable<T>(read: () => T): T | undefined {
+function readable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

@@ -13,6 +13,8 @@ import type { TaskEvaluator } from "./taskEvaluator";
 /** A hash of each thing that a score depends on, by the words that name it to the user. */
 export type Conditions = Record<string, string>;
 
+const ROWS_OF = "the rows of ";
+const SCRIPT = /\.(?:py|[cm]?[jt]s|(?:ba|z)?sh|rb|go|rs|pl|php|r|jl|lua|java|jar|ps1|bat|cmd)$/i;
 /** A larger file, such as a model's weights, is known by its size and time. */
 const MOST_BYTES_HASHED = 50e6;
 
@@ -34,11 +36,18 @@ export function inputConditionsOf(
       JSON.stringify(Object.entries(seed).map(([name, text]) => [name, text.trim() && text])),
     ),
     ...Object.fromEntries(
-      [...files].map((file) => [`the rows of ${file}`, hashOfIds(all.filter((row) => row.file === file))]),
+      [...files].map((file) => [ROWS_OF + file, hashOfIds(all.filter((row) => row.file === file))]),
     ),
     "which rows are sealed": hashOfIds(sealed),
     "the strategy": hashOf(JSON.stringify([parts.race, parts.validationRows])),
   };
+}
+
+/** Every name that may be a file's. */
+export function filesIn(conditions: Conditions): string[] {
+  return Object.keys(conditions).map((name) =>
+    name.startsWith(ROWS_OF) ? name.slice(ROWS_OF.length) : name,
+  );
 }
 
 /** The names of those that differ. */
@@ -47,7 +56,7 @@ export function changesBetween(earlier: Conditions, now: Conditions): string[] {
     (name) => earlier[name] !== now[name],
   );
   // Changed rows also change which are sealed.
-  return changed.some((name) => name.startsWith("the rows of"))
+  return changed.some((name) => name.startsWith(ROWS_OF))
     ? changed.filter((name) => name !== "which rows are sealed")
     : changed;
 }
@@ -72,7 +81,7 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
   };
 
   const files = [output, ...evaluators.map(({ settings }) => settings)].flatMap((one) => [
-    ...(one && "command" in one ? wordsOf(one.command) : []),
+    ...(one && "command" in one ? scriptsIn(one.command) : []),
     ...(one && "watch" in one ? (one.watch ?? []) : []),
     ...(one && "rubricFile" in one ? [one.rubricFile] : []),
   ]);
@@ -85,11 +94,12 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
   return conditions;
 }
 
-/** What follows `>` is written by the command, and so is no condition. */
-function wordsOf(command: string): string[] {
-  const words =
-    command.replace(/>\s*(?:"[^"]*"|'[^']*'|\S+)/g, "").match(/"[^"]*"|'[^']*'|[^\s;|&()<=]+/g) ?? [];
-  return words.map((word) => word.replace(/^(["'])([^]*)\1$/, "$2"));
+/** Its program and its scripts. Any other file may be one that it writes, such as a log. */
+function scriptsIn(command: string): string[] {
+  const words = command.match(/"[^"]*"|'[^']*'|[^\s;|&()<>=]+/g) ?? [];
+  return words
+    .map((word) => word.replace(/^(["'])([^]*)\1$/, "$2"))
+    .filter((word, at) => at === 0 || SCRIPT.test(word));
 }
 
 async function hashOfFile(path: string): Promise<string | undefined> {

@@ -1,4 +1,4 @@
-import { Budget } from "../engine/budget";
+import { Budget, BudgetSpent } from "../engine/budget";
 import type { Outcome, Role, Spend } from "../engine/events";
 import { forecast, type Forecast, type Sample } from "../engine/forecast";
 import { testedRows } from "../engine/optimize";
@@ -51,13 +51,17 @@ export async function dryRun(
   taskRows.saveSplit();
 
   const bills: Spend[] = [];
-  const meter = new Budget({}, (role, spend) =>
+  const meter = new Budget({ maxCost: limits.maxCost }, (role, spend) =>
     bills.push(role === "evaluator" ? { cost: spend.cost ?? 0 } : spend),
   );
   const context: CallContext = { iteration: 0, signal, meter, warn: (message) => warnings.push(message) };
   const sampled = async <T>(work: () => Promise<T>): Promise<[T, Sample & { exchanges: Exchange[] }]> => {
     const started = performance.now();
-    const result = await work();
+    const result = await work().catch((error: unknown) => {
+      throw error instanceof BudgetSpent
+        ? new Problem("input", "The cost limit doesn't pay for even a dry run.")
+        : error;
+    });
     const cost = bills
       .splice(0)
       .reduce<number | null>((sum, { cost }) => (sum === null || cost === null ? null : sum + cost), 0);
@@ -66,7 +70,7 @@ export async function dryRun(
 
   const rows: DryRun["rows"] = [];
   try {
-    for (const row of taskRows.rows.training.slice(0, ROWS_TRIED)) {
+    for (const row of taskRows.rows.training.slice(0, Math.min(ROWS_TRIED, limits.maxCalls ?? Infinity))) {
       const [outcome, sample] = await sampled(() => built.evaluator.evaluate(seed.texts, row, context));
       rows.push({ row, outcome, ...sample });
     }

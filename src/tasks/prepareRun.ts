@@ -1,4 +1,5 @@
 import { randomInt, randomUUID } from "node:crypto";
+import { hashOf } from "../datasets/split";
 import { emptyIn } from "../engine/opening";
 import type { OptimizeOptions } from "../engine/optimize";
 import { Problem } from "../problem";
@@ -30,13 +31,18 @@ export async function prepareRun(
       path: ["gepa.tasks", task.name ?? ""],
     });
   }
-  const { scored, isFromFlags = false, hadBaseUrl } = options;
+  const { scored, isFromFlags = false, baseUrl } = options;
   const { loaded, reflectionModel, conditions, ...ready } = await readyRun(task, seed, surroundings, options);
   const { taskRows, built, warnings } = loaded;
   const id = randomUUID();
   const header: RunHeader = {
     ...{ id, task: task.name, objective: task.objective, targets: seed.targets },
-    ...{ taskModel: built.taskModel?.name, reflectionModel, conditions, hadBaseUrl },
+    ...{
+      taskModel: built.taskModel?.name,
+      reflectionModel,
+      conditions,
+      endpoint: baseUrl && hashOf(baseUrl),
+    },
     randomSeed: task.randomSeed ?? randomInt(2 ** 31),
     split: taskRows.sealed.length > 0 ? taskRows.splitFile?.name : undefined,
     definition: isFromFlags && isPlainData(task) ? task : undefined,

@@ -26,7 +26,7 @@ export interface RunOptions {
   scored?: { seed: Components; mix: Components };
   /** Flags have given or changed the task. */
   isFromFlags?: boolean;
-  hadBaseUrl?: boolean;
+  baseUrl?: string;
   /** It runs unattended, again and again, so its tries are counted even where no row is sealed. */
   isNightly?: boolean;
 }

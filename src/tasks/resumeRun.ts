@@ -1,3 +1,4 @@
+import { hashOf } from "../datasets/split";
 import { sameText } from "../engine/edits";
 import type { Components, Limits } from "../engine/events";
 import { Past } from "../engine/past";
@@ -53,6 +54,10 @@ export async function prepareResume(
     ready.loaded.warnings.push(
       `The reflection model has changed from ${header.reflectionModel} to ${ready.reflectionModel}. Scores don't depend on it.`,
     );
+  if (options.baseUrl !== undefined && hashOf(options.baseUrl) !== header.endpoint)
+    ready.loaded.warnings.push(
+      "This is another --base-url than the run began with. Its scores hold only if the models there are the same.",
+    );
 
   const past = new Past(state, new MemoryFile(folder).read(state));
   await journal.replay((event, position) => past.add(event, position));
@@ -61,6 +66,8 @@ export async function prepareResume(
     header,
     folder,
     start: async (_, onEvent) => {
+      // The run may have been carried to a folder that lacks its split.
+      ready.loaded.taskRows.saveSplit();
       await journal.reopen();
       return ready.launch(journal, { past, newLimits, onEvent });
     },
@@ -68,7 +75,7 @@ export async function prepareResume(
 }
 
 /** The texts that a run was given: those that it drafted were empty. */
-export function seedOf({ candidates: [first], setup }: RunState): Components | undefined {
+function seedOf({ candidates: [first], setup }: RunState): Components | undefined {
   return (
     first &&
     Object.fromEntries(

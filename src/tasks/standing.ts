@@ -31,7 +31,7 @@ export async function standingOf(
     const name = typeof taskModel === "object" ? taskModel.name : taskModel;
     // With --base-url, a name has no provider before it.
     const isSame =
-      name === header.taskModel || (header.hadBaseUrl && name?.endsWith(`/${header.taskModel ?? ""}`));
+      name === header.taskModel || (header.endpoint && name?.endsWith(`/${header.taskModel ?? ""}`));
     return name === undefined || header.taskModel === undefined || isSame
       ? { status: "waiting" }
       : { status: "stale", cause: `it was made for ${header.taskModel}, and the task model is now ${name}` };

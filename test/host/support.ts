@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { ROWS_CSV } from "../support/parcels";
 import { startScriptedModel } from "../support/scriptedModel";
 
-export const folder = vscode.workspace.workspaceFolders![0].uri;
+const folder = vscode.workspace.workspaceFolders![0].uri;
 
 export async function createFile(name: string, text: string): Promise<vscode.Uri> {
   const uri = vscode.Uri.joinPath(folder, name);

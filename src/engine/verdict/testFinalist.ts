@@ -1,4 +1,4 @@
-import { Outage, Problem } from "../../problem";
+import { NoCredit, Outage, Problem } from "../../problem";
 import { BudgetSpent } from "../budget";
 import type { Candidate, Outcome, StopReason, Verdict } from "../events";
 import type { VerdictHistory } from "../ports";
@@ -84,7 +84,7 @@ async function runPairs(
     pair.outcomes[side] = await search.test(candidate, pair.row, mayStart).catch((error: unknown) => {
       // The failure stands. Leaving it out would flatter a side that crashes whenever the budget is tight.
       if (isRetry && error instanceof BudgetSpent) return pair.outcomes[side];
-      if (!(error instanceof Problem) || search.signal.aborted) throw error;
+      if (!(error instanceof Problem) || error instanceof NoCredit || search.signal.aborted) throw error;
       if (down.size === 0)
         search.emit({ type: "warned", message: `A call of the verdict was lost. ${error.message}` });
       down.add(pair);

@@ -6,7 +6,7 @@ import { RowFailed } from "../scorer";
 import type { Check } from "./checkSchema";
 import { passIf, type Grader } from "./grade";
 
-const NUMBER = /(?<![\w.])[-−+]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?/gi;
+const NUMBER = /(?<![\w.])(?:[-−+]\p{Sc}?)?(?:\d+(?:,\d+)*|(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?/giu;
 /** Decimals are stored inexactly, so 0.3 is not quite within 0.1 of 0.4. */
 const ROUNDING = 1e-12;
 const MOST_MATCH_MS = 1000;
@@ -69,7 +69,7 @@ export function regex({ ignoreCase }: Check, expected: string): Grader {
 /** The output's last number counts, since a worked answer ends with its result. */
 export function number({ tolerance = 0, relative }: Check, expected: string): Grader {
   const [wanted, another] = numbersIn(expected);
-  if (wanted === undefined || another !== undefined)
+  if (wanted === undefined || Number.isNaN(wanted) || another !== undefined)
     throw new Error(`${shown(expected)} is not one number, with a point before any decimals`);
   const allowed = relative ? tolerance * Math.abs(wanted) : tolerance;
   const claim = `give ${allowed > 0 ? `a number within ${Number(allowed.toPrecision(12))} of ` : ""}${wanted}`;
@@ -78,7 +78,7 @@ export function number({ tolerance = 0, relative }: Check, expected: string): Gr
     return passIf(
       got !== undefined && Math.abs(got - wanted) <= allowed + ROUNDING * Math.abs(wanted),
       claim,
-      `Wrong: the output must ${claim}, and ${got === undefined ? "has no number" : `its last number is ${got}`}.`,
+      `Wrong: the output must ${claim}, and ${got === undefined ? "has no number" : `its last number is ${Number.isNaN(got) ? "written with a comma" : got}`}.`,
     );
   };
 }
@@ -98,9 +98,10 @@ export function comparable({ ignoreCase }: Check, text: string): string {
     .trim();
 }
 
+/** NaN where a comma is not between thousands: "3,5" may be one number or two. */
 function numbersIn(text: string): number[] {
   return Array.from(text.match(NUMBER) ?? [], (written) =>
-    Number(written.replaceAll(",", "").replace("−", "-")),
+    Number(written.replace(/,(?=\d{3}(?!\d))|\p{Sc}/gu, "").replace("−", "-")),
   );
 }
 

@@ -1,30 +1,15 @@
 import assert from "node:assert/strict";
-import { chmodSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { claudeStandIn } from "../../support/claude";
 import { HAS_RULE, SEED_FLAGS, useProjects } from "../../support/cli";
 import { IMPROVED, SEED } from "../../support/parcels";
-
-/** Stands in for Claude Code: it notes each call, and ends with the result that the test gives. */
-const STAND_IN = `#!/usr/bin/env node
-const fs = require("node:fs");
-const args = process.argv.slice(2);
-const call = { args, input: JSON.parse(fs.readFileSync(0, "utf8")), files: fs.readdirSync(".") };
-fs.appendFileSync(__dirname + "/calls.jsonl", JSON.stringify(call) + "\\n");
-const found = args.includes("WebSearch") && { result: "Urgent means air (https://docs.invalid/air)." };
-console.log('{"type":"system","subtype":"init"}');
-console.log(JSON.stringify({ type: "result", subtype: "success", total_cost_usd: 0.02, ...require("./result.json"), ...found }));
-`;
 
 describe("reflecting with Claude Code", () => {
   const project = useProjects();
   const run = async (result: object, flags: string[] = [], seed = SEED) => {
-    const { folder, env, gepa, read } = await project({
-      "bin/claude": STAND_IN,
-      "bin/result.json": result,
-      "seed.txt": seed,
-    });
-    chmodSync(join(folder, "bin/claude"), 0o755);
-    env.PATH = [join(folder, "bin"), env.PATH].join(delimiter);
+    const [{ env, gepa }, bin] = [await project({ "seed.txt": seed }), claudeStandIn(result)];
+    env.PATH = [bin, env.PATH].join(delimiter);
     const { stdout, exitCode } = await gepa([
       "optimize",
       ...SEED_FLAGS,
@@ -35,7 +20,7 @@ describe("reflecting with Claude Code", () => {
       "--json",
       ...flags,
     ]);
-    const calls = read("bin/calls.jsonl").trim().split("\n");
+    const calls = readFileSync(join(bin, "calls.jsonl"), "utf8").trim().split("\n");
     return { ...JSON.parse(stdout), exitCode, calls: calls.map((line) => JSON.parse(line)) };
   };
   const PROPOSAL = { result: `<proposal>${IMPROVED}</proposal>` };

@@ -78,6 +78,8 @@ describe("before and beside a run,", () => {
       ...flags,
       "--set",
       "criticModel.temperature=0.2",
+      "--set",
+      "variables.year=2024",
     ]);
     assert.deepEqual([score, objectives.checks, objectives.cost.toFixed(4)], [0.875, 0.5, "-0.0100"]);
     assert.deepEqual([usage.byRole.critic.calls, usage.byRole.task.inputTokens, usage.cost], [8, 800, 0.16]);
@@ -212,6 +214,7 @@ describe("before and beside a run,", () => {
   });
 
   const refused: [string[], RegExp][] = [
+    [["--critic", "rubrik.md"], /rubrik\.md: there is no such file/],
     [["--scorer", "equal"], /--scorer\.checks\.0\.type/],
     [["--scorer", "equals", "--set", "colour=1"], /--set\.colour: there is no such setting/],
     [["--scorer", "equals", "--weight", "tone=2"], /--weight takes one of checks/],

@@ -34,10 +34,11 @@ describe("every night,", () => {
 
   it("a newer result supersedes the older, and goes stale when its prompt or model changes", async () => {
     const { json, jsonOf, write, folder, model } = await project();
-    await json([...FEW_ROWS, "--stage"]);
+    const older = await json([...FEW_ROWS, "--stage"]);
     model.options.reply = proposing((parent) => `${parent}\n${LEARNED_RULE} Newer.`);
     const { staged, stderr } = await json([...FEW_ROWS, "--stage"]);
     assert.match(stderr, /Staged for review, unconfirmed,/);
+    assert.equal((await jsonOf(["resume", older.runDir, "--stage"])).staged, null);
     assert.equal(readdirSync(join(folder, ".gepa/staged")).length, 1);
     assert.match((await jsonOf(["show", staged])).best.text, /Newer/);
 
@@ -84,6 +85,10 @@ describe("every night,", () => {
     const { claimed, replayed } = await replay();
     assert.deepEqual([claimed.gain, replayed.gain, replayed.against, split()], [0.5, 0, "today", before]);
 
+    assert.match(
+      (await gepa(["replay", runDir, "--base-url", model.url, "--max-calls", "4"])).stdout,
+      /on 2 rows, .*cut it short/,
+    );
     write("seed.txt", SEED);
     await gepa(["apply", runDir]);
     const { stdout } = await gepa(["replay", runDir, "--base-url", model.url]);

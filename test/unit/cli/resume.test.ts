@@ -60,8 +60,10 @@ describe("a run that is cut short", () => {
   });
 
   it("names what has changed since, and mixes no scores", async () => {
-    const flags = [...SEED_FLAGS, "--dataset", "few.csv", "--evaluator", "sh score.sh"];
-    const { end, resume, write, read } = await hangingAt(1, flags, { "score.sh": HAS_RULE });
+    const flags = [...SEED_FLAGS, "--dataset", "few.csv", "--evaluator", "sh score.sh calls.log"];
+    const { end, resume, write, read } = await hangingAt(1, flags, {
+      "score.sh": `echo >> "$1"; ${HAS_RULE}`,
+    });
     await end();
     const journal = read(JOURNAL);
     const changes = [
@@ -127,7 +129,7 @@ describe("a run that is cut short", () => {
       model.options.reply = () => (model.requests.length > 30 ? failure : undefined);
       const { status, stopReason, usage, exitCode, stderr } = await json([...MANY_ROWS, ...RUN]);
       assert.deepEqual([status, stopReason, usage.failedCalls, exitCode], ["stopped", "outage", 0, 1]);
-      assert.match(stderr, /gepa resume "run"\nPaused: The (task|reflection) model/);
+      assert.match(stderr, /gepa resume "run" --base-url "http.*"\nPaused: The (task|reflection) model/);
       model.options.reply = undefined;
       assert.equal((await jsonOf(["resume", "run", "--base-url", model.url])).verdict.status, "confirmed");
     });
@@ -153,6 +155,14 @@ describe("a run that is cut short", () => {
     await json([...MANY_ROWS, ...RUN, "--max-iterations", "1"]);
     model.options.reply = undefined;
     const { length } = model.requests;
+    assert.match(
+      (await jsonOf(["resume", "run", "--report", "many.json"])).error,
+      /one of the run's own inputs/,
+    );
+    assert.match(
+      (await jsonOf(["resume", "run", "--set", "budget.maxCalls=900"])).error,
+      /no limit through --set/,
+    );
     assert.deepEqual(
       [(await jsonOf(["resume", "run"])).verdict.status, model.requests.length],
       ["no-change", length],

@@ -17,8 +17,7 @@ import type { Scripted } from "../../support/scriptedModel";
 import { until } from "../../support/until";
 
 const FAILURE = { status: 400, error: { message: "The request was filtered." } };
-/** An outage that is not worth a retry, so that no test waits for one. */
-const OUTAGE = { status: 402, error: { message: "Out of credit." } };
+const OUTAGE = { status: 503, error: { message: "Down." }, headers: { "retry-after": "0" } };
 
 describe("gepa optimize: the verdict", () => {
   const project = useProjects();
@@ -129,11 +128,11 @@ describe("gepa optimize: the verdict", () => {
     assert.ok(verdict.broken > 0);
   });
 
-  it("gives up on an outage that lasts, and says what it was", async () => {
+  it("pauses at an outage that lasts, and says what it was", async () => {
     const { json } = await withSealed(() => OUTAGE);
-    const { verdict, warnings } = await json(MANY_ROWS);
-    assert.deepEqual([verdict.status, verdict.obstacle, verdict.gain], ["unconfirmed", "failures", null]);
-    assert.match(warnings.join("\n"), /verdict.*Out of credit/);
+    const { verdict, stopReason } = await json(MANY_ROWS);
+    assert.deepEqual([verdict.status, stopReason, verdict.gain], ["unconfirmed", "outage", null]);
+    assert.match(verdict.sentence, /^Paused: .*Down/);
   });
 
   it("confirms nothing when interrupted, and counts the try", async () => {

@@ -62,6 +62,10 @@ describe("rows in other formats:", () => {
   const bomb = Array.from({ length: 30 }, (_, n) => `- &a${n + 1} [*a${n}, *a${n}]\n`).join("");
   const refused: [string, RegExp][] = [
     ["- input: a\n- input: b\n  input: c\n", /^a\.yaml, line 3: not valid YAML: duplicated/],
+    [
+      "- vars:\n    q:\u00a0a\n  assert: [{ type: is-json }]\n",
+      /line 1: this test's vars are not names with values/,
+    ],
     ["a: [1]\nb: [2]\n", /several arrays \("a", "b"\)/],
     [`- &a0 [x]\n${bomb}`, /aliases/],
     ["- &a [*a]\n", /aliases/],
@@ -76,6 +80,12 @@ describe("rows in other formats:", () => {
   for (const [text, message] of refused)
     it(`${JSON.stringify(text.slice(0, 50))} is refused`, () =>
       assert.rejects(scratch.load("a.yaml", text), { kind: "input", message }));
+
+  it("a table with spaces after only some commas keeps a quoted cell whole, and a line of totals is named", async () => {
+    const loaded = await scratch.load("a.csv", 'id, input, expected\n7,"Café, late", air\nTotal, 1, 1\n');
+    assert.deepEqual(valuesOf(loaded)[0], { id: "7", input: "Café, late", expected: "air" });
+    assert.match(loaded.warnings.join(), /line 3: this looks like a line of totals/);
+  });
 
   it("a link can't lead a dataset out of the workspace", async () => {
     const folder = temporaryFolder({ "a.yaml": "- vars: { a: 'file://link.txt' }" });

@@ -5,7 +5,7 @@ import { Past } from "../../../src/engine/past";
 import type { Controls } from "../../../src/engine/ports";
 import { reduce } from "../../../src/engine/reduce";
 import { EMPTY_STATE, type RunState } from "../../../src/engine/state";
-import { Outage } from "../../../src/problem";
+import { NoCredit, Outage } from "../../../src/problem";
 import { uniform } from "../../bench/arena/chance";
 import { knowsTopic, learnOne, rowsOn, runEngine, type Script } from "../../support/engine";
 
@@ -113,6 +113,22 @@ describe("a resumed run", function () {
     const { state } = await first.resumeAt(first.journal.length, { newLimits: { maxCalls: 500 } });
     assert.ok(state.iterations.length > first.state.iterations.length && state.usage.evaluatorCalls <= 500);
     assert.deepEqual([first.state.verdict!.attempt, state.verdict!.attempt], [1, 2]);
+  });
+
+  it("keeps its verdict while the finalist is the same, and finishes a test that was begun", async () => {
+    const whole = await recorded(TASK);
+    const inTest = whole.journal.findLastIndex(({ event }) => event.type === "tested") - 6;
+    for (const cut of [whole.journal.length, inTest]) {
+      const { state } = await whole.resumeAt(cut, { newLimits: { maxCalls: 222 } });
+      assert.deepEqual(gist(state), gist(whole.state));
+    }
+  });
+
+  it("pauses where the account runs empty at the verdict's last call", async () => {
+    let left = (await recorded(TASK)).paid.calls;
+    const score: Script["score"] = (...call) =>
+      --left === 0 ? Promise.reject(new NoCredit("Empty.")) : TASK.score!(...call);
+    assert.equal((await recorded({ ...TASK, score })).ending.stopReason, "outage");
   });
 
   for (const at of [5, 90, -10]) {

@@ -59,6 +59,8 @@ describe("a check", () => {
     [{ type: "regex" }, "soon", "^\\d+$", 0, /must match \/\^\\d\+\$\//],
     [{ type: "number" }, "3 crates at 411.5 make 1,234.5.", "1234.5", 1],
     [{ type: "number" }, "It is −4", -4, 1],
+    [{ type: "number" }, "It is -$5", -5, 1],
+    [{ type: "number" }, "3,5", 5, 0, /written with a comma/],
     [{ type: "number" }, "Pages 3-4", 4, 1],
     [{ type: "number", tolerance: 0.1 }, "0.3", "0.4", 1],
     [

@@ -37,9 +37,12 @@ describe("a worker", () => {
 
   it("stays alive, gets the exact text, and may log before its result", async () => {
     await run("reply({ score: 0 })");
-    const code = `/*${"é".repeat(200_000)}*/ console.log(3); reply({ score: calls, diagnostics: call.example })`;
+    const code = `/*${"é".repeat(200_000)}*/ console.log(3); reply({ level: 1, error: "x" }); reply({ score: calls, diagnostics: call.example })`;
     const outcome = await run(code);
-    assert.deepEqual([gist(outcome), outcome.diagnostics], [2, { stdout: "3", ...ROW.value }]);
+    assert.deepEqual(
+      [gist(outcome), outcome.diagnostics],
+      [2, { stdout: '3\n{"level":1,"error":"x"}', ...ROW.value }],
+    );
   });
 
   const faults: [string, RegExp][] = [

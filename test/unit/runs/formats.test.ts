@@ -5,6 +5,7 @@ import { ROOT } from "../../../scripts/tools/paths";
 import { jsonResult } from "../../../src/reports/result";
 import { Journal } from "../../../src/runs/journal";
 import { loadTaskRows } from "../../../src/tasks/taskRows";
+import { useProjects } from "../../support/cli";
 import { temporaryFolder } from "../../support/editor/folders";
 import { LEARNED_RULE, SEED } from "../../support/parcels";
 
@@ -12,6 +13,8 @@ import { LEARNED_RULE, SEED } from "../../support/parcels";
 const SAVED = join(ROOT, "test", "fixtures", "format-1");
 
 describe("format 1", () => {
+  const project = useProjects();
+
   it("opens a run whole", async () => {
     const { journal, state } = await Journal.load(join(SAVED, "run"));
     const { best, verdict, usage } = jsonResult(state, state.ending!);
@@ -23,6 +26,17 @@ describe("format 1", () => {
     );
     for (let position = 0; position < state.events; position++)
       assert.ok((await journal.eventAt(position)).type);
+  });
+
+  it("resumes a run that was killed, and applies a staged result", async () => {
+    const { folder, model, jsonOf, gepa, read } = await project();
+    cpSync(join(SAVED, "interrupted"), folder, { recursive: true });
+    const { usage: before } = await jsonOf(["show", "run"]);
+    const { verdict, usage } = await jsonOf(["resume", "run", "--base-url", model.url]);
+    assert.equal(verdict.status, "confirmed", verdict.sentence);
+    assert.equal(usage.evaluatorCalls, before.evaluatorCalls + model.requests.length);
+    await gepa(["apply", "staged"]);
+    assert.ok(read("seed.txt").includes(LEARNED_RULE));
   });
 
   it("opens a split, which seals the same rows and remembers its verdict", async () => {

@@ -1,0 +1,21 @@
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
+import { temporaryFolder } from "./editor/folders";
+
+/** Stands in for Claude Code: it notes each call, and ends with the result that the test gives. */
+const STAND_IN = `#!/usr/bin/env node
+const fs = require("node:fs");
+const args = process.argv.slice(2);
+const call = { args, input: JSON.parse(fs.readFileSync(0, "utf8")), files: fs.readdirSync(".") };
+fs.appendFileSync(__dirname + "/calls.jsonl", JSON.stringify(call) + "\\n");
+const found = args.includes("WebSearch") && { result: "Urgent means air (https://docs.invalid/air)." };
+console.log('{"type":"system","subtype":"init"}');
+console.log(JSON.stringify({ type: "result", subtype: "success", total_cost_usd: 0.02, ...require("./result.json"), ...found }));
+`;
+
+/** Returns a folder with a `claude` in it, which writes calls.jsonl there. */
+export function claudeStandIn(result: object): string {
+  const folder = temporaryFolder({ claude: STAND_IN, "result.json": result });
+  chmodSync(join(folder, "claude"), 0o755);
+  return folder;
+}
