@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { CellView } from "../reports/runView";
+import type { CellView } from "../reports/heatmapView";
 import type { Subject } from "./protocol";
 
 export interface Selection {

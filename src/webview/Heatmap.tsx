@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import type { CandidateView, RunView } from "../reports/runView";
+import type { CandidateView } from "../reports/heatmapView";
+import type { RunView } from "../reports/runView";
 import { Cells, type Selection } from "./Cells";
 import { send } from "./host";
 

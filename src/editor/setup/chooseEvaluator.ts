@@ -8,7 +8,8 @@ import { entriesOf, readEvaluators } from "../../tasks/readSettings";
 import { lensText } from "../lens";
 import type { SettingsDraft } from "../settingsDraft";
 import { chooseCheck } from "./chooseCheck";
-import { ask, askUrl, choose, required, unusedName, type Choice } from "./questions";
+import { askCommand, programChoices, VARIABLES } from "./programChoices";
+import { ask, choose, required, unusedName, type Choice } from "./questions";
 
 export interface ChosenEvaluator {
   evaluator: string;
@@ -126,89 +127,6 @@ function outputChoices(
       },
     },
   ];
-}
-
-const VARIABLES = "It finds the candidate in $GEPA_CANDIDATE_FILE and the row in $GEPA_EXAMPLE";
-const IN_COPY = "It runs in a temporary copy of the workspace that holds the candidate.";
-
-function programChoices(draft: SettingsDraft): Choice<() => Promise<EvaluatorSettings>>[] {
-  const command = (...question: [string, string, string]): Promise<string> => askCommand(draft, ...question);
-  return [
-    {
-      label: "A shell command prints a score…",
-      detail: "It is handed the candidate in a file.",
-      value: async () => ({
-        type: "command",
-        command: await command(
-          "The command that scores a candidate",
-          "python score.py",
-          `${VARIABLES}, and prints a number. Higher is better.`,
-        ),
-      }),
-    },
-    {
-      label: "The project's own tests pass…",
-      detail: "They run unchanged, in a copy of the workspace.",
-      value: async () => ({
-        type: "command",
-        command: await command(
-          "The command that runs the tests",
-          "pytest",
-          `${IN_COPY} The score is the share of tests passed.`,
-        ),
-        ...{ workspaceCopy: true, range: [0, 1] },
-      }),
-    },
-    {
-      label: "The project's own program prints a score…",
-      detail: "It runs unchanged, in a copy of the workspace.",
-      value: async () => ({
-        type: "command",
-        command: await command(
-          "The command that runs the program",
-          "npm run eval",
-          `${IN_COPY} It finds the row in $GEPA_EXAMPLE, and prints a number.`,
-        ),
-        workspaceCopy: true,
-      }),
-    },
-    {
-      label: "A worker stays alive and scores…",
-      detail: "For a program that is slow to start.",
-      value: async () => ({
-        type: "worker",
-        command: await command(
-          "The command that starts the worker",
-          "python worker.py",
-          'It reads lines of JSON, and answers each with {"score": …}.',
-        ),
-      }),
-    },
-    {
-      label: "A service scores over HTTP…",
-      detail: "It gets the candidate and the row in a POST.",
-      value: async () => {
-        const url = await askUrl(
-          "The service's address",
-          "Every candidate and row is sent there.",
-          "http://localhost:8000/score",
-        );
-        draft.typed.push(url);
-        return { type: "http", url };
-      },
-    },
-  ];
-}
-
-async function askCommand(
-  draft: SettingsDraft,
-  question: string,
-  placeHolder: string,
-  prompt: string,
-): Promise<string> {
-  const command = await ask(question, { prompt, placeHolder, validateInput: required("Enter a command.") });
-  draft.typed.push(command);
-  return command;
 }
 
 function askRubric(): Promise<string> {
