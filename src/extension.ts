@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Application } from "./editor/application";
-import { COMMAND_NAMES, REPORT_SCHEME, REVIEW_SCHEME } from "./editor/names";
+import { COMMAND_NAMES, PANEL_TYPE, REPORT_SCHEME, REVIEW_SCHEME, TOOL_NAMES } from "./editor/names";
 import type { RunItem } from "./editor/runsView";
 import { isPromptFile } from "./targets/fileKinds";
 
@@ -23,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
     runsChanged,
     ...wireRunsView(application, runsChanged),
     ...wireTestView(application),
+    ...wireAgentTools(application),
     vscode.workspace.registerTextDocumentContentProvider(REVIEW_SCHEME, {
       onDidChange: previewChanged.event,
       provideTextDocumentContent: async (uri) => (await application()).previewOf(uri),
@@ -30,6 +31,9 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.registerTextDocumentContentProvider(REPORT_SCHEME, {
       onDidChange: previewChanged.event,
       provideTextDocumentContent: async (uri) => (await application()).reportOf(uri),
+    }),
+    vscode.window.registerWebviewPanelSerializer(PANEL_TYPE, {
+      deserializeWebviewPanel: async (panel, saved) => (await application()).restorePanel(panel, saved),
     }),
     vscode.languages.registerCodeLensProvider(
       { scheme: "file" },
@@ -105,6 +109,18 @@ function wireTestView(application: () => Promise<Application>): vscode.Disposabl
     }),
     new vscode.Disposable(() => tests?.dispose()),
   ];
+}
+
+function wireAgentTools(application: () => Promise<Application>): vscode.Disposable[] {
+  return TOOL_NAMES.map((name) =>
+    vscode.lm.registerTool(name, {
+      prepareInvocation: async ({ input }) => (await application()).agentTools.prepare(name, input),
+      invoke: async ({ input }, token) => {
+        const text = await (await application()).agentTools.invoke(name, input, token);
+        return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
+      },
+    }),
+  );
 }
 
 /** Rules out nearly every file without loading anything. */

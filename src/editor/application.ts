@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { evidenceDetails, evidenceFor } from "../reports/evidence";
 import { addExample } from "./addExample";
+import { AgentTools } from "./agents/tools";
 import { Approvals } from "./approvals";
 import { checkCritic } from "./checkCritic";
 import { chooseTask } from "./chooseTask";
@@ -31,16 +32,19 @@ import { addBudget, giveHint, tryOwnEdit } from "./steerRun";
 import { TargetLenses } from "./targetLenses";
 import { TestView } from "./testView";
 import { throttled } from "./throttled";
+import { trySample } from "./trySample";
 import { dryRunPrompt, evaluatePrompt } from "./tryTask";
 import { chooseFolder, requireTrust } from "./workspace";
 
 export interface Application {
+  readonly agentTools: AgentTools;
   execute(name: CommandName, args: unknown[]): Promise<unknown>;
   previewOf(uri: vscode.Uri): Promise<string>;
   reportOf(uri: vscode.Uri): string;
   resolveTests(controller: vscode.TestController, item: vscode.TestItem | undefined): Promise<void>;
   runItems(parent: RunItem | undefined): Promise<RunItem[]>;
   offerInterrupted(): Promise<void>;
+  restorePanel(panel: vscode.WebviewPanel, saved: unknown): Promise<void>;
   lensesOf(document: vscode.TextDocument): Promise<vscode.CodeLens[]>;
 }
 
@@ -59,7 +63,7 @@ export function createApplication(
   const reviews = new Reviews(previewChanged, keys);
   const runner = new Runner(log);
   const library = new RunLibrary(runner);
-  const panel = new RunPanel(context.extensionUri, runner, library);
+  const panel = new RunPanel(context.extensionUri, runner, library, problems);
   const targetLenses = new TargetLenses(keys, library);
   const refreshRuns = throttled(() => runsChanged.fire(), RUNS_VIEW_MS);
   const runEnds = vscode.Disposable.from(
@@ -97,6 +101,7 @@ export function createApplication(
     runIn(argument) ?? (await chooseSavedRun(library)).journal.folder;
   const commands: Record<CommandName, (...args: unknown[]) => unknown> = {
     "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
+    "gepa.trySample": () => trySample(context.extensionUri, services),
     "gepa.evaluate": onTask(evaluatePrompt),
     "gepa.dryRun": onTask(dryRunPrompt),
     "gepa.checkCritic": onTask(checkCritic),
@@ -122,7 +127,10 @@ export function createApplication(
     "gepa.tryMyEdit": () => tryOwnEdit(services),
     "gepa.replay": (run) => replayRuns(runIn(run), services),
     "gepa.exportRun": async (run) => exportRun(await runFolderOf(run)),
-    "gepa.deleteRun": async (run) => deleteRun(await runFolderOf(run), services),
+    "gepa.deleteRun": async (run) => {
+      await deleteRun(await runFolderOf(run), services);
+      lensesChanged.fire();
+    },
     "gepa.showRun": async () => panel.show(runner.latest ?? (await chooseSavedRun(library))),
     "gepa.openRun": async (run) => panel.show(await library.open(await runFolderOf(run))),
     "gepa.reviewCandidate": async (from, candidateId) => {
@@ -171,11 +179,13 @@ export function createApplication(
   };
   return {
     execute,
+    agentTools: new AgentTools(services, problems),
     previewOf: async (uri) => (await reviews.shownIn(uri)).review.preview.source,
     reportOf: (uri) => reports.textOf(uri),
     resolveTests: (controller, item) => (testView ??= new TestView(controller, services)).resolve(item),
     runItems: async (parent) => parent?.children ?? (await runItems(services)),
     offerInterrupted: () => offerInterrupted(services),
+    restorePanel: (kept, saved) => panel.restore(kept, saved),
     lensesOf: (document) => targetLenses.of(document),
   };
 }

@@ -15,18 +15,32 @@ export class Approvals {
   constructor(private readonly memory: vscode.Memento) {}
 
   async require(task: Task, folder: vscode.WorkspaceFolder): Promise<void> {
-    for (const { question, subject, consequence, button } of actionsOf(task, folder)) {
-      if (this.memory.get(keyOf(folder, subject))) continue;
-      const detail = `${subject}\n\n${consequence}`;
-      if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, button)))
-        throw new vscode.CancellationError();
-      await this.grant(folder, subject);
-    }
+    for (const action of actionsOf(task, folder)) await this.ask(action, folder);
+  }
+
+  /** @param terms the task, its budget and its models */
+  requireForAgents(terms: string, folder: vscode.WorkspaceFolder): Promise<void> {
+    const consequence = "That holds for each call. You are asked again if the budget or a model changes.";
+    return this.ask(
+      { question: "Let chat agents spend on this task?", subject: terms, consequence, button: "Allow" },
+      folder,
+    );
   }
 
   /** For what the user has just typed. */
   async grant(folder: vscode.WorkspaceFolder, subject: string): Promise<void> {
     await this.memory.update(keyOf(folder, subject), true);
+  }
+
+  private async ask(
+    { question, subject, consequence, button }: Action,
+    folder: vscode.WorkspaceFolder,
+  ): Promise<void> {
+    if (this.memory.get(keyOf(folder, subject))) return;
+    const detail = `${subject}\n\n${consequence}`;
+    if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, button)))
+      throw new vscode.CancellationError();
+    await this.grant(folder, subject);
   }
 }
 

@@ -28,7 +28,7 @@ export async function exportRun(runFolder: string): Promise<void> {
   await vscode.window.showTextDocument(uri);
 }
 
-export async function deleteRun(runFolder: string, { library }: Services): Promise<void> {
+export async function deleteRun(runFolder: string, { library, panel }: Services): Promise<void> {
   const { fsPath } = folderOf(vscode.Uri.file(runFolder)).uri;
   if (![...(await savedRunFolders(fsPath)), ...(await stagedFolders(fsPath))].includes(runFolder))
     throw new Problem("input", `${runFolder} is not among this workspace's runs.`);
@@ -37,6 +37,7 @@ export async function deleteRun(runFolder: string, { library }: Services): Promi
     return;
   if (isLocked(runFolder)) throw new Problem("input", "This run is going on. Stop it first.");
   await vscode.workspace.fs.delete(vscode.Uri.file(runFolder), { recursive: true });
+  panel.forget(runFolder);
   library.refresh();
 }
 

@@ -1,5 +1,6 @@
 export const COMMAND_NAMES = [
   "gepa.optimize",
+  "gepa.trySample",
   "gepa.evaluate",
   "gepa.dryRun",
   "gepa.checkCritic",
@@ -37,6 +38,11 @@ export const COMMAND_NAMES = [
 
 export type CommandName = (typeof COMMAND_NAMES)[number];
 
+export const TOOL_NAMES = ["gepa_evaluate", "gepa_optimize", "gepa_result"] as const;
+
+export type ToolName = (typeof TOOL_NAMES)[number];
+
+export const PANEL_TYPE = "gepa.run";
 export const REVIEW_SCHEME = "gepa-review";
 export const REPORT_SCHEME = "gepa-report";
 

@@ -60,7 +60,7 @@ export function scoreMix({ journal, state }: Run, services: Services): Promise<s
 }
 
 /** @param earlier a seed to score the present text against, with no search */
-function prepareTask(
+export function prepareTask(
   draft: SettingsDraft,
   name: string,
   services: Services,

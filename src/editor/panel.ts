@@ -1,26 +1,42 @@
 import * as vscode from "vscode";
-import { cellDetails, reflectionDetails, type Details } from "../reports/details";
-import { runView } from "../reports/runView";
+import { messageOf } from "../problem";
+import { candidateDetails, cellDetails, reflectionDetails, type Details } from "../reports/details";
+import { comparison } from "../reports/panel/comparison";
+import { iterationViews } from "../reports/panel/iterationViews";
+import { runView } from "../reports/panel/runView";
 import { resultSentence } from "../reports/verdictText";
-import { pageMessageSchema, type HostMessage, type PageMessage } from "../webview/protocol";
-import type { CommandName } from "./names";
-import { asPlainText } from "./problemReporter";
+import {
+  pageMessageSchema,
+  pageStateSchema,
+  type Answers,
+  type HostMessage,
+  type PageMessage,
+  type Question,
+} from "../webview/protocol";
+import { PANEL_TYPE, type CommandName } from "./names";
+import { openRow } from "./openRow";
+import { asPlainText, type ProblemReporter } from "./problemReporter";
 import type { RunLibrary } from "./runLibrary";
 import type { Run, RunDisplay, Runner } from "./runner";
 import { throttled } from "./throttled";
+
+const NO_RUN =
+  "Right-click a prompt and choose Optimize this prompt, or open a run from GEPA Runs in the Explorer.";
 
 /** The webview beside the editor. It shows one run, live or saved. */
 export class RunPanel implements RunDisplay, vscode.Disposable {
   run?: Run;
   /** Kept here, since a page that was hidden has to ask for everything again. */
   private revealed?: Details;
+  private whyNoRun = "";
   private panel?: vscode.WebviewPanel;
   private readonly subscription: vscode.Disposable;
 
   constructor(
     private readonly extensionUri: vscode.Uri,
     runner: Runner,
-    library: RunLibrary,
+    private readonly library: RunLibrary,
+    private readonly problems: ProblemReporter,
   ) {
     const refresh = throttled(() => this.postView());
     this.subscription = vscode.Disposable.from(runner.onDidChange(refresh), library.onDidChange(refresh));
@@ -29,9 +45,30 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
   show(run: Run, revealed?: Details): void {
     this.run = run;
     this.revealed = revealed;
-    this.panel ??= this.createPanel();
+    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    this.panel ??= this.adopt(vscode.window.createWebviewPanel(PANEL_TYPE, "GEPA", beside));
     this.panel.title = `GEPA: ${run.journal.header.task ?? "run"}`;
     this.panel.reveal(undefined, true);
+    this.postView();
+  }
+
+  /** Takes back the tab that VS Code kept through a reload. */
+  async restore(panel: vscode.WebviewPanel, saved: unknown): Promise<void> {
+    const runFolder = pageStateSchema.safeParse(saved).data?.runFolder;
+    try {
+      if (runFolder !== undefined) this.run ??= await this.library.open(runFolder);
+    } catch (error) {
+      this.whyNoRun = messageOf(error);
+    }
+    if (this.panel) panel.dispose();
+    else this.panel = this.adopt(panel);
+  }
+
+  /** For a run that has been deleted. */
+  forget(runFolder: string): void {
+    if (this.run?.journal.folder !== runFolder) return;
+    this.run = undefined;
+    this.whyNoRun = "This run was deleted.";
     this.postView();
   }
 
@@ -44,70 +81,82 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
       });
   }
 
+  /** The tab itself is left to VS Code, which brings it back after a reload. */
   dispose(): void {
     this.subscription.dispose();
-    this.panel?.dispose();
   }
 
-  private createPanel(): vscode.WebviewPanel {
+  private adopt(panel: vscode.WebviewPanel): vscode.WebviewPanel {
     const assets = vscode.Uri.joinPath(this.extensionUri, "dist");
-    const panel = vscode.window.createWebviewPanel(
-      "gepa.run",
-      "GEPA",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [assets] },
-    );
+    panel.webview.options = { enableScripts: true, localResourceRoots: [assets] };
     panel.webview.html = pageFor(panel.webview, assets);
-    panel.webview.onDidReceiveMessage((message) => this.answer(pageMessageSchema.parse(message)));
+    panel.webview.onDidReceiveMessage((message) =>
+      this.receive(pageMessageSchema.parse(message)).catch((error: unknown) =>
+        this.problems.report(error, undefined),
+      ),
+    );
     panel.onDidDispose(() => (this.panel = undefined));
     return panel;
   }
 
-  private async answer(message: PageMessage): Promise<void> {
-    if (!this.run) return;
-    const { journal, state } = this.run;
+  private async receive(message: PageMessage): Promise<void> {
+    if (message.type === "ready") this.postView();
+    const { run } = this;
+    if (!run) return;
     const execute = (command: CommandName, ...args: string[]): Thenable<void> =>
       vscode.commands.executeCommand(command, ...args);
     switch (message.type) {
-      case "ready": {
-        this.postView();
+      case "ready":
         return;
-      }
       case "act":
-        return execute(`gepa.${message.action}`, journal.folder);
+        return execute(`gepa.${message.action}`, run.journal.folder);
       case "reveal":
         return execute("gepa.revealRow");
       case "hideRevealed": {
-        this.show(this.run);
+        this.show(run);
         return;
       }
       case "review":
-        return execute("gepa.reviewCandidate", journal.folder, message.candidateId);
-      case "inspect": {
-        const { subject } = message;
-        const read = journal.eventAt.bind(journal);
-        const details = await ("iteration" in subject
-          ? reflectionDetails(state, subject.iteration, read)
-          : cellDetails(state, subject, read));
-        this.post({ type: "details", subject, details });
+        return execute("gepa.reviewCandidate", run.journal.folder, message.candidateId);
+      case "openRow":
+        return openRow(run, message.rowId);
+      case "ask": {
+        this.post({ type: "answer", key: message.key, answer: await answerTo(message.question, run) });
         return;
       }
     }
   }
 
   private postView(): void {
-    if (!this.run || !this.panel?.visible) return;
+    if (!this.panel?.visible) return;
+    if (!this.run) {
+      this.post({ type: "noRun", message: `${this.whyNoRun} ${NO_RUN}`.trim() });
+      return;
+    }
     const { journal, state, isLive, controls } = this.run;
-    this.post({
-      type: "view",
-      view: runView(journal.folder, journal.header, state, isLive, controls !== undefined),
-      revealed: this.revealed,
-    });
+    const presence = !isLive ? "ended" : controls ? "here" : "elsewhere";
+    const view = runView(journal.folder, journal.header, state, presence);
+    this.post({ type: "view", view, revealed: this.revealed });
   }
 
   private post(message: HostMessage): void {
     void this.panel?.webview.postMessage(message);
   }
+}
+
+async function answerTo(
+  question: Question,
+  { journal, state, isLive }: Run,
+): Promise<Answers[keyof Answers]> {
+  const read = journal.eventAt.bind(journal);
+  if (question.about === "iterations") return iterationViews(state, question.first, question.last, isLive);
+  if (question.about === "comparison") return comparison(state, question.ids, question.most, read);
+  const { subject } = question;
+  if ("iteration" in subject) return reflectionDetails(state, subject.iteration, read);
+  const { candidateId, rowId } = subject;
+  return rowId === undefined
+    ? candidateDetails(state, candidateId)
+    : cellDetails(state, { candidateId, rowId }, read);
 }
 
 function pageFor(webview: vscode.Webview, assets: vscode.Uri): string {

@@ -87,6 +87,18 @@ export function pooledResults(
   return pooled;
 }
 
+/** By row, the result that counts for a candidate, and whose it is: its own, or that of the relative who stands in. */
+export function resultsOf(state: RunState, id: string): Map<string, { candidateId: string; cell: Cell }> {
+  const results = new Map<string, { candidateId: string; cell: Cell }>();
+  const relative = (of: ScoredCandidate, which: number): ScoredCandidate | undefined =>
+    state.setup?.sparse ? candidateIn(state, of.parents[which]) : undefined;
+  for (let elder = candidateIn(state, id); elder; elder = relative(elder, 0))
+    for (let next: ScoredCandidate | undefined = elder; next; next = relative(next, 1))
+      for (const [rowId, cell] of next.cells)
+        if (!results.has(rowId)) results.set(rowId, { candidateId: next.id, cell });
+  return results;
+}
+
 function columnsOf(rowIds: readonly string[]): ReadonlyMap<string, number> {
   const columns = columnMaps.get(rowIds) ?? new Map(rowIds.map((rowId, column) => [rowId, column]));
   columnMaps.set(rowIds, columns);

@@ -92,9 +92,12 @@ class Step {
       case "abandoned":
         return { usage: added(state.usage, { evaluatorCalls: 1 }) };
       case "admitted":
-        return this.withCandidate(event.candidateId, { admitted: true });
-      case "led":
-        return { leaderId: event.candidateId, ...UNTESTED };
+        return this.withCandidate(event.candidateId, { admitted: true, admittedAt: state.usage });
+      case "led": {
+        const { candidateId } = event;
+        const leads = this.put(state.leads, { candidateId, usage: state.usage });
+        return { leaderId: candidateId, leads, ...UNTESTED };
+      }
       case "iterationEnded":
         return {
           lastEndPosition: position,

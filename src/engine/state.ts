@@ -15,6 +15,8 @@ export interface RunState {
   /** Of the last event that ended an iteration. */
   readonly lastEndPosition?: number;
   readonly leaderId?: string;
+  /** Each change of leader, with all that had been used by then. */
+  readonly leads: readonly { candidateId: string; usage: Usage }[];
   readonly lowestScore?: number;
   readonly highestScore?: number;
   readonly noise?: number;
@@ -49,6 +51,8 @@ export interface ScoredCandidate extends Candidate {
   readonly iteration: number;
   /** Admitted candidates form the pool that parents are drawn from. */
   readonly admitted: boolean;
+  /** All that the run had used when it was admitted. */
+  readonly admittedAt?: Usage;
   readonly cells: ReadonlyMap<string, Cell>;
 }
 
@@ -117,6 +121,7 @@ export const EMPTY_STATE: RunState = {
   rows: [],
   candidates: [],
   iterations: [],
+  leads: [],
   usage: NO_USAGE,
   spending: {},
   hints: [],

@@ -1,15 +1,18 @@
 import type { Outcome, RunEvent } from "../engine/events";
+import { candidateIn } from "../engine/lookup";
 import { scoreOf } from "../engine/ranking";
 import { fieldsOf } from "../engine/row";
-import type { RunState } from "../engine/state";
+import type { Cell, RowSummary, RunState } from "../engine/state";
 import { scoreText } from "./figures";
 
 export interface Details {
   title: string;
   fields: Fields;
+  /** The row that it is about, if that stands in a file. */
+  rowId?: string;
 }
 
-type Fields = [name: string, text: string][];
+export type Fields = [name: string, text: string][];
 
 export type ReadEvent = (position: number) => Promise<RunEvent>;
 
@@ -19,24 +22,37 @@ export async function cellDetails(
   { candidateId, rowId }: { candidateId: string; rowId: string },
   read: ReadEvent,
 ): Promise<Details> {
-  const cell = state.candidates.find(({ id }) => id === candidateId)?.cells.get(rowId);
-  const summary = state.rows.find(({ id }) => id === rowId);
-  const used = summary && (await read(summary.position));
-  const evaluated = cell && (await read(cell.position));
-  const row = used?.type === "rowUsed" ? used.row : undefined;
-  const title =
-    row?.file === undefined ? candidateId : `${candidateId} on ${row.file}, line ${row.line ?? "?"}`;
+  const row = state.rows.find(({ id }) => id === rowId);
+  const cell = candidateIn(state, candidateId)?.cells.get(rowId);
+  const fields = (await Promise.all([rowFields(row, read), cellFields(cell, read)])).flat();
+  return row?.file === undefined
+    ? { title: candidateId, fields }
+    : { title: `${candidateId} on ${row.file}, line ${row.line ?? "?"}`, fields, rowId };
+}
 
-  const fields = row ? fieldsOf(row) : [];
-  if (!cell || evaluated?.type !== "evaluated")
-    return { title, fields: [...fields, ["score", "Not scored."]] };
+export function candidateDetails(state: RunState, candidateId: string): Details {
+  const { reason, iteration = 0, components = {} } = candidateIn(state, candidateId) ?? {};
+  const texts = Object.entries(components);
+  const fields: Fields = [
+    ["reason", reason ?? ""],
+    [`iteration ${iteration}`, state.iterations[iteration - 1]?.reason ?? ""],
+    ...texts.map(([name, text]): Fields[number] => [texts.length > 1 ? name : "text", text]),
+  ];
+  return { title: candidateId, fields: fields.filter(([, text]) => text) };
+}
+
+export async function rowFields(row: RowSummary | undefined, read: ReadEvent): Promise<Fields> {
+  const used = row && (await read(row.position));
+  return used?.type === "rowUsed" ? fieldsOf(used.row) : [];
+}
+
+export async function cellFields(cell: Cell | undefined, read: ReadEvent): Promise<Fields> {
+  const evaluated = cell && (await read(cell.position));
+  if (!cell || evaluated?.type !== "evaluated") return [["score", "Not scored."]];
   const { outcome } = evaluated;
   const repeats: Fields =
     cell.scored > 1 ? [[`mean of ${cell.scored} runs`, scoreText(scoreOf(cell), false)]] : [];
-  return {
-    title,
-    fields: [...fields, ...resultFields(outcome), ...repeats, ...Object.entries(outcome.diagnostics)],
-  };
+  return [...resultFields(outcome), ...repeats, ...Object.entries(outcome.diagnostics)];
 }
 
 export function resultFields(outcome: Outcome): Fields {

@@ -1,4 +1,5 @@
 import { estimatedScore, noiseOf } from "../engine/estimates";
+import type { Limits } from "../engine/events";
 import type { RunState, ScoredCandidate, Usage } from "../engine/state";
 
 /** Scores from 0 to 1 read best as percentages, and their differences as points. Any other scale stays as it is. */
@@ -67,4 +68,13 @@ export function tokensText({ inputTokens, outputTokens, untalliedCalls }: Usage)
 export function durationText(seconds: number): string {
   if (seconds < 90) return seconds < 1 ? "under a second" : `${Math.round(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${Number((seconds / 3600).toPrecision(2))} h`;
+}
+
+export function limitsText({ maxCalls, maxCost, maxIterations }: Limits): string {
+  const limits = [
+    maxCalls && counted(maxCalls, "evaluator call"),
+    maxCost && dollars(maxCost),
+    maxIterations && counted(maxIterations, "iteration"),
+  ];
+  return limits.filter(Boolean).join(" or ");
 }

@@ -101,6 +101,6 @@ function roughly(count: number): number {
   return Math.ceil(count / step) * step;
 }
 
-function percentage(share: number): string {
+export function percentage(share: number): string {
   return `${Number((100 * share).toPrecision(share > 0.999 ? 5 : 3))}%`;
 }

@@ -1,23 +1,71 @@
-import { Fragment, type JSX } from "preact";
-import type { Details } from "../reports/details";
+import { Fragment, type ComponentChildren, type JSX } from "preact";
+import type { Details, Fields } from "../reports/details";
+import { useAnswer } from "./host";
+import { ReviewLink, RowLink } from "./links";
+import type { Subject } from "./protocol";
+import type { ViewProps } from "./selection";
 
-export function DetailsPane({ details, onClose }: { details: Details; onClose: () => void }): JSX.Element {
+/** All that is known of what is selected. */
+export function SubjectPane({
+  view,
+  selection,
+  subject,
+}: ViewProps & { subject: Subject }): JSX.Element | null {
+  const details = useAnswer({ about: "details", subject }, view);
+  if (!details) return null;
+  const candidate = view.candidates.find(({ id }) => id === selection.candidateId);
   return (
-    <aside aria-label="Details">
+    <DetailsPane details={details} onClose={() => selection.select(undefined)}>
+      {details.title === candidate?.id && (
+        <span class="quiet">
+          {candidate.score}, {candidate.note}
+        </span>
+      )}
+      {details.rowId !== undefined && <RowLink rowId={details.rowId} text="Open row" />}
+      {candidate?.canReview && <ReviewLink candidateId={candidate.id} />}
+    </DetailsPane>
+  );
+}
+
+interface Props {
+  details: Details;
+  onClose: () => void;
+  children?: ComponentChildren;
+}
+
+export function DetailsPane({ details, onClose, children }: Props): JSX.Element {
+  const close = (): void => {
+    // The focus would otherwise be lost with the pane.
+    document.querySelector<HTMLElement>('[role="tab"][aria-selected="true"]')?.focus({ preventScroll: true });
+    onClose();
+  };
+  const onKeyDown = ({ key }: KeyboardEvent): void => {
+    if (key === "Escape") close();
+  };
+  return (
+    <aside aria-label="Details" tabIndex={0} onKeyDown={onKeyDown}>
       <div class="title">
         <h2>{details.title}</h2>
-        <button class="link" onClick={onClose}>
+        {children}
+        <button class="link close" onClick={close}>
           Close
         </button>
       </div>
-      <dl>
-        {details.fields.map(([name, text], index) => (
-          <Fragment key={index}>
-            <dt class="quiet">{name}</dt>
-            <dd>{text}</dd>
-          </Fragment>
-        ))}
-      </dl>
+      <FieldList fields={details.fields} />
     </aside>
+  );
+}
+
+export function FieldList({ fields }: { fields: Fields }): JSX.Element | null {
+  if (fields.length === 0) return null;
+  return (
+    <dl>
+      {fields.map(([name, text], index) => (
+        <Fragment key={index}>
+          <dt class="quiet">{name}</dt>
+          <dd>{text}</dd>
+        </Fragment>
+      ))}
+    </dl>
   );
 }

@@ -1,35 +1,138 @@
 import type { JSX } from "preact";
-import type { CandidateView } from "../reports/heatmapView";
-import type { RunView } from "../reports/runView";
-import { Cells, type Selection } from "./Cells";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { CandidateView } from "../reports/panel/candidateViews";
+import { cellLook } from "./cells";
 import { send } from "./host";
+import { ReviewLink } from "./links";
+import type { ViewProps } from "./selection";
+import { useWidth } from "./useWidth";
 
-export function Heatmap({ view, ...selection }: { view: RunView } & Selection): JSX.Element | null {
-  if (view.candidates.length === 0) return null;
-  const labels = view.rows.map(({ label }) => label);
+const LINE_HEIGHT = 24;
+const MOST_LINES = 12;
+const CAPTION_WIDTH = 168;
+const CELL_WIDTH = { least: 7, most: 28 };
+
+const LEGEND = {
+  "scored full": "high",
+  scored: "low",
+  "scored full leads": "best on its row",
+  failed: "failed",
+  waiting: "not scored",
+};
+
+/** Candidates against rows. Only the cells in view are in the page, so its size doesn't matter. It is one tab stop. */
+export function Heatmap({ view, selection }: ViewProps): JSX.Element {
+  const { rows, lines, tops, range } = view.heatmap;
+  const [box, width] = useWidth<HTMLDivElement>();
+  const [scroll, setScroll] = useState({ left: 0, top: 0 });
+  const room = width - CAPTION_WIDTH;
+  const cellWidth = Math.max(CELL_WIDTH.least, Math.min(CELL_WIDTH.most, Math.floor(room / rows.length)));
+  const shownLines = span(scroll.top / LINE_HEIGHT, MOST_LINES, lines.length);
+  const shownColumns = span(scroll.left / cellWidth, room / cellWidth, rows.length);
+  const byId = new Map(view.candidates.map((candidate) => [candidate.id, candidate]));
+
+  // Column -1 is the caption.
+  const line = lines.findIndex(({ candidateId }) => candidateId === selection.candidateId);
+  const column = rows.findIndex(({ id }) => id === selection.rowId);
+  const selectAt = (atLine: number, atColumn: number): void => {
+    const { candidateId } = lines[Math.max(0, Math.min(lines.length - 1, atLine))] ?? {};
+    const rowId = rows[Math.min(rows.length - 1, atColumn)]?.id;
+    if (candidateId !== undefined) selection.select({ candidateId, rowId });
+  };
+  useLayoutEffect(() => {
+    const grid = box.current;
+    const shown = line >= 0 ? line : lines.findIndex(({ candidateId }) => byId.get(candidateId)?.isLeader);
+    if (!grid || shown < 0) return;
+    grid.scrollTop = nearest(grid.scrollTop, shown * LINE_HEIGHT, grid.clientHeight - LINE_HEIGHT);
+    if (column >= 0) grid.scrollLeft = nearest(grid.scrollLeft, column * cellWidth, room - cellWidth);
+  }, [line, column, width > 0]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const moves: Partial<Record<string, [number, number]>> = {
+      ...{ ArrowUp: [line - 1, column], ArrowDown: [line + 1, column] },
+      ...{ ArrowLeft: [line, column - 1], ArrowRight: [line, column + 1] },
+      ...{ PageUp: [line - MOST_LINES, column], PageDown: [line + MOST_LINES, column] },
+      ...{ Home: [line, -1], End: [line, rows.length - 1] },
+    };
+    const [move, candidate] = [moves[event.key], byId.get(selection.candidateId ?? "")];
+    if (move) selectAt(...move);
+    else if (event.key === "Enter" && candidate?.canReview)
+      send({ type: "review", candidateId: candidate.id });
+    else return;
+    event.preventDefault();
+  };
+  const isInView = shownLines.includes(line) && (column < 0 || shownColumns.includes(column));
+
   return (
-    <section aria-labelledby="frontier">
-      <h2 id="frontier">Frontier</h2>
-      <div class="heatmap">
-        <ul>
-          {view.candidates.map((candidate) => (
-            <li key={candidate.id} class={candidate.onFrontier ? "candidate on-frontier" : "candidate"}>
-              <Caption candidate={candidate} />
-              <Cells candidateId={candidate.id} cells={candidate.cells} labels={labels} {...selection} />
-            </li>
-          ))}
-        </ul>
+    <section class="rows" aria-labelledby="heatmap">
+      <h2 id="heatmap">Candidates on each row</h2>
+      <div
+        ref={box}
+        class="heatmap"
+        role="grid"
+        tabIndex={0}
+        aria-labelledby="heatmap"
+        aria-rowcount={lines.length}
+        aria-colcount={rows.length + 1}
+        aria-activedescendant={isInView ? `cell-${line}-${column}` : undefined}
+        style={{
+          ...{ "--cell-width": `${cellWidth}px`, "--caption-width": `${CAPTION_WIDTH}px` },
+          ...{ "--line-height": `${LINE_HEIGHT}px`, "--lines": MOST_LINES },
+        }}
+        onKeyDown={onKeyDown}
+        onScroll={({ currentTarget: { scrollLeft, scrollTop } }) =>
+          setScroll({ left: scrollLeft, top: scrollTop })
+        }
+      >
+        <div
+          role="rowgroup"
+          style={{
+            height: `${lines.length * LINE_HEIGHT}px`,
+            width: `${CAPTION_WIDTH + rows.length * cellWidth}px`,
+          }}
+        >
+          {shownLines.map((atLine) => {
+            const { candidateId = "", scores = [], estimates } = lines[atLine] ?? {};
+            return (
+              <div
+                key={candidateId}
+                class={atLine === line ? "candidate selected" : "candidate"}
+                role="row"
+                aria-rowindex={atLine + 1}
+                style={{ top: `${atLine * LINE_HEIGHT}px` }}
+              >
+                <Caption
+                  id={`cell-${atLine}--1`}
+                  candidate={byId.get(candidateId)}
+                  onClick={() => selectAt(atLine, -1)}
+                />
+                {shownColumns.map((atColumn) => {
+                  const score = scores[atColumn] ?? NaN;
+                  const { kind, level, text } = cellLook(score, range, estimates?.[atColumn]);
+                  const leads = score === tops[atColumn];
+                  return (
+                    <div
+                      key={atColumn}
+                      id={`cell-${atLine}-${atColumn}`}
+                      class={`cell ${kind}${leads ? " leads" : ""}`}
+                      role="gridcell"
+                      aria-colindex={atColumn + 2}
+                      aria-selected={atLine === line && atColumn === column}
+                      title={`${candidateId}: ${text}${leads ? ", best on its row" : ""}\n${rows[atColumn]?.label ?? ""}`}
+                      style={{ left: `${CAPTION_WIDTH + atColumn * cellWidth}px`, "--level": level }}
+                      onClick={() => selectAt(atLine, atColumn)}
+                    />
+                  );
+                })}
+              </div>
+            );
+          })}
+        </div>
       </div>
       <ul class="legend quiet">
-        <li>
-          <span class="star">★</span> on the Pareto frontier
-        </li>
         {Object.entries({
-          "scored full": "high",
-          scored: "low",
-          "scored full leads": "only it leads",
-          failed: "failed",
-          waiting: "not scored",
+          ...LEGEND,
+          ...(lines[0]?.estimates && { "waiting full": "not scored, high for a relative" }),
         }).map(([kind, meaning]) => (
           <li key={kind}>
             <span class={`cell ${kind}`} /> {meaning}
@@ -41,29 +144,34 @@ export function Heatmap({ view, ...selection }: { view: RunView } & Selection): 
   );
 }
 
-function Caption({ candidate }: { candidate: CandidateView }): JSX.Element {
-  const { id, score, note, reason, onFrontier, canReview } = candidate;
+function Caption(props: { id: string; candidate?: CandidateView; onClick: () => void }): JSX.Element {
+  const { id = "", score, note, onFrontier, canReview } = props.candidate ?? {};
   return (
-    <div class="caption" title={reason}>
-      <span class="star" title={onFrontier ? "On the Pareto frontier" : undefined}>
+    <div
+      id={props.id}
+      class="caption"
+      role="rowheader"
+      aria-colindex={1}
+      title={note}
+      onClick={props.onClick}
+    >
+      <span class="star" role="img" aria-label={onFrontier ? "On the frontier" : "Off the frontier"}>
         {onFrontier && "★"}
       </span>
       <strong>{id}</strong>
-      <span>{score}</span>
-      <span class="quiet">{note}</span>
-      {canReview && <ReviewLink candidateId={id} />}
+      <span class="score">{score}</span>
+      {canReview && <ReviewLink candidateId={id} tabIndex={-1} />}
     </div>
   );
 }
 
-export function ReviewLink({ candidateId }: { candidateId: string }): JSX.Element {
-  return (
-    <button
-      class="link"
-      aria-label={`Review ${candidateId}`}
-      onClick={() => send({ type: "review", candidateId })}
-    >
-      Review
-    </button>
-  );
+/** The indexes in view, and one more on each side. */
+function span(start: number, count: number, total: number): number[] {
+  const first = Math.max(0, Math.floor(start) - 1);
+  return Array.from({ length: Math.min(total, Math.ceil(start + count) + 1) - first }, (_, at) => first + at);
+}
+
+/** The scroll position nearest to the present one that shows an offset. */
+function nearest(present: number, offset: number, room: number): number {
+  return Math.min(offset, Math.max(present, offset - room));
 }

@@ -1,44 +1,109 @@
 import type { JSX } from "preact";
-import type { IterationView } from "../reports/runView";
-import { Cells, type Selection } from "./Cells";
-import { ReviewLink } from "./Heatmap";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Findings } from "../engine/events";
+import type { IterationView } from "../reports/panel/iterationViews";
+import { cellLook } from "./cells";
+import { useAnswer } from "./host";
+import { CandidateLink, ReviewLink } from "./links";
+import type { ViewProps } from "./selection";
 
-export function Iterations({
-  iterations,
-  ...selection
-}: { iterations: readonly IterationView[] } & Selection): JSX.Element | null {
-  if (iterations.length === 0) return null;
+const PAGE_SIZE = 50;
+
+/** The latest first, a page at a time. It opens at the selected one. */
+export function Iterations({ view, selection }: ViewProps): JSX.Element {
+  const { iterationCount: count, research } = view;
+  const [page, setPage] = useState(
+    selection.iteration ? Math.floor((count - selection.iteration) / PAGE_SIZE) : 0,
+  );
+  const last = count - page * PAGE_SIZE;
+  const first = Math.max(1, last - PAGE_SIZE + 1);
+  const iterations = useAnswer({ about: "iterations", first, last }, view);
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(
+    () => list.current?.querySelector(".selected")?.scrollIntoView({ block: "nearest" }),
+    [!iterations],
+  );
   return (
-    <section aria-labelledby="iterations">
-      <h2 id="iterations">Iterations</h2>
+    <section aria-label="Iterations">
+      {count === 0 && <p class="empty">No iteration has begun. The seed is scored first.</p>}
+      <ul ref={list}>
+        {iterations?.map((one) => (
+          <Iteration key={one.number} iteration={one} view={view} selection={selection} />
+        ))}
+      </ul>
+      {count > PAGE_SIZE && (
+        <div class="controls">
+          <button class="secondary" disabled={page === 0} onClick={() => setPage(page - 1)}>
+            Later
+          </button>
+          <button class="secondary" disabled={first === 1} onClick={() => setPage(page + 1)}>
+            Earlier
+          </button>
+        </div>
+      )}
+      {research && <Research findings={research} />}
+    </section>
+  );
+}
+
+function Iteration({ iteration, view, selection }: ViewProps & { iteration: IterationView }): JSX.Element {
+  const { number, result, intent, reason, usage, hasReflection, rows, sides } = iteration;
+  return (
+    <li class={number === selection.iteration ? "iteration selected" : "iteration"}>
+      <span class="number quiet">{number}</span>
+      <div>
+        <div class="controls">
+          <strong class="outcome">{result}</strong>
+          {sides.map(({ candidateId, isChild, scores }) => (
+            <span key={candidateId} class="side">
+              {isChild && "→"}
+              <CandidateLink id={candidateId} selection={selection} />
+              {rows.map(({ id: rowId, label }, at) => {
+                const { kind, level, text } = cellLook(scores[at] ?? NaN, view.heatmap.range);
+                return (
+                  <button
+                    key={rowId}
+                    class={`cell ${kind}`}
+                    style={{ "--level": level }}
+                    title={`${candidateId}: ${text}\n${label}`}
+                    aria-pressed={candidateId === selection.candidateId && rowId === selection.rowId}
+                    onClick={() => selection.select({ candidateId, rowId })}
+                  />
+                );
+              })}
+            </span>
+          ))}
+          {sides.map(({ candidateId: id, isChild }) => isChild && <ReviewLink key={id} candidateId={id} />)}
+          {hasReflection && (
+            <button
+              class="link"
+              aria-label={`Reflection ${number}`}
+              onClick={() => selection.select({ iteration: number })}
+            >
+              Reflection
+            </button>
+          )}
+        </div>
+        {intent && <p>“{intent}”</p>}
+        {reason && <p>{reason}</p>}
+        <p class="quiet">{usage}</p>
+      </div>
+    </li>
+  );
+}
+
+function Research({ findings: { text, sources } }: { findings: Findings }): JSX.Element {
+  return (
+    <>
+      <h2>Web research</h2>
+      <p class="as-written">{text}</p>
       <ul>
-        {iterations.toReversed().map(({ number, result, reason, sides, hasReflection, usage }) => (
-          <li key={number} class="iteration">
-            <span class="number quiet">{number}</span>
-            <div class="line">
-              <strong class="result">{result}</strong>
-              {sides.map(({ id, isChild, cells }) => (
-                <span key={id} class="side">
-                  {isChild ? `→ ${id}` : id}
-                  <Cells candidateId={id} cells={cells} {...selection} />
-                </span>
-              ))}
-              {sides.map(({ id, isChild }) => isChild && <ReviewLink key={id} candidateId={id} />)}
-              {hasReflection && (
-                <button
-                  class="link"
-                  aria-label={`Reflection ${number}`}
-                  onClick={() => selection.onSelect({ iteration: number })}
-                >
-                  Reflection
-                </button>
-              )}
-              {reason && <span class="reason quiet">{reason}</span>}
-              <span class="reason quiet">{usage}</span>
-            </div>
+        {sources.map(({ url, title }) => (
+          <li key={url}>
+            {/^https?:\/\//.test(url) ? <a href={url}>{url}</a> : url} <span class="quiet">{title}</span>
           </li>
         ))}
       </ul>
-    </section>
+    </>
   );
 }

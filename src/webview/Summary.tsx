@@ -1,58 +1,84 @@
 import type { JSX } from "preact";
-import type { RunView } from "../reports/runView";
+import type { SummaryView } from "../reports/panel/summaryView";
+import { Gain } from "./charts/Gain";
 import { send } from "./host";
 
-export function Summary({ view }: { view: RunView }): JSX.Element {
-  const { budget, reviewId } = view;
+export function Summary({ summary }: { summary: SummaryView }): JSX.Element {
+  const { tone, gain, facts, budget, notes } = summary;
   return (
     <header>
-      <h1>{view.title}</h1>
-      <p class="quiet">{view.subtitle}</p>
-      <p class={`headline ${view.failed ? "failure" : (view.outcome ?? "")}`} role="status">
-        {view.headline}
-      </p>
-      <div class="actions">
-        {reviewId !== undefined && (
-          <button class="primary" onClick={() => send({ type: "review", candidateId: reviewId })}>
-            Review changes
-          </button>
-        )}
-        {view.actions.map(({ action, label }) => (
-          <button key={action} class="secondary" onClick={() => send({ type: "act", action })}>
-            {label}
-          </button>
-        ))}
+      <div class="about">
+        <h1>{summary.title}</h1>
+        <span class="quiet">{summary.subtitle}</span>
       </div>
-      {budget && (
-        <>
-          <progress value={budget.share} aria-label="Budget used" />
-          <p class="budget quiet">
-            <span>{budget.used}</span>
-            <span>{budget.limit}</span>
-          </p>
-        </>
-      )}
-      {view.stopReason && !view.failed && <p class="quiet">{view.stopReason}</p>}
-      {view.sealed && (
-        <p class="quiet">
-          {view.sealed.text}{" "}
-          {view.sealed.canReveal && (
-            <button class="link" onClick={() => send({ type: "reveal" })}>
-              Reveal one…
-            </button>
-          )}
+      <div class={`verdict ${tone}`}>
+        <p class="result" role="status">
+          <strong>{summary.headline}</strong> {summary.explanation && <span>{summary.explanation}</span>}
         </p>
-      )}
-      {view.steering.map((line) => (
-        <p key={line} class="quiet">
-          {line}
-        </p>
-      ))}
-      {[...view.warnings, ...view.testFaults].map((warning) => (
+        {(gain ?? facts.length > 0) && (
+          <div class="evidence">
+            {gain && <Gain view={gain} />}
+            <ul class="facts">
+              {facts.map(({ figure, name }) => (
+                <li key={name}>
+                  <strong>{figure}</strong> <span class="quiet">{name}</span>
+                </li>
+              ))}
+            </ul>
+          </div>
+        )}
+        {budget && (
+          <>
+            <progress value={budget.share} aria-label="Budget used" />
+            <p>{budget.left}</p>
+            <p class="quiet">Used: {budget.used}</p>
+          </>
+        )}
+        {summary.next && <p class="next">{summary.next}</p>}
+        <Buttons summary={summary} />
+      </div>
+      {summary.warnings.map((warning) => (
         <p key={warning} class="warning">
           {warning}
         </p>
       ))}
+      <p class="notes quiet">
+        {notes.map((note, index) => (
+          <span key={index}>{note} </span>
+        ))}
+        {summary.canReveal && (
+          <button class="link" onClick={() => send({ type: "reveal" })}>
+            Reveal one…
+          </button>
+        )}
+      </p>
     </header>
+  );
+}
+
+/** One of them at most stands out: Resume while there is no verdict, and else Review changes where it is advised. */
+function Buttons({ summary: { review, actions, tone } }: { summary: SummaryView }): JSX.Element | null {
+  if (!review && actions.length === 0) return null;
+  const isUnfinished = actions.some(({ isMain }) => isMain);
+  return (
+    <div class="actions">
+      {review && (
+        <button
+          class={review.isAdvised && !isUnfinished ? "primary" : "secondary"}
+          onClick={() => send({ type: "review", candidateId: review.candidateId })}
+        >
+          Review changes
+        </button>
+      )}
+      {actions.map(({ action, label, isMain }) => (
+        <button
+          key={action}
+          class={isMain ? "primary" : tone === "live" ? "secondary" : "link"}
+          onClick={() => send({ type: "act", action })}
+        >
+          {label}
+        </button>
+      ))}
+    </div>
   );
 }

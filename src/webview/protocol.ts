@@ -1,12 +1,20 @@
 import * as z from "zod";
 import type { Details } from "../reports/details";
-import type { RunView } from "../reports/runView";
+import type { Comparison } from "../reports/panel/comparison";
+import type { IterationView } from "../reports/panel/iterationViews";
+import type { RunView } from "../reports/panel/runView";
 
 // The page imports only types from here, which keeps zod out of its bundle.
 
 const subjectSchema = z.union([
-  z.object({ candidateId: z.string(), rowId: z.string() }),
+  z.object({ candidateId: z.string(), rowId: z.string().optional() }),
   z.object({ iteration: z.number() }),
+]);
+
+const questionSchema = z.discriminatedUnion("about", [
+  z.object({ about: z.literal("details"), subject: subjectSchema }),
+  z.object({ about: z.literal("comparison"), ids: z.tuple([z.string(), z.string()]), most: z.number() }),
+  z.object({ about: z.literal("iterations"), first: z.number(), last: z.number() }),
 ]);
 
 export const pageMessageSchema = z.discriminatedUnion("type", [
@@ -18,12 +26,30 @@ export const pageMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("reveal") }),
   z.object({ type: z.literal("hideRevealed") }),
   z.object({ type: z.literal("review"), candidateId: z.string() }),
-  z.object({ type: z.literal("inspect"), subject: subjectSchema }),
+  z.object({ type: z.literal("openRow"), rowId: z.string() }),
+  /** The key comes back with the answer. */
+  z.object({ type: z.literal("ask"), key: z.string(), question: questionSchema }),
 ]);
 
-/** What the user has selected: a cell, or an iteration's reflection. */
+/** What the page leaves with VS Code, to come back as it was. */
+export const pageStateSchema = z.object({
+  runFolder: z.string(),
+  tab: z.string().optional(),
+  subject: subjectSchema.optional(),
+});
+
+/** What the user has selected: a candidate, one of its cells, or an iteration. */
 export type Subject = z.infer<typeof subjectSchema>;
+/** What is too large to send with every view is asked for when it is shown. */
+export type Question = z.infer<typeof questionSchema>;
+export interface Answers {
+  details: Details;
+  comparison: Comparison;
+  iterations: IterationView[];
+}
+export type PageState = z.infer<typeof pageStateSchema>;
 export type PageMessage = z.infer<typeof pageMessageSchema>;
 export type HostMessage =
   | { type: "view"; view: RunView; revealed?: Details }
-  | { type: "details"; subject: Subject; details: Details };
+  | { type: "noRun"; message: string }
+  | { type: "answer"; key: string; answer: Answers[keyof Answers] };

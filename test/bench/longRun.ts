@@ -1,7 +1,7 @@
 // One step of the scale benchmark: `run FOLDER CALLS` or `reopen FOLDER`. Prints its figures as JSON.
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { runView } from "../../src/reports/runView";
+import { runView } from "../../src/reports/panel/runView";
 import { warmUp } from "../../src/reports/warmUp";
 import { Journal } from "../../src/runs/journal";
 import { MemoryFile } from "../../src/runs/memoryFile";
@@ -61,6 +61,6 @@ async function reopen() {
   const { state } = await Journal.load(folder);
   await warmUp(state);
   await nextTurn();
-  JSON.stringify(runView(folder, header, state, false));
+  structuredClone(runView(folder, header, state, "ended"));
   return {};
 }

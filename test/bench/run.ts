@@ -6,13 +6,14 @@ import { calibration } from "./calibration";
 import { engineSpeed } from "./engineSpeed";
 import { faults } from "./faults";
 import { nights } from "./nights";
+import { panelSpeed } from "./panelSpeed";
 import { rowSpeed } from "./rowSpeed";
 import { scale } from "./scale";
 import { targetSpeed } from "./targetSpeed";
 
 const TABLES = {
   ...{ strategies, parts, time, calibration, nights, faults, scale },
-  ...{ engine: engineSpeed, targets: targetSpeed, rows: rowSpeed, activation },
+  ...{ engine: engineSpeed, targets: targetSpeed, rows: rowSpeed, panel: panelSpeed, activation },
 };
 
 const program = new Command("npm run bench --")

@@ -21,6 +21,8 @@ export interface ScriptOptions {
   /** Returns undefined to fall back on the parcels task. */
   reply?: (request: ChatRequest) => Scripted | undefined | Promise<Scripted | undefined>;
   key?: string;
+  /** Also answers to the real models' names that the docs use. */
+  hasRealNames?: boolean;
   /** Drops every connection. */
   down?: boolean;
   /** Reported with each reply. */
@@ -28,6 +30,8 @@ export interface ScriptOptions {
 }
 
 export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;
+
+const REAL_NAMES = { "qwen3:4b": "task", "gpt-5": "reflect" };
 
 /** An OpenAI-compatible endpoint on loopback, with the models "task" and "reflect". */
 export async function startScriptedModel(options: ScriptOptions = {}) {
@@ -44,10 +48,12 @@ export async function startScriptedModel(options: ScriptOptions = {}) {
         error: { message: `Incorrect API key provided: ${request.headers.authorization}` },
       });
     }
-    if (request.url === "/v1/models") return send(200, { data: [{ id: "task" }, { id: "reflect" }] });
+    const names = { task: "task", reflect: "reflect", ...(options.hasRealNames && REAL_NAMES) };
+    if (request.url === "/v1/models") return send(200, { data: Object.keys(names).map((id) => ({ id })) });
     if (request.url !== "/v1/chat/completions") return send(404, { error: { message: "No such route." } });
 
     const chat = { ...((await json(request)) as ChatRequest), headers: request.headers };
+    chat.model = names[chat.model] ?? chat.model;
     requests.push(chat);
     const scripted = (await options.reply?.(chat)) ?? parcelsReply(chat);
     if (typeof scripted === "object" && "status" in scripted)

@@ -97,8 +97,9 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.pick("Have the model mend");
     await workbench.choose("The critic agrees with you on 5 of 5", "Start the run");
     await ending(/^Better: \+100 points .* A model wrote these rows/);
-    await workbench
-      .panel()
+    await (
+      await workbench.panelTab("Progress")
+    )
       .getByText(/^The critic model: \d+ calls, [\d,]+ tokens in/)
       .waitFor();
     assert.match(onDisk("bare.rubric.md"), /^<!-- Model-written.*\n\n- The output says air\.\n$/);
@@ -170,8 +171,9 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.choose("Which model is the critic?", "ollama/reflect");
     await until(() => assert.equal(settings()["gepa.reflectionModel"], "vscode/lab/one"));
     await workbench.runCommand("GEPA: Optimize this prompt");
-    await workbench
-      .panel()
+    await (
+      await workbench.panelTab("Progress")
+    )
       .getByText(/^The reflection model: .* tokens unknown, cost unknown/)
       .waitFor();
     await ending(/gained \+33 points/);

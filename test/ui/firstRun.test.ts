@@ -99,7 +99,7 @@ describe("a first run, from right-click to accepted hunk,", () => {
 
   it("marks the frontier, and shows any cell's row, output, score and diagnostics as text", async () => {
     const panel = editor.workbench.panel();
-    assert.deepEqual(await panel.locator(".on-frontier strong").allTextContents(), ["c1"]);
+    assert.deepEqual(await panel.locator(".strengths .id").allTextContents(), ["c1"]);
     await panel.locator('.heatmap [title^="c0"][title$="An urgent violin"]').click();
     await panel.getByText("c0 on parcels.csv, line 8").waitFor();
     const [input, expected, output, score, ...rest] = await panel.locator("dd").allTextContents();
@@ -143,9 +143,8 @@ describe("a first run, from right-click to accepted hunk,", () => {
   it("still has the candidate after a reload, and the file as it was", async () => {
     await editor.workbench.reload();
     assert.equal(onDisk("prompt.md"), SEED);
+    await editor.workbench.panel().getByText(RESULT).waitFor();
     await editor.workbench.runCommand("GEPA: Review a Candidate");
-    await editor.workbench.waitForQuickInput("Which run?");
-    await editor.page.keyboard.press("Enter");
     await editor.workbench.waitForQuickInput("Which candidate");
     await editor.workbench.pick("c1");
     await editor.workbench.codeLens("Accept All").waitFor();
@@ -193,7 +192,7 @@ describe("a first run, from right-click to accepted hunk,", () => {
     await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Enter");
     await workbench.panel().getByText(RESULT).waitFor();
-    await workbench.panel().getByRole("button", { name: "Reflection 1" }).click();
+    await (await workbench.panelTab("Iterations")).getByRole("button", { name: "Reflection 1" }).click();
     await workbench.panel().locator("dd", { hasText: LEARNED_RULE }).waitFor();
   });
 });

@@ -34,7 +34,11 @@ describe("what leaves the machine", () => {
       await workbench.dialog("may quote them to a search engine").waitFor();
       await workbench.dialogButton("Allow").click();
       await workbench.statusBarItem("GEPA: confirmed").waitFor();
-      await workbench.panel().getByRole("link", { name: "https://docs.invalid/air" }).waitFor();
+      await (
+        await workbench.panelTab("Iterations")
+      )
+        .getByRole("link", { name: "https://docs.invalid/air" })
+        .waitFor();
       await workbench.screenshot("research");
 
       writeFileSync(join(workspace, ".vscode/settings.json"), JSON.stringify(settingsWith("/two")));

@@ -71,7 +71,7 @@ describe("runs that are kept and steered:", () => {
     await shows(`Your hint: ${HINT}`);
     await button("Add budget…").click();
     await workbench.reply("How many more iterations?", "2");
-    await shows("at most 5 iterations");
+    await shows("Left: 4 of 5 iterations");
     await workbench.screenshot("steering");
     (await nextReflection())(useless(1));
     const second = await nextReflection();

@@ -57,7 +57,7 @@ describe("the verdict, in the editor,", () => {
       .waitFor();
     await editor.workbench.statusBarItem("GEPA: confirmed").waitFor();
     const titles = await panel
-      .locator(".heatmap button.cell")
+      .locator(".heatmap .cell")
       .evaluateAll((cells) => cells.map((cell) => cell.title));
     const sealed = new Set(model.requests.slice(-36).map(({ messages }) => messages[1].content));
     assert.equal(sealed.size, 18);

@@ -7,7 +7,7 @@ import { loadRows } from "../../src/datasets/loadRows";
 import { readCommandOutput } from "../../src/evaluators/commandOutput";
 import { Problem } from "../../src/problem";
 import { readProposal } from "../../src/reflection/reply";
-import { runView } from "../../src/reports/runView";
+import { runView } from "../../src/reports/panel/runView";
 import { Journal } from "../../src/runs/journal";
 import { jsonValuesIn } from "../../src/text/json";
 import { temporaryFolder } from "../support/editor/folders";
@@ -123,7 +123,7 @@ describe("fuzzing", function () {
               : lines[one].slice(0, column) + mark + lines[one].slice(column + 1);
           writeFileSync(join(folder, "journal.jsonl"), lines.with(one, line).join("\n"));
           await Journal.load(folder).then(
-            ({ journal, state }) => runView("", journal.header, state, false),
+            ({ journal, state }) => runView("", journal.header, state, "ended"),
             refusal,
           );
         },

@@ -84,6 +84,8 @@ export class Reviews implements vscode.Disposable {
     if (decision === "accept") await session.accept(select);
     else for (const one of session.reviews) one.dismiss(select(one));
     this.refresh(session);
+    // It ends the walkthrough.
+    if (decision === "accept") void vscode.commands.executeCommand("setContext", "gepa.hasAccepted", true);
 
     const isSettled = ({ openHunks, trouble }: FileReview): boolean =>
       openHunks.length === 0 && (!trouble || which === "all");

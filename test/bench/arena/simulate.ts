@@ -43,7 +43,7 @@ export async function simulate(
   const parts = { ...partsOf(strategy), ...chosen };
   const all = distinctRows(
     "arena",
-    world.rows.map((value, line) => ({ value, line })),
+    world.rows.map((value, at) => ({ value, line: at + 1 })),
   ).rows;
   const [sealed, searched] = [
     all.slice(0, Math.round(0.3 * all.length)),

@@ -204,9 +204,24 @@ export class Workbench {
     return this.page.locator(".codelens-decoration > span:visible", { hasText: text });
   }
 
+  walkthroughButton(label: string): Locator {
+    return this.page.locator(".getting-started-step.expanded").getByRole("button", { name: label });
+  }
+
+  /** The ticks of the walkthrough that is showing. */
+  doneSteps(): Locator {
+    return this.page.locator(".getting-started-step .codicon.complete");
+  }
+
   /** The page of the webview that is showing. */
   panel() {
     return this.page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame");
+  }
+
+  /** Opens a tab of the panel, and returns the panel. */
+  async panelTab(name: string) {
+    await this.panel().getByRole("tab", { name }).click();
+    return this.panel();
   }
 
   /** Takes a theme's label in the picker, such as `Dark Modern` or `Light High Contrast`. */

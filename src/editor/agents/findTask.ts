@@ -1,0 +1,55 @@
+import * as vscode from "vscode";
+import { Problem } from "../../problem";
+import { limitsText } from "../../reports/figures";
+import { labelOf } from "../../targets/target";
+import { readTargets, readTask } from "../../tasks/readSettings";
+import type { Keys } from "../keys";
+import { SettingsDraft } from "../settingsDraft";
+
+export interface FoundTask {
+  /** The settings as they were when it was found, so that what is run is what was approved. */
+  draft: SettingsDraft;
+  name: string;
+}
+
+/** By its name, or else its target's file, or else the only one. An error lists the choices, for the agent to try again. */
+export function findTask(wanted: string | undefined, keys: Keys): FoundTask {
+  const all = (vscode.workspace.workspaceFolders ?? []).flatMap((folder) => {
+    const draft = new SettingsDraft(folder, keys);
+    const targets = readTargets(draft.raw);
+    return [...new Set(targets.map(({ task }) => task))].map((name) => {
+      const files = targets.flatMap(({ task, target }) => (task === name ? target.file : []));
+      return { draft, name, files, fullName: `${folder.name}/${name}` };
+    });
+  });
+  if (all.length === 0)
+    throw new Problem(
+      "input",
+      "This workspace has no task. Ask the user to right-click the prompt and choose Optimize this prompt.",
+    );
+  const named = all.filter(({ name, fullName }) => wanted === name || wanted === fullName);
+  const [only, other] =
+    named.length > 0 ? named : all.filter(({ files }) => !wanted || files.includes(wanted));
+  if (only && !other) return only;
+  const isOneFolder = vscode.workspace.workspaceFolders?.length === 1;
+  const choices = all.map(
+    ({ name, fullName, files }) => `${isOneFolder ? name : fullName} (${files.join(", ")})`,
+  );
+  throw new Problem("input", `Name one of these tasks: ${choices.join("; ")}.`);
+}
+
+/** All that decides what a call can cost. */
+export function termsOf({ draft, name }: FoundTask): string {
+  const {
+    targets,
+    budget = {},
+    taskModel,
+    criticModel,
+    reflectionModel,
+  } = readTask(draft.raw, name, process.env);
+  const limits =
+    typeof budget === "string" ? `the ${budget} budget` : limitsText(budget) || "the standard budget";
+  const models = [...new Set([taskModel, criticModel, reflectionModel])].filter(Boolean).join(", ");
+  const where = Object.values(targets).map(labelOf).join(", ");
+  return `The task ${name} (${where}) may use up to ${limits}${models && `, on ${models}`}.`;
+}

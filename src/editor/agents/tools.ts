@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import * as vscode from "vscode";
+import * as z from "zod";
+import { messageOf, Problem } from "../../problem";
+import { resultForAgent } from "../../reports/agentText";
+import { evaluationText } from "../../reports/evaluationText";
+import { savedRunFolders } from "../../runs/runFolders";
+import { evaluateTask } from "../../tasks/evaluateTask";
+import { loadTask } from "../../tasks/loadTask";
+import type { PreparedRun } from "../../tasks/prepareRun";
+import type { ToolName } from "../names";
+import { prepareTask } from "../optimizePrompt";
+import type { ProblemReporter } from "../problemReporter";
+import { signalOf } from "../progress";
+import { withReadyTask } from "../readyTask";
+import type { RunDisplay } from "../runner";
+import type { Services } from "../services";
+import { settingsReread } from "../settingsFile";
+import { requireTrust } from "../workspace";
+import { findTask, termsOf, type FoundTask } from "./findTask";
+
+const inputSchema = z.object({ task: z.string().optional(), waitSeconds: z.number().optional() });
+const MOST_WAIT_SECONDS = 600;
+const POLL_MS = 250;
+const VERBS: Partial<Record<ToolName, string>> = { gepa_evaluate: "Evaluate", gepa_optimize: "Optimize" };
+
+/** What a chat agent may do. It names a task and nothing else, so it can't choose a budget, a model or a command. */
+export class AgentTools {
+  constructor(
+    private readonly services: Services,
+    private readonly problems: ProblemReporter,
+  ) {}
+
+  /** Whatever spends is confirmed in the chat. */
+  async prepare(tool: ToolName, input: unknown): Promise<vscode.PreparedToolInvocation> {
+    const found = await this.taskIn(input);
+    const verb = VERBS[tool];
+    if (verb === undefined) return { invocationMessage: "Reading GEPA's result" };
+    const message = new vscode.MarkdownString().appendText(`${termsOf(found)} No file is changed.`);
+    return { confirmationMessages: { title: `${verb} this prompt with GEPA?`, message } };
+  }
+
+  async invoke(tool: ToolName, input: unknown, token: vscode.CancellationToken): Promise<string> {
+    const found = await this.taskIn(input);
+    const signal = signalOf(token);
+    if (tool === "gepa_result") return this.result(found, inputSchema.parse(input).waitSeconds, signal);
+    // The chat's confirmation can be turned off, and an agent can edit the settings.
+    await this.services.approvals.requireForAgents(termsOf(found), found.draft.folder);
+    try {
+      return await (tool === "gepa_evaluate" ? this.evaluate(found, signal) : this.optimize(found, signal));
+    } catch (error) {
+      void this.problems.report(error, found.draft.folder.uri);
+      throw withoutRows(error);
+    }
+  }
+
+  private async taskIn(input: unknown): Promise<FoundTask> {
+    requireTrust();
+    await settingsReread();
+    return findTask(inputSchema.parse(input).task, this.services.keys);
+  }
+
+  private async evaluate({ draft, name }: FoundTask, signal: AbortSignal): Promise<string> {
+    const loaded = await withReadyTask(
+      draft,
+      name,
+      this.services,
+      ({ task, seed, surroundings }) => loadTask(task, seed, surroundings),
+      false,
+    );
+    const { maxCalls, maxCost } = loaded.limits;
+    return evaluationText(await evaluateTask(loaded, { signal, limits: { maxCalls, maxCost } }));
+  }
+
+  /** Resolves once the run has begun. From then on it is the user's, and outlives the chat's turn. */
+  private optimize({ draft, name }: FoundTask, cancelled: AbortSignal): Promise<string> {
+    const { runner, panel } = this.services;
+    return new Promise((resolve, reject) => {
+      let hasBegun = false;
+      const display: RunDisplay = {
+        announce: (run) => panel.announce(run),
+        show: (run) => {
+          panel.show(run);
+          hasBegun = true;
+          resolve(`The run of ${name} has begun. Call gepa_result to wait for its verdict.`);
+        },
+      };
+      const prepare = async (signal: AbortSignal): Promise<PreparedRun> => {
+        const prepared = await prepareTask(draft, name, this.services, signal);
+        if (cancelled.aborted) throw new vscode.CancellationError();
+        return prepared;
+      };
+      runner.run(draft.folder, display, prepare).catch((error: unknown) => {
+        if (hasBegun) void this.problems.report(error, draft.folder.uri);
+        else reject(error as Error);
+      });
+    });
+  }
+
+  private async result({ draft, name }: FoundTask, waitSeconds = 0, signal: AbortSignal): Promise<string> {
+    for (const folder of await savedRunFolders(draft.folder.uri.fsPath, name)) {
+      const run = await this.services.library.open(folder);
+      if (run.journal.header.task !== name) continue;
+      const end = Date.now() + 1000 * Math.min(waitSeconds, MOST_WAIT_SECONDS);
+      while (run.isLive && Date.now() < end && !signal.aborted) await sleep(POLL_MS);
+      return resultForAgent(run.journal.header, run.state, run.isLive);
+    }
+    return `The task ${name} has no run yet. Call gepa_optimize to start one.`;
+  }
+}
+
+/** A fault in a dataset may quote a sealed row, so the agent learns only where it is. */
+function withoutRows(error: unknown): Error {
+  if (error instanceof vscode.CancellationError) return error;
+  const remedy = error instanceof Problem ? error.remedy : undefined;
+  return new Error(
+    remedy?.action === "openFile"
+      ? `${remedy.file} has a fault${remedy.line ? ` at line ${remedy.line}` : ""}. The user has been told what it is.`
+      : messageOf(error),
+  );
+}

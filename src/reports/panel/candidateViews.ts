@@ -1,0 +1,84 @@
+import type { Candidate } from "../../engine/events";
+import type { Frontier } from "../../engine/frontier";
+import type { RunState, ScoredCandidate } from "../../engine/state";
+import { candidateScoreText, counted } from "../figures";
+
+export interface CandidateView {
+  id: string;
+  origin: Candidate["origin"];
+  /** What it was made from. A trimmed one comes from the proposal that it was cut out of. */
+  from: string[];
+  iteration: number;
+  isKept: boolean;
+  isLeader: boolean;
+  onFrontier: boolean;
+  canReview: boolean;
+  score: string;
+  note: string;
+}
+
+/** A long run shows only so many of its latest, beside the seed and the frontier. */
+const MOST_SHOWN = { kept: 500, dropped: 100 };
+
+const ORIGINS: Record<Candidate["origin"], string> = {
+  seed: "seed",
+  reflection: "from",
+  trial: "from",
+  trim: "trimmed from",
+  merge: "merged from",
+  prune: "pruned from",
+  mix: "your mix of hunks, from",
+  user: "your edit of",
+};
+
+export function shownCandidates(
+  { candidates, leaderId }: RunState,
+  frontier: Frontier,
+): { shown: ScoredCandidate[]; leftOut: number } {
+  const kept = candidates.filter(({ admitted }) => admitted);
+  const dropped = candidates.filter(({ admitted, origin }) => !admitted && origin !== "trial");
+  const latest = new Set([...kept.slice(-MOST_SHOWN.kept), ...dropped.slice(-MOST_SHOWN.dropped)]);
+  const shown = candidates.filter(
+    (one, index) => index === 0 || one.id === leaderId || latest.has(one) || frontier.has(one),
+  );
+  return { shown, leftOut: kept.length - shown.filter(({ admitted }) => admitted).length };
+}
+
+export function candidateView(
+  state: RunState,
+  frontier: Frontier,
+  candidate: ScoredCandidate,
+): CandidateView {
+  const { id, origin, iteration, admitted } = candidate;
+  const isLeader = id === state.leaderId;
+  const isUnderWay = !state.ending && !state.iterations[iteration - 1]?.result;
+  return {
+    ...{ id, origin, iteration, isLeader, from: sourcesOf(candidate), isKept: admitted },
+    onFrontier: frontier.has(candidate),
+    canReview: canReview(state, candidate),
+    score: admitted ? candidateScoreText(state, candidate) : isUnderWay ? "being scored" : "not kept",
+    note: `${isLeader ? "leader, " : ""}${descentOf(candidate)}`,
+  };
+}
+
+function descentOf(candidate: Candidate): string {
+  return `${ORIGINS[candidate.origin]} ${sourcesOf(candidate).join(" and ")}`.trim();
+}
+
+export function scoreNote({ noise }: RunState, views: readonly CandidateView[], leftOut: number): string {
+  const isEstimated = views.some(({ score }) => score.startsWith("≈"));
+  const notes = [
+    isEstimated && "≈ is an estimate: on rows that a candidate has not run, its relatives' results stand in.",
+    noise !== undefined && "± is how much running the same rows again would move a score.",
+    leftOut > 0 && `Left out: ${counted(leftOut, "older candidate")}.`,
+  ];
+  return notes.filter(Boolean).join(" ");
+}
+
+export function canReview({ setup }: RunState, { parents }: ScoredCandidate): boolean {
+  return parents.length > 0 || Boolean(setup?.drafted.length);
+}
+
+function sourcesOf({ origin, parents }: Candidate): string[] {
+  return origin === "trim" ? parents.slice(1) : parents;
+}

@@ -1,0 +1,47 @@
+import { candidateIn } from "../../engine/lookup";
+import type { RunState } from "../../engine/state";
+import { tokensText } from "../figures";
+import { usageText } from "../summary";
+import { packedScore } from "./heatmapView";
+
+export interface IterationView {
+  number: number;
+  result: string;
+  /** What the reflection model meant its proposal to do. */
+  intent?: string;
+  /** Why it ended as it did. */
+  reason?: string;
+  usage: string;
+  hasReflection: boolean;
+  rows: { id: string; label: string }[];
+  /** The parent and the child on those rows. Scores are packed as in the heatmap. */
+  sides: { candidateId: string; isChild: boolean; scores: Float32Array }[];
+}
+
+/** Those numbered from `first` to `last`, the latest first. */
+export function iterationViews(
+  state: RunState,
+  first: number,
+  last: number,
+  isLive: boolean,
+): IterationView[] {
+  const labels = new Map(state.rows.map(({ id, label }) => [id, label]));
+  return state.iterations
+    .slice(first - 1, last)
+    .reverse()
+    .map(({ number, parentId, childId, rowIds, result, reason, reflectionPosition, usage }) => ({
+      ...{ number, reason },
+      result: result ?? (isLive ? "running" : "unfinished"),
+      intent: candidateIn(state, childId)?.reason,
+      usage: `${usageText({ usage })}, ${tokensText(usage)}`,
+      hasReflection: reflectionPosition !== undefined,
+      rows: rowIds.map((id) => ({ id, label: labels.get(id) ?? "" })),
+      sides: [parentId, childId]
+        .flatMap((side) => candidateIn(state, side) ?? [])
+        .map(({ id, cells }) => ({
+          candidateId: id,
+          isChild: id === childId,
+          scores: Float32Array.from(rowIds, (rowId) => packedScore(cells.get(rowId))),
+        })),
+    }));
+}

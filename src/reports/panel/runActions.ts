@@ -1,0 +1,51 @@
+import type { RunState } from "../../engine/state";
+import { bestCandidate, verdictOf } from "../../engine/verdict/judge";
+import type { RunHeader } from "../../runs/journal";
+
+export interface Action {
+  action: "stop" | "pause" | "resume" | "addBudget" | "hint" | "tryMyEdit";
+  label: string;
+  isMain?: boolean;
+}
+
+/** The buttons that a run's state calls for. */
+export function actionsFor({ ending, isSearchOver, candidates }: RunState, isLive: boolean): Action[] {
+  if (candidates[1]?.origin === "mix") return isLive ? [{ action: "stop", label: "Stop" }] : [];
+  if (!isLive) {
+    if (ending?.status !== "finished") return [{ action: "resume", label: "Resume", isMain: true }];
+    return ["budget", "iterations", "time"].includes(ending.stopReason)
+      ? [{ action: "resume", label: "Go on with more budget…" }]
+      : [];
+  }
+  const steering: Action[] = [
+    { action: "hint", label: "Hint…" },
+    { action: "tryMyEdit", label: "Try my edit" },
+    { action: "addBudget", label: "Add budget…" },
+  ];
+  return [
+    { action: "pause", label: "Pause" },
+    { action: "stop", label: "Stop" },
+    ...(isSearchOver ? [] : steering),
+  ];
+}
+
+/** What to do about a run that is no longer going on. A confirmed gain needs no advice. */
+export function nextStep({ staged }: RunHeader, state: RunState): string | undefined {
+  const { ending, candidates, setup } = state;
+  if (staged || candidates[1]?.origin === "mix") return undefined;
+  if (ending?.error !== undefined) return "Mend the cause, then resume. Nothing that was paid for is lost.";
+  if (ending?.status !== "finished")
+    return "Resume to go on where it left off. Nothing that was paid for is lost.";
+  const { status, obstacle } = verdictOf(state);
+  if (status === "confirmed") return undefined;
+  if (obstacle === "budget") return "Go on with more budget to test the finalist.";
+  if (obstacle) return "Find out why the evaluations failed, then optimize again.";
+  if (status !== "no-change")
+    return bestCandidate(state) === candidates[0]
+      ? "Keep the text that you have."
+      : "Accept only the changes that you would have made yourself.";
+  if (setup?.drafted.length) return "Review the draft.";
+  return ending.stopReason === "perfect"
+    ? "Add rows that the text gets wrong, then optimize again."
+    : "Iterations tells why each proposal failed. A stronger reflection model or more budget may help.";
+}

@@ -1,0 +1,52 @@
+import type { Findings } from "../../engine/events";
+import { frontierOf } from "../../engine/frontier";
+import type { RunState } from "../../engine/state";
+import type { RunHeader } from "../../runs/journal";
+import { isPercentScale } from "../figures";
+import { spendingLines } from "../summary";
+import { candidateView, scoreNote, shownCandidates, type CandidateView } from "./candidateViews";
+import { axesOf, progressView, type Axis, type ProgressView } from "./chartViews";
+import { heatmapView, type HeatmapView } from "./heatmapView";
+import { strengthsOf, type Strength } from "./strengths";
+import { summaryView, type Presence, type SummaryView } from "./summaryView";
+
+/** A run as the panel shows it: every figure worked out and every sentence written. */
+export interface RunView {
+  /** The run's folder. */
+  id: string;
+  summary: SummaryView;
+  /** In order of proposal. A staged result has none, since it holds no search. */
+  candidates: CandidateView[];
+  /** What the figures beside each candidate mean, where that needs saying. */
+  scoreNote: string;
+  isPercent: boolean;
+  heatmap: HeatmapView;
+  strengths: Strength[];
+  axes: Axis[];
+  progress: ProgressView;
+  iterationCount: number;
+  spending: string[];
+  research?: Findings;
+}
+
+export function runView(id: string, header: RunHeader, state: RunState, presence: Presence): RunView {
+  const frontier = frontierOf(state);
+  const { shown, leftOut } = shownCandidates(header.staged ? { ...state, candidates: [] } : state, frontier);
+  const pool = shown.filter((candidate, index) => index === 0 || candidate.admitted);
+  const candidates = shown.map((candidate) => candidateView(state, frontier, candidate));
+  const heatmap = heatmapView(state, pool);
+  const axes = axesOf(state, pool);
+  return {
+    id,
+    summary: summaryView(header, state, presence),
+    candidates,
+    scoreNote: scoreNote(state, candidates, leftOut),
+    isPercent: isPercentScale(state),
+    ...{ heatmap, axes },
+    strengths: strengthsOf(state, frontier, heatmap, axes),
+    progress: progressView(state, pool),
+    iterationCount: state.iterations.length,
+    spending: spendingLines(state),
+    research: state.findings,
+  };
+}

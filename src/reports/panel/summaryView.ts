@@ -1,0 +1,131 @@
+import { leaderOf } from "../../engine/ranking";
+import type { RunState } from "../../engine/state";
+import { bestCandidate } from "../../engine/verdict/judge";
+import type { RunHeader } from "../../runs/journal";
+import { labelOf } from "../../targets/target";
+import { counted, dollars, isPercentScale, signed } from "../figures";
+import { activityText, stopSentence, usageText } from "../summary";
+import { testFaults } from "../testFaults";
+import { percentage, resultSentence } from "../verdictText";
+import { budgetView, type BudgetView } from "./budgetView";
+import { canReview } from "./candidateViews";
+import { NINE_IN_TEN } from "./chartViews";
+import { actionsFor, nextStep, type Action } from "./runActions";
+
+/** Whether a run is going on, and where. Only one that runs in this window can be steered. */
+export type Presence = "here" | "elsewhere" | "ended";
+
+/** The top of the panel: what came of the run, or what it is doing. */
+export interface SummaryView {
+  title: string;
+  subtitle: string;
+  tone: "live" | "confirmed" | "worse" | "failed" | "open";
+  /** The result's first sentence, and then the rest of it. */
+  headline: string;
+  explanation: string;
+  gain?: GainView;
+  facts: { figure: string; name: string }[];
+  next?: string;
+  /** What the main button reviews. It is not advised where the fresh calls favoured the seed. */
+  review?: { candidateId: string; isAdvised: boolean };
+  actions: Action[];
+  budget?: BudgetView;
+  notes: string[];
+  canReveal: boolean;
+  warnings: string[];
+}
+
+/** The finalist less the seed, on fresh calls. */
+export interface GainView {
+  gain: number;
+  interval: [number, number];
+  /** How far from zero the measured noise alone would put the gain, nine times in ten. */
+  noise?: number;
+  labels: { low: string; high: string; gain: string; interval: string; noise?: string };
+}
+
+export function summaryView(header: RunHeader, state: RunState, presence: Presence): SummaryView {
+  const isLive = presence !== "ended";
+  const { ending, verdict, setup, tests = [] } = state;
+  const [only, second] = Object.values(header.targets);
+  const leader = leaderOf(state);
+  const status = verdict?.status === "confirmed" || verdict?.status === "worse" ? verdict.status : "open";
+  const text = isLive ? activityText(state) : resultSentence(state);
+  const [headline = text] = /^.*?(?:\.(?= )|$)/m.exec(text) ?? [];
+  return {
+    title: only && !second ? labelOf(only) : (header.task ?? only?.file ?? "Run"),
+    subtitle: [...new Set([header.taskModel, header.reflectionModel])]
+      .filter(Boolean)
+      .join(", reflecting with "),
+    tone: isLive ? "live" : ending?.error === undefined ? status : "failed",
+    headline,
+    explanation: text.slice(headline.length).trim(),
+    gain: isLive ? undefined : gainView(state),
+    facts: isLive ? [] : factsOf(header, state),
+    next: isLive ? undefined : nextStep(header, state),
+    review:
+      leader && canReview(state, leader)
+        ? { candidateId: leader.id, isAdvised: !isLive && bestCandidate(state) === leader }
+        : undefined,
+    actions: header.staged || presence === "elsewhere" ? [] : actionsFor(state, isLive),
+    budget: isLive ? budgetView(state) : undefined,
+    notes: notesOf(header, state, presence),
+    canReveal: !isLive && Boolean(setup?.sealedRows) && tests.length > 0,
+    warnings: [...state.warnings, ...(isLive ? [] : testFaults(state))],
+  };
+}
+
+function gainView(state: RunState): GainView | undefined {
+  const { verdict, noise: ofOneCall, tests = [] } = state;
+  // An interval on the search's own rows would look like evidence.
+  if (!verdict?.interval || verdict.gain === null || verdict.obstacle || verdict.basis === "too-few")
+    return undefined;
+  const { gain, interval, confidence } = verdict;
+  const pairs = tests.length / 2 || verdict.rows;
+  const noise = ofOneCall === undefined ? undefined : NINE_IN_TEN * ofOneCall * Math.sqrt(2 / pairs);
+  const figure = (value: number): string => signed(value, isPercentScale(state));
+  return {
+    ...{ gain, interval, noise },
+    labels: {
+      ...{ low: figure(interval[0]), high: figure(interval[1]), gain: figure(gain) },
+      interval: `${percentage(confidence)} interval`,
+      noise:
+        noise === undefined
+          ? undefined
+          : noise > 0
+            ? `noise, ±${figure(noise).slice(1)}`
+            : "no noise measured",
+    },
+  };
+}
+
+function factsOf({ staged }: RunHeader, { verdict, usage }: RunState): SummaryView["facts"] {
+  const rows =
+    verdict?.basis === "sealed" && verdict.gain !== null
+      ? [
+          { figure: String(verdict.fixed), name: "fixed" },
+          { figure: String(verdict.broken), name: "broken" },
+        ]
+      : [];
+  if (staged) return rows;
+  const { knownCost, unpricedCalls, uncountedCalls } = usage;
+  if (unpricedCalls + uncountedCalls === 0) return [...rows, { figure: dollars(knownCost), name: "spent" }];
+  return knownCost > 0 ? [...rows, { figure: dollars(knownCost), name: "spent, at least" }] : rows;
+}
+
+function notesOf({ staged }: RunHeader, state: RunState, presence: Presence): string[] {
+  const { ending, hints, offers, setup } = state;
+  const isLive = presence !== "ended";
+  const notes = [
+    staged && "This result was staged for review. Nothing has been applied.",
+    presence === "elsewhere" && "It runs in a terminal or another window.",
+    !staged &&
+      !isLive &&
+      `${ending?.error === undefined ? `${stopSentence(ending?.stopReason ?? "interrupted")} ` : ""}Used: ${usageText(state)}.`,
+    ...hints.map((hint) => `Your hint: ${hint}`),
+    offers.length > 0 &&
+      `${counted(offers.length, "edit")} of yours ${isLive ? "will be tried next" : "is yet to be tried"}.`,
+    Boolean(setup?.sealedRows) && `Sealed from the search: ${counted(setup?.sealedRows ?? 0, "row")}.`,
+  ];
+  return notes.filter((note) => typeof note === "string");
+}

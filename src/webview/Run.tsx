@@ -1,0 +1,46 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Details } from "../reports/details";
+import type { RunView } from "../reports/panel/runView";
+import { Lineage } from "./charts/Lineage";
+import { Progress } from "./charts/Progress";
+import { Compare } from "./Compare";
+import { DetailsPane, SubjectPane } from "./DetailsPane";
+import { Frontier } from "./Frontier";
+import { host, send } from "./host";
+import { Iterations } from "./Iterations";
+import { selectionOf } from "./selection";
+import { Summary } from "./Summary";
+import { Tabs } from "./Tabs";
+
+const VIEWS = { Frontier, Progress, Lineage, Compare, Iterations };
+const TABS = Object.keys(VIEWS) as (keyof typeof VIEWS)[];
+
+export function Run({ view, revealed }: { view: RunView; revealed?: Details }): JSX.Element {
+  const [saved] = useState(() => (host.getState()?.runFolder === view.id ? host.getState() : undefined));
+  const [tab, setTab] = useState(TABS.find((one) => one === saved?.tab) ?? "Frontier");
+  const [subject, select] = useState(saved?.subject);
+  useEffect(() => host.setState({ runFolder: view.id, tab, subject }), [tab, subject]);
+  useEffect(() => {
+    if (revealed) select(undefined);
+  }, [revealed?.title]);
+
+  const selection = selectionOf(view, subject, select);
+  const View = VIEWS[tab];
+  return (
+    <>
+      <main>
+        <Summary summary={view.summary} />
+        {view.candidates.length > 0 && (
+          <Tabs tabs={TABS} current={tab} onChange={setTab}>
+            <View view={view} selection={selection} />
+          </Tabs>
+        )}
+      </main>
+      {subject && <SubjectPane view={view} selection={selection} subject={subject} />}
+      {!subject && revealed && (
+        <DetailsPane details={revealed} onClose={() => send({ type: "hideRevealed" })} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { CandidateView } from "../../reports/panel/candidateViews";
+import type { ViewProps } from "../selection";
+import { treePlaces, type Point } from "./layout";
+import { MarkKeys, Marks } from "./Marks";
+
+const STEP = { x: 100, y: 34 };
+const MARGIN = { x: 14, y: 14 };
+const WORDS: Partial<Record<CandidateView["origin"], string>> = {
+  ...{ seed: "seed", trim: "trimmed", merge: "merged" },
+  ...{ prune: "pruned", user: "yours", mix: "mix" },
+};
+
+/** Who came from whom. The line that led to the leader runs down the left. */
+export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Element {
+  const leaderId = candidates.find(({ isLeader }) => isLeader)?.id;
+  const places = useMemo(() => treePlaces(candidates, leaderId), [candidates]);
+  const pixelsOf = (id: string): Point => {
+    const { x = 0, y = 0 } = places.get(id) ?? {};
+    return { x: MARGIN.x + x * STEP.x, y: MARGIN.y + y * STEP.y };
+  };
+  const marks = candidates.map((candidate) => ({
+    ...{ candidate, ...pixelsOf(candidate.id) },
+    label: `${candidate.id} ${WORDS[candidate.origin] ?? ""}`.trim(),
+  }));
+  const edgesOf = (isSecond: boolean): string =>
+    candidates
+      .flatMap(({ id, from }) =>
+        (isSecond ? from.slice(1) : from.slice(0, 1))
+          .filter((parent) => places.has(parent))
+          .map((parent) => edge(pixelsOf(parent), pixelsOf(id), isSecond)),
+      )
+      .join("");
+
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const options = { block: "nearest", inline: "nearest" } as const;
+    box.current?.querySelector('[aria-selected="true"]')?.scrollIntoView(options);
+  }, [selection.candidateId]);
+  return (
+    <section aria-labelledby="lineage">
+      <h2 id="lineage">Where each candidate came from</h2>
+      <div class="lineage" ref={box}>
+        <svg
+          width={Math.max(...marks.map(({ x }) => x)) + STEP.x}
+          height={Math.max(...marks.map(({ y }) => y)) + MARGIN.y}
+        >
+          <path class="edge" d={edgesOf(false)} />
+          <path class="edge second" d={edgesOf(true)} />
+          <Marks name="Candidates by descent" marks={marks} selection={selection} />
+        </svg>
+      </div>
+      <ul class="legend quiet">
+        <MarkKeys hasDropped />
+        <li>
+          <span class="key dashed" /> merged in
+        </li>
+      </ul>
+      <p class="quiet">Trimming drops the edits of a proposal that did nothing. Pruning drops older lines.</p>
+    </section>
+  );
+}
+
+/** It changes lanes between two generations, clear of their labels: a branch at once, and a merge at the end. */
+function edge(from: Point, to: Point, isMerge: boolean): string {
+  const turn = isMerge ? to.y - 0.4 * STEP.y : from.y + 0.4 * STEP.y;
+  const bend = 5 * Math.sign(to.x - from.x);
+  return `M${from.x} ${from.y}V${turn - 5}q0 5 ${bend} 5H${to.x - bend}q${bend} 0 ${bend} 5V${to.y}`;
+}

@@ -1,0 +1,83 @@
+import type { JSX } from "preact";
+import type { CandidateView } from "../../reports/panel/candidateViews";
+import { send } from "../host";
+import type { Selection } from "../selection";
+
+export interface Mark {
+  candidate: CandidateView;
+  x: number;
+  y: number;
+  /** Stands beside it. Without one, only the seed, the leader and the selected one are named, from above. */
+  label?: string;
+}
+
+const SHAPES = {
+  star: "M0 -7.5L2.1 -2.6L7.2 -2.3L3.3 1.1L4.5 6.1L0 3.4L-4.5 6.1L-3.3 1.1L-7.2 -2.3L-2.1 -2.6Z",
+  kept: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0 -8 0",
+  dropped: "M-3 -3h6v6h-6z",
+};
+
+/** Candidates on a chart, as one tab stop. The arrow keys step through them, and Enter opens the diff. */
+export function Marks(props: { name: string; marks: readonly Mark[]; selection: Selection }): JSX.Element {
+  const { name, marks, selection } = props;
+  const at = marks.findIndex(({ candidate }) => candidate.id === selection.candidateId);
+  const review = ({ id, canReview }: CandidateView): void => {
+    if (canReview) send({ type: "review", candidateId: id });
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Enter: 0 }[event.key];
+    const candidate = step === undefined ? undefined : marks[Math.max(0, at + step)]?.candidate;
+    if (!candidate) return;
+    event.preventDefault();
+    if (step === 0) review(candidate);
+    else selection.select({ candidateId: candidate.id });
+  };
+  return (
+    <g
+      class="marks"
+      role="listbox"
+      tabindex={0}
+      aria-label={name}
+      aria-activedescendant={at < 0 ? undefined : `mark-${at}`}
+      onKeyDown={onKeyDown}
+    >
+      {marks.map(({ candidate, x, y, label }, index) => {
+        const { id, score, note, origin, isKept, isLeader, onFrontier } = candidate;
+        const shape = onFrontier ? "star" : isKept ? "kept" : "dropped";
+        const text = label ?? (origin === "seed" ? "seed" : (isLeader || index === at) && id);
+        return (
+          <g
+            key={id}
+            id={`mark-${index}`}
+            role="option"
+            aria-selected={index === at}
+            transform={`translate(${x} ${y})`}
+            onClick={() => selection.select({ candidateId: id })}
+            onDblClick={() => review(candidate)}
+          >
+            <title>{`${id}: ${score}, ${note}${onFrontier ? ", on the frontier" : ""}`}</title>
+            <circle class="ring" r={10} />
+            <path class={shape} d={SHAPES[shape]} />
+            {text && <text {...(label ? { x: 13, y: 4 } : { y: -13, "text-anchor": "middle" })}>{text}</text>}
+          </g>
+        );
+      })}
+    </g>
+  );
+}
+
+export function MarkKeys({ hasDropped = false }: { hasDropped?: boolean }): JSX.Element {
+  const meanings = { star: "on the frontier", kept: "kept", ...(hasDropped && { dropped: "not kept" }) };
+  return (
+    <>
+      {Object.entries(meanings).map(([shape, meaning]) => (
+        <li key={shape}>
+          <svg class="marks" width={16} height={16} viewBox="-8 -8 16 16" aria-hidden="true">
+            <path class={shape} d={SHAPES[shape as keyof typeof SHAPES]} />
+          </svg>
+          {meaning}
+        </li>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,216 @@
+import assert from "node:assert/strict";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, it } from "mocha";
+import type { Ending, TimedEvent } from "../../src/engine/events";
+import type { RunState } from "../../src/engine/state";
+import { simulate } from "../bench/arena/simulate";
+import { WORLDS } from "../bench/arena/worlds";
+import { accessibilityFaults } from "../support/editor/accessibility";
+import { temporaryFolder } from "../support/editor/folders";
+import { launchEditor, type Editor } from "../support/editor/launch";
+import { saveRun } from "../support/savedRuns";
+import { until } from "../support/until";
+
+const TABS = ["Frontier", "Progress", "Lineage", "Compare", "Iterations"];
+
+describe("the panel, on simulated runs,", () => {
+  let editor: Editor;
+  let state: RunState;
+  const folders: Record<string, string> = {};
+  const panel = () => editor.workbench.panel();
+  const selected = () => panel().locator("aside h2");
+  const open = async (name: string) => {
+    // A page that has the focus takes it back a moment after a palette closes, which would close the next one.
+    await editor.workbench.openFile("prompt.md");
+    await editor.workbench.runCommand("GEPA: Open a Saved Run");
+    await editor.workbench.choose("Which run?", `-${name}-`);
+    await editor.workbench.tab(`GEPA: ${name}`).waitFor();
+  };
+  const passesAxe = async () => assert.deepEqual(await accessibilityFaults(panel()), []);
+
+  before(async () => {
+    const [events, unlucky]: TimedEvent[][] = [[], []];
+    ({ state } = await simulate(WORLDS.typical, 3, {}, (event) => events.push(event)));
+    await simulate(WORLDS["only-luck-hard"], 2, {}, (event) => unlucky.push(event));
+    const workspace = temporaryFolder({ "prompt.md": state.candidates[0].components.prompt });
+    writeFileSync(join(workspace, "arena"), "a row\n".repeat(400));
+    const ended = (count: number, ending: Ending): TimedEvent[] => [
+      ...events.slice(0, count),
+      { at: events[count].at, event: { type: "ended", ending } },
+    ];
+    const runs = {
+      confirmed: events,
+      unconfirmed: unlucky,
+      interrupted: events.slice(0, 600),
+      paused: ended(600, { status: "stopped", stopReason: "outage", error: "The endpoint is down." }),
+      failed: ended(8, { status: "failed", stopReason: "error", error: "The key was refused. Set another." }),
+      empty: ended(1, { status: "stopped", stopReason: "user" }),
+    };
+    for (const [name, own] of Object.entries(runs)) folders[name] = saveRun(workspace, name, own);
+    editor = await launchEditor({ workspace });
+  });
+  after(() => editor.close());
+
+  it("puts the verdict first, with its interval, the rows fixed and broken, the money and one button", async () => {
+    await open("confirmed");
+    await panel()
+      .getByRole("status")
+      .getByText(/^Better: /)
+      .waitFor();
+    const { fixed, broken } = state.verdict!;
+    assert.deepEqual(await panel().locator(".facts li").allTextContents(), [
+      `${fixed} fixed`,
+      `${broken} broken`,
+      `$${state.usage.knownCost.toFixed(2)} spent`,
+    ]);
+    const box = async (part: string) => (await panel().locator(`.gain svg .${part}`).boundingBox())!;
+    const [zero, band, interval] = [await box("zero"), await box("band"), await box("interval")];
+    assert.ok(band.x < zero.x && zero.x < band.x + band.width && zero.x < interval.x);
+    assert.deepEqual(await panel().locator(".primary, .secondary").allTextContents(), ["Review changes"]);
+    await panel()
+      .locator(".strengths li", { hasText: "Best overall." })
+      .getByRole("button", { name: state.leaderId, exact: true })
+      .waitFor();
+  });
+
+  it("links every view by one selection", async () => {
+    const { id, iteration } = state.candidates.find(
+      ({ origin, admitted }) => admitted && origin === "merge",
+    )!;
+    await editor.workbench.panelTab("Lineage");
+    await panel()
+      .getByRole("option", { name: `${id}: ` })
+      .locator("circle")
+      .click({ force: true });
+    await selected().getByText(id, { exact: true }).waitFor();
+    for (const tab of ["Progress", "Frontier"])
+      await (
+        await editor.workbench.panelTab(tab)
+      )
+        .getByRole("option", { name: `${id}: `, selected: true })
+        .waitFor();
+    await panel().locator(".candidate.selected strong").getByText(id, { exact: true }).waitFor();
+    await editor.workbench.panelTab("Compare");
+    await panel().getByText(`${id} is better on`).waitFor();
+    await editor.workbench.panelTab("Iterations");
+    await panel()
+      .locator(".iteration.selected .number")
+      .getByText(String(iteration), { exact: true })
+      .waitFor();
+  });
+
+  it("plots any two objectives", async () => {
+    await editor.workbench.panelTab("Frontier");
+    await panel().getByRole("listbox", { name: "Candidates by score and length" }).waitFor();
+    await panel().getByLabel("Plot").selectOption("length");
+    await panel().getByLabel("against").selectOption("score");
+    await panel().getByRole("listbox", { name: "Candidates by length and score" }).waitFor();
+  });
+
+  it("works by keyboard, from the tabs to a cell and a diff", async () => {
+    const { page, workbench } = editor;
+    await panel().getByRole("button", { name: "Close" }).click();
+    await panel().getByRole("tab", { name: "Frontier" }).press("ArrowLeft");
+    await panel().getByRole("tab", { name: "Iterations", selected: true }).press("ArrowRight");
+    const grid = panel().getByRole("grid");
+    await until(async () => {
+      await page.keyboard.press("Tab");
+      assert.ok(await grid.evaluate((element) => element === document.activeElement));
+    });
+    const second = state.candidates.filter(({ admitted }) => admitted)[1].id;
+    for (const [key, title] of [
+      ["ArrowDown", /^c0$/],
+      ["ArrowRight", /^c0 on arena, line/],
+      ["ArrowDown", new RegExp(`^${second} on arena`)],
+    ] as const) {
+      await page.keyboard.press(key);
+      await selected().getByText(title).waitFor();
+    }
+    await page.keyboard.press("End");
+    await panel()
+      .locator(`[aria-colindex="${await grid.getAttribute("aria-colcount")}"][aria-selected="true"]`)
+      .waitFor();
+    await page.keyboard.press("Enter");
+    await workbench.tab(`review ${second}`).waitFor();
+  });
+
+  it("shows two candidates side by side where they differ, and opens a row at its line", async () => {
+    await editor.workbench.panelTab("Compare");
+    await panel().getByRole("combobox").first().selectOption(state.leaderId!);
+    await panel().getByText(`${state.leaderId} is better on`).waitFor();
+    const row = panel().locator(".difference").first();
+    assert.match(
+      (await row.locator(".sides strong").allTextContents()).join(" "),
+      new RegExp(`^c0 .*${state.leaderId}$`),
+    );
+    const line = /line (\d+)/.exec(await row.getByRole("button").innerText())![1];
+    await row.getByRole("button").click();
+    await editor.workbench.editor("arena").waitFor();
+    await editor.workbench.statusBarItem(`Ln ${line}, Col 1`).waitFor();
+  });
+
+  it("comes back after a reload, at the same tab and selection", async () => {
+    await editor.workbench.reload();
+    await panel().getByRole("tab", { name: "Compare", selected: true }).waitFor();
+    await selected().getByText(state.leaderId!, { exact: true }).waitFor();
+    await panel().getByRole("button", { name: "Close" }).click();
+  });
+
+  for (const [name, next] of Object.entries({
+    unconfirmed: /^(Keep the text|Accept only)/,
+    interrupted: /^Resume to go on/,
+    paused: /^Mend the cause, then resume/,
+    failed: /^Mend the cause, then resume/,
+    empty: /^Resume to go on/,
+  }))
+    it(`says what to do next with a run that is ${name}`, async () => {
+      await open(name);
+      await panel().locator(".next").getByText(next).waitFor();
+      if (name !== "unconfirmed") await panel().locator(".primary", { hasText: "Resume" }).waitFor();
+      await editor.workbench.screenshot(`panel-${name}`);
+      await passesAxe();
+    });
+
+  for (const [theme, width] of [
+    ["Light Modern", 1800],
+    ["Dark Modern", 1440],
+    ["Dark High Contrast", 1000],
+    ["Light High Contrast", 1000],
+  ] as const)
+    it(`passes axe on every tab in ${theme}, and needs no scrolling sideways`, async () => {
+      await editor.page.setViewportSize({ width, height: 1100 });
+      await open("confirmed");
+      await editor.workbench.setTheme(theme);
+      await panel()
+        .getByRole("status")
+        .getByText(/^Better: /)
+        .waitFor();
+      for (const tab of TABS) {
+        await editor.workbench.panelTab(tab);
+        if (tab === "Iterations") await panel().locator(".iteration .cell").first().click();
+        await panel().getByRole("tabpanel").locator("li").first().waitFor();
+        if (width === 1000)
+          await panel()
+            .getByRole("tablist")
+            .evaluate((tabs) => tabs.scrollIntoView());
+        await editor.workbench.screenshot(`panel-${theme.replaceAll(" ", "-")}-${tab}`);
+        await passesAxe();
+        const [inside, outside] = await panel()
+          .locator("main")
+          .evaluate(({ scrollWidth, clientWidth }) => [scrollWidth, clientWidth]);
+        assert.equal(inside, outside);
+        if (width === 1000) assert.ok(outside <= 350, `It is ${outside} pixels wide.`);
+      }
+      await panel().getByRole("button", { name: "Close" }).click();
+    });
+
+  it("says so when its run is gone after a reload", async () => {
+    rmSync(folders.confirmed, { recursive: true });
+    await editor.workbench.reload();
+    await panel()
+      .getByText(/there is no run here.*Optimize this prompt/)
+      .waitFor();
+    await passesAxe();
+  });
+});

@@ -1,0 +1,206 @@
+import assert from "node:assert/strict";
+import type { EventOf, Outcome, RunEvent, Setup, Verdict } from "../../../src/engine/events";
+import { reduce } from "../../../src/engine/reduce";
+import { EMPTY_STATE } from "../../../src/engine/state";
+import { untestedVerdict } from "../../../src/engine/verdict/judge";
+import { resultForAgent } from "../../../src/reports/agentText";
+import { comparison } from "../../../src/reports/panel/comparison";
+import { runView } from "../../../src/reports/panel/runView";
+import { treePlaces, undominated } from "../../../src/webview/charts/layout";
+
+const HEADER = { targets: {}, reflectionModel: "m", randomSeed: 1 };
+const ROWS = ["a", "b", "c", "d"];
+const SETUP: Setup = {
+  ...{ strategy: "reference", frontier: "instance", sparse: false, basis: "sealed", sealedRows: 8 },
+  ...{ mode: "generalize", limits: { maxCalls: 48 }, drafted: [], range: [0, 1] },
+};
+
+/** A score for each of ROWS: null is a failure, and undefined is not run. */
+function candidate(id: string, text: string, scores: (number | null | undefined)[]): RunEvent[] {
+  const outcomeOf = (score: number | null): Outcome =>
+    score === null
+      ? { status: "failed", error: "It crashed.", diagnostics: {} }
+      : {
+          status: "scored",
+          score,
+          output: `by ${id}`,
+          objectives: { latency: -text.length },
+          diagnostics: {},
+        };
+  const descent =
+    id === "c0"
+      ? { parents: [], origin: "seed" as const }
+      : { parents: ["c0"], origin: "reflection" as const };
+  return [
+    { type: "proposed", iteration: 0, candidate: { id, components: { prompt: text }, ...descent } },
+    ...scores.flatMap((score, at): RunEvent[] =>
+      score === undefined
+        ? []
+        : [{ type: "evaluated", iteration: 0, candidateId: id, rowId: ROWS[at], outcome: outcomeOf(score) }],
+    ),
+    { type: "admitted", candidateId: id },
+  ];
+}
+
+const SEARCH: RunEvent[] = [
+  { type: "started", setup: SETUP },
+  { type: "planned", validationRowIds: ROWS },
+  ...ROWS.map((id, at): RunEvent => ({
+    type: "rowUsed",
+    row: { id, value: { input: `row ${id}` }, file: "rows.csv", line: at + 2 },
+  })),
+  ...candidate("c0", "seed", [0, 0, 1, 1]),
+  { type: "noiseMeasured", noise: 0.2 },
+  { type: "iterationStarted", iteration: 1, parentId: "c0" },
+  ...candidate("c1", "a longer text", [1, 1, 0, 1]),
+  { type: "led", candidateId: "c1" },
+  ...candidate("c2", "x", [0, null, undefined, 1]),
+  { type: "iterationEnded", iteration: 1, result: "kept", reason: "" },
+];
+
+/** The first event is at 0 s, and every later one at 60 s. */
+const stateOf = (events: RunEvent[]) =>
+  events.reduce((state, event, at) => reduce(state, { at: at ? 60_000 : 0, event }), EMPTY_STATE);
+const viewOf = (events: RunEvent[]) => runView("run", HEADER, stateOf(events), "ended");
+const judged = (verdict: Partial<Verdict>): RunEvent[] => [
+  ...SEARCH,
+  { type: "judged", verdict: { ...untestedVerdict("sealed", 0.25), rows: 8, ...verdict } },
+  { type: "ended", ending: { status: "finished", stopReason: "budget" } },
+];
+
+describe("the panel's data", () => {
+  it("keeps failed and unscored cells apart from zeros, and marks no lead where all tie", () => {
+    const { lines, tops } = viewOf(SEARCH).heatmap;
+    assert.deepEqual([...lines[2].scores], [0, -Infinity, NaN, 1]);
+    assert.deepEqual([...tops], [1, 1, 1, NaN]);
+  });
+
+  it("gives a sparse run's candidates the rows that come into use later", () => {
+    const sparse = SEARCH.with(0, { type: "started", setup: { ...SETUP, sparse: true } });
+    const [early, late] = [[...sparse.slice(0, 3), ...candidate("c0", "seed", [1])], sparse[3]];
+    const state = stateOf(early);
+    const scoresIn = (one: typeof state) => [...runView("run", HEADER, one, "here").heatmap.lines[0].scores];
+    assert.deepEqual(scoresIn(state), [1]);
+    assert.deepEqual(scoresIn(reduce(state, { at: 0, event: late })), [1, NaN]);
+  });
+
+  it("says what each candidate of the frontier is best at", () => {
+    assert.deepEqual(viewOf(SEARCH).strengths, [
+      { candidateId: "c1", text: "Best overall. Beats the others on 2 rows, such as “row a”." },
+      {
+        candidateId: "c0",
+        text: "Lowest length. Lowest latency. Beats the others on 1 row: “row c”.",
+      },
+    ]);
+  });
+
+  it("plots the leader's score against the calls made, over the seed's noise", () => {
+    const { unit, total, leads, band } = viewOf(SEARCH).progress;
+    assert.deepEqual([unit, total], ["evaluator calls", 11]);
+    assert.deepEqual(leads, [
+      { spent: 4, score: 0.5 },
+      { spent: 8, score: 0.75 },
+    ]);
+    assert.deepEqual(
+      band!.map((end) => end.toFixed(4)),
+      ["0.3355", "0.6645"],
+    );
+  });
+
+  it("tells the budget left, and the time that it will take at this pace", () => {
+    const { budget } = runView("run", HEADER, stateOf(SEARCH), "here").summary;
+    assert.equal(budget!.left, "Left: 37 of 48 calls, about 3 min");
+  });
+
+  it("advises a review only of a finalist that led on fresh calls", () => {
+    const adviceOn = (verdict: Partial<Verdict>) => {
+      const { review, next } = viewOf(judged(verdict)).summary;
+      return [review!.isAdvised, next];
+    };
+    assert.deepEqual(adviceOn({ status: "confirmed", gain: 0.5, interval: [0.2, 0.8] }), [true, undefined]);
+    assert.deepEqual(adviceOn({ gain: -0.1, interval: [-0.4, 0.2] }), [
+      false,
+      "Keep the text that you have.",
+    ]);
+  });
+
+  it("draws no interval that comes from the search's own rows", () => {
+    const verdict = { gain: 0.5, interval: [0.2, 0.8] as [number, number] };
+    assert.equal(viewOf(judged(verdict)).summary.gain!.labels.noise, "noise, ±16");
+    assert.equal(viewOf(judged({ ...verdict, basis: "too-few" })).summary.gain, undefined);
+  });
+
+  it("compares two candidates where they differ, the broken rows first", async () => {
+    const compare = (id: string) => comparison(stateOf(SEARCH), ["c0", id], 2, async (at) => SEARCH[at]);
+    const { sentence, total, rows } = await compare("c1");
+    assert.equal(sentence, "Of 4 search rows, c1 is better on 2 and worse on 1.");
+    assert.equal(total, 3);
+    assert.deepEqual(
+      rows.map(({ place, sides }) => [
+        place,
+        sides.find(({ isBetter }) => isBetter)!.name,
+        sides[1].fields[0][1],
+      ]),
+      [
+        ["rows.csv, line 4", "c0", "by c1"],
+        ["rows.csv, line 2", "c1", "by c1"],
+      ],
+    );
+    assert.deepEqual((await compare("c2")).rows[0].sides[1].fields, [["failed", "It crashed."]]);
+  });
+
+  it("names the relative that stands in on a row, and counts no result against itself", async () => {
+    const [proposed] = candidate("c3", "y", []) as EventOf<"proposed">[];
+    const events: RunEvent[] = [
+      ...SEARCH.with(0, { type: "started", setup: { ...SETUP, sparse: true } }),
+      { ...proposed, candidate: { ...proposed.candidate, parents: ["c2"] } },
+    ];
+    const { sentence, rows } = await comparison(stateOf(events), ["c0", "c3"], 9, async (at) => events[at]);
+    assert.match(sentence, /^Of 3 search rows, c3 is better on 0 and worse on 1. On 3 of them, a relative/);
+    assert.deepEqual(
+      rows[0].sides.map(({ name }) => name),
+      ["c0", "c2, for c3"],
+    );
+  });
+});
+
+describe("the panel's charts", () => {
+  it("find the points that are unbeaten on two axes", () => {
+    const points = [
+      [1, 5],
+      [1, 3],
+      [2, 5],
+      [3, 9],
+      [4, 8],
+    ].map(([x, y]) => ({ x, y }));
+    assert.deepEqual(undominated(points, { x: -1, y: 1 }), [points[0], points[3]]);
+  });
+
+  it("give the leader's line the first lane, put a merge after both parents, and reuse a lane that is free", () => {
+    const from = {
+      a: [],
+      b: ["a"],
+      c: ["a"],
+      d: ["b"],
+      e: ["c", "d"],
+      f: ["e"],
+      g: ["f"],
+      h: ["f"],
+      orphan: ["gone"],
+    };
+    const nodes = Object.entries(from).map(([id, from]) => ({ id, from }));
+    assert.deepEqual(Object.fromEntries([...treePlaces(nodes, "h")].map(([id, { x, y }]) => [id, [x, y]])), {
+      ...{ a: [0, 0], c: [0, 1], e: [0, 3], f: [0, 4], h: [0, 5] },
+      ...{ orphan: [1, 0], b: [1, 1], d: [1, 2], g: [1, 5] },
+    });
+  });
+});
+
+describe("a run's result for an agent", () => {
+  it("leaves out an error, which may quote a sealed row", () => {
+    const ending = { status: "failed", stopReason: "error", error: "Refused: a sealed row" } as const;
+    const text = resultForAgent(HEADER, stateOf([...SEARCH, { type: "ended", ending }]), false);
+    assert.match(text, /Failed: an error ended the run/);
+    assert.doesNotMatch(text, /Refused/);
+  });
+});
