@@ -1,75 +1,83 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Locator } from "playwright-core";
 import { buildVsix } from "../../scripts/tools/build";
 import type { RunEvent, TimedEvent } from "../../src/engine/events";
 import { temporaryFolder } from "../support/editor/folders";
-import { launchEditor } from "../support/editor/launch";
+import { launchEditor, type Editor } from "../support/editor/launch";
 import { saveRun } from "../support/savedRuns";
 import { uniform } from "./arena/chance";
 
-const [CANDIDATES, ROWS] = [500, 1000];
-/** The rows that each candidate has run: about as many as a race takes, and all. */
-const RUNS = { raced: 50, full: ROWS };
+const ROWS = 1000;
+const SETTLE_MS = 2000;
 const TABS = ["Progress", "Lineage", "Compare", "Iterations", "Frontier"];
+/** A raced candidate has run some 50 rows. The small run shows what VS Code takes to open any page. */
+const RUNS = { "5 candidates": [5, 50], "500, raced": [500, 50], "500, every cell": [500, ROWS] };
 
-/** 500 candidates by 1,000 rows, in the real editor. Times are from the click to the next frame that shows the result. */
+/** Candidates by 1,000 rows, in the real editor. Times are from a click to the frame that shows its result. */
 export async function panelSpeed() {
   await buildVsix();
-  const workspace = temporaryFolder({ "prompt.md": "seed" });
-  for (const [name, rowsRun] of Object.entries({ small: 1, ...RUNS }))
-    saveRun(workspace, name, eventsOf(rowsRun));
-  const { workbench, page, close } = await launchEditor({ workspace });
-  const panel = workbench.panel();
-  const fromDisk = async (name: string) => {
-    await workbench.runCommand("GEPA: Open a Saved Run");
-    await workbench.quickPickItem(`-${name}-`).waitFor();
-    const started = performance.now();
-    await workbench.pick(`-${name}-`);
-    await workbench.tab(`GEPA: ${name}`).waitFor({ timeout: 120_000 });
-    await panel.locator(".strengths").waitFor();
-    await panel.locator(".heatmap .cell").first().waitFor();
-    return Math.round(performance.now() - started);
-  };
-  try {
-    await workbench.openFile("prompt.md");
-    await fromDisk("small");
-    const table = {};
-    for (const name of Object.keys(RUNS)) {
-      await workbench.tab("GEPA: ").click({ button: "middle" });
-      const loaded = await fromDisk(name);
-      await workbench.screenshot(`bench-${name}`);
-
-      // A hidden page is dropped, so showing it again builds it anew from the run in memory.
-      await workbench.tab("GEPA: ").click();
-      await page.keyboard.press("ControlOrMeta+n");
-      await page.locator("iframe.webview:visible").waitFor({ state: "hidden" });
-      const started = performance.now();
-      await workbench.tab("GEPA: ").click();
-      await panel.locator(".heatmap .cell").first().waitFor();
-      const opened = Math.round(performance.now() - started);
-
-      const [cells, tabs]: number[][] = [[], []];
-      for (let count = 0; count < 21; count++)
-        cells.push(
-          await panel
-            .locator(".heatmap .cell")
-            .nth(7 * count)
-            .evaluate(timeClick, "aside"),
-        );
-      for (const tab of TABS)
-        tabs.push(await panel.getByRole("tab", { name: tab }).evaluate(timeClick, '[role="tabpanel"]'));
-      cells.sort((one, other) => one - other);
-      table[name] = {
-        ...{ "panel opens ms": opened, "with reading the journal ms": loaded },
-        ...{
-          "cell, median ms": cells[10],
-          "cell, slowest ms": cells.at(-1),
-          "slowest tab ms": Math.max(...tabs),
-        },
-      };
-    }
-    return table;
-  } finally {
-    await close();
+  const table = {};
+  for (const [name, [candidates, rowsRun]] of Object.entries(RUNS)) {
+    const workspace = temporaryFolder({ "prompt.md": "seed" });
+    const editor = await launchEditor({ workspace });
+    table[name] = await measure(editor, eventsOf(candidates, rowsRun)).finally(editor.close);
   }
+  return table;
+}
+
+async function measure({ workbench, page, workspace }: Editor, events: Iterable<TimedEvent>) {
+  const panel = workbench.panel();
+  const timeOpening = async (target: Locator) => {
+    await target.hover();
+    const started = Date.now();
+    await target.click();
+    // Asking often would slow the editor, and the page knows when it was first drawn.
+    await sleep(SETTLE_MS);
+    await panel.locator(".heatmap .cell").first().waitFor({ timeout: 120_000 });
+    await sleep(SETTLE_MS);
+    const drawn = await panel
+      .locator("body")
+      .evaluate(
+        () => performance.timeOrigin + performance.getEntriesByName("first-contentful-paint")[0].startTime,
+      );
+    return Math.round(drawn - started);
+  };
+  const openSaved = async (name: string) => {
+    await workbench.runCommand("GEPA: Open a Saved Run");
+    return timeOpening(workbench.quickPickItem(`-${name}-`));
+  };
+
+  // The first webview of a window has more to load.
+  saveRun(workspace, "first", eventsOf(2, 1));
+  await workbench.openFile("prompt.md");
+  await openSaved("first");
+  await workbench.tab("GEPA: ").click({ button: "middle" });
+  saveRun(workspace, "timed", events);
+  await sleep(SETTLE_MS);
+  const fromDisk = await openSaved("timed");
+  await workbench.screenshot("bench-panel");
+
+  // A hidden page is dropped, so showing it again builds it anew from the run in memory.
+  await workbench.tab("GEPA: ").click();
+  await workbench.openFile("prompt.md");
+  await page.locator("iframe.webview:visible").waitFor({ state: "hidden" });
+  const opens = await timeOpening(workbench.tab("GEPA: "));
+
+  const [cells, tabs]: number[][] = [[], []];
+  for (let count = 0; count < 21; count++)
+    cells.push(
+      await panel
+        .locator(".heatmap .cell")
+        .nth(7 * count)
+        .evaluate(timeClick, "aside"),
+    );
+  for (const tab of TABS)
+    tabs.push(await panel.getByRole("tab", { name: tab }).evaluate(timeClick, '[role="tabpanel"]'));
+  cells.sort((one, other) => one - other);
+  return {
+    ...{ "opens ms": opens, "from disk ms": fromDisk },
+    ...{ "cell, median ms": cells[10], "cell, slowest ms": cells.at(-1), "tabs ms": tabs.join(", ") },
+  };
 }
 
 /** Runs in the page. */
@@ -82,7 +90,7 @@ async function timeClick(element: HTMLElement, changing: string): Promise<number
   return Math.round(performance.now() - started);
 }
 
-function* eventsOf(rowsRun: number): Generator<TimedEvent> {
+function* eventsOf(candidates: number, rowsRun: number): Generator<TimedEvent> {
   const timed = (event: RunEvent) => ({ at: 0, event });
   const rowIds = Array.from({ length: ROWS }, (_, at) => `row${at}`);
   yield timed({
@@ -95,7 +103,7 @@ function* eventsOf(rowsRun: number): Generator<TimedEvent> {
         basis: "inputs",
         sealedRows: 0,
       },
-      ...{ mode: "multi-task", limits: { maxIterations: CANDIDATES }, drafted: [], range: [0, 1] },
+      ...{ mode: "multi-task", limits: { maxIterations: candidates }, drafted: [], range: [0, 1] },
     },
   });
   yield timed({ type: "planned", validationRowIds: rowIds });
@@ -104,7 +112,7 @@ function* eventsOf(rowsRun: number): Generator<TimedEvent> {
       type: "rowUsed",
       row: { id, value: { input: `Input ${at}` }, file: "rows.csv", line: at + 2 },
     });
-  for (let iteration = 0; iteration < CANDIDATES; iteration++) {
+  for (let iteration = 0; iteration < candidates; iteration++) {
     const [id, parentId] = [iteration, Math.floor(iteration * uniform("parent", iteration) ** 0.1)].map(
       (at) => `c${at}`,
     );

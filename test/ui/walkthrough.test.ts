@@ -19,16 +19,13 @@ describe("the walkthrough", () => {
         reflect(request) ??
         (request.messages[0].content.includes(RULE) ? teams.get(inputOf(request)) : "billing"),
     });
-    const { workbench, page, close } = await launchEditor({
+    const { workbench, close } = await launchEditor({
       workspace: {},
       env: { OLLAMA_HOST: model.host },
     });
-    const openWalkthrough = async () => {
+    try {
       await workbench.runCommand("Welcome: Open Walkthrough");
       await workbench.choose(/walkthrough/, "Optimize your first prompt");
-    };
-    try {
-      await openWalkthrough();
       await workbench.walkthroughButton("Try It on a Sample Prompt").waitFor();
       await workbench.panel().getByText("What a run does").waitFor();
       await workbench.screenshot("walkthrough");
@@ -42,8 +39,8 @@ describe("the walkthrough", () => {
       assert.ok((await workbench.editorText("gepa-sample/prompt.md")).includes(RULE));
 
       await workbench.tab("Welcome").click();
-      await workbench.doneSteps().nth(2).waitFor();
-      await page.getByText("Accept the diff").click();
+      for (const step of ["Start a run", "Read the verdict", "Accept the diff"])
+        await workbench.doneStep(step).waitFor();
       await workbench.screenshot("walkthrough-done");
     } finally {
       await Promise.all([close(), model.close()]);

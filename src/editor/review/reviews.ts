@@ -5,6 +5,7 @@ import { Problem } from "../../problem";
 import type { FileHunk, FileReview } from "../../review/fileReview";
 import type { Keys } from "../keys";
 import { reviewLanguageOf, type CommandName } from "../names";
+import { noteMilestone } from "../walkthrough";
 import { textOfDocument } from "../workspace";
 import {
   columnOf,
@@ -63,6 +64,7 @@ export class Reviews implements vscode.Disposable {
     this.sessions.push(session);
     this.refresh(session);
     for (const review of changed.toReversed()) await showDiff({ session, review }, column);
+    noteMilestone("hasReviewed");
     return true;
   }
 
@@ -84,8 +86,7 @@ export class Reviews implements vscode.Disposable {
     if (decision === "accept") await session.accept(select);
     else for (const one of session.reviews) one.dismiss(select(one));
     this.refresh(session);
-    // It ends the walkthrough.
-    if (decision === "accept") void vscode.commands.executeCommand("setContext", "gepa.hasAccepted", true);
+    if (decision === "accept") noteMilestone("hasAccepted");
 
     const isSettled = ({ openHunks, trouble }: FileReview): boolean =>
       openHunks.length === 0 && (!trouble || which === "all");

@@ -208,9 +208,12 @@ export class Workbench {
     return this.page.locator(".getting-started-step.expanded").getByRole("button", { name: label });
   }
 
-  /** The ticks of the walkthrough that is showing. */
-  doneSteps(): Locator {
-    return this.page.locator(".getting-started-step .codicon.complete");
+  /** A step of the walkthrough that is showing, once it is ticked. */
+  doneStep(title: string): Locator {
+    return this.page.locator(".getting-started-step", {
+      hasText: title,
+      has: this.page.locator(".codicon.complete"),
+    });
   }
 
   /** The page of the webview that is showing. */
