@@ -21,7 +21,7 @@ import { hunksFor, Reviews } from "./review/reviews";
 import { RunLibrary } from "./runLibrary";
 import { Runner } from "./runner";
 import { RunItem, runItems } from "./runsView";
-import { chooseCandidate, chooseSavedRun, loadRun } from "./savedRuns";
+import { chooseCandidate, chooseRunFolder, chooseSavedRun, loadRun } from "./savedRuns";
 import type { Services } from "./services";
 import type { SettingsDraft } from "./settingsDraft";
 import { settingsReread } from "./settingsFile";
@@ -98,7 +98,7 @@ export function createApplication(
       return work(draft, name, services);
     };
   const runFolderOf = async (argument: unknown): Promise<string> =>
-    runIn(argument) ?? (await chooseSavedRun(library)).journal.folder;
+    runIn(argument) ?? (await chooseRunFolder());
   const commands: Record<CommandName, (...args: unknown[]) => unknown> = {
     "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
     "gepa.trySample": () => trySample(context.extensionUri, services),
@@ -132,7 +132,7 @@ export function createApplication(
       lensesChanged.fire();
     },
     "gepa.showRun": async () => panel.show(runner.latest ?? (await chooseSavedRun(library))),
-    "gepa.openRun": async (run) => panel.show(await library.open(await runFolderOf(run))),
+    "gepa.openRun": async (run) => panel.open(await runFolderOf(run)),
     "gepa.reviewCandidate": async (from, candidateId) => {
       const folder = runIn(from);
       const run =

@@ -28,7 +28,10 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
   run?: Run;
   /** Kept here, since a page that was hidden has to ask for everything again. */
   private revealed?: Details;
-  private whyNoRun = "";
+  /** Undefined while one is being read. */
+  private whyNoRun: string | undefined = "";
+  /** A hidden page is dropped, and says when it is back. */
+  private isListening = false;
   private panel?: vscode.WebviewPanel;
   private readonly subscription: vscode.Disposable;
 
@@ -43,25 +46,26 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
   }
 
   show(run: Run, revealed?: Details): void {
-    this.run = run;
-    this.revealed = revealed;
-    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    this.panel ??= this.adopt(vscode.window.createWebviewPanel(PANEL_TYPE, "GEPA", beside));
-    this.panel.title = `GEPA: ${run.journal.header.task ?? "run"}`;
-    this.panel.reveal(undefined, true);
+    this.reveal();
+    this.take(run, revealed);
     this.postView();
+  }
+
+  /** Shows a saved run. The page starts up while the run is being read. */
+  async open(runFolder: string): Promise<void> {
+    if (!this.panel) this.run = undefined;
+    this.reveal();
+    await this.load(runFolder, (run) => this.take(run));
   }
 
   /** Takes back the tab that VS Code kept through a reload. */
   async restore(panel: vscode.WebviewPanel, saved: unknown): Promise<void> {
     const runFolder = pageStateSchema.safeParse(saved).data?.runFolder;
-    try {
-      if (runFolder !== undefined) this.run ??= await this.library.open(runFolder);
-    } catch (error) {
-      this.whyNoRun = messageOf(error);
-    }
     if (this.panel) panel.dispose();
     else this.panel = this.adopt(panel);
+    // The page says why, if it can't be read.
+    if (runFolder !== undefined && !this.run)
+      await this.load(runFolder, (run) => (this.run ??= run)).catch(() => undefined);
   }
 
   /** For a run that has been deleted. */
@@ -86,6 +90,31 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     this.subscription.dispose();
   }
 
+  private take(run: Run, revealed?: Details): void {
+    this.run = run;
+    this.revealed = revealed;
+    if (this.panel) this.panel.title = `GEPA: ${run.journal.header.task ?? "run"}`;
+  }
+
+  private reveal(): void {
+    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    this.panel ??= this.adopt(vscode.window.createWebviewPanel(PANEL_TYPE, "GEPA", beside));
+    this.panel.reveal(undefined, true);
+  }
+
+  private async load(runFolder: string, take: (run: Run) => void): Promise<void> {
+    const progress = { location: vscode.ProgressLocation.Window, title: "GEPA: reading the run" };
+    this.whyNoRun = undefined;
+    try {
+      take(await vscode.window.withProgress(progress, () => this.library.open(runFolder)));
+    } catch (error) {
+      this.whyNoRun = messageOf(error);
+      throw error;
+    } finally {
+      this.postView();
+    }
+  }
+
   private adopt(panel: vscode.WebviewPanel): vscode.WebviewPanel {
     const assets = vscode.Uri.joinPath(this.extensionUri, "dist");
     panel.webview.options = { enableScripts: true, localResourceRoots: [assets] };
@@ -95,12 +124,17 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
         this.problems.report(error, undefined),
       ),
     );
+    this.isListening = false;
+    panel.onDidChangeViewState(() => (this.isListening &&= panel.visible));
     panel.onDidDispose(() => (this.panel = undefined));
     return panel;
   }
 
   private async receive(message: PageMessage): Promise<void> {
-    if (message.type === "ready") this.postView();
+    if (message.type === "ready") {
+      this.isListening = true;
+      this.postView();
+    }
     const { run } = this;
     if (!run) return;
     const execute = (command: CommandName, ...args: string[]): Thenable<void> =>
@@ -128,9 +162,10 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
   }
 
   private postView(): void {
-    if (!this.panel?.visible) return;
+    if (!this.panel || !this.isListening) return;
     if (!this.run) {
-      this.post({ type: "noRun", message: `${this.whyNoRun} ${NO_RUN}`.trim() });
+      if (this.whyNoRun !== undefined)
+        this.post({ type: "noRun", message: `${this.whyNoRun} ${NO_RUN}`.trim() });
       return;
     }
     const { journal, state, isLive, controls } = this.run;

@@ -16,6 +16,10 @@ export async function loadRun(runFolder: string): Promise<Run> {
 }
 
 export async function chooseSavedRun(library: RunLibrary): Promise<Run> {
+  return library.open(await chooseRunFolder());
+}
+
+export async function chooseRunFolder(): Promise<string> {
   const folders = vscode.workspace.workspaceFolders ?? [];
   const runFolders = (await Promise.all(folders.map(({ uri }) => savedRunFolders(uri.fsPath)))).flat();
   if (runFolders.length === 0)
@@ -23,12 +27,11 @@ export async function chooseSavedRun(library: RunLibrary): Promise<Run> {
       "input",
       "There are no runs yet. Right-click a prompt and choose Optimize this prompt.",
     );
-  const chosen = await choose(
+  return choose(
     "Which run?",
     runFolders.map((folder) => ({ label: basename(folder), value: folder })),
     "Newest first",
   );
-  return library.open(chosen);
 }
 
 export function chooseCandidate({ state }: Run): Promise<string> {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Scatter } from "./charts/Scatter";
-import { Heatmap } from "./Heatmap";
+import { Heatmap } from "./heatmap/Heatmap";
 import { CandidateLink, ReviewLink } from "./links";
 import type { ViewProps } from "./selection";
 

@@ -1,5 +1,5 @@
 import { render, type JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { listen, send } from "./host";
 import type { HostMessage } from "./protocol";
 import { Run } from "./Run";
@@ -7,7 +7,7 @@ import "./styles/panel.css";
 
 function Page(): JSX.Element | null {
   const [shown, setShown] = useState<Exclude<HostMessage, { type: "answer" }>>();
-  useEffect(() => {
+  useLayoutEffect(() => {
     const stop = listen((message) => {
       if (message.type !== "answer") setShown(message);
     });

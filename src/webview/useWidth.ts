@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** Give the ref to an element, and the width follows it. */
-export function useWidth<Box extends Element>(): [ref: { current: Box | null }, width: number] {
-  const ref = useRef<Box>(null);
+export function useWidth(): [ref: { current: HTMLDivElement | null }, width: number] {
+  const ref = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
     const measure = (): void => setWidth(ref.current?.clientWidth ?? 0);

@@ -59,7 +59,8 @@ async function measure({ workbench, page, workspace }: Editor, events: Iterable<
 
   // A hidden page is dropped, so showing it again builds it anew from the run in memory.
   await workbench.tab("GEPA: ").click();
-  await workbench.openFile("prompt.md");
+  await sleep(SETTLE_MS);
+  await workbench.runCommand("File: New Untitled Text File");
   await page.locator("iframe.webview:visible").waitFor({ state: "hidden" });
   const opens = await timeOpening(workbench.tab("GEPA: "));
 

@@ -39,7 +39,10 @@ const settingsWith = (maxCalls: number) => ({
   "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
   "gepa.tasks": {
     parcels: { target: "prompt.md", dataset: "rows.json", evaluator: "labels", budget: { maxCalls: 200 } },
-    small: { target: "small.md", dataset: "rows.json", evaluator: "labels", budget: { maxCalls } },
+    small: {
+      ...{ target: "small.md", dataset: "rows.json", evaluator: "labels", budget: { maxCalls } },
+      taskModel: { name: "ollama/task", temperature: 0 },
+    },
     broken: { target: "small.md", dataset: "broken.jsonl", evaluator: "labels" },
   },
 });
@@ -99,7 +102,8 @@ describe("a chat agent", () => {
   });
 
   it("evaluates within the budget, and can't raise that unasked", async () => {
-    assert.match(await call("gepa_evaluate", { task: "small" }, [confirm, allow]), /the budget ran out/);
+    const terms: [string, string] = ["5 evaluator calls, on ollama/task, ollama/reflect.", "Allow"];
+    assert.match(await call("gepa_evaluate", { task: "small" }, [confirm, terms]), /the budget ran out/);
     assert.equal(model.requests.length, 5);
 
     writeFileSync(pathOf(".vscode/settings.json"), JSON.stringify(settingsWith(5000)));

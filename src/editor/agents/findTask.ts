@@ -49,7 +49,10 @@ export function termsOf({ draft, name }: FoundTask): string {
   } = readTask(draft.raw, name, process.env);
   const limits =
     typeof budget === "string" ? `the ${budget} budget` : limitsText(budget) || "the standard budget";
-  const models = [...new Set([taskModel, criticModel, reflectionModel])].filter(Boolean).join(", ");
+  const names = [taskModel, criticModel, reflectionModel].map((model) =>
+    typeof model === "object" ? model.name : model,
+  );
+  const models = [...new Set(names)].filter(Boolean).join(", ");
   const where = Object.values(targets).map(labelOf).join(", ");
   return `The task ${name} (${where}) may use up to ${limits}${models && `, on ${models}`}.`;
 }

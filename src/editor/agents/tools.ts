@@ -92,7 +92,7 @@ export class AgentTools {
       };
       runner.run(draft.folder, display, prepare).catch((error: unknown) => {
         if (hasBegun) void this.problems.report(error, draft.folder.uri);
-        else reject(error as Error);
+        else reject(error instanceof Error ? error : new Error(messageOf(error)));
       });
     });
   }

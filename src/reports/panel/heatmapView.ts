@@ -1,23 +1,22 @@
 import { rowScores } from "../../engine/estimates";
-import { scoreOf } from "../../engine/ranking";
-import type { Cell, RunState, ScoredCandidate } from "../../engine/state";
+import type { RunState, ScoredCandidate } from "../../engine/state";
 
 /** Candidates against rows. Scores are packed, since there may be half a million. */
 export interface HeatmapView {
   rows: { id: string; label: string }[];
   lines: Line[];
-  /** The best score on each row. NaN where no candidate did worse, so that there is no lead to mark. */
+  /** The best of the candidates' own scores on each row. NaN where no candidate did worse, so that there is no lead to mark. */
   tops: Float32Array;
   /** The scores of an empty cell and of a full one. */
   range: [lowest: number, highest: number];
 }
 
-interface Line {
+export interface Line {
   candidateId: string;
-  /** For each row: its own score, NaN where it has not run, and -Infinity where it failed. */
+  /** For each row: a score, NaN where nothing is known, and -Infinity for a failure. */
   scores: Float32Array;
-  /** The same, with what relatives stand in with, if the run is sparse. */
-  estimates?: Float32Array;
+  /** In a sparse run, 1 where the score is its own. Elsewhere a relative's stands in. */
+  isOwn?: Uint8Array;
 }
 
 /** Lines by the scores that they came from, which are replaced whenever a candidate or its relative is scored. */
@@ -30,17 +29,16 @@ export function heatmapView(state: RunState, pool: readonly ScoredCandidate[]): 
   const rows = validationRowIds
     .map((id, column) => ({ id, column }))
     .filter(({ id }) => !setup?.sparse || labels.has(id));
+  const columns = Int32Array.from(rows, ({ column }) => column);
   const places = new Map(rows.map(({ id }, place) => [id, place]));
 
   const lines = pool.map(({ id: candidateId, cells }): Line => {
     const all = rowScores(state, candidateId);
     const known = packed.get(all);
     if (known?.scores.length === rows.length) return known;
-    const estimates = new Float32Array(rows.length);
-    rows.forEach(({ column }, place) => (estimates[place] = all[column] ?? NaN));
-    const line = setup?.sparse
-      ? { candidateId, estimates, scores: ownScores(cells, places) }
-      : { candidateId, scores: estimates };
+    const scores = new Float32Array(columns.length);
+    for (let place = 0; place < scores.length; place++) scores[place] = all[columns[place] ?? 0] ?? NaN;
+    const line = { candidateId, scores, isOwn: setup?.sparse ? placesOf(cells, places) : undefined };
     packed.set(all, line);
     return line;
   });
@@ -52,24 +50,21 @@ export function heatmapView(state: RunState, pool: readonly ScoredCandidate[]): 
   };
 }
 
-export function packedScore(cell: Cell | undefined): number {
-  return cell ? (scoreOf(cell) ?? -Infinity) : NaN;
-}
-
-function ownScores(cells: ScoredCandidate["cells"], places: ReadonlyMap<string, number>): Float32Array {
-  const scores = new Float32Array(places.size).fill(NaN);
-  cells.forEach((cell, rowId) => {
+function placesOf(cells: ScoredCandidate["cells"], places: ReadonlyMap<string, number>): Uint8Array {
+  const isOwn = new Uint8Array(places.size);
+  for (const rowId of cells.keys()) {
     const place = places.get(rowId);
-    if (place !== undefined) scores[place] = packedScore(cell);
-  });
-  return scores;
+    if (place !== undefined) isOwn[place] = 1;
+  }
+  return isOwn;
 }
 
 function topsOf(lines: readonly Line[], rowCount: number): Float32Array {
   const tops = new Float32Array(rowCount).fill(-Infinity);
   const bottoms = new Float32Array(rowCount).fill(Infinity);
-  for (const { scores } of lines) {
+  for (const { scores, isOwn } of lines) {
     for (let column = 0; column < rowCount; column++) {
+      if (isOwn?.[column] === 0) continue;
       const score = scores[column] ?? NaN;
       if (score > (tops[column] ?? 0)) tops[column] = score;
       if (score < (bottoms[column] ?? 0)) bottoms[column] = score;

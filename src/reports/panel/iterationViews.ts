@@ -1,8 +1,8 @@
 import { candidateIn } from "../../engine/lookup";
-import type { RunState } from "../../engine/state";
+import { scoreOf } from "../../engine/ranking";
+import type { Cell, RunState } from "../../engine/state";
 import { tokensText } from "../figures";
 import { usageText } from "../summary";
-import { packedScore } from "./heatmapView";
 
 export interface IterationView {
   number: number;
@@ -44,4 +44,8 @@ export function iterationViews(
           scores: Float32Array.from(rowIds, (rowId) => packedScore(cells.get(rowId))),
         })),
     }));
+}
+
+function packedScore(cell: Cell | undefined): number {
+  return cell ? (scoreOf(cell) ?? -Infinity) : NaN;
 }

@@ -18,20 +18,20 @@ export function strengthsOf(
   { rows, lines, range }: HeatmapView,
   axes: readonly Axis[],
 ): Strength[] {
-  const scoresById = new Map(
-    lines.map(({ candidateId, scores, estimates }) => [candidateId, estimates ?? scores]),
-  );
+  const scoresById = new Map(lines.map(({ candidateId, scores }) => [candidateId, scores]));
   const ids = [...frontier.keys()].map(({ id }) => id).filter((id) => scoresById.has(id));
   // Being the only one to have run a row, and getting it wrong, is no lead.
   const tops = new Float32Array(rows.length).fill(range[0]);
   const soleLeaders = new Array<string | undefined>(rows.length);
-  for (const id of ids)
-    scoresById.get(id)?.forEach((score, column) => {
-      const top = tops[column] ?? 0;
-      if (!(score >= top)) return;
-      soleLeaders[column] = score > top ? id : undefined;
+  for (const id of ids) {
+    const scores = scoresById.get(id) ?? [];
+    for (let column = 0; column < scores.length; column++) {
+      const score = scores[column] ?? NaN;
+      if (!(score >= (tops[column] ?? 0))) continue;
+      soleLeaders[column] = score > (tops[column] ?? 0) ? id : undefined;
       tops[column] = score;
-    });
+    }
+  }
   const winners = axes.slice(1).map((axis) => ({ axis, id: soleBestOn(axis, ids) }));
 
   return ids.map((candidateId) => {

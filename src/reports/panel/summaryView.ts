@@ -94,7 +94,7 @@ function gainView(state: RunState): GainView | undefined {
           ? undefined
           : noise > 0
             ? `noise, ±${figure(noise).slice(1)}`
-            : "no noise measured",
+            : "the seed's repeats all agreed",
     },
   };
 }

@@ -9,7 +9,7 @@ const MIDDLE = 32;
 
 /** The verdict's interval against zero, over the band that noise alone would reach. */
 export function Gain({ view: { gain, interval, noise = 0, labels } }: { view: GainView }): JSX.Element {
-  const [box, width] = useWidth<HTMLDivElement>();
+  const [box, width] = useWidth();
   const [lowest, highest] = [Math.min(interval[0], -noise, 0), Math.max(interval[1], noise, 0)];
   const slack = (highest - lowest) / 10 || 1;
   const x = scaleLinear(

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import type { CandidateView } from "../../reports/panel/candidateViews";
 import { send } from "../host";
 import type { Selection } from "../selection";
@@ -21,9 +22,6 @@ const SHAPES = {
 export function Marks(props: { name: string; marks: readonly Mark[]; selection: Selection }): JSX.Element {
   const { name, marks, selection } = props;
   const at = marks.findIndex(({ candidate }) => candidate.id === selection.candidateId);
-  const review = ({ id, canReview }: CandidateView): void => {
-    if (canReview) send({ type: "review", candidateId: id });
-  };
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Enter: 0 }[event.key];
     const candidate = step === undefined ? undefined : marks[Math.max(0, at + step)]?.candidate;
@@ -38,32 +36,43 @@ export function Marks(props: { name: string; marks: readonly Mark[]; selection: 
       role="listbox"
       tabindex={0}
       aria-label={name}
-      aria-activedescendant={at < 0 ? undefined : `mark-${at}`}
+      aria-activedescendant={at < 0 ? undefined : `mark-${selection.candidateId ?? ""}`}
       onKeyDown={onKeyDown}
     >
-      {marks.map(({ candidate, x, y, label }, index) => {
-        const { id, score, note, origin, isKept, isLeader, onFrontier } = candidate;
-        const shape = onFrontier ? "star" : isKept ? "kept" : "dropped";
-        const text = label ?? (origin === "seed" ? "seed" : (isLeader || index === at) && id);
-        return (
-          <g
-            key={id}
-            id={`mark-${index}`}
-            role="option"
-            aria-selected={index === at}
-            transform={`translate(${x} ${y})`}
-            onClick={() => selection.select({ candidateId: id })}
-            onDblClick={() => review(candidate)}
-          >
-            <title>{`${id}: ${score}, ${note}${onFrontier ? ", on the frontier" : ""}`}</title>
-            <circle class="ring" r={10} />
-            <path class={shape} d={SHAPES[shape]} />
-            {text && <text {...(label ? { x: 13, y: 4 } : { y: -13, "text-anchor": "middle" })}>{text}</text>}
-          </g>
-        );
-      })}
+      {marks.map((mark, index) => (
+        <Dot key={mark.candidate.id} {...mark} isSelected={index === at} select={selection.select} />
+      ))}
     </g>
   );
+}
+
+/** There may be hundreds, and a click changes two. */
+function Dot(props: Mark & { isSelected: boolean; select: Selection["select"] }): JSX.Element {
+  const { candidate, x, y, label, isSelected, select } = props;
+  return useMemo(() => {
+    const { id, score, note, origin, isKept, isLeader, onFrontier } = candidate;
+    const shape = onFrontier ? "star" : isKept ? "kept" : "dropped";
+    const text = label ?? (origin === "seed" ? "seed" : (isLeader || isSelected) && id);
+    return (
+      <g
+        id={`mark-${id}`}
+        role="option"
+        aria-selected={isSelected}
+        transform={`translate(${x} ${y})`}
+        onClick={() => select({ candidateId: id })}
+        onDblClick={() => review(candidate)}
+      >
+        <title>{`${id}: ${score}, ${note}${onFrontier ? ", on the frontier" : ""}`}</title>
+        <circle class="ring" r={10} />
+        <path class={shape} d={SHAPES[shape]} />
+        {text && <text {...(label ? { x: 13, y: 4 } : { y: -13, "text-anchor": "middle" })}>{text}</text>}
+      </g>
+    );
+  }, [candidate, x, y, isSelected]);
+}
+
+function review({ id, canReview }: CandidateView): void {
+  if (canReview) send({ type: "review", candidateId: id });
 }
 
 export function MarkKeys({ hasDropped = false }: { hasDropped?: boolean }): JSX.Element {

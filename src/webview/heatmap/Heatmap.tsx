@@ -1,15 +1,11 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { CandidateView } from "../reports/panel/candidateViews";
-import { cellLook } from "./cells";
-import { send } from "./host";
-import { ReviewLink } from "./links";
-import type { ViewProps } from "./selection";
-import { useWidth } from "./useWidth";
+import { send } from "../host";
+import type { ViewProps } from "../selection";
+import { useWidth } from "../useWidth";
+import { CAPTION_WIDTH, cellId, HeatmapLine, LINE_HEIGHT } from "./HeatmapLine";
 
-const LINE_HEIGHT = 24;
 const MOST_LINES = 12;
-const CAPTION_WIDTH = 168;
 const CELL_WIDTH = { least: 7, most: 28 };
 
 const LEGEND = {
@@ -22,8 +18,8 @@ const LEGEND = {
 
 /** Candidates against rows. Only the cells in view are in the page, so its size doesn't matter. It is one tab stop. */
 export function Heatmap({ view, selection }: ViewProps): JSX.Element {
-  const { rows, lines, tops, range } = view.heatmap;
-  const [box, width] = useWidth<HTMLDivElement>();
+  const { rows, lines } = view.heatmap;
+  const [box, width] = useWidth();
   const [scroll, setScroll] = useState({ left: 0, top: 0 });
   const room = width - CAPTION_WIDTH;
   const cellWidth = Math.max(CELL_WIDTH.least, Math.min(CELL_WIDTH.most, Math.floor(room / rows.length)));
@@ -45,6 +41,8 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
     if (!grid || shown < 0) return;
     grid.scrollTop = nearest(grid.scrollTop, shown * LINE_HEIGHT, grid.clientHeight - LINE_HEIGHT);
     if (column >= 0) grid.scrollLeft = nearest(grid.scrollLeft, column * cellWidth, room - cellWidth);
+    // The scroll event comes a frame late.
+    setScroll({ left: grid.scrollLeft, top: grid.scrollTop });
   }, [line, column, width > 0]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -74,7 +72,7 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
         aria-labelledby="heatmap"
         aria-rowcount={lines.length}
         aria-colcount={rows.length + 1}
-        aria-activedescendant={isInView ? `cell-${line}-${column}` : undefined}
+        aria-activedescendant={isInView ? cellId(line, column) : undefined}
         style={{
           ...{ "--cell-width": `${cellWidth}px`, "--caption-width": `${CAPTION_WIDTH}px` },
           ...{ "--line-height": `${LINE_HEIGHT}px`, "--lines": MOST_LINES },
@@ -91,48 +89,21 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
             width: `${CAPTION_WIDTH + rows.length * cellWidth}px`,
           }}
         >
-          {shownLines.map((atLine) => {
-            const { candidateId = "", scores = [], estimates } = lines[atLine] ?? {};
-            return (
-              <div
-                key={candidateId}
-                class={atLine === line ? "candidate selected" : "candidate"}
-                role="row"
-                aria-rowindex={atLine + 1}
-                style={{ top: `${atLine * LINE_HEIGHT}px` }}
-              >
-                <Caption
-                  id={`cell-${atLine}--1`}
-                  candidate={byId.get(candidateId)}
-                  onClick={() => selectAt(atLine, -1)}
-                />
-                {shownColumns.map((atColumn) => {
-                  const score = scores[atColumn] ?? NaN;
-                  const { kind, level, text } = cellLook(score, range, estimates?.[atColumn]);
-                  const leads = score === tops[atColumn];
-                  return (
-                    <div
-                      key={atColumn}
-                      id={`cell-${atLine}-${atColumn}`}
-                      class={`cell ${kind}${leads ? " leads" : ""}`}
-                      role="gridcell"
-                      aria-colindex={atColumn + 2}
-                      aria-selected={atLine === line && atColumn === column}
-                      title={`${candidateId}: ${text}${leads ? ", best on its row" : ""}\n${rows[atColumn]?.label ?? ""}`}
-                      style={{ left: `${CAPTION_WIDTH + atColumn * cellWidth}px`, "--level": level }}
-                      onClick={() => selectAt(atLine, atColumn)}
-                    />
-                  );
-                })}
-              </div>
-            );
-          })}
+          {width > 0 &&
+            shownLines.map((at) => (
+              <HeatmapLine
+                key={at}
+                {...{ at, cellWidth, heatmap: view.heatmap, columns: shownColumns, onSelect: selectAt }}
+                candidate={byId.get(lines[at]?.candidateId ?? "")}
+                selected={at === line ? column : undefined}
+              />
+            ))}
         </div>
       </div>
       <ul class="legend quiet">
         {Object.entries({
           ...LEGEND,
-          ...(lines[0]?.estimates && { "waiting full": "not scored, high for a relative" }),
+          ...(lines[0]?.isOwn && { "waiting full": "not scored, high for a relative" }),
         }).map(([kind, meaning]) => (
           <li key={kind}>
             <span class={`cell ${kind}`} /> {meaning}
@@ -141,27 +112,6 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
       </ul>
       {view.scoreNote && <p class="quiet">{view.scoreNote}</p>}
     </section>
-  );
-}
-
-function Caption(props: { id: string; candidate?: CandidateView; onClick: () => void }): JSX.Element {
-  const { id = "", score, note, onFrontier, canReview } = props.candidate ?? {};
-  return (
-    <div
-      id={props.id}
-      class="caption"
-      role="rowheader"
-      aria-colindex={1}
-      title={note}
-      onClick={props.onClick}
-    >
-      <span class="star" role="img" aria-label={onFrontier ? "On the frontier" : "Off the frontier"}>
-        {onFrontier && "★"}
-      </span>
-      <strong>{id}</strong>
-      <span class="score">{score}</span>
-      {canReview && <ReviewLink candidateId={id} tabIndex={-1} />}
-    </div>
   );
 }
 
