@@ -1,4 +1,5 @@
-import { evaluationJson, evaluationText, meanScoreOf } from "../reports/evaluationText";
+import { evaluationJson } from "../reports/evaluationJson";
+import { evaluationText, meanScoreOf } from "../reports/evaluationText";
 import { evaluateTask } from "../tasks/evaluateTask";
 import { loadTask } from "../tasks/loadTask";
 import { EXIT_CODES } from "./exitCodes";
@@ -16,7 +17,7 @@ export async function evaluateCommand(flags: EvaluateFlags): Promise<number> {
   const { task, seed, surroundings } = await openTask(flags);
   const loaded = await loadTask(task, seed, surroundings);
   // A task's calls are counted for a search, so only its money binds here.
-  const limits = { maxCalls: flags.maxCalls, maxCost: loaded.limits.maxCost };
+  const limits = { maxCalls: flags.maxCalls };
   const evaluation = await evaluateTask(loaded, { repeats: flags.repeats, limits, signal: stopSignal() });
   for (const warning of evaluation.warnings) tell(`Warning: ${warning}`);
   if (flags.json) printJson(evaluationJson(evaluation));

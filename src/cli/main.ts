@@ -19,7 +19,7 @@ import {
   type ColumnFlags,
   type OptimizeFlags,
 } from "./flags";
-import { numberFrom, wholeNumber } from "./flagValues";
+import { numberFrom, numberUpTo, wholeNumber } from "./flagValues";
 import { optimizeCommand } from "./optimizeCommand";
 import { replayCommand, resumeCommand, showCommand } from "./savedRunCommands";
 import { printJson, tell } from "./terminal";
@@ -56,6 +56,7 @@ withScoringFlags(program.command("evaluate"))
 
 withModelFlags(withSeedFlags(program.command("draft")))
   .description("Has the reflection model draft rows and a rubric for a prompt that has none.")
+  .option("--max-cost <usd>", "US dollars", numberUpTo(Number.MAX_VALUE))
   .optionsGroup("The files:")
   .option("--count <n>", "how many rows (default: 40)", wholeNumber(1, 500))
   .option("--name <path>", "they are PATH.rows.jsonl and PATH.rubric.md (default: the seed's name)")

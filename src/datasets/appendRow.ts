@@ -1,18 +1,49 @@
 import { applyEdits, modify, parseTree } from "jsonc-parser";
 import Papa from "papaparse";
+import type { Row } from "../engine/row";
 import { problemInFile } from "../problem";
 import { extensionOf } from "../targets/fileKinds";
-import { matchingName, type Columns } from "./columns";
+import { cellOf, matchingName, type Columns } from "./columns";
 import { findLayout } from "./layout";
+import { loadRows } from "./loadRows";
 import { splitRecords } from "./records";
 
-/** A dataset's text with one more row. The lines that it has stay as they are. */
+/** A dataset's text with one more row. The lines that it has stay as they are, and the result is read back first. */
 export async function withRow(
+  folder: string,
   file: string,
   text: string,
   cells: Record<string, string>,
   columns: Columns,
 ): Promise<string> {
+  const rowsIn = async (one: string): Promise<Row[]> => (await loadRows(folder, file, columns, one)).rows;
+  const isTheNewOne = (row: Row): boolean =>
+    Object.entries(cells).every(([name, cell]) => cellOf(row, name)?.trim() === cell.trim());
+  const before = text.trim() === "" ? [] : await rowsIn(text);
+  const twin = before.find(isTheNewOne);
+  if (twin) throw problemInFile(file, twin.line, "this row is there already.");
+
+  const longer = await appended(file, text, cells, columns);
+  const after = longer === undefined ? [] : await rowsIn(longer).catch(() => []);
+  const added = after.pop();
+  if (longer !== undefined && added && isTheNewOne(added) && idsOf(after) === idsOf(before)) return longer;
+  throw problemInFile(
+    file,
+    undefined,
+    "a row can be added only to a table, to JSON lines, or to a plain list of rows. Add it there yourself.",
+  );
+}
+
+function idsOf(rows: readonly Row[]): string {
+  return rows.map(({ id }) => id).join();
+}
+
+async function appended(
+  file: string,
+  text: string,
+  cells: Record<string, string>,
+  columns: Columns,
+): Promise<string | undefined> {
   const ended = text === "" || text.endsWith("\n") ? text : `${text}\n`;
   switch (extensionOf(file)) {
     case "jsonl":
@@ -30,15 +61,12 @@ export async function withRow(
     case "yaml":
     case "yml": {
       const { dump } = await import("js-yaml");
-      if (!/^(?:\s*(?:#.*|---)\n)*\s*- (?!vars:|description:|assert:)/.test(text)) break;
-      return ended + dump([cells], { lineWidth: -1 });
+      const [, indent] = /^(?:\s*(?:#.*|---)\n)*\n*( *)- (?!vars:|description:|assert:)/.exec(text) ?? [];
+      if (indent === undefined) break;
+      return ended + dump([cells], { lineWidth: -1 }).replace(/^(?=.)/gm, indent);
     }
   }
-  throw problemInFile(
-    file,
-    undefined,
-    "a row can be added only to a table, to JSON lines, or to a plain list of rows. Add it there yourself.",
-  );
+  return undefined;
 }
 
 function tableLine(text: string, cells: Record<string, string>, columns: Columns): string {

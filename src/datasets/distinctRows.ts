@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { Json, Row } from "../engine/row";
+import { hashOf } from "../hash";
 import { problemInFile } from "../problem";
 import type { Entry } from "./source";
 
@@ -13,7 +13,7 @@ export function distinctRows(file: string, entries: readonly Entry[]): Dataset {
   const byId = new Map<string, Row & Entry>();
   let firstRepeat: { file: string; line: number; of: number } | undefined;
   for (const { value, line, file: own = file } of entries) {
-    const id = createHash("sha256").update(canonical(value)).digest("hex").slice(0, 16);
+    const id = hashOf(canonical(value));
     const earlier = byId.get(id);
     if (earlier) firstRepeat ??= { file: own, line, of: earlier.line };
     else byId.set(id, { id, value, file: own, line });

@@ -9,12 +9,23 @@ export type { Dataset };
 const MOST_ROWS = 500_000;
 
 /** Reads the rows of `file`, which is absolute or relative to `folder`. Rows and messages name it as given. */
-export async function loadRows(folder: string, file: string, columns?: Partial<Columns>): Promise<Dataset> {
+export async function loadRows(
+  folder: string,
+  file: string,
+  columns?: Partial<Columns>,
+  unsaved?: string,
+): Promise<Dataset> {
   const warnings: string[] = [];
-  const source = await openSource(folder, file, warnings, {
-    input: columns?.input ?? DEFAULT_COLUMNS.input,
-    expected: columns?.expected ?? DEFAULT_COLUMNS.expected,
-  });
+  const source = await openSource(
+    folder,
+    file,
+    warnings,
+    {
+      input: columns?.input ?? DEFAULT_COLUMNS.input,
+      expected: columns?.expected ?? DEFAULT_COLUMNS.expected,
+    },
+    { unsaved },
+  );
   const entries = await asRows(await source.entries(), source);
   if (entries.length === 0) throw problemInFile(file, undefined, "the file has no rows.");
   if (entries.length > MOST_ROWS)

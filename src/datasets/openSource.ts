@@ -28,19 +28,25 @@ export const ROW_FILE_EXTENSIONS: readonly string[] = [...READERS.keys()];
 
 const MOST_MEGABYTES = 50;
 
-/** @param warnings gets what its readers had to assume */
+/**
+ * @param warnings gets what its readers had to assume
+ * @param unsaved a text to read in place of the file's
+ */
 export async function openSource(
   folder: string,
   file: string,
   warnings: string[],
   columns: Columns,
-  linkedFrom: readonly string[] = [],
+  { linkedFrom = [], unsaved }: { linkedFrom?: readonly string[]; unsaved?: string } = {},
 ): Promise<Source> {
   const path = resolve(folder, file);
   const refusal = (cause: string): Problem => problemInFile(file, undefined, cause);
-  const bytes = await bytesOf(path, refusal).catch((error: unknown) => {
-    throw error instanceof Problem ? error : refusal(whyUnreadable(error, path));
-  });
+  const bytes =
+    unsaved === undefined
+      ? await bytesOf(path, refusal).catch((error: unknown) => {
+          throw error instanceof Problem ? error : refusal(whyUnreadable(error, path));
+        })
+      : Buffer.from(unsaved);
   const extension = extname(path).toLowerCase();
   const isText = extension !== ".xlsx";
   const source: Source = {
@@ -55,8 +61,6 @@ export async function openSource(
           `${kind} are not supported. Save the rows as one of ${ROW_FILE_EXTENSIONS.join(", ")}.`,
         );
       if (isText && source.text.trim() === "") throw refusal("the file is empty.");
-      if (source.text.includes("\uFFFD"))
-        warnings.push(`${file}: some characters are unreadable (\uFFFD). Save the file as UTF-8.`);
       return read(source);
     },
     linked: async (link, line) => {
@@ -73,7 +77,9 @@ export async function openSource(
       const chain = [...linkedFrom, path];
       if (files.some((other) => chain.includes(resolve(folder, other))))
         throw problemInFile(file, line, `${link} leads back to this file.`);
-      return Promise.all(files.map((other) => openSource(folder, other, warnings, columns, chain)));
+      return Promise.all(
+        files.map((other) => openSource(folder, other, warnings, columns, { linkedFrom: chain })),
+      );
     },
   };
   return source;

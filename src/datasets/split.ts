@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hashOf } from "../hash";
 import { fieldsOf, type Row } from "../engine/row";
 import { SEALED_SHARE } from "../engine/verdict/size";
 import { cellOf, checksOf, matchingName, type Columns } from "./columns";
@@ -32,10 +32,6 @@ export function withUnits(rows: readonly Row[], columns: Columns, mustPassColumn
 
 export function plainOf(text: string): string {
   return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
-}
-
-export function hashOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }
 
 export function sidesOf({ sealed, searched }: Split): Map<string, Side> {

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { withRow } from "../datasets/appendRow";
 import { cellOf, columnNames, matchingName } from "../datasets/columns";
 import { loadRows } from "../datasets/loadRows";
-import { MODEL_WRITTEN, type Row } from "../engine/row";
+import { isModelWritten, MODEL_WRITTEN, type Row } from "../engine/row";
 import { Problem, problemInFile } from "../problem";
 import { extensionOf } from "../targets/fileKinds";
 import { entriesOf, readTask } from "../tasks/readSettings";
@@ -36,7 +36,9 @@ export async function addExample(keys: Keys): Promise<void> {
 
   if (!existsSync(uri.fsPath)) await vscode.workspace.fs.writeFile(uri, new Uint8Array());
   const document = await documentFor(uri);
-  await replaceTexts([[document, await withRow(dataset, textOfDocument(document), cells, columns)]]);
+  await replaceTexts([
+    [document, await withRow(folder.uri.fsPath, dataset, textOfDocument(document), cells, columns)],
+  ]);
   await document.save();
   if (task.dataset === undefined) draft.set(["gepa.tasks", name, "dataset"], dataset);
   await draft.save();
@@ -50,7 +52,8 @@ async function askCells(
   columns: ReturnType<typeof columnsOf>,
 ): Promise<Record<string, string>> {
   const names = (rows.length > 0 ? columnNames(rows) : [columns.input, columns.expected]).filter(
-    (name) => !(name in MODEL_WRITTEN) && rows.every((row) => cellOf(row, name)?.trim()),
+    (name) =>
+      !(name in MODEL_WRITTEN && rows.some(isModelWritten)) && rows.every((row) => cellOf(row, name)?.trim()),
   );
   const answer = matchingName(names, columns.expected);
   const others = names.filter((name) => name !== answer);

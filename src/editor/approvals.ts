@@ -20,7 +20,7 @@ export class Approvals {
 
   /** @param terms the task, its budget and its models */
   requireForAgents(terms: string, folder: vscode.WorkspaceFolder): Promise<void> {
-    const consequence = "That holds for each call. You are asked again if the budget or a model changes.";
+    const consequence = "That holds for each call. You are asked again if any of it changes.";
     return this.ask(
       { question: "Let chat agents spend on this task?", subject: terms, consequence, button: "Allow" },
       folder,

@@ -7,7 +7,7 @@ import { savedRunFolders, stagedFolders } from "../runs/runFolders";
 import { replayRun, type Replay } from "../tasks/replayRun";
 import { formatOfFile, runReport } from "../tasks/runReport";
 import { withProgress } from "./progress";
-import { readySavedTask } from "./resumeRun";
+import { readySavedTask } from "./readySavedTask";
 import { loadRun } from "./savedRuns";
 import type { Services } from "./services";
 import { choose } from "./setup/questions";

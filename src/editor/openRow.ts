@@ -9,7 +9,7 @@ export async function openRow({ journal, state }: Run, rowId: string): Promise<v
   if (used?.file === undefined) return;
   const folder = folderOf(vscode.Uri.file(journal.folder));
   // A file that no longer loads is one that the user needs to see.
-  const today = await loadRows(folder.uri.fsPath, used.file).catch(() => undefined);
+  const today = await loadRows(folder.uri.fsPath, used.file, state.setup?.columns).catch(() => undefined);
   const { line = 1 } = today?.rows.find(({ id }) => id === rowId) ?? used;
   await vscode.commands.executeCommand("vscode.open", uriInFolder(folder, used.file), {
     selection: new vscode.Range(line - 1, 0, line - 1, 0),

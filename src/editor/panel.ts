@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "../problem";
 import { candidateDetails, cellDetails, reflectionDetails, type Details } from "../reports/details";
@@ -32,6 +33,8 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
   private whyNoRun: string | undefined = "";
   /** A hidden page is dropped, and says when it is back. */
   private isListening = false;
+  /** Counts the runs asked for, so that one that is slow to read never replaces a later one. */
+  private requests = 0;
   private panel?: vscode.WebviewPanel;
   private readonly subscription: vscode.Disposable;
 
@@ -42,10 +45,22 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     private readonly problems: ProblemReporter,
   ) {
     const refresh = throttled(() => this.postView());
-    this.subscription = vscode.Disposable.from(runner.onDidChange(refresh), library.onDidChange(refresh));
+    const locks = vscode.workspace.createFileSystemWatcher("**/.gepa/runs/*/lock");
+    const followIfResumed = ({ fsPath }: vscode.Uri): void => {
+      if (this.run?.journal.folder === dirname(fsPath) && !this.run.isLive)
+        this.load(dirname(fsPath)).catch(() => undefined);
+    };
+    locks.onDidCreate(followIfResumed);
+    locks.onDidChange(followIfResumed);
+    this.subscription = vscode.Disposable.from(
+      locks,
+      runner.onDidChange(refresh),
+      library.onDidChange(refresh),
+    );
   }
 
   show(run: Run, revealed?: Details): void {
+    this.requests++;
     this.reveal();
     this.take(run, revealed);
     this.postView();
@@ -55,7 +70,7 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
   async open(runFolder: string): Promise<void> {
     if (!this.panel) this.run = undefined;
     this.reveal();
-    await this.load(runFolder, (run) => this.take(run));
+    await this.load(runFolder);
   }
 
   /** Takes back the tab that VS Code kept through a reload. */
@@ -64,8 +79,7 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     if (this.panel) panel.dispose();
     else this.panel = this.adopt(panel);
     // The page says why, if it can't be read.
-    if (runFolder !== undefined && !this.run)
-      await this.load(runFolder, (run) => (this.run ??= run)).catch(() => undefined);
+    if (runFolder !== undefined && !this.run) await this.load(runFolder).catch(() => undefined);
   }
 
   /** For a run that has been deleted. */
@@ -102,11 +116,13 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     this.panel.reveal(undefined, true);
   }
 
-  private async load(runFolder: string, take: (run: Run) => void): Promise<void> {
+  private async load(runFolder: string): Promise<void> {
+    const request = ++this.requests;
     const progress = { location: vscode.ProgressLocation.Window, title: "GEPA: reading the run" };
     this.whyNoRun = undefined;
     try {
-      take(await vscode.window.withProgress(progress, () => this.library.open(runFolder)));
+      const run = await vscode.window.withProgress(progress, () => this.library.open(runFolder));
+      if (request === this.requests) this.take(run);
     } catch (error) {
       this.whyNoRun = messageOf(error);
       throw error;

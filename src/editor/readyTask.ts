@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { emptyIn } from "../engine/opening";
 import { Problem } from "../problem";
+import { loadTask, type LoadedTask } from "../tasks/loadTask";
 import { readTask, type Task } from "../tasks/readSettings";
 import { Seed } from "../tasks/seed";
 import type { Surroundings } from "../tasks/surroundings";
@@ -55,4 +56,11 @@ export async function withReadyTask<T>(
       draft.set(["gepa.tasks", name, "variables", variable], value);
     }
   }
+}
+
+/** For scoring the present text, which needs no reflection model. */
+export function loadReadyTask(draft: SettingsDraft, name: string, services: Services): Promise<LoadedTask> {
+  const load = ({ task, seed, surroundings }: ReadyTask): Promise<LoadedTask> =>
+    loadTask(task, seed, surroundings);
+  return withReadyTask(draft, name, services, load, false);
 }

@@ -11,7 +11,7 @@ import { folderOf } from "./workspace";
 export async function revealRow({ journal, state, isLive }: Run): Promise<Details> {
   const rows = sealedRowsOf(state);
   const { split } = journal.header;
-  if (isLive || split === undefined || rows.length === 0)
+  if (isLive || !state.verdict || split === undefined || rows.length === 0)
     throw new Problem("input", "This run has no verdict on sealed rows.");
   const firstOfKind = (change: string): number => rows.findIndex((row) => row.change === change);
   const chosen = await choose(
@@ -20,7 +20,7 @@ export async function revealRow({ journal, state, isLive }: Run): Promise<Detail
       label: `Row ${index - firstOfKind(row.change) + 1} of those ${row.change}`,
       value: row,
     })),
-    "A row that you see is unsealed for good: later runs search it.",
+    "A row that you see is unsealed for good: later runs search it, and this one can't go on.",
   );
   const { row, details } = await revealed(chosen, journal.eventAt.bind(journal));
   if (row?.unit !== undefined)

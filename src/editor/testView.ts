@@ -1,15 +1,15 @@
 import * as vscode from "vscode";
 import type { RowResult } from "../engine/measure";
-import { fieldsOf, type Row } from "../engine/row";
+import { inputOf, type Row } from "../engine/row";
 import { messageOf } from "../problem";
 import { evaluationSentence, rowText, worstOf } from "../reports/evaluationText";
 import { evaluateTask, searchRowsOf } from "../tasks/evaluateTask";
-import { loadTask, partsOfTask } from "../tasks/loadTask";
-import { entriesOf, readTask } from "../tasks/readSettings";
+import { partsOfTask } from "../tasks/loadTask";
+import { entriesOf, readTask, type Task } from "../tasks/readSettings";
 import { loadTaskRows } from "../tasks/taskRows";
 import { lensText } from "./lens";
 import { signalOf } from "./progress";
-import { withReadyTask } from "./readyTask";
+import { loadReadyTask } from "./readyTask";
 import type { Services } from "./services";
 import { SettingsDraft } from "./settingsDraft";
 import { requireTrust, uriInFolder } from "./workspace";
@@ -48,6 +48,7 @@ export class TestView {
       this.listRows(
         item,
         searchRowsOf(await loadTaskRows(task, own.folder.uri.fsPath, partsOfTask(task).race)),
+        task,
       );
     } catch (error) {
       item.error = messageOf(error);
@@ -69,12 +70,10 @@ export class TestView {
     this.controller.items.replace(items);
   }
 
-  private listRows(parent: vscode.TestItem, rows: readonly Row[]): void {
+  private listRows(parent: vscode.TestItem, rows: readonly Row[], task: Task): void {
     const folder = this.tasks.get(parent)?.folder;
     const items = rows.map((row, at) => {
-      const fields = fieldsOf(row);
-      const [, label = "The text"] =
-        fields.find(([name]) => name === "input") ?? fields.find(([name]) => name !== "expected") ?? [];
+      const label = inputOf(row, task.columns?.input) ?? "The text";
       const uri = folder && row.file !== undefined ? uriInFolder(folder, row.file) : undefined;
       const item = this.controller.createTestItem(row.id, lensText(label, LABEL_LENGTH) || "(empty)", uri);
       item.sortText = String(at).padStart(6, "0");
@@ -117,16 +116,10 @@ export class TestView {
     if (!own) return;
     requireTrust();
     const draft = new SettingsDraft(own.folder, this.services.keys);
-    const loaded = await withReadyTask(
-      draft,
-      own.name,
-      this.services,
-      ({ task, seed, surroundings }) => loadTask(task, seed, surroundings),
-      false,
-    );
+    const loaded = await loadReadyTask(draft, own.name, this.services);
     const all = searchRowsOf(loaded.taskRows);
     if (all.length !== parent.children.size || all.some(({ id }) => !parent.children.get(id)))
-      this.listRows(parent, all);
+      this.listRows(parent, all, loaded.task);
     const rows = all.filter(isWanted);
     for (const item of rows.flatMap(({ id }) => parent.children.get(id) ?? [])) run.enqueued(item);
     const top = loaded.built.evaluator.range?.[1];

@@ -3,10 +3,9 @@ import { dryRunText, forecastText } from "../reports/dryRunText";
 import { evaluationSentence, evaluationText } from "../reports/evaluationText";
 import { dryRun } from "../tasks/dryRun";
 import { evaluateTask, searchRowsOf } from "../tasks/evaluateTask";
-import { loadTask } from "../tasks/loadTask";
 import type { CommandName } from "./names";
 import { withProgress } from "./progress";
-import { withReadyTask } from "./readyTask";
+import { loadReadyTask, withReadyTask } from "./readyTask";
 import type { Services } from "./services";
 import type { SettingsDraft } from "./settingsDraft";
 import { choose } from "./setup/questions";
@@ -18,13 +17,7 @@ export async function evaluatePrompt(
   name: string,
   services: Services,
 ): Promise<string> {
-  const loaded = await withReadyTask(
-    draft,
-    name,
-    services,
-    ({ task, seed, surroundings }) => loadTask(task, seed, surroundings),
-    false,
-  );
+  const loaded = await loadReadyTask(draft, name, services);
   const { length } = searchRowsOf(loaded.taskRows);
   const repeats = await choose(
     "How often should each row run?",

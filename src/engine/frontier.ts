@@ -58,7 +58,7 @@ export function strongestFirst(state: RunState): ScoredCandidate[] {
 }
 
 /** The named scores that the frontier is kept over. With none, it falls back on rows. */
-export function frontierObjectives({ setup, candidates }: RunState): string[] {
+function frontierObjectives({ setup, candidates }: RunState): string[] {
   if (setup?.frontier === "instance") return [];
   const names = new Set<string>();
   for (const { cells } of candidates.slice(-MOST_IN_POOL))

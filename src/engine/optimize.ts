@@ -1,7 +1,7 @@
 import { messageOf, Outage } from "../problem";
 import { BudgetSpent } from "./budget";
 import { controlsOf } from "./controls";
-import type { Components, Ending, Limits, StopReason } from "./events";
+import type { Components, Ending, Limits, Setup, StopReason } from "./events";
 import type { Evolution } from "./evolution";
 import { evolve } from "./evolve";
 import { newMemory, type Memory } from "./memory";
@@ -24,6 +24,7 @@ export interface OptimizeOptions extends SearchOptions {
   strategy: StrategyName;
   parts: Parts;
   rows: SearchRows;
+  columns?: Setup["columns"];
   sealed: readonly Row[];
   history?: VerdictHistory;
   probe?: Probe;
@@ -94,7 +95,7 @@ function begin(search: Search, options: OptimizeOptions): void {
   const { mode, basis } = rows;
   const setup = {
     ...{ strategy, frontier: parts.frontier, mode, basis, sealedRows: sealed.length },
-    ...{ limits, drafted: emptyIn(seed), range: evaluator.range },
+    ...{ limits, columns: options.columns, drafted: emptyIn(seed), range: evaluator.range },
     sparse: parts.race || parts.validationRows !== undefined,
     modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
   };

@@ -1,6 +1,6 @@
 import type { EventOf, TimedEvent } from "./events";
 import { candidateIn, indexOfCandidate } from "./lookup";
-import { fieldsOf } from "./row";
+import { inputOf } from "./row";
 import {
   EMPTY_STATE,
   NO_USAGE,
@@ -47,8 +47,7 @@ class Step {
       case "planned":
         return { validationRowIds: event.validationRowIds };
       case "rowUsed": {
-        const fields = fieldsOf(event.row);
-        const [, text = ""] = fields.find(([name]) => name === "input") ?? fields[0] ?? [];
+        const text = inputOf(event.row, state.setup?.columns?.input) ?? "";
         const { id, file, line } = event.row;
         return {
           rows: this.put(state.rows, { id, file, line, label: text.slice(0, LABEL_LENGTH), position }),

@@ -40,3 +40,9 @@ export function fieldsOf(row: Row): [name: string, text: string][] {
 export function rowsWith(ids: readonly string[], rows: readonly Row[]): Row[] {
   return ids.flatMap((id) => rows.find((row) => row.id === id) ?? []);
 }
+
+/** What to call a row by: its input, or else its first column. */
+export function inputOf(row: Row, column = "input"): string | undefined {
+  const fields = fieldsOf(row);
+  return (fields.find(([name]) => name.toLowerCase() === column.toLowerCase()) ?? fields[0])?.[1];
+}

@@ -159,13 +159,7 @@ export class Search {
     return this.queue.add(async () => {
       const paid = this.recall("tested", candidate, row);
       if (!paid && !mayStart()) return undefined;
-      const { setup, iterations } = this.state;
-      const context = {
-        ...this.contextFor(0),
-        iteration: iterations.length,
-        sealed: setup?.basis === "sealed",
-      };
-      const outcome = paid ?? (await this.call(candidate, row, context));
+      const outcome = paid ?? (await this.callForTest(candidate, row));
       this.emit({ type: "tested", candidateId: candidate.id, row, outcome }, paid !== undefined);
       return outcome;
     });
@@ -247,6 +241,23 @@ export class Search {
       else this.emit({ type: "abandoned" });
       throw error;
     }
+  }
+
+  /** A service's own words may quote the row, so a sealed call's errors keep only ours, which come first. */
+  private callForTest(candidate: Candidate, row: Row): Promise<Outcome> {
+    const { setup, iterations } = this.state;
+    const sealed = setup?.basis === "sealed";
+    const safe = (message: string): string => (sealed ? message.replace(/: [^]*/, ".") : message);
+    const context = {
+      ...this.contextFor(0),
+      iteration: iterations.length,
+      sealed,
+      warn: (message: string) => this.emit({ type: "warned", message: safe(message) }),
+    };
+    return this.call(candidate, row, context).catch((error: unknown) => {
+      if (error instanceof Problem) error.message = safe(error.message);
+      throw error;
+    });
   }
 
   private requireGoing(): void {

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { Findings, Role } from "../engine/events";
 import type { CallContext } from "../engine/ports";
-import { Outage } from "../problem";
+import { Outage, Problem } from "../problem";
 
 export type ModelRole = Exclude<Role, "evaluator">;
 
 export interface ChatModel {
-  /** Throws `RequestRefused` when this request is at fault, and a `Problem` when any other would fail too. */
+  /** Throws `RequestRefused` when this request is at fault, and another `Problem` when any other would fail too. */
   complete(messages: readonly Message[], context: CallContext, options?: CallOptions): Promise<Reply>;
 }
 
@@ -49,12 +49,12 @@ export interface Reply {
   toolCalls?: ToolCall[];
 }
 
-export class RequestRefused extends Error {
+export class RequestRefused extends Problem {
   constructor(
     message: string,
     readonly tooLong: boolean,
   ) {
-    super(message);
+    super("input", message);
   }
 }
 

@@ -48,10 +48,15 @@ export async function draftInputs(
       KINDS[request % KINDS.length] ?? "",
       request >= KINDS.length ? [...drafted.values()] : [],
     );
-    const { text } = await model.complete([{ role: "user", content }], context, {
-      replyForm: inputsForm(subject),
-    });
-    for (const row of inputsIn(text, subject))
+    const reply = await model
+      .complete([{ role: "user", content }], context, { replyForm: inputsForm(subject) })
+      .catch((error: unknown) => {
+        // Those that are drafted have been paid for.
+        if (!(error instanceof Problem) || drafted.size === 0) throw error;
+        context.warn(`Drafting ended early. ${error.message}`);
+      });
+    if (!reply) break;
+    for (const row of inputsIn(reply.text, subject))
       if (drafted.size < count)
         drafted.set(Object.values(row).join("\n").toLowerCase().replace(/\s+/g, " "), row);
     onProgress(drafted.size);

@@ -3,12 +3,9 @@ import type { RunHeader } from "../runs/journal";
 import { markdownReport } from "./markdown";
 import { activityText, budgetShare, usageText } from "./summary";
 
-/** A run for a chat agent to read. It quotes no row, and no error, which might. */
+/** A run for a chat agent to read. */
 export function resultForAgent(header: RunHeader, state: RunState, isLive: boolean): string {
   if (isLive)
     return `The run is still going on. ${activityText(state)}. It has used ${Math.floor(100 * budgetShare(state))}% of its budget: ${usageText(state)}. There is no verdict yet.`;
-  const { ending } = state;
-  const error = "an error ended the run. The user can read it in the panel, and resume.";
-  const report = markdownReport(header, ending?.error ? { ...state, ending: { ...ending, error } } : state);
-  return `${report}\nNothing has been applied. Only a confirmed result is evidence of a gain. Leave the edit to the user, who accepts it with Review changes in the GEPA panel.`;
+  return `${markdownReport(header, state)}\nNothing has been applied. Only a confirmed result is evidence of a gain. Leave the edit to the user, who accepts it with Review changes in the GEPA panel.`;
 }

@@ -19,7 +19,10 @@ export class CsvReport {
   private readonly rows = new Map<string, Row>();
   private readonly lines = [lineOf(COLUMNS)];
 
+  private inputColumn = "input";
+
   add(event: RunEvent): void {
+    if (event.type === "started") this.inputColumn = event.setup.columns?.input ?? this.inputColumn;
     if (event.type === "rowUsed") this.rows.set(event.row.id, event.row);
     if (event.type !== "evaluated") return;
     const { iteration, candidateId, rowId, outcome } = event;
@@ -27,7 +30,7 @@ export class CsvReport {
     const listed = (fields: [string, string][]): string =>
       fields.map(([name, text]) => `${name}: ${text}`).join("\n");
     const fields = row ? fieldsOf(row) : [];
-    const input = fields.find(([name]) => name === "input")?.[1] ?? listed(fields);
+    const input = fields.find(([name]) => name === this.inputColumn)?.[1] ?? listed(fields);
     const [score, notes] =
       outcome.status === "scored"
         ? [outcome.score, listed(Object.entries(outcome.diagnostics))]

@@ -6,27 +6,8 @@ import { fieldsOf, type Row } from "../engine/row";
 import type { Evaluation } from "../tasks/evaluateTask";
 import { resultFields } from "./details";
 import { costText, counted, scoreText } from "./figures";
-import { jsonUsage } from "./result";
 
 const MOST_ROWS_SHOWN = 20;
-
-/** What `gepa evaluate --json` prints. It is a released interface. */
-export function evaluationJson(evaluation: Evaluation): object {
-  const { rows, noise = null, state, cutShort, sealedRows, warnings } = evaluation;
-  return {
-    status: cutShort ? "stopped" : "finished",
-    score: meanScoreOf(rows) ?? null,
-    objectives: objectivesOf(rows),
-    ...{ noise, sealedRows, sentence: evaluationSentence(evaluation) },
-    failedRows: rows.filter(({ score }) => score === undefined).length,
-    rows: rows.map((result) => {
-      const { row, score = null, outcomes } = result;
-      return { file: row.file, line: row.line, row: row.value, score, flaky: isFlaky(result), outcomes };
-    }),
-    usage: jsonUsage(state),
-    warnings,
-  };
-}
 
 export function evaluationSentence({ rows, noise, range, cutShort, sealedRows }: Evaluation): string {
   const percent = range?.[0] === 0 && range[1] === 1;
@@ -101,11 +82,11 @@ export function meanScoreOf(rows: readonly RowResult[]): number | undefined {
   return scores.length > 0 ? mean(scores) : undefined;
 }
 
-function isFlaky({ outcomes }: RowResult): boolean {
+export function isFlaky({ outcomes }: RowResult): boolean {
   return new Set(outcomes.map(scoreIn)).size > 1;
 }
 
-function objectivesOf(rows: readonly RowResult[]): Record<string, number> {
+export function objectivesOf(rows: readonly RowResult[]): Record<string, number> {
   const all = rows
     .flatMap(({ outcomes }) => outcomes)
     .flatMap((outcome) => (outcome.status === "scored" ? Object.entries(outcome.objectives ?? {}) : []));

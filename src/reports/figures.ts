@@ -43,7 +43,7 @@ export function signed(gain: number, percent: boolean): string {
 }
 
 export function dollars(amount: number): string {
-  return amount > 0 && amount < 0.1 ? `$${Number(amount.toPrecision(2))}` : `$${amount.toFixed(2)}`;
+  return amount > 0 && amount < 0.0995 ? `$${Number(amount.toPrecision(2))}` : `$${amount.toFixed(2)}`;
 }
 
 /** An unknown cost is never shown as zero. */

@@ -9,8 +9,9 @@ import { resultInShort, resultSentence } from "./verdictText";
 
 /** A pull request's body holds 65,536 characters. */
 const MOST_DIFF_CHARACTERS = 50_000;
+const ENDED_BY_ERROR = "The run did not finish. The panel and gepa show give the error.";
 
-/** A run's result, fit for a pull request. It quotes no row. */
+/** A run's result, fit for a pull request. It quotes no row, and no error, which might. */
 export function markdownReport(header: RunHeader, state: RunState): string {
   const [[seed], finalist] = [state.candidates, leaderOf(state)];
   const changed = Object.entries(finalist?.components ?? {}).filter(
@@ -30,7 +31,7 @@ export function markdownReport(header: RunHeader, state: RunState): string {
   ];
   const parts = [
     `## ${plain(header.task ?? "Prompt")}: ${plain(resultInShort(state))}`,
-    plain(resultSentence(state)),
+    plain(state.ending?.error === undefined ? resultSentence(state) : ENDED_BY_ERROR),
     ...diffs,
     facts.flatMap((fact) => (fact ? `- ${plain(fact)}` : [])).join("\n"),
   ];

@@ -85,7 +85,7 @@ function finding(
   if (basis === "too-few")
     return `Can't tell: there are too few rows to seal any. On the search's own rows it gained ${measured}.`;
   const scope = basis === "inputs" ? ", on these inputs only" : "";
-  if (status === "unconfirmed") return `Can't tell${scope}: ${measured} is within the noise.`;
+  if (status === "unconfirmed") return `Can't tell${scope}: ${measured} could be chance.`;
   return `${status === "confirmed" ? "Better" : "Worse"}${scope}: ${measured}.`;
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
@@ -20,8 +20,8 @@ export function lockRun(folder: string): () => void {
   const path = join(folder, LOCK_FILE);
   const own = JSON.stringify({ pid: process.pid, host: hostname() });
   const taken = new Problem("input", `The run in ${folder} is going on in another window or terminal.`);
-  if (isLocked(folder)) throw taken;
-  rmSync(path, { force: true });
+  // Only a lock that is there and stale is removed: another process may be making one right now.
+  if (existsSync(path) && !isLocked(folder)) rmSync(path, { force: true });
   try {
     writeFileSync(path, own, { flag: "wx" });
   } catch (error) {

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { mkdir, readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { hashOf } from "../datasets/split";
+import { hashOf } from "../hash";
 import { JOURNAL_FILE } from "./journal";
 
 /** A fresh folder under `.gepa/runs`, named so that runs sort by age. */

@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, relative, resolve, sep } from "node:path";
+import { writeFileSync } from "atomically";
 import * as z from "zod";
-import { hashOf, sidesOf } from "../datasets/split";
+import { sidesOf } from "../datasets/split";
 import { verdictSchema, type Components } from "../engine/events";
 import type { VerdictHistory } from "../engine/ports";
+import { hashOf } from "../hash";
 import { messageOf, Problem, problemInFile } from "../problem";
 import { decodeText } from "../text/decode";
 import { requireKnownFormat } from "./formats";
@@ -64,12 +66,9 @@ export class SplitFile {
   /** Reads afresh, since another run may have written meanwhile, and replaces the file in one step. */
   update(change: (saved: SavedSplit) => SavedSplit, ifMissing = EMPTY): SavedSplit {
     const saved = change(existsSync(this.path) ? parsed(this.path) : ifMissing);
-    const temporary = `${this.path}.${process.pid}.tmp`;
     try {
       makeDataFolder(this.workspace);
-      mkdirSync(join(this.path, ".."), { recursive: true });
-      writeFileSync(temporary, `${JSON.stringify(saved, undefined, 2)}\n`);
-      renameSync(temporary, this.path);
+      writeFileSync(this.path, `${JSON.stringify(saved, undefined, 2)}\n`);
     } catch (error) {
       throw new Problem("input", `The split of the rows can't be saved in ${this.path}: ${messageOf(error)}`);
     }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { hashOf } from "../datasets/split";
+import { hashOf } from "../hash";
 import type { Components } from "../engine/events";
 import type { LoadedTask } from "./loadTask";
 import type { Task } from "./readSettings";

@@ -3,10 +3,11 @@ import { Critic, type Judgement } from "../evaluators/critic";
 import { RowFailed } from "../evaluators/scorer";
 import { Problem } from "../problem";
 import { draftRubric } from "../reflection/drafting";
-import { subjectOf, unmetered } from "./draftTest";
+import { subjectOf } from "./draftTest";
 import { evaluateTask } from "./evaluateTask";
 import type { EvaluatorSettings } from "./evaluatorSettings";
 import { loadTask } from "./loadTask";
+import { outsideRun } from "./outsideRun";
 import type { Task } from "./readSettings";
 import type { Seed } from "./seed";
 import type { Surroundings } from "./surroundings";
@@ -77,14 +78,10 @@ export class CriticCheck {
     const { folder, models } = this.surroundings;
     const { chat } = await buildModel("critic", settings.model ?? criticModelOf(this.task), models);
     const [critic, rubric] = [new Critic(chat, this.task.objective), await rubricOf(settings, folder)];
+    const context = outsideRun(this.task, signal);
     for (const sample of this.samples) {
       sample.judgement = await critic
-        .judge(
-          { ...settings, rubric },
-          sample.row,
-          sample.output,
-          unmetered(signal, () => undefined),
-        )
+        .judge({ ...settings, rubric }, sample.row, sample.output, context)
         .catch((error: unknown) => {
           if (error instanceof RowFailed) return undefined;
           throw error;
@@ -106,12 +103,10 @@ export class CriticCheck {
       await subjectOf(this.task, this.seed, folder),
       await rubricOf(settings, folder),
     ];
-    const rubric = await draftRubric(
-      chat,
-      subject,
-      unmetered(signal, () => undefined),
-      { rubric: earlier, ratings },
-    );
+    const rubric = await draftRubric(chat, subject, outsideRun(this.task, signal), {
+      rubric: earlier,
+      ratings,
+    });
     return { rubric, model: name };
   }
 }

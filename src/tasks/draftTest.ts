@@ -2,13 +2,12 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { DEFAULT_COLUMNS } from "../datasets/columns";
-import { Budget } from "../engine/budget";
-import type { CallContext } from "../engine/ports";
 import { MODEL_WRITTEN } from "../engine/row";
 import { textOfPrompt } from "../evaluators/promptTemplate";
 import { Problem } from "../problem";
 import { draftInputs, draftRubric, type Subject } from "../reflection/drafting";
 import { placeholdersIn } from "../text/placeholders";
+import { outsideRun } from "./outsideRun";
 import type { Task } from "./readSettings";
 import type { Seed } from "./seed";
 import type { Surroundings } from "./surroundings";
@@ -45,7 +44,7 @@ export async function draftTest(
     throw new Problem("input", "Examples are drafted from a prompt or an objective, and there is neither.");
   const model = await buildModel("reflection", task.reflectionModel, surroundings.models);
   await model.check(signal);
-  const context = unmetered(signal, onProgress);
+  const context = outsideRun(task, signal, onProgress);
 
   const [dataset, rubricFile] = unusedFiles(folder, stem);
   await mkdir(dirname(resolve(folder, dataset)), { recursive: true });
@@ -78,11 +77,6 @@ export async function subjectOf(task: Task, seed: Seed, folder: string): Promise
     objective: task.objective,
     columns: names.length > 0 ? [...new Set(names)] : [DEFAULT_COLUMNS.input],
   };
-}
-
-/** For the few calls that the user asks for outside a run. */
-export function unmetered(signal: AbortSignal, warn: (message: string) => void): CallContext {
-  return { iteration: 0, signal, warn, meter: new Budget({}, () => undefined) };
 }
 
 function unusedFiles(folder: string, stem: string): [dataset: string, rubricFile: string] {

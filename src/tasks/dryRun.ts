@@ -8,11 +8,12 @@ import { emptyIn } from "../engine/opening";
 import { answerText } from "../evaluators/scorer";
 import type { CallOptions, Message } from "../models/chatModel";
 import { Problem } from "../problem";
-import { loadTask, proposerOf } from "./loadTask";
+import { loadTask } from "./loadTask";
 import type { Task } from "./readSettings";
 import type { Seed } from "./seed";
 import type { Surroundings } from "./surroundings";
 import { buildModel, type ModelAccess } from "./taskModels";
+import { proposerOf } from "./taskProposer";
 
 export interface Exchange {
   role: Role;

@@ -17,7 +17,6 @@ export interface EvaluateOptions extends Pick<MeasureOptions, "signal" | "onRow"
   /** By default every search row. */
   rows?: readonly Row[];
   limits?: Limits;
-  concurrency?: number;
 }
 
 /** Scores the seed as it is. It never runs a sealed row: whoever tunes a prompt by hand would learn from it. */
@@ -28,7 +27,8 @@ export async function evaluateTask(loaded: LoadedTask, options: EvaluateOptions)
   await built.checkModels(options.signal);
   taskRows.saveSplit();
   const { evaluator, concurrency } = built;
-  const { rows = searchRowsOf(taskRows), repeats = 1, limits = { maxCost: loaded.limits.maxCost } } = options;
+  const { rows = searchRowsOf(taskRows), repeats = 1 } = options;
+  const limits = { ...options.limits, maxCost: options.limits?.maxCost ?? loaded.limits.maxCost };
   try {
     const measured = await measure({
       ...{ evaluator, concurrency, text: seed.texts, now: Date.now, onEvent: () => undefined },

@@ -23,3 +23,7 @@ export const modelSchema = z.union([
 ]);
 
 export type ModelSettings = z.infer<typeof modelSchema>;
+
+export function nameOfModel(model: ModelSettings | undefined): string | undefined {
+  return typeof model === "object" ? model.name : model;
+}

@@ -1,5 +1,5 @@
 import { randomInt, randomUUID } from "node:crypto";
-import { hashOf } from "../datasets/split";
+import { hashOf } from "../hash";
 import { emptyIn } from "../engine/opening";
 import type { OptimizeOptions } from "../engine/optimize";
 import { Problem } from "../problem";

@@ -6,13 +6,15 @@ import type { Journal } from "../runs/journal";
 import { MemoryFile } from "../runs/memoryFile";
 import { SplitFile } from "../runs/splitFile";
 import { conditionsOf, inputConditionsOf, type Conditions } from "./conditions";
-import { loadTask, proposerOf, type LoadedTask } from "./loadTask";
+import { loadTask, type LoadedTask } from "./loadTask";
 import type { Task } from "./readSettings";
+import { columnsOf } from "./rowFiles";
 import { Secrets } from "./secrets";
 import type { Seed } from "./seed";
 import type { Surroundings } from "./surroundings";
 import { buildGuard } from "./taskGuard";
 import { buildModel } from "./taskModels";
+import { proposerOf } from "./taskProposer";
 
 export interface StartedRun {
   journal: Journal;
@@ -74,6 +76,7 @@ export async function readyRun(
           strategy: task.strategy ?? "default",
           rows: taskRows.rows,
           sealed: taskRows.sealed,
+          columns: task.columns && columnsOf(task),
         },
         ...{ parts, limits, warnings, proposer, guard, evaluator, concurrency, now: Date.now, ...more },
         history: historyOf(conditions, loaded, isNightly ? surroundings.folder : undefined),

@@ -51,7 +51,7 @@ export async function replayRun(
         signal: options.signal,
         now: Date.now,
       },
-      limits: options.limits ?? { maxCost: limits.maxCost },
+      limits: { ...options.limits, maxCost: options.limits?.maxCost ?? limits.maxCost },
       random: seededRandom(journal.header.randomSeed),
     });
     return { run, replayed: { ...replayed, against } };

@@ -1,4 +1,4 @@
-import { hashOf } from "../datasets/split";
+import { hashOf } from "../hash";
 import { sameText } from "../engine/edits";
 import type { Components, Limits } from "../engine/events";
 import { Past } from "../engine/past";

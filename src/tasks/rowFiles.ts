@@ -14,6 +14,8 @@ const MUST_PASS_COLUMN = "mustPass";
 export class RowFiles {
   readonly all: Row[] = [];
   readonly warnings: string[] = [];
+  /** How many rows that had been sealed go to the search. */
+  unsealed = 0;
   private readonly searchedUnits = new Set<string>();
   private readonly saves: (() => void)[] = [];
   private readonly mustPassColumn: string;
@@ -56,6 +58,7 @@ export class RowFiles {
     const searched = on("searched");
 
     const unsealed = searched.filter(({ unit }) => before.get(unit) === "sealed").length;
+    this.unsealed += unsealed;
     this.warnings.push(...loaded.warnings, ...contradictionsIn(searched, columns));
     if (shared.size > 0)
       this.warnings.push(

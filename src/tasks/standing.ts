@@ -3,6 +3,7 @@ import { sameText } from "../engine/edits";
 import { bestCandidate } from "../engine/verdict/judge";
 import { isInside } from "../paths";
 import { Problem } from "../problem";
+import { nameOfModel } from "./modelSettings";
 import { defaultModels, entriesOf, readTask, type RawSettings } from "./readSettings";
 import { hasOtherSeed, type SavedRun } from "./resumeRun";
 import { Seed } from "./seed";
@@ -23,12 +24,14 @@ export async function standingOf(
     const targets = task?.targets ?? header.targets;
     if (Object.values(targets).some(({ file }) => !isInside(folder, resolve(folder, file))))
       return { status: "stale", cause: "its prompt is outside the workspace" };
-    const today = await Seed.load(targets, read);
+    const today = await Seed.load(targets, read).catch((error: unknown) => {
+      throw error instanceof Problem ? new Problem("input", "its prompt can't be found") : error;
+    });
     if (sameText(bestCandidate(state)?.components ?? {}, today.texts)) return { status: "accepted" };
     if (hasOtherSeed(state, today)) return { status: "stale", cause: "its prompt has changed" };
 
     const { taskModel } = task ?? defaultModels(settings, process.env);
-    const name = typeof taskModel === "object" ? taskModel.name : taskModel;
+    const name = nameOfModel(taskModel);
     // With --base-url, a name has no provider before it.
     const isSame =
       name === header.taskModel || (header.endpoint && name?.endsWith(`/${header.taskModel ?? ""}`));
@@ -36,7 +39,7 @@ export async function standingOf(
       ? { status: "waiting" }
       : { status: "stale", cause: `it was made for ${header.taskModel}, and the task model is now ${name}` };
   } catch (error) {
-    if (error instanceof Problem) return { status: "stale", cause: "its prompt can't be found" };
+    if (error instanceof Problem) return { status: "stale", cause: error.message };
     throw error;
   }
 }

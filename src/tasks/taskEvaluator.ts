@@ -12,7 +12,7 @@ import type { WorkspaceCopies } from "../evaluators/workspaceCopies";
 import { problemInFile, problemInSetting } from "../problem";
 import type { Brief } from "../reflection/request";
 import { judgesOutput } from "./evaluatorSettings";
-import type { ModelSettings } from "./modelSettings";
+import { nameOfModel, type ModelSettings } from "./modelSettings";
 import type { Task, WeightedEvaluator } from "./readSettings";
 import { columnsOf } from "./rowFiles";
 import { Secrets } from "./secrets";
@@ -185,8 +185,7 @@ export class TaskEvaluator {
 
 /** The reflection model stands in by name only: its temperature is meant for writing. */
 export function criticModelOf({ criticModel, reflectionModel, taskModel }: Task): ModelSettings | undefined {
-  const other = reflectionModel ?? taskModel;
-  return criticModel ?? (typeof other === "object" ? other.name : other);
+  return criticModel ?? nameOfModel(reflectionModel ?? taskModel);
 }
 
 /** A comment at the top of the file is for its readers. */

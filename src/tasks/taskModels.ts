@@ -11,8 +11,6 @@ import type { ModelSettings } from "./modelSettings";
 /** How a front reaches models. */
 export interface ModelAccess {
   lookUp(name: string): Promise<{ endpoint: Endpoint; model: string }>;
-  /** The environment of a model that is a program. */
-  env?: NodeJS.ProcessEnv;
   /** Only the editor has this. */
   editorModel?: (options: Omit<ModelOptions, "price">) => Promise<ChatModel>;
   /** Wraps each model, to log its calls. */
@@ -59,7 +57,7 @@ async function modelOf(
   const { role, who, endpoint, model } = given;
   const { kind, free } = endpoint.provider;
   if (kind === "claude-code") {
-    const chat = new ClaudeCodeModel(given, access.env ?? process.env);
+    const chat = new ClaudeCodeModel(given, process.env);
     return {
       chat,
       search: chat.search.bind(chat),

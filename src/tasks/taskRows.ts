@@ -14,6 +14,8 @@ export interface TaskRows {
   /** Every row of every file, in their order. */
   all: Row[];
   warnings: string[];
+  /** How many rows `saveSplit` would unseal. */
+  unsealed: number;
   /** Fixes the split. It must be called before any row is run. */
   saveSplit(): void;
 }
@@ -39,7 +41,7 @@ export async function loadTaskRows(task: Task, folder: string, sharesRows: boole
       validation: [NO_ROW],
       mustPass: [],
     } as const;
-    return { rows, sealed: [], all: [NO_ROW], warnings: [], saveSplit: () => undefined };
+    return { rows, sealed: [], all: [NO_ROW], warnings: [], unsealed: 0, saveSplit: () => undefined };
   }
   if (other && mode === "multi-task")
     throw refuse(`The multi-task mode judges on the dataset itself, so it takes no ${other}.`);
@@ -85,7 +87,13 @@ export async function loadTaskRows(task: Task, folder: string, sharesRows: boole
       validation,
       mustPass,
     },
-    ...{ sealed: byId(sealed), splitFile, all: files.all, warnings: files.warnings },
+    ...{
+      sealed: byId(sealed),
+      splitFile,
+      all: files.all,
+      warnings: files.warnings,
+      unsealed: files.unsealed,
+    },
     saveSplit: () => files.save(),
   };
 }

@@ -47,7 +47,7 @@ export function Iterations({ view, selection }: ViewProps): JSX.Element {
 }
 
 function Iteration({ iteration, view, selection }: ViewProps & { iteration: IterationView }): JSX.Element {
-  const { number, result, intent, reason, usage, hasReflection, rows, sides } = iteration;
+  const { number, result, intent, reason, usage, hasReflection, resultId, rows, sides } = iteration;
   return (
     <li class={number === selection.iteration ? "iteration selected" : "iteration"}>
       <span class="number quiet">{number}</span>
@@ -73,7 +73,12 @@ function Iteration({ iteration, view, selection }: ViewProps & { iteration: Iter
               })}
             </span>
           ))}
-          {sides.map(({ candidateId: id, isChild }) => isChild && <ReviewLink key={id} candidateId={id} />)}
+          {resultId !== undefined && resultId !== sides.at(-1)?.candidateId && (
+            <span class="side">
+              →<CandidateLink id={resultId} selection={selection} />
+            </span>
+          )}
+          {resultId !== undefined && <ReviewLink candidateId={resultId} />}
           {hasReflection && (
             <button
               class="link"

@@ -19,11 +19,14 @@ const TABS = Object.keys(VIEWS) as (keyof typeof VIEWS)[];
 export function Run({ view, revealed }: { view: RunView; revealed?: Details }): JSX.Element {
   const [saved] = useState(() => (host.getState()?.runFolder === view.id ? host.getState() : undefined));
   const [tab, setTab] = useState(TABS.find((one) => one === saved?.tab) ?? "Frontier");
-  const [subject, select] = useState(saved?.subject);
+  const [subject, select] = useState(revealed ? undefined : saved?.subject);
   useEffect(() => host.setState({ runFolder: view.id, tab, subject }), [tab, subject]);
   useEffect(() => {
     if (revealed) select(undefined);
   }, [revealed?.title]);
+  useEffect(() => {
+    if (subject && revealed) send({ type: "hideRevealed" });
+  }, [subject]);
 
   const selection = selectionOf(view, subject, select);
   const View = VIEWS[tab];

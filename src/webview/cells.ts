@@ -10,7 +10,8 @@ export function cellLook(
   if (isOwn && score === -Infinity) return { kind: "failed", level: 0, text: "failed" };
   if (!Number.isFinite(score)) return { kind: "waiting", level: 0, text: "not scored" };
   const level = highest > lowest ? (score - lowest) / (highest - lowest) : 0;
-  const text = String(Number(score.toPrecision(4)));
+  // Scores that lie close together, far from zero, need all the digits that packing keeps.
+  const text = String(Number(score.toPrecision(Math.abs(score) > 10 * (highest - lowest) ? 7 : 4)));
   return isOwn
     ? { kind: "scored", level, text }
     : { kind: "waiting", level, text: `not scored, ${text} for a relative` };

@@ -43,6 +43,7 @@ const settingsWith = (maxCalls: number) => ({
       ...{ target: "small.md", dataset: "rows.json", evaluator: "labels", budget: { maxCalls } },
       taskModel: { name: "ollama/task", temperature: 0 },
     },
+    unsealing: { target: "small.md", dataset: "rows.json", evaluator: "labels", mode: "multi-task" },
     broken: { target: "small.md", dataset: "broken.jsonl", evaluator: "labels" },
   },
 });
@@ -135,6 +136,10 @@ describe("a chat agent", () => {
     const answer = await call("gepa_evaluate", { task: "broken" }, [confirm, allow]);
     assert.match(answer, /broken\.jsonl has a fault at line 2/);
     assert.doesNotMatch(answer, /secret/);
+  });
+
+  it("can't run a task that would unseal rows", async () => {
+    assert.match(await call("gepa_evaluate", { task: "unsealing" }, [confirm, allow]), /would unseal 18 /);
   });
 
   it("has heard of no sealed row", async () => {

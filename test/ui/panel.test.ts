@@ -69,7 +69,7 @@ describe("the panel, on simulated runs,", () => {
     assert.ok(band.x < zero.x && zero.x < band.x + band.width && zero.x < interval.x);
     assert.deepEqual(await panel().locator(".primary, .secondary").allTextContents(), ["Review changes"]);
     await panel()
-      .locator(".strengths li", { hasText: "Best overall." })
+      .locator(".strengths li", { hasText: "Best in the search." })
       .getByRole("button", { name: state.leaderId, exact: true })
       .waitFor();
   });

@@ -100,16 +100,22 @@ describe("runs that are kept and steered:", () => {
     await workbench.runCommand("File: Revert File");
   });
 
-  it("a terminal's run shows live, and its staged result awaits review", async () => {
+  it("a terminal's run shows live, resumed too, and its staged result awaits review", async () => {
     const { workbench, workspace: cwd } = editor;
     const { env, close } = await isolatedEnvironment({ OLLAMA_HOST: model.host, CI: "true" });
-    const terminal = execa(process.execPath, [join(ROOT, "dist/cli.js"), "optimize", "--task", "nightly"], {
-      cwd,
-      env,
-    });
-    const reply = await nextReflection();
+    const gepa = (...args: string[]) =>
+      execa(process.execPath, [join(ROOT, "dist/cli.js"), ...args], { cwd, env, reject: false });
+    const first = gepa("optimize", "--task", "nightly");
+    await nextReflection();
     await workbench.runCommand("Explorer: Focus on GEPA Runs View");
     await workbench.run(/^running/).click();
+    await shows("It runs in a terminal or another window.");
+    first.kill("SIGKILL");
+    await shows("It was interrupted");
+    await workbench.screenshot("interrupted");
+
+    const terminal = gepa("resume", join(".gepa/runs", readdirSync(join(cwd, ".gepa/runs")).sort().at(-1)!));
+    const reply = await nextReflection();
     await shows("It runs in a terminal or another window.");
     reply(undefined);
     await terminal.finally(close);

@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
+import { BUDGET_SIZES } from "../../engine/plan";
 import { Problem } from "../../problem";
 import { limitsText } from "../../reports/figures";
 import { labelOf } from "../../targets/target";
+import { nameOfModel } from "../../tasks/modelSettings";
 import { readTargets, readTask } from "../../tasks/readSettings";
 import type { Keys } from "../keys";
 import { SettingsDraft } from "../settingsDraft";
@@ -40,19 +42,13 @@ export function findTask(wanted: string | undefined, keys: Keys): FoundTask {
 
 /** All that decides what a call can cost. */
 export function termsOf({ draft, name }: FoundTask): string {
-  const {
-    targets,
-    budget = {},
-    taskModel,
-    criticModel,
-    reflectionModel,
-  } = readTask(draft.raw, name, process.env);
-  const limits =
-    typeof budget === "string" ? `the ${budget} budget` : limitsText(budget) || "the standard budget";
-  const names = [taskModel, criticModel, reflectionModel].map((model) =>
-    typeof model === "object" ? model.name : model,
-  );
+  const task = readTask(draft.raw, name, process.env);
+  const { targets, budget = {}, evaluators } = task;
+  const size = typeof budget === "string" ? `about ${BUDGET_SIZES[budget]} proposals` : limitsText(budget);
+  const critics = evaluators.map(({ settings }) => (settings.type === "critic" ? settings.model : undefined));
+  const names = [task.taskModel, task.criticModel, ...critics, task.reflectionModel].map(nameOfModel);
   const models = [...new Set(names)].filter(Boolean).join(", ");
   const where = Object.values(targets).map(labelOf).join(", ");
-  return `The task ${name} (${where}) may use up to ${limits}${models && `, on ${models}`}.`;
+  const scorers = evaluators.map((one) => `${one.name} (${one.settings.type})`).join(", ");
+  return `The task ${name} (${where}) may use up to ${size || "the standard budget"}${models && `, on ${models}`}. An evaluation runs each search row once. It is scored by ${scorers}.`;
 }

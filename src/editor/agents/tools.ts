@@ -4,15 +4,17 @@ import * as z from "zod";
 import { messageOf, Problem } from "../../problem";
 import { resultForAgent } from "../../reports/agentText";
 import { evaluationText } from "../../reports/evaluationText";
+import { isLocked } from "../../runs/lock";
 import { savedRunFolders } from "../../runs/runFolders";
 import { evaluateTask } from "../../tasks/evaluateTask";
-import { loadTask } from "../../tasks/loadTask";
 import type { PreparedRun } from "../../tasks/prepareRun";
+import { readTask } from "../../tasks/readSettings";
+import { loadTaskRows } from "../../tasks/taskRows";
 import type { ToolName } from "../names";
-import { prepareTask } from "../optimizePrompt";
+import { prepareTask } from "../prepareTask";
 import type { ProblemReporter } from "../problemReporter";
 import { signalOf } from "../progress";
-import { withReadyTask } from "../readyTask";
+import { loadReadyTask } from "../readyTask";
 import type { RunDisplay } from "../runner";
 import type { Services } from "../services";
 import { settingsReread } from "../settingsFile";
@@ -47,6 +49,7 @@ export class AgentTools {
     // The chat's confirmation can be turned off, and an agent can edit the settings.
     await this.services.approvals.requireForAgents(termsOf(found), found.draft.folder);
     try {
+      await requireSealsKept(found);
       return await (tool === "gepa_evaluate" ? this.evaluate(found, signal) : this.optimize(found, signal));
     } catch (error) {
       void this.problems.report(error, found.draft.folder.uri);
@@ -61,13 +64,7 @@ export class AgentTools {
   }
 
   private async evaluate({ draft, name }: FoundTask, signal: AbortSignal): Promise<string> {
-    const loaded = await withReadyTask(
-      draft,
-      name,
-      this.services,
-      ({ task, seed, surroundings }) => loadTask(task, seed, surroundings),
-      false,
-    );
+    const loaded = await loadReadyTask(draft, name, this.services);
     const { maxCalls, maxCost } = loaded.limits;
     return evaluationText(await evaluateTask(loaded, { signal, limits: { maxCalls, maxCost } }));
   }
@@ -98,15 +95,28 @@ export class AgentTools {
   }
 
   private async result({ draft, name }: FoundTask, waitSeconds = 0, signal: AbortSignal): Promise<string> {
-    for (const folder of await savedRunFolders(draft.folder.uri.fsPath, name)) {
+    const folders = await savedRunFolders(draft.folder.uri.fsPath, name);
+    // An older run may have been resumed.
+    for (const folder of [...folders.filter(isLocked), ...folders]) {
       const run = await this.services.library.open(folder);
-      if (run.journal.header.task !== name) continue;
+      if (run.journal.header.task !== name || run.state.candidates[1]?.origin === "mix") continue;
       const end = Date.now() + 1000 * Math.min(waitSeconds, MOST_WAIT_SECONDS);
       while (run.isLive && Date.now() < end && !signal.aborted) await sleep(POLL_MS);
       return resultForAgent(run.journal.header, run.state, run.isLive);
     }
     return `The task ${name} has no run yet. Call gepa_optimize to start one.`;
   }
+}
+
+/** An agent can edit the settings, and some of them give sealed rows to the search. */
+async function requireSealsKept({ draft, name }: FoundTask): Promise<void> {
+  const task = readTask(draft.raw, name, process.env);
+  const { unsealed } = await loadTaskRows(task, draft.folder.uri.fsPath, true);
+  if (unsealed > 0)
+    throw new Problem(
+      "input",
+      `The settings of ${name} would unseal ${unsealed} of its rows for good, so only the user can run it.`,
+    );
 }
 
 /** A fault in a dataset may quote a sealed row, so the agent learns only where it is. */

@@ -1,9 +1,9 @@
-import { RequestRefused, type ModelRole } from "../../models/chatModel";
+import { type ModelRole } from "../../models/chatModel";
 import { CLAUDE_MODELS } from "../../models/claudeCode";
 import { listModels } from "../../models/listing";
 import { keyInEnvironment, resolveModel, type Provider } from "../../models/providers";
 import { Problem } from "../../problem";
-import { unmetered } from "../../tasks/draftTest";
+import { outsideRun } from "../../tasks/outsideRun";
 import { buildModel } from "../../tasks/taskModels";
 import { editorModels } from "../editorModel";
 import { originOf } from "../keys";
@@ -53,11 +53,7 @@ async function testConnection(role: ModelRole, name: string, draft: SettingsDraf
   await withProgress(`Trying ${name}`, async (signal, tell) => {
     await model.check(signal);
     if (resolveModel(name, draft.providers).provider.listsAllModels) return;
-    await model.chat
-      .complete([{ role: "user", content: "Reply with OK." }], unmetered(signal, tell))
-      .catch((error: unknown) => {
-        throw error instanceof RequestRefused ? new Problem("input", error.message) : error;
-      });
+    await model.chat.complete([{ role: "user", content: "Reply with OK." }], outsideRun({}, signal, tell));
   });
 }
 

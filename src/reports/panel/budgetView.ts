@@ -45,8 +45,22 @@ function secondsLeft(state: RunState): number | undefined {
   const elapsed = (updatedAt - startedAt) / 1000;
   if (isSearchOver)
     return testStart && (Math.max(0, 2 * testStart.pairs - tests.length) * elapsed) / usage.evaluatorCalls;
-  // An iteration uses up its share of the limit when it starts, and its time only by its end.
-  const share = budgetShare({ ...state, iterations: iterations.filter(({ result }) => result) });
-  if (share < LEAST_SHARE || !iterations.some(({ result }) => result)) return undefined;
-  return Math.min((elapsed * (1 - share)) / share, 60 * (setup?.limits.maxMinutes ?? Infinity) - elapsed);
+  const done = iterations.filter(({ result }) => result).length;
+  if (done === 0) return undefined;
+  const {
+    maxCalls = Infinity,
+    maxCost = Infinity,
+    maxIterations = Infinity,
+    maxMinutes = Infinity,
+  } = setup?.limits ?? {};
+  const restOf = (share: number): number =>
+    share < LEAST_SHARE ? Infinity : (elapsed * (1 - share)) / share;
+  // Calls and money pay for the verdict too. Iterations and minutes limit only the search.
+  const search = Math.min(restOf(done / maxIterations), Math.max(0, 60 * maxMinutes - elapsed));
+  const verdict = (2 * (setup?.sealedRows ?? 0) * elapsed) / usage.evaluatorCalls;
+  const seconds = Math.min(
+    search + verdict,
+    restOf(Math.max(usage.evaluatorCalls / maxCalls, usage.knownCost / maxCost)),
+  );
+  return Number.isFinite(seconds) ? seconds : undefined;
 }

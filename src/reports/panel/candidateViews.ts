@@ -48,15 +48,17 @@ export function candidateView(
   state: RunState,
   frontier: Frontier,
   candidate: ScoredCandidate,
+  isLive: boolean,
 ): CandidateView {
   const { id, origin, iteration, admitted } = candidate;
   const isLeader = id === state.leaderId;
-  const isUnderWay = !state.ending && !state.iterations[iteration - 1]?.result;
+  const isSettled = state.iterations[iteration - 1]?.result !== undefined;
+  const fate = isSettled ? "not kept" : isLive ? "being scored" : "unfinished";
   return {
     ...{ id, origin, iteration, isLeader, from: sourcesOf(candidate), isKept: admitted },
     onFrontier: frontier.has(candidate),
     canReview: canReview(state, candidate),
-    score: admitted ? candidateScoreText(state, candidate) : isUnderWay ? "being scored" : "not kept",
+    score: admitted ? candidateScoreText(state, candidate) : fate,
     note: `${isLeader ? "leader, " : ""}${descentOf(candidate)}`,
   };
 }

@@ -46,8 +46,12 @@ export function heatmapView(state: RunState, pool: readonly ScoredCandidate[]): 
     rows: rows.map(({ id }) => ({ id, label: labels.get(id) ?? "" })),
     lines,
     tops: topsOf(lines, rows.length),
-    range: setup?.range ?? [Math.min(0, state.lowestScore ?? 0), state.highestScore ?? 0],
+    range: setup?.range ?? rangeOf(state),
   };
+}
+
+function rangeOf({ lowestScore = 0, highestScore = 0 }: RunState): HeatmapView["range"] {
+  return [lowestScore < highestScore ? lowestScore : Math.min(0, lowestScore), highestScore];
 }
 
 function placesOf(cells: ScoredCandidate["cells"], places: ReadonlyMap<string, number>): Uint8Array {

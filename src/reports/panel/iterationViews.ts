@@ -13,6 +13,8 @@ export interface IterationView {
   reason?: string;
   usage: string;
   hasReflection: boolean;
+  /** What came of it: the one that was kept, which may be its child trimmed or merged, or else the child. */
+  resultId?: string;
   rows: { id: string; label: string }[];
   /** The parent and the child on those rows. Scores are packed as in the heatmap. */
   sides: { candidateId: string; isChild: boolean; scores: Float32Array }[];
@@ -26,6 +28,9 @@ export function iterationViews(
   isLive: boolean,
 ): IterationView[] {
   const labels = new Map(state.rows.map(({ id, label }) => [id, label]));
+  const kept = new Map(
+    state.candidates.flatMap(({ id, iteration, admitted }) => (admitted ? [[iteration, id]] : [])),
+  );
   return state.iterations
     .slice(first - 1, last)
     .reverse()
@@ -34,6 +39,7 @@ export function iterationViews(
       result: result ?? (isLive ? "running" : "unfinished"),
       intent: candidateIn(state, childId)?.reason,
       usage: `${usageText({ usage })}, ${tokensText(usage)}`,
+      resultId: kept.get(number) ?? childId,
       hasReflection: reflectionPosition !== undefined,
       rows: rowIds.map((id) => ({ id, label: labels.get(id) ?? "" })),
       sides: [parentId, childId]

@@ -33,7 +33,9 @@ export function runView(id: string, header: RunHeader, state: RunState, presence
   const frontier = frontierOf(state);
   const { shown, leftOut } = shownCandidates(header.staged ? { ...state, candidates: [] } : state, frontier);
   const pool = shown.filter((candidate, index) => index === 0 || candidate.admitted);
-  const candidates = shown.map((candidate) => candidateView(state, frontier, candidate));
+  const candidates = shown.map((candidate) =>
+    candidateView(state, frontier, candidate, presence !== "ended"),
+  );
   const heatmap = heatmapView(state, pool);
   const axes = axesOf(state, pool);
   return {

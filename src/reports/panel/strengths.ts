@@ -2,7 +2,7 @@ import type { Frontier } from "../../engine/frontier";
 import type { RunState } from "../../engine/state";
 import { counted } from "../figures";
 import type { Axis } from "./chartViews";
-import type { HeatmapView } from "./heatmapView";
+import type { HeatmapView, Line } from "./heatmapView";
 
 export interface Strength {
   candidateId: string;
@@ -15,31 +15,20 @@ const EXAMPLE_LENGTH = 48;
 export function strengthsOf(
   { leaderId, candidates }: RunState,
   frontier: Frontier,
-  { rows, lines, range }: HeatmapView,
+  { rows, lines }: HeatmapView,
   axes: readonly Axis[],
 ): Strength[] {
-  const scoresById = new Map(lines.map(({ candidateId, scores }) => [candidateId, scores]));
-  const ids = [...frontier.keys()].map(({ id }) => id).filter((id) => scoresById.has(id));
-  // Being the only one to have run a row, and getting it wrong, is no lead.
-  const tops = new Float32Array(rows.length).fill(range[0]);
-  const soleLeaders = new Array<string | undefined>(rows.length);
-  for (const id of ids) {
-    const scores = scoresById.get(id) ?? [];
-    for (let column = 0; column < scores.length; column++) {
-      const score = scores[column] ?? NaN;
-      if (!(score >= (tops[column] ?? 0))) continue;
-      soleLeaders[column] = score > (tops[column] ?? 0) ? id : undefined;
-      tops[column] = score;
-    }
-  }
+  const linesById = new Map(lines.map((line) => [line.candidateId, line]));
+  const rivals = [...frontier.keys()].flatMap(({ id }) => linesById.get(id) ?? []);
+  const ids = rivals.map(({ candidateId }) => candidateId);
+  const soleLeaders = soleLeadersOf(rivals, rows.length);
   const winners = axes.slice(1).map((axis) => ({ axis, id: soleBestOn(axis, ids) }));
 
   return ids.map((candidateId) => {
-    const led =
-      ids.length > 1 && rows.length > 1 ? rows.filter((_, at) => soleLeaders[at] === candidateId) : [];
+    const led = rows.length > 1 ? rows.filter((_, at) => soleLeaders[at] === candidateId) : [];
     const example = led[0]?.label ? `${led.length > 1 ? ", such as" : ":"} “${shortened(led[0].label)}”` : "";
     const merits = [
-      candidateId === (leaderId ?? candidates[0]?.id) && "Best overall.",
+      candidateId === (leaderId ?? candidates[0]?.id) && "Best in the search.",
       ...winners.map(
         ({ axis, id }) => id === candidateId && `${axis.lowerIsBetter ? "Lowest" : "Highest"} ${axis.name}.`,
       ),
@@ -47,9 +36,29 @@ export function strengthsOf(
     ];
     return {
       candidateId,
-      text: merits.filter(Boolean).join(" ") || "No better than the others on any row so far.",
+      text:
+        merits.filter(Boolean).join(" ") ||
+        (ids.length > 1 ? "It has beaten the others on no row that it has run." : "It has no rival."),
     };
   });
+}
+
+/** For each row, the one whose own score there is above all that is known of the others, if one of those has run it too. */
+function soleLeadersOf(lines: readonly Line[], rowCount: number): (string | undefined)[] {
+  const tops = new Float32Array(rowCount).fill(-Infinity);
+  const runs = new Uint32Array(rowCount);
+  const leaders = new Array<string | undefined>(rowCount);
+  for (const { candidateId, scores, isOwn } of lines) {
+    for (let column = 0; column < rowCount; column++) {
+      const [score = NaN, top = 0] = [scores[column], tops[column]];
+      const hasRun = isOwn?.[column] !== 0 && !Number.isNaN(score);
+      if (hasRun) runs[column] = (runs[column] ?? 0) + 1;
+      if (!(score >= top)) continue;
+      leaders[column] = score > top && hasRun ? candidateId : undefined;
+      tops[column] = score;
+    }
+  }
+  return leaders.map((id, column) => ((runs[column] ?? 0) > 1 ? id : undefined));
 }
 
 function soleBestOn({ values, lowerIsBetter }: Axis, ids: readonly string[]): string | undefined {

@@ -50,7 +50,8 @@ export function summaryView(header: RunHeader, state: RunState, presence: Presen
   const [only, second] = Object.values(header.targets);
   const leader = leaderOf(state);
   const status = verdict?.status === "confirmed" || verdict?.status === "worse" ? verdict.status : "open";
-  const text = isLive ? activityText(state) : resultSentence(state);
+  const cut = cutShort(state);
+  const text = isLive ? activityText(state) : `${cut ? `${cut} ` : ""}${resultSentence(state)}`;
   const [headline = text] = /^.*?(?:\.(?= )|$)/m.exec(text) ?? [];
   return {
     title: only && !second ? labelOf(only) : (header.task ?? only?.file ?? "Run"),
@@ -70,9 +71,16 @@ export function summaryView(header: RunHeader, state: RunState, presence: Presen
     actions: header.staged || presence === "elsewhere" ? [] : actionsFor(state, isLive),
     budget: isLive ? budgetView(state) : undefined,
     notes: notesOf(header, state, presence),
-    canReveal: !isLive && Boolean(setup?.sealedRows) && tests.length > 0,
+    canReveal: !isLive && Boolean(setup?.sealedRows) && verdict !== undefined && tests.length > 0,
     warnings: [...state.warnings, ...(isLive ? [] : testFaults(state))],
   };
+}
+
+/** Said first, since what a run had found when it was cut short is no result. An error says so itself. */
+function cutShort({ ending }: RunState): string | undefined {
+  return ending?.status === "finished" || ending?.error !== undefined
+    ? undefined
+    : stopSentence(ending?.stopReason ?? "interrupted");
 }
 
 function gainView(state: RunState): GainView | undefined {
@@ -93,7 +101,7 @@ function gainView(state: RunState): GainView | undefined {
         noise === undefined
           ? undefined
           : noise > 0
-            ? `noise, ±${figure(noise).slice(1)}`
+            ? `re-run noise, ±${figure(noise).slice(1)}`
             : "the seed's repeats all agreed",
     },
   };
@@ -121,7 +129,7 @@ function notesOf({ staged }: RunHeader, state: RunState, presence: Presence): st
     presence === "elsewhere" && "It runs in a terminal or another window.",
     !staged &&
       !isLive &&
-      `${ending?.error === undefined ? `${stopSentence(ending?.stopReason ?? "interrupted")} ` : ""}Used: ${usageText(state)}.`,
+      `${ending?.status === "finished" ? `${stopSentence(ending.stopReason)} ` : ""}Used: ${usageText(state)}.`,
     ...hints.map((hint) => `Your hint: ${hint}`),
     offers.length > 0 &&
       `${counted(offers.length, "edit")} of yours ${isLive ? "will be tried next" : "is yet to be tried"}.`,

@@ -184,6 +184,33 @@ describe("before and beside a run,", () => {
     assert.match(flat.testFaults.join(), /every call the same score, 0\.5/);
   });
 
+  it("draft keeps to the cost limit, saves what it paid for, and names a refusal", async () => {
+    let count = 0;
+    const reply = ({ messages }: ChatRequest) =>
+      JSON.stringify(
+        messages[0].content.includes('"cases"')
+          ? { cases: [{ input: `Crate ${++count}` }] }
+          : { criteria: ["The output is right."] },
+      );
+    const { gepa, models, model } = await project({}, { reply, cost: 1 });
+    const { stdout, stderr } = await gepa(["draft", ...models, ...SEED_FLAGS, "--max-cost", "3"]);
+    assert.match(stdout, /Wrote 2 model-written rows/);
+    assert.match(stderr, /ended early.*cost limit of \$3/);
+
+    model.options.reply = () => ({ status: 400, error: { message: "No." } });
+    const refused = await gepa(["draft", ...models, ...SEED_FLAGS]);
+    assert.match(refused.stderr, /refused the request: 400 No\.\n$/);
+  });
+
+  it("replay keeps the task's cost limit beside a limit of calls", async () => {
+    const { json, gepa, model } = await project({}, { cost: 0.001 });
+    const { runDir } = await json([...MANY_ROWS, "--max-cost", "4"]);
+    model.options.cost = 1;
+    model.requests.length = 0;
+    await gepa(["replay", runDir, "--base-url", model.url, "--max-calls", "12"]);
+    assert.equal(model.requests.length, 4);
+  });
+
   it("draft writes marked rows and a rubric, overwrites nothing, and the verdict says who wrote them", async () => {
     let count = 0;
     const reply = (request: ChatRequest) => {

@@ -64,6 +64,24 @@ describe("every night,", () => {
     );
   });
 
+  it("an error that quotes a row stays out of the report, and one on a sealed row out of everything", async () => {
+    const { optimize, model, sealedInputs, read } = await project();
+    const failOn = (isDoomed: (input: string) => boolean) => {
+      model.options.reply = ({ model, messages }) =>
+        model === "task" && isDoomed(messages.at(-1)!.content)
+          ? { status: 402, error: { message: `No credit for ${messages.at(-1)!.content}` } }
+          : undefined;
+      return optimize([...MANY_ROWS, "--report", "report.md"]);
+    };
+    assert.match((await failOn(() => true)).stderr, /No credit for An? \w+ crate/);
+    assert.doesNotMatch(read("report.md"), /crate/);
+
+    const sealed = await sealedInputs();
+    const { stdout, stderr } = await failOn((input) => sealed.includes(input));
+    assert.match(stderr, /has no credit left/);
+    assert.doesNotMatch(stdout + stderr, /No credit for/);
+  });
+
   it("tries are counted where there are no rows to seal", async () => {
     const { json } = await project(
       {},

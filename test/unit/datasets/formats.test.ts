@@ -203,14 +203,23 @@ describe("rows in other formats:", () => {
     "a.jsonl": '{"input": "007", "expected": "no"}',
     "a.json": '[\n  { "input": "007", "expected": "no" }\n]\n',
     "a.yaml": "# Mine\n- input: 007\n  expected: no",
+    "indented.yaml": "  - input: 007\n    expected: no\n",
   };
   for (const [file, text] of Object.entries(files)) {
     it(`a row is added to ${file}`, async () => {
       const row = { input: 'say "a; b"\n- now', expected: "1.10" };
-      assert.deepEqual(valuesOf(await scratch.load(file, await withRow(file, text, row, DEFAULT_COLUMNS))), [
-        CLEAN[0],
-        row,
-      ]);
+      assert.deepEqual(
+        valuesOf(await scratch.load(file, await withRow(scratch.folder, file, text, row, DEFAULT_COLUMNS))),
+        [CLEAN[0], row],
+      );
     });
   }
+
+  it("no row is added where the file would then read otherwise, or has it already", async () => {
+    const add = (file: string, text: string, input = "new") =>
+      withRow(scratch.folder, file, text, { input, expected: "no" }, DEFAULT_COLUMNS);
+    await assert.rejects(add("a.jsonl", files["a.json"]), /Add it there yourself/);
+    await assert.rejects(add("a.csv", "```csv\ninput,expected\n007,no\n```\n"), /Add it there yourself/);
+    await assert.rejects(add("a.csv", files["a.csv"], "007"), /line 3: this row is there already/);
+  });
 });

@@ -5,7 +5,9 @@ import { EMPTY_STATE } from "../../../src/engine/state";
 import { untestedVerdict } from "../../../src/engine/verdict/judge";
 import { resultForAgent } from "../../../src/reports/agentText";
 import { comparison } from "../../../src/reports/panel/comparison";
+import { iterationViews } from "../../../src/reports/panel/iterationViews";
 import { runView } from "../../../src/reports/panel/runView";
+import { cellLook } from "../../../src/webview/cells";
 import { treePlaces, undominated } from "../../../src/webview/charts/layout";
 
 const HEADER = { targets: {}, reflectionModel: "m", randomSeed: 1 };
@@ -86,12 +88,68 @@ describe("the panel's data", () => {
 
   it("says what each candidate of the frontier is best at", () => {
     assert.deepEqual(viewOf(SEARCH).strengths, [
-      { candidateId: "c1", text: "Best overall. Beats the others on 2 rows, such as “row a”." },
+      { candidateId: "c1", text: "Best in the search. Beats the others on 2 rows, such as “row a”." },
       {
         candidateId: "c0",
         text: "Lowest length. Lowest latency. Beats the others on 1 row: “row c”.",
       },
     ]);
+  });
+
+  it("claims no win on a row that a candidate has not run, or that no other has", () => {
+    const { strengths } = viewOf([
+      { type: "started", setup: { ...SETUP, sparse: true } },
+      ...SEARCH.slice(1, 6),
+      ...candidate("c0", "seed", [0, 1]),
+      ...candidate("c1", "text", [1, 0, 1]),
+    ]);
+    assert.match(strengths.find(({ candidateId }) => candidateId === "c1")!.text, /on 1 row: “row a”/);
+  });
+
+  it("labels a row by the task's input column", () => {
+    const { rows } = stateOf([
+      { type: "started", setup: { ...SETUP, columns: { input: "question", expected: "answer" } } },
+      { type: "rowUsed", row: { id: "a", value: { id: "17", Question: "Why?", answer: "So." } } },
+    ]);
+    assert.equal(rows[0].label, "Why?");
+  });
+
+  it("leads an iteration to the candidate that was kept, and not to its untrimmed child", () => {
+    const made = (id: string, origin: "reflection" | "trim"): RunEvent => ({
+      type: "proposed",
+      iteration: 1,
+      candidate: { id, origin, components: { prompt: id }, parents: ["c0"] },
+    });
+    const state = stateOf([
+      ...SEARCH.slice(0, 14),
+      made("c1", "reflection"),
+      made("c2", "trim"),
+      { type: "admitted", candidateId: "c2" },
+    ]);
+    assert.equal(iterationViews(state, 1, 1, true)[0].resultId, "c2");
+  });
+
+  it("says first that a run was cut short, and offers no sealed row before the verdict", () => {
+    const { summary, candidates } = viewOf([
+      ...SEARCH.slice(0, 15),
+      {
+        type: "tested",
+        candidateId: "c0",
+        row: { id: "z", value: "sealed" },
+        outcome: { status: "scored", score: 1, diagnostics: {} },
+      },
+    ]);
+    assert.deepEqual(
+      [summary.headline, summary.canReveal, candidates[1].score],
+      ["It was interrupted, and can be resumed.", false, "unfinished"],
+    );
+  });
+
+  it("spreads the heatmap over the scores seen, where no range is declared", () => {
+    const events = [SEARCH[1], ...candidate("c0", "seed", [1000, 1000.25])];
+    const { range } = viewOf([{ type: "started", setup: { ...SETUP, range: undefined } }, ...events]).heatmap;
+    assert.deepEqual(cellLook(1000.25, range), { kind: "scored", level: 1, text: "1000.25" });
+    assert.equal(cellLook(1000, range).level, 0);
   });
 
   it("plots the leader's score against the calls made, over the seed's noise", () => {
@@ -110,6 +168,12 @@ describe("the panel's data", () => {
   it("tells the budget left, and the time that it will take at this pace", () => {
     const { budget } = runView("run", HEADER, stateOf(SEARCH), "here").summary;
     assert.equal(budget!.left, "Left: 37 of 48 calls, about 3 min");
+    const timed = SEARCH.with(0, {
+      type: "started",
+      setup: { ...SETUP, limits: { maxCalls: 9999, maxMinutes: 10 } },
+    });
+    // Nine minutes of search, and sixteen calls of the verdict at eleven a minute.
+    assert.match(runView("run", HEADER, stateOf(timed), "here").summary.budget!.left, /about 10 min$/);
   });
 
   it("advises a review only of a finalist that led on fresh calls", () => {
@@ -126,7 +190,7 @@ describe("the panel's data", () => {
 
   it("draws no interval that comes from the search's own rows", () => {
     const verdict = { gain: 0.5, interval: [0.2, 0.8] as [number, number] };
-    assert.equal(viewOf(judged(verdict)).summary.gain!.labels.noise, "noise, ±16");
+    assert.equal(viewOf(judged(verdict)).summary.gain!.labels.noise, "re-run noise, ±16");
     assert.equal(viewOf(judged({ ...verdict, basis: "too-few" })).summary.gain, undefined);
   });
 
@@ -200,7 +264,7 @@ describe("a run's result for an agent", () => {
   it("leaves out an error, which may quote a sealed row", () => {
     const ending = { status: "failed", stopReason: "error", error: "Refused: a sealed row" } as const;
     const text = resultForAgent(HEADER, stateOf([...SEARCH, { type: "ended", ending }]), false);
-    assert.match(text, /Failed: an error ended the run/);
+    assert.match(text, /The run did not finish/);
     assert.doesNotMatch(text, /Refused/);
   });
 });

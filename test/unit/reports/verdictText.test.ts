@@ -34,7 +34,7 @@ describe("the verdict's sentence", () => {
       { status: "worse", gain: -0.01, interval: [-0.02, -0.004] },
       /^Worse: −1 point \(90% interval −2 to −0\.4\)/,
     ],
-    [{ ...open, rowsToSettle: 14 }, /^Can't tell: .* within the noise.* 20 more sealed rows \(50 new rows\)/],
+    [{ ...open, rowsToSettle: 14 }, /^Can't tell: .* could be chance.* 20 more sealed rows \(50 new rows\)/],
     [{ ...open, rowsToSettle: 9000 }, /thousands more/],
     [{ ...open, interval: null, rows: 1 }, /\+18 points on 1 row the/],
     [{ basis: "inputs" }, /^Better, on these inputs only: .* in 30 fresh pairs of runs\. The search/],

@@ -1,0 +1,21 @@
+import type { Evaluation } from "../tasks/evaluateTask";
+import { jsonUsage } from "./result";
+import { evaluationSentence, isFlaky, meanScoreOf, objectivesOf } from "./evaluationText";
+
+/** What `gepa evaluate --json` prints. It is a released interface. */
+export function evaluationJson(evaluation: Evaluation): object {
+  const { rows, noise = null, state, cutShort, sealedRows, warnings } = evaluation;
+  return {
+    status: cutShort ? "stopped" : "finished",
+    score: meanScoreOf(rows) ?? null,
+    objectives: objectivesOf(rows),
+    ...{ noise, sealedRows, sentence: evaluationSentence(evaluation) },
+    failedRows: rows.filter(({ score }) => score === undefined).length,
+    rows: rows.map((result) => {
+      const { row, score = null, outcomes } = result;
+      return { file: row.file, line: row.line, row: row.value, score, flaky: isFlaky(result), outcomes };
+    }),
+    usage: jsonUsage(state),
+    warnings,
+  };
+}
