@@ -67,7 +67,8 @@ function translated(type: string, given: Json | undefined): Check | undefined {
     case "word-count": {
       const { min, max } = isRecord(value) ? value : { min: value, max: value };
       return {
-        ...{ type: "length", unit: "words" },
+        type: "length",
+        unit: "words",
         ...(min !== undefined && { min: Number(min) }),
         ...(max !== undefined && { max: Number(max) }),
       };

@@ -50,7 +50,9 @@ export async function openSource(
   const extension = extname(path).toLowerCase();
   const isText = extension !== ".xlsx";
   const source: Source = {
-    ...{ file, bytes, columns },
+    file,
+    bytes,
+    columns,
     text: isText ? withoutFence(decodeText(bytes)) : "",
     warn: (line, cause) => warnings.push(problemInFile(file, line, cause).message),
     entries: async () => {

@@ -23,7 +23,9 @@ export function promptFileChecks(evaluators: Json | undefined): Json[] {
     const named: Record<string, Json> = name ? { objective: name } : {};
     // There, only equals minds the case.
     const checks: Json[] = Object.entries(string).map(([type, value]) => ({
-      ...{ type, value, ...named },
+      type,
+      value,
+      ...named,
       ...(type !== "equals" && { ignoreCase: true }),
     }));
     if (llm) checks.push({ type: "critic", value: rubricOf(llm), ...named });

@@ -96,8 +96,11 @@ function summarized({ journal: { folder, header }, state, isLive }: Run): RunSum
     };
   const isInterrupted = !ending || ending.stopReason === "interrupted";
   return {
-    ...{ ...about, short: resultInShort(state), sentence: resultSentence(state) },
-    ...{ isConfirmed: verdict?.status === "confirmed", hasWinner: hasWinner(state) },
+    ...about,
+    short: resultInShort(state),
+    sentence: resultSentence(state),
+    isConfirmed: verdict?.status === "confirmed",
+    hasWinner: hasWinner(state),
     phase: isInterrupted ? "interrupted" : ending.status === "finished" ? "finished" : "stopped",
   };
 }

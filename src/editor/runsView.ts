@@ -72,7 +72,10 @@ function itemOf(run: RunSummary, label: string, description: string): RunItem {
   const { folder, phase, sentence, isConfirmed, hasWinner } = run;
   const command: CommandName = "gepa.openRun";
   return Object.assign(new RunItem(lensText(label)), {
-    ...{ id: folder, runFolder: folder, description: lensText(description), tooltip: sentence },
+    id: folder,
+    runFolder: folder,
+    description: lensText(description),
+    tooltip: sentence,
     iconPath: new vscode.ThemeIcon(isConfirmed ? "pass" : ICONS[phase]),
     contextValue: `run ${phase}${hasWinner ? " winner" : ""}`,
     command: { command, title: "Open", arguments: [folder] },

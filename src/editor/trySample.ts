@@ -26,7 +26,10 @@ export async function trySample(extensionUri: vscode.Uri, services: Services): P
   const settings = {
     "gepa.evaluators": { type: "checks", checks: [{ type: "equals", ignoreCase: true }] },
     "gepa.tasks": {
-      ...{ target, dataset, evaluator: NAME, budget: { maxCalls: 300 } },
+      target,
+      dataset,
+      evaluator: NAME,
+      budget: { maxCalls: 300 },
       objective: "Route each support ticket to the right team. The reply must be the team's name alone.",
     },
   };

@@ -70,7 +70,8 @@ export function forecast(shape: RunShape, calls: readonly Sample[], reflection: 
       ),
     );
     return {
-      ...{ calls: count, reflections },
+      calls: count,
+      reflections,
       cost: isPriced
         ? Math.min(maxCost, growth * (count * callCost + reflections * (reflection.cost ?? 0)))
         : null,

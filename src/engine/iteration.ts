@@ -125,7 +125,11 @@ export class Iterations {
     // Each reflection sees what the ones before it changed, so that the components stay in step.
     for (const component of names) {
       const revision = {
-        ...{ parent: components, component, kind, traces, hints: search.state.hints },
+        parent: components,
+        component,
+        kind,
+        traces,
+        hints: search.state.hints,
         lastRefusal: refusals.at(-1),
         rejected: parts.memory ? rejected : [],
       };

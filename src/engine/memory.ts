@@ -37,7 +37,19 @@ export type Memory = z.infer<typeof memorySchema>;
 
 export function newMemory(ended = 0): Memory {
   return {
-    ...{ ended, stalled: 0, gained: 0, sinceImprovement: 0, exhausted: false, echoes: 0 },
-    ...{ refusals: [], rejected: [], kinds: {}, turns: {}, races: [], lines: [], showings: {}, waiting: [] },
+    ended,
+    stalled: 0,
+    gained: 0,
+    sinceImprovement: 0,
+    exhausted: false,
+    echoes: 0,
+    refusals: [],
+    rejected: [],
+    kinds: {},
+    turns: {},
+    races: [],
+    lines: [],
+    showings: {},
+    waiting: [],
   };
 }

@@ -94,8 +94,15 @@ function begin(search: Search, options: OptimizeOptions): void {
   const { seed, strategy, parts, rows, sealed, limits, evaluator, warnings } = options;
   const { mode, basis } = rows;
   const setup = {
-    ...{ strategy, frontier: parts.frontier, mode, basis, sealedRows: sealed.length },
-    ...{ limits, columns: options.columns, drafted: emptyIn(seed), range: evaluator.range },
+    strategy,
+    frontier: parts.frontier,
+    mode,
+    basis,
+    sealedRows: sealed.length,
+    limits,
+    columns: options.columns,
+    drafted: emptyIn(seed),
+    range: evaluator.range,
     sparse: parts.race || parts.validationRows !== undefined,
     modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
   };

@@ -39,6 +39,13 @@ export function partsOf(strategy: StrategyName): Parts {
     components: "in-turn",
     minibatchSize: 3,
     proposalsInFlight: on ? undefined : 1,
-    ...{ race: on, failures: on, smallEdits: on, memory: on, trim: on, merge: on, prune: on, copyGuard: on },
+    race: on,
+    failures: on,
+    smallEdits: on,
+    memory: on,
+    trim: on,
+    merge: on,
+    prune: on,
+    copyGuard: on,
   };
 }

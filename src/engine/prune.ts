@@ -21,8 +21,10 @@ export class Pruner {
   remember(iteration: number, witnesses: ReadonlyMap<Edit, readonly Row[]>): void {
     const { memory } = this.evolution;
     const added = [...witnesses].map(([edit, rows]) => ({
-      ...{ text: addedText(edit), witnesses: rows.map(({ id }) => id) },
-      ...{ since: iteration, checks: 0 },
+      text: addedText(edit),
+      witnesses: rows.map(({ id }) => id),
+      since: iteration,
+      checks: 0,
     }));
     const others = memory.lines.filter(({ text }) => !added.some((line) => line.text === text));
     memory.lines = [...others, ...added].slice(-LINES_REMEMBERED);

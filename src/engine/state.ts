@@ -110,9 +110,15 @@ export interface Usage {
 }
 
 export const NO_USAGE: Usage = {
-  ...{ evaluatorCalls: 0, failedCalls: 0, reflections: 0 },
-  ...{ inputTokens: 0, outputTokens: 0, untalliedCalls: 0 },
-  ...{ knownCost: 0, unpricedCalls: 0, uncountedCalls: 0 },
+  evaluatorCalls: 0,
+  failedCalls: 0,
+  reflections: 0,
+  inputTokens: 0,
+  outputTokens: 0,
+  untalliedCalls: 0,
+  knownCost: 0,
+  unpricedCalls: 0,
+  uncountedCalls: 0,
 };
 
 export const EMPTY_STATE: RunState = {

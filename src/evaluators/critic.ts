@@ -108,8 +108,10 @@ function formatOf(rubric: Rubric): string {
 
 function formOf(rubric: Rubric): object {
   const objectOf = (properties: Record<string, object>): object => ({
-    ...{ type: "object", properties },
-    ...{ required: Object.keys(properties), additionalProperties: false },
+    type: "object",
+    properties,
+    required: Object.keys(properties),
+    additionalProperties: false,
   });
   const [minimum, maximum] = rangeOf(rubric);
   const score = { type: "number", minimum, maximum };

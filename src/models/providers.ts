@@ -58,7 +58,10 @@ export function providersFrom(defined: Record<string, ProviderSettings>, env: No
   const openaiUrl = env.OPENAI_BASE_URL?.trim() || OPENAI_URL;
   const anthropicUrl = env.ANTHROPIC_BASE_URL?.trim() || "https://api.anthropic.com";
   const hosted = (name: string, baseUrl: string, apiKeyVariable: string, priceList = name): Provider => ({
-    ...{ name, baseUrl, apiKeyVariable, priceList },
+    name,
+    baseUrl,
+    apiKeyVariable,
+    priceList,
     needsKey: true,
   });
   const builtIn: Provider[] = [

@@ -36,7 +36,9 @@ const ROUTES: Record<string, (model: string, question: string, baseUrl: string) 
     path: "/messages",
     keyHeader: "x-api-key",
     body: {
-      ...{ model, max_tokens: OUTPUT_CAP, messages: [{ role: "user", content: question }] },
+      model,
+      max_tokens: OUTPUT_CAP,
+      messages: [{ role: "user", content: question }],
       tools: [{ type: "web_search_20250305", name: "web_search", max_uses: MOST_SEARCHES }],
     },
     read: (reply) => {
@@ -44,7 +46,8 @@ const ROUTES: Record<string, (model: string, question: string, baseUrl: string) 
         .object({
           content: some(z.object({ text: z.string(), citations: some(source) })),
           usage: z.object({
-            ...{ input_tokens: count, output_tokens: count },
+            input_tokens: count,
+            output_tokens: count,
             server_tool_use: z.object({ web_search_requests: count }).nullish(),
           }),
         })
@@ -98,7 +101,9 @@ const ROUTES: Record<string, (model: string, question: string, baseUrl: string) 
   openrouter: (model, question) => ({
     path: "/chat/completions",
     body: {
-      ...{ model, max_tokens: OUTPUT_CAP, messages: [{ role: "user", content: question }] },
+      model,
+      max_tokens: OUTPUT_CAP,
+      messages: [{ role: "user", content: question }],
       tools: [{ type: "openrouter:web_search" }],
     },
     read: (reply) => {
@@ -161,8 +166,12 @@ function responsesRoute(model: string, question: string): Route {
   return {
     path: "/responses",
     body: {
-      ...{ model, input: question, store: false, tools: [{ type: "web_search" }] },
-      ...{ max_tool_calls: MOST_SEARCHES, max_output_tokens: OUTPUT_CAP },
+      model,
+      input: question,
+      store: false,
+      tools: [{ type: "web_search" }],
+      max_tool_calls: MOST_SEARCHES,
+      max_output_tokens: OUTPUT_CAP,
     },
     read: (reply) => {
       const part = z.object({ text: z.string(), annotations: some(source) });

@@ -9,7 +9,9 @@ export function evaluationJson(evaluation: Evaluation): object {
     status: cutShort ? "stopped" : "finished",
     score: meanScoreOf(rows) ?? null,
     objectives: objectivesOf(rows),
-    ...{ noise, sealedRows, sentence: evaluationSentence(evaluation) },
+    noise,
+    sealedRows,
+    sentence: evaluationSentence(evaluation),
     failedRows: rows.filter(({ score }) => score === undefined).length,
     rows: rows.map((result) => {
       const { row, score = null, outcomes } = result;

@@ -16,7 +16,11 @@ export interface Place extends Span {
 
 export function plainPlace(source: string, { start, end }: Span): Place {
   return {
-    ...{ start, end, text: source.slice(start, end), interpolations: [], isEncoded: false },
+    start,
+    end,
+    text: source.slice(start, end),
+    interpolations: [],
+    isEncoded: false,
     fileWith: (text) => rewritten(source, { start, end, source: text }),
   };
 }

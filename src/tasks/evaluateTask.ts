@@ -31,8 +31,15 @@ export async function evaluateTask(loaded: LoadedTask, options: EvaluateOptions)
   const limits = { ...options.limits, maxCost: options.limits?.maxCost ?? loaded.limits.maxCost };
   try {
     const measured = await measure({
-      ...{ evaluator, concurrency, text: seed.texts, now: Date.now, onEvent: () => undefined },
-      ...{ ...options, rows, repeats, limits },
+      evaluator,
+      concurrency,
+      text: seed.texts,
+      now: Date.now,
+      onEvent: () => undefined,
+      ...options,
+      rows,
+      repeats,
+      limits,
     });
     const warnings = [...loaded.warnings, ...measured.state.warnings];
     return { ...measured, range: evaluator.range, sealedRows: taskRows.sealed.length, warnings };

@@ -67,7 +67,9 @@ export const evaluatorSchema = z.discriminatedUnion("type", [
     command: text.describe(
       'Runs in the workspace folder, with the candidate in `$GEPA_CANDIDATE_FILE` and the row in `$GEPA_EXAMPLE`. It prints a number, or `{"score": 0.8, "diagnostics": {"Error": "…"}}`. Higher is better.',
     ),
-    ...{ timeoutSeconds, range, watch },
+    timeoutSeconds,
+    range,
+    watch,
     workspaceCopy: z
       .boolean()
       .optional()
@@ -81,7 +83,9 @@ export const evaluatorSchema = z.discriminatedUnion("type", [
   z.strictObject({
     type: z.literal("worker").describe("Keeps a program alive that scores one candidate after another."),
     command: text.describe('Reads a line of JSON for each call, and prints a line such as `{"score": 0.8}`.'),
-    ...{ timeoutSeconds, range, watch },
+    timeoutSeconds,
+    range,
+    watch,
     concurrency: concurrencySchema.describe("How many are started. By default 1."),
   }),
   z.strictObject({
@@ -92,7 +96,9 @@ export const evaluatorSchema = z.discriminatedUnion("type", [
       .regex(/^GEPA_\w+$/, "it must start with GEPA_, so that no workspace can send away another key")
       .optional()
       .describe("The environment variable with its bearer token. The name starts with `GEPA_`."),
-    ...{ timeoutSeconds, range, watch },
+    timeoutSeconds,
+    range,
+    watch,
     concurrency: concurrencySchema.describe("Calls run at once. By default 4."),
   }),
 ]);
@@ -101,7 +107,8 @@ export const outputCommandSchema = z.union([
   text,
   z.strictObject({
     command: text.describe("Gets a command evaluator's variables, and prints the output."),
-    ...{ timeoutSeconds, watch },
+    timeoutSeconds,
+    watch,
     workspaceCopy: z
       .boolean()
       .optional()

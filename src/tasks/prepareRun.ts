@@ -36,13 +36,14 @@ export async function prepareRun(
   const { taskRows, built, warnings } = loaded;
   const id = randomUUID();
   const header: RunHeader = {
-    ...{ id, task: task.name, objective: task.objective, targets: seed.targets },
-    ...{
-      taskModel: built.taskModel?.name,
-      reflectionModel,
-      conditions,
-      endpoint: baseUrl && hashOf(baseUrl),
-    },
+    id,
+    task: task.name,
+    objective: task.objective,
+    targets: seed.targets,
+    taskModel: built.taskModel?.name,
+    reflectionModel,
+    conditions,
+    endpoint: baseUrl && hashOf(baseUrl),
     randomSeed: task.randomSeed ?? randomInt(2 ** 31),
     split: taskRows.sealed.length > 0 ? taskRows.splitFile?.name : undefined,
     definition: isFromFlags && isPlainData(task) ? task : undefined,

@@ -101,7 +101,9 @@ function targetsOf(
 ): ConfiguredTarget[] {
   return Object.entries(target === undefined ? targets : { [ONLY_COMPONENT]: target }).map(
     ([component, setting]) => ({
-      ...{ task, component, target: targetOf(setting) },
+      task,
+      component,
+      target: targetOf(setting),
       path: ["gepa.tasks", task, ...(target === undefined ? ["targets", component] : ["target"])],
     }),
   );

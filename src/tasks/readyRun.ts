@@ -71,14 +71,20 @@ export async function readyRun(
       const [unsaved, memoryFile] = [new AbortController(), new MemoryFile(journal.folder)];
       let controls!: Controls;
       const result = optimize({
-        ...{
-          seed: seed.texts,
-          strategy: task.strategy ?? "default",
-          rows: taskRows.rows,
-          sealed: taskRows.sealed,
-          columns: task.columns && columnsOf(task),
-        },
-        ...{ parts, limits, warnings, proposer, guard, evaluator, concurrency, now: Date.now, ...more },
+        seed: seed.texts,
+        strategy: task.strategy ?? "default",
+        rows: taskRows.rows,
+        sealed: taskRows.sealed,
+        columns: task.columns && columnsOf(task),
+        parts,
+        limits,
+        warnings,
+        proposer,
+        guard,
+        evaluator,
+        concurrency,
+        now: Date.now,
+        ...more,
         history: historyOf(conditions, loaded, isNightly ? surroundings.folder : undefined),
         probe: built.usesCopies ? { ruined: ruined(seed), onDoubt } : undefined,
         random: seededRandom(journal.header.randomSeed),

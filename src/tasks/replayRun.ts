@@ -44,13 +44,14 @@ export async function replayRun(
   taskRows.saveSplit();
   try {
     const replayed = await replay({
-      ...{ baseline, winner: winner.components, rows: testedRows(taskRows), basis: taskRows.rows.basis },
-      ...{
-        evaluator: built.evaluator,
-        concurrency: built.concurrency,
-        signal: options.signal,
-        now: Date.now,
-      },
+      baseline,
+      winner: winner.components,
+      rows: testedRows(taskRows),
+      basis: taskRows.rows.basis,
+      evaluator: built.evaluator,
+      concurrency: built.concurrency,
+      signal: options.signal,
+      now: Date.now,
       limits: { ...options.limits, maxCost: options.limits?.maxCost ?? limits.maxCost },
       random: seededRandom(journal.header.randomSeed),
     });

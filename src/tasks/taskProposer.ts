@@ -22,8 +22,14 @@ export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProp
   return new ModelProposer(
     reflection.chat,
     {
-      ...{ objective, background, instructions, maxLength, labels, kind: built.kind },
-      ...{ components: briefsOf(task, seed), scoresOnlyLabels: scoresOnlyLabels(loaded) },
+      objective,
+      background,
+      instructions,
+      maxLength,
+      labels,
+      kind: built.kind,
+      components: briefsOf(task, seed),
+      scoresOnlyLabels: scoresOnlyLabels(loaded),
     },
     built.isFilled,
     parts.copyGuard ? new CopiedRows(taskRows.rows.training) : undefined,

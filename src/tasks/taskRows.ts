@@ -87,13 +87,11 @@ export async function loadTaskRows(task: Task, folder: string, sharesRows: boole
       validation,
       mustPass,
     },
-    ...{
-      sealed: byId(sealed),
-      splitFile,
-      all: files.all,
-      warnings: files.warnings,
-      unsealed: files.unsealed,
-    },
+    sealed: byId(sealed),
+    splitFile,
+    all: files.all,
+    warnings: files.warnings,
+    unsealed: files.unsealed,
     saveSplit: () => files.save(),
   };
 }

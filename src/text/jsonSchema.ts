@@ -3,7 +3,10 @@ import { isRecord } from "./json";
 
 /** Providers add keywords and formats of their own. */
 const OPTIONS: Options = {
-  ...{ strict: false, validateFormats: false, addUsedSchema: false, logger: false },
+  strict: false,
+  validateFormats: false,
+  addUsedSchema: false,
+  logger: false,
   allErrors: true,
 };
 

@@ -8,7 +8,9 @@ export async function engineSpeed() {
     const marks: { at: number; calls: number }[] = [];
     let [calls, proposals] = [0, 0];
     const { state } = await runEngine({
-      ...{ rows: rowsOn("ab", rows / 2), sealed: rowsOn("a", 1, "sealed"), limits: { maxIterations: 550 } },
+      rows: rowsOn("ab", rows / 2),
+      sealed: rowsOn("a", 1, "sealed"),
+      limits: { maxIterations: 550 },
       score: (text, row) => (calls++, knowsTopic(text, row) || Number(uniform(text, row.id) < 0.6)),
       revise: () => {
         marks.push({ at: performance.now(), calls });

@@ -33,12 +33,10 @@ async function run() {
   const [journal, memory] = [Journal.create(folder, header), new MemoryFile(folder)];
   let proposals = 0;
   const { state } = await runEngine({
-    ...{
-      rows: rowsOn("ab", 70),
-      sealed: rowsOn("a", 60, "sealed"),
-      limits: { maxCalls: Number(calls) },
-      concurrency: 8,
-    },
+    rows: rowsOn("ab", 70),
+    sealed: rowsOn("a", 60, "sealed"),
+    limits: { maxCalls: Number(calls) },
+    concurrency: 8,
     score: async (text, row) => {
       await nextTurn();
       return {

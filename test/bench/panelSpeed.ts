@@ -76,8 +76,11 @@ async function measure({ workbench, page, workspace }: Editor, events: Iterable<
     tabs.push(await panel.getByRole("tab", { name: tab }).evaluate(timeClick, '[role="tabpanel"]'));
   cells.sort((one, other) => one - other);
   return {
-    ...{ "opens ms": opens, "from disk ms": fromDisk },
-    ...{ "cell, median ms": cells[10], "cell, slowest ms": cells.at(-1), "tabs ms": tabs.join(", ") },
+    "opens ms": opens,
+    "from disk ms": fromDisk,
+    "cell, median ms": cells[10],
+    "cell, slowest ms": cells.at(-1),
+    "tabs ms": tabs.join(", "),
   };
 }
 
@@ -97,14 +100,15 @@ function* eventsOf(candidates: number, rowsRun: number): Generator<TimedEvent> {
   yield timed({
     type: "started",
     setup: {
-      ...{
-        strategy: "default",
-        frontier: "instance",
-        sparse: rowsRun < ROWS,
-        basis: "inputs",
-        sealedRows: 0,
-      },
-      ...{ mode: "multi-task", limits: { maxIterations: candidates }, drafted: [], range: [0, 1] },
+      strategy: "default",
+      frontier: "instance",
+      sparse: rowsRun < ROWS,
+      basis: "inputs",
+      sealedRows: 0,
+      mode: "multi-task",
+      limits: { maxIterations: candidates },
+      drafted: [],
+      range: [0, 1],
     },
   });
   yield timed({ type: "planned", validationRowIds: rowIds });

@@ -12,8 +12,18 @@ import { scale } from "./scale";
 import { targetSpeed } from "./targetSpeed";
 
 const TABLES = {
-  ...{ strategies, parts, time, calibration, nights, faults, scale },
-  ...{ engine: engineSpeed, targets: targetSpeed, rows: rowSpeed, panel: panelSpeed, activation },
+  strategies,
+  parts,
+  time,
+  calibration,
+  nights,
+  faults,
+  scale,
+  engine: engineSpeed,
+  targets: targetSpeed,
+  rows: rowSpeed,
+  panel: panelSpeed,
+  activation,
 };
 
 const program = new Command("npm run bench --")

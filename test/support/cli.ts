@@ -66,7 +66,9 @@ export function useProjects() {
 
     const gepa = (args: string[], input = "") => {
       const child = execa(process.execPath, [cli, ...args], {
-        ...{ cwd: folder, env, input },
+        cwd: folder,
+        env,
+        input,
         reject: false,
         stripFinalNewline: false,
       });
@@ -77,7 +79,12 @@ export function useProjects() {
     const optimize = (args: string[], input?: string) =>
       gepa(["optimize", ...models, "--random-seed", "1", ...args], input);
     return {
-      ...{ folder, model, env, gepa, optimize, cli },
+      folder,
+      model,
+      env,
+      gepa,
+      optimize,
+      cli,
       write: (file: string, text: string) => writeFileSync(join(folder, file), text),
       /** Any command that takes --json. */
       jsonOf: async (args: string[]) => {

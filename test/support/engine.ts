@@ -56,8 +56,14 @@ export async function runEngine(script: Script) {
   const revisions: Revision[] = [];
   const reflection = (text: string) => ({ request: "", reply: text, proposal: { text } });
   const result = await optimize({
-    ...{ seed: { prompt: "seed" }, limits: { maxCalls: 400 }, concurrency: 1, warnings: [], now: () => 0 },
-    ...{ signal: new AbortController().signal, random: seededRandom(1), guard: async () => undefined },
+    seed: { prompt: "seed" },
+    limits: { maxCalls: 400 },
+    concurrency: 1,
+    warnings: [],
+    now: () => 0,
+    signal: new AbortController().signal,
+    random: seededRandom(1),
+    guard: async () => undefined,
     ...script,
     strategy,
     sealed,
@@ -65,7 +71,9 @@ export async function runEngine(script: Script) {
     rows: {
       mode: !script.rows ? "single-task" : sealed.length > 0 ? "generalize" : "multi-task",
       basis: sealed.length > 0 ? "sealed" : "inputs",
-      ...{ training: rows, validation: rows, mustPass: script.mustPass ?? [] },
+      training: rows,
+      validation: rows,
+      mustPass: script.mustPass ?? [],
     },
     evaluator: {
       range: range ?? undefined,

@@ -6,8 +6,11 @@ import { Journal } from "../../src/runs/journal";
 export function saveRun(workspace: string, name: string, events: Iterable<TimedEvent>): string {
   const folder = join(workspace, ".gepa", "runs", `2026-01-01-00-00-00-${name}-0000`);
   const journal = Journal.create(folder, {
-    ...{ task: name, targets: { prompt: { file: "prompt.md" } } },
-    ...{ taskModel: "simulated/task", reflectionModel: "simulated/reflection", randomSeed: 1 },
+    task: name,
+    targets: { prompt: { file: "prompt.md" } },
+    taskModel: "simulated/task",
+    reflectionModel: "simulated/reflection",
+    randomSeed: 1,
   });
   for (const event of events) journal.append(event);
   journal.close();

@@ -13,13 +13,11 @@ import { until } from "../support/until";
 /** Stands in for a chat agent: it calls the tool that call.json names, and writes what it hears to a file. */
 const AGENT = {
   "package.json": {
-    ...{
-      name: "other",
-      publisher: "test",
-      version: "1.0.0",
-      engines: { vscode: "^1.110.0" },
-      main: "main.js",
-    },
+    name: "other",
+    publisher: "test",
+    version: "1.0.0",
+    engines: { vscode: "^1.110.0" },
+    main: "main.js",
     contributes: { commands: [{ command: "agent.call", title: "Call the Tool" }] },
   },
   "main.js": `const vscode = require("vscode"), fs = require("node:fs");
@@ -35,12 +33,16 @@ const AGENT = {
 };
 
 const settingsWith = (maxCalls: number) => ({
-  ...{ "gepa.taskModel": "ollama/task", "gepa.reflectionModel": "ollama/reflect" },
+  "gepa.taskModel": "ollama/task",
+  "gepa.reflectionModel": "ollama/reflect",
   "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
   "gepa.tasks": {
     parcels: { target: "prompt.md", dataset: "rows.json", evaluator: "labels", budget: { maxCalls: 200 } },
     small: {
-      ...{ target: "small.md", dataset: "rows.json", evaluator: "labels", budget: { maxCalls } },
+      target: "small.md",
+      dataset: "rows.json",
+      evaluator: "labels",
+      budget: { maxCalls },
       taskModel: { name: "ollama/task", temperature: 0 },
     },
     unsealing: { target: "small.md", dataset: "rows.json", evaluator: "labels", mode: "multi-task" },
@@ -78,11 +80,11 @@ describe("a chat agent", () => {
     model = await startScriptedModel();
     editor = await launchEditor({
       workspace: {
-        ...{ "prompt.md": SEED, "small.md": SEED, "rows.json": parcelRows(60) },
-        ...{
-          "broken.jsonl": '{"input": "a"}\n{"input": secret}\n',
-          ".vscode/settings.json": settingsWith(5),
-        },
+        "prompt.md": SEED,
+        "small.md": SEED,
+        "rows.json": parcelRows(60),
+        "broken.jsonl": '{"input": "a"}\n{"input": secret}\n',
+        ".vscode/settings.json": settingsWith(5),
       },
       env: { OLLAMA_HOST: model.host },
       extension: AGENT,

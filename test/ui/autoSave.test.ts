@@ -18,7 +18,8 @@ describe("with auto-save on,", () => {
     model = await startScriptedModel();
     const task = { target: "app.py#P", dataset: "rows.csv", evaluator: "labels", mode: "multi-task" };
     const settings = {
-      ...{ "gepa.taskModel": "ollama/task", "gepa.reflectionModel": "ollama/reflect" },
+      "gepa.taskModel": "ollama/task",
+      "gepa.reflectionModel": "ollama/reflect",
       "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
       "gepa.tasks": { parcels: { ...task, search: { trim: false } } },
     };

@@ -11,8 +11,12 @@ import { workbookOf } from "../support/workbook";
 /** An extension that gives the editor one model, which always proposes the improved prompt. */
 const MODEL_PROVIDER = {
   "package.json": {
-    ...{ name: "other", publisher: "test", version: "1.0.0", engines: { vscode: "^1.110.0" } },
-    ...{ main: "main.js", activationEvents: ["onStartupFinished"] },
+    name: "other",
+    publisher: "test",
+    version: "1.0.0",
+    engines: { vscode: "^1.110.0" },
+    main: "main.js",
+    activationEvents: ["onStartupFinished"],
     contributes: { languageModelChatProviders: [{ vendor: "lab", displayName: "Lab" }] },
   },
   "main.js": `const vscode = require("vscode");
@@ -65,12 +69,10 @@ describe("from no evaluator to a finished run,", () => {
     );
     editor = await launchEditor({
       workspace: {
-        ...{
-          "bare.md": SEED,
-          "sheet.md": SEED,
-          "foo.txt": `${SEED}Parcel: {{parcel}}\n`,
-          "log.txt": "Seen: An urgent piano\n",
-        },
+        "bare.md": SEED,
+        "sheet.md": SEED,
+        "foo.txt": `${SEED}Parcel: {{parcel}}\n`,
+        "log.txt": "Seen: An urgent piano\n",
         "promptfooconfig.yaml": `prompts: [file://foo.txt]\ndefaultTest:\n  assert: [{ type: latency }]\ntests:\n${tests.join("")}`,
       },
       env: { OLLAMA_HOST: model.host },

@@ -36,7 +36,8 @@ describe("runs that are kept and steered:", () => {
       budget: { maxIterations: 3 },
     });
     const settings = {
-      ...{ "gepa.taskModel": "ollama/task", "gepa.reflectionModel": "ollama/reflect" },
+      "gepa.taskModel": "ollama/task",
+      "gepa.reflectionModel": "ollama/reflect",
       "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
       "gepa.tasks": { parcels: task("prompt.md"), nightly: task("night.md") },
     };

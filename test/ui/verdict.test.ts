@@ -39,8 +39,11 @@ describe("the verdict, in the editor,", () => {
     };
     editor = await launchEditor({
       workspace: {
-        ...{ "many.md": SEED, "many.csv": parcels(30, 30), ".vscode/settings.json": settings },
-        ...{ "easy.md": SEED, "easy.csv": parcels(4, 20).replaceAll("parcel", "box") },
+        "many.md": SEED,
+        "many.csv": parcels(30, 30),
+        ".vscode/settings.json": settings,
+        "easy.md": SEED,
+        "easy.csv": parcels(4, 20).replaceAll("parcel", "box"),
       },
       env: { OLLAMA_HOST: model.host },
     });

@@ -33,7 +33,9 @@ export async function chooseEvaluator(
   const existing = readEvaluators(draft.raw)
     .filter(([, settings]) => rows !== undefined || !judgesOutput(settings))
     .map(([name, settings]) => ({
-      ...{ label: name, description: "from your settings", detail: lensText(summaryOf(settings)) },
+      label: name,
+      description: "from your settings",
+      detail: lensText(summaryOf(settings)),
       value: () => ({ evaluator: name, needs: needsOf(settings) }),
     }));
   const onOutput = rows ? outputChoices(rows, taskName, added) : [];

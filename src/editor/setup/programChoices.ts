@@ -30,7 +30,8 @@ export function programChoices(draft: SettingsDraft): Choice<() => Promise<Evalu
           "pytest",
           `${IN_COPY} The score is the share of tests passed.`,
         ),
-        ...{ workspaceCopy: true, range: [0, 1] },
+        workspaceCopy: true,
+        range: [0, 1],
       }),
     },
     {

@@ -46,7 +46,8 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
     objective: objective || undefined,
     dataset: rows?.dataset,
     columns: rows && needs && (await chooseColumns(rows.rows, needs, place.text)),
-    ...{ evaluator, outputCommand },
+    evaluator,
+    outputCommand,
   };
   draft.set(["gepa.tasks", name], task);
   const read = readTask(draft.raw, name, process.env);

@@ -36,10 +36,18 @@ export function judge(
   ];
   const gain = scored.length > 0 ? meanGain(gains, losses) : null;
   return {
-    ...{ status, basis, gain, interval, confidence: 1 - 2 * level, attempt, rows: scored.length },
+    status,
+    basis,
+    gain,
+    interval,
+    confidence: 1 - 2 * level,
+    attempt,
+    rows: scored.length,
     fixed: gains.filter(Boolean).length,
     broken: losses.filter(Boolean).length,
-    ...{ leftOut, searchGain, obstacle },
+    leftOut,
+    searchGain,
+    obstacle,
     rowsToSettle:
       status === "unconfirmed" && !obstacle && basis !== "too-few" && gain !== null && gain > 0
         ? rowsToSettle(differences, levelOf(attempt + (basis === "sealed" ? 1 : 0)))

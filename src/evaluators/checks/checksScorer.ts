@@ -24,8 +24,17 @@ export interface ChecksOptions {
 }
 
 const GRADERS: Record<Exclude<CheckType, "critic">, GraderMaker> = {
-  ...{ equals, contains, startsWith, endsWith, regex, number, length },
-  ...{ json, jsonSchema, jsonFields, toolCall },
+  equals,
+  contains,
+  startsWith,
+  endsWith,
+  regex,
+  number,
+  length,
+  json,
+  jsonSchema,
+  jsonFields,
+  toolCall,
 };
 
 /** Scores an output by the weighted mean of its checks. */
@@ -49,7 +58,8 @@ export class ChecksScorer implements Scorer {
     for (const check of this.checksOn(row)) {
       const { score, claim, complaint } = await this.grade(check, row, answer, context);
       results.push({
-        ...{ weight: check.weight ?? 1, objective: check.objective },
+        weight: check.weight ?? 1,
+        objective: check.objective,
         ...(check.negate
           ? { score: 1 - score, complaint: `Wrong: the output must not ${claim}.` }
           : { score, complaint }),

@@ -55,7 +55,12 @@ export function candidateView(
   const isSettled = state.iterations[iteration - 1]?.result !== undefined;
   const fate = isSettled ? "not kept" : isLive ? "being scored" : "unfinished";
   return {
-    ...{ id, origin, iteration, isLeader, from: sourcesOf(candidate), isKept: admitted },
+    id,
+    origin,
+    iteration,
+    isLeader,
+    from: sourcesOf(candidate),
+    isKept: admitted,
     onFrontier: frontier.has(candidate),
     canReview: canReview(state, candidate),
     score: admitted ? candidateScoreText(state, candidate) : fate,

@@ -31,7 +31,9 @@ export const NINE_IN_TEN = 1.645;
 export function axesOf(state: RunState, pool: readonly ScoredCandidate[]): Axis[] {
   const kept = pool.filter(({ admitted }) => admitted);
   const axis = (name: string, valueOf: (one: ScoredCandidate) => number | undefined): Axis => ({
-    ...{ name, lowerIsBetter: false, isPercent: false },
+    name,
+    lowerIsBetter: false,
+    isPercent: false,
     values: Object.fromEntries(kept.map((one) => [one.id, valueOf(one)])),
   });
   const names = new Set(

@@ -35,7 +35,8 @@ export function iterationViews(
     .slice(first - 1, last)
     .reverse()
     .map(({ number, parentId, childId, rowIds, result, reason, reflectionPosition, usage }) => ({
-      ...{ number, reason },
+      number,
+      reason,
       result: result ?? (isLive ? "running" : "unfinished"),
       intent: candidateIn(state, childId)?.reason,
       usage: `${usageText({ usage })}, ${tokensText(usage)}`,

@@ -93,9 +93,13 @@ function gainView(state: RunState): GainView | undefined {
   const noise = ofOneCall === undefined ? undefined : NINE_IN_TEN * ofOneCall * Math.sqrt(2 / pairs);
   const figure = (value: number): string => signed(value, isPercentScale(state));
   return {
-    ...{ gain, interval, noise },
+    gain,
+    interval,
+    noise,
     labels: {
-      ...{ low: figure(interval[0]), high: figure(interval[1]), gain: figure(gain) },
+      low: figure(interval[0]),
+      high: figure(interval[1]),
+      gain: figure(gain),
       interval: `${percentage(confidence)} interval`,
       noise:
         noise === undefined

@@ -22,8 +22,14 @@ const FOLDER =
     : "../../../node_modules/@vscode/tree-sitter-wasm/wasm/";
 
 const LANGUAGES: Record<Grammar, Language> = {
-  ...{ python, javascript, go, java, rust },
-  ...{ typescript: javascript, tsx: javascript, "c-sharp": csharp },
+  python,
+  javascript,
+  go,
+  java,
+  rust,
+  typescript: javascript,
+  tsx: javascript,
+  "c-sharp": csharp,
 };
 
 const pathOf = (file: string): string => fileURLToPath(new URL(FOLDER + file, import.meta.url));

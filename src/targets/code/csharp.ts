@@ -31,7 +31,9 @@ export const csharp: Language = {
     const isRaw = quotes.length >= 3 && !prefix.includes("@");
     const holes = dollars > 0 ? holesIn(node, source, dollars, isRaw) : [];
     const quoting = (open: string, spell: Speller): Quoting => ({
-      ...{ open, close: '"', spell: dollars > 0 ? doubling("{}", spell) : spell },
+      open,
+      close: '"',
+      spell: dollars > 0 ? doubling("{}", spell) : spell,
       interpolate: dollars > 0 ? (written) => written : undefined,
     });
     const plain = quoting(dollars > 0 ? '$"' : '"', escaping('"'));
@@ -40,7 +42,9 @@ export const csharp: Language = {
     const isVerbatim = prefix.includes("@");
     const readings = [isVerbatim ? DOUBLED_QUOTE : ESCAPES, ...(dollars > 0 ? [DOUBLED_BRACES] : [])];
     return {
-      ...{ start, end, fallbacks: isVerbatim ? [plain] : [] },
+      start,
+      end,
+      fallbacks: isVerbatim ? [plain] : [],
       atoms: atomsOf(source, { start: start + prefix.length + 1, end: end - 1 }, readings, holes),
       quoting: isVerbatim ? quoting(`${prefix}"`, doubling('"', verbatim('"', true))) : plain,
     };
@@ -76,7 +80,9 @@ function rawPiece(
     const spell = verbatim(quotes, head !== "");
     const braces = (brace: string): string => brace.repeat(dollars);
     return {
-      ...{ open: "$".repeat(dollars) + quotes + head, close: tail + quotes, indent },
+      open: "$".repeat(dollars) + quotes + head,
+      close: tail + quotes,
+      indent,
       spell: (character, rest) =>
         dollars > 0 && /[{}]/.test(character) && (character + rest).startsWith(braces(character))
           ? undefined
@@ -100,7 +106,10 @@ function rawPiece(
   );
   const more = dollars > 0 ? dollars + 1 : 0;
   return {
-    ...{ start, end, atoms, quoting: quoting(dollars, quotes) },
+    start,
+    end,
+    atoms,
+    quoting: quoting(dollars, quotes),
     fallbacks: [quoting(dollars, `${quotes}"`), quoting(more, quotes), quoting(more, `${quotes}"`), plain],
   };
 }

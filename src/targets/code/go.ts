@@ -38,7 +38,10 @@ export const go: Language = {
     const { start, end } = spanOfNode(node);
     const isRaw = source[start] === "`";
     return {
-      ...{ start, end, quoting: isRaw ? RAW : INTERPRETED, fallbacks: isRaw ? [INTERPRETED] : [] },
+      start,
+      end,
+      quoting: isRaw ? RAW : INTERPRETED,
+      fallbacks: isRaw ? [INTERPRETED] : [],
       atoms: atomsOf(source, { start: start + 1, end: end - 1 }, isRaw ? [] : [BYTES, ESCAPES]),
     };
   },

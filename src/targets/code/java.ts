@@ -48,7 +48,10 @@ export const java: Language = {
     const body = { start: start + open.length, end: end - 3 - trailing.length };
     const atoms = atomsOf(source, body, [ESCAPES, LINE_END]);
     const quoting: Quoting = {
-      ...{ open, close: '"""', indent, closingIndent: trailing === lines.at(-1) ? trailing : indent },
+      open,
+      close: '"""',
+      indent,
+      closingIndent: trailing === lines.at(-1) ? trailing : indent,
       spell: inBlock,
     };
     const inner = outdented(atoms, indent.length, ({ source }) => source.endsWith("\n"), false);

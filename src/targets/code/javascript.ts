@@ -45,7 +45,10 @@ export const javascript: Language = {
     if (tag === undefined)
       return { start, end, quoting: TEMPLATE, atoms: atomsOf(source, body, [ESCAPES], holes), fallbacks: [] };
     return {
-      ...{ start: start - tag.length, end, atoms: atomsOf(source, body, [], holes), fallbacks: [TEMPLATE] },
+      start: start - tag.length,
+      end,
+      atoms: atomsOf(source, body, [], holes),
+      fallbacks: [TEMPLATE],
       quoting: template(`${tag}\``, verbatim("`", true), undefined),
     };
   },

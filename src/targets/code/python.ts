@@ -44,7 +44,9 @@ export const python: Language = {
     });
     const escaped = quoting(prefix.replace(/r/i, ""), escaping(quote));
     const piece = {
-      ...{ start, end, atoms: atomsOf(source, body, readings, holes) },
+      start,
+      end,
+      atoms: atomsOf(source, body, readings, holes),
       quoting: isRaw ? quoting(prefix, verbatim(quote, quote.length > 1)) : escaped,
       fallbacks: isRaw ? [escaped] : [],
     };
@@ -72,7 +74,9 @@ function dedented(piece: Piece, source: string): Piece | undefined {
   if (textOfAtoms(inner) !== expected) return undefined;
 
   const inCall = (quoting: Quoting): Quoting => ({
-    ...{ ...quoting, indent, closingIndent },
+    ...quoting,
+    indent,
+    closingIndent,
     open: call + quoting.open + (quoting === piece.quoting ? continuation : ""),
     close: quoting.close + callEnd,
   });

@@ -36,7 +36,9 @@ export const rust: Language = {
     const atoms = atomsOf(source, body, readings, holes);
 
     const quoting = (open: string, close: string, spell: Speller): Quoting => ({
-      ...{ open, close, spell: formats ? doubling("{}", spell) : spell },
+      open,
+      close,
+      spell: formats ? doubling("{}", spell) : spell,
       interpolate: formats ? (written) => written : undefined,
     });
     const holdsLines = atoms.some(({ source }) => source === "\n");

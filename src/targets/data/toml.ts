@@ -44,7 +44,9 @@ function stringAt(source: string, start: number, end: number): StringValue {
   const basic = (open: string): Quoting => ({ open, close: quote, spell: escaping(quote) });
   return literalOf(source, [
     {
-      ...{ start, end, fallbacks: [basic(quote.length > 1 ? `${quote}\n` : quote)] },
+      start,
+      end,
+      fallbacks: [basic(quote.length > 1 ? `${quote}\n` : quote)],
       atoms: atomsOf(
         source,
         { start: start + open.length, end: end - close.length },

@@ -8,8 +8,12 @@ import { MarkKeys, Marks } from "./Marks";
 const STEP = { x: 100, y: 34 };
 const MARGIN = { x: 14, y: 14 };
 const WORDS: Partial<Record<CandidateView["origin"], string>> = {
-  ...{ seed: "seed", trim: "trimmed", merge: "merged" },
-  ...{ prune: "pruned", user: "yours", mix: "mix" },
+  seed: "seed",
+  trim: "trimmed",
+  merge: "merged",
+  prune: "pruned",
+  user: "yours",
+  mix: "mix",
 };
 
 /** Who came from whom. The line that led to the leader runs down the left. */
@@ -21,7 +25,8 @@ export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Ele
     return { x: MARGIN.x + x * STEP.x, y: MARGIN.y + y * STEP.y };
   };
   const marks = candidates.map((candidate) => ({
-    ...{ candidate, ...pixelsOf(candidate.id) },
+    candidate,
+    ...pixelsOf(candidate.id),
     label: `${candidate.id} ${WORDS[candidate.origin] ?? ""}`.trim(),
   }));
   const edgesOf = (isSecond: boolean): string =>

@@ -47,10 +47,14 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const moves: Partial<Record<string, [number, number]>> = {
-      ...{ ArrowUp: [line - 1, column], ArrowDown: [line + 1, column] },
-      ...{ ArrowLeft: [line, column - 1], ArrowRight: [line, column + 1] },
-      ...{ PageUp: [line - MOST_LINES, column], PageDown: [line + MOST_LINES, column] },
-      ...{ Home: [line, -1], End: [line, rows.length - 1] },
+      ArrowUp: [line - 1, column],
+      ArrowDown: [line + 1, column],
+      ArrowLeft: [line, column - 1],
+      ArrowRight: [line, column + 1],
+      PageUp: [line - MOST_LINES, column],
+      PageDown: [line + MOST_LINES, column],
+      Home: [line, -1],
+      End: [line, rows.length - 1],
     };
     const [move, candidate] = [moves[event.key], byId.get(selection.candidateId ?? "")];
     if (move) selectAt(...move);
@@ -74,8 +78,10 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
         aria-colcount={rows.length + 1}
         aria-activedescendant={isInView ? cellId(line, column) : undefined}
         style={{
-          ...{ "--cell-width": `${cellWidth}px`, "--caption-width": `${CAPTION_WIDTH}px` },
-          ...{ "--line-height": `${LINE_HEIGHT}px`, "--lines": MOST_LINES },
+          "--cell-width": `${cellWidth}px`,
+          "--caption-width": `${CAPTION_WIDTH}px`,
+          "--line-height": `${LINE_HEIGHT}px`,
+          "--lines": MOST_LINES,
         }}
         onKeyDown={onKeyDown}
         onScroll={({ currentTarget: { scrollLeft, scrollTop } }) =>

@@ -79,15 +79,13 @@ export async function simulate(
 
   const started = performance.now();
   const { state, error } = await optimize({
-    ...{
-      strategy,
-      parts,
-      sealed,
-      onEvent,
-      seed: { prompt: world.seedPrompt },
-      limits: { maxCost },
-      warnings: [],
-    },
+    strategy,
+    parts,
+    sealed,
+    onEvent,
+    seed: { prompt: world.seedPrompt },
+    limits: { maxCost },
+    warnings: [],
     rows: { mode: "generalize", basis: "sealed", training, validation, mustPass: [] },
     evaluator: checksOn(task, template, [{ type: "contains" }]),
     proposer: new ModelProposer(
@@ -97,13 +95,11 @@ export async function simulate(
       parts.copyGuard ? new CopiedRows(training) : undefined,
     ),
     guard: async (components, parent) => faultOf(components, parent, template.isFilled),
-    ...{
-      concurrency: CONCURRENCY,
-      signal: new AbortController().signal,
-      now: Date.now,
-      random: seededRandom(seed + 1000 * (night?.number ?? 0)),
-      history: night?.history(sealed),
-    },
+    concurrency: CONCURRENCY,
+    signal: new AbortController().signal,
+    now: Date.now,
+    random: seededRandom(seed + 1000 * (night?.number ?? 0)),
+    history: night?.history(sealed),
   });
   if (error) throw error;
   const seconds = (performance.now() - started) / 1000;

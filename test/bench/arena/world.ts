@@ -111,7 +111,10 @@ export class World {
     const reading: Reading = {
       key: keyOf(prompt),
       lines,
-      ...{ right: new Set(), wrong: new Set(), harmful: [], memorized: new Set() },
+      right: new Set(),
+      wrong: new Set(),
+      harmful: [],
+      memorized: new Set(),
       hasShortcut: lines.includes(SHORTCUT),
     };
     for (const line of lines) {

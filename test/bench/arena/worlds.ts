@@ -35,11 +35,27 @@ export interface WorldSettings {
 }
 
 const typical: WorldSettings = {
-  ...{ rows: 200, topics: 24, skew: 0.7, known: 0 },
-  ...{ skill: 3, spread: 1, penalty: 3, bloat: 0.01, callNoise: 0.3, wordingNoise: 0.3 },
-  ...{ attention: 3, learn: 0.55, mislearn: 0.3, memorize: 0.15 },
-  ...{ overreach: 0.25, reach: 0.15, forget: 0.02, filler: 0.5, shortcut: 0 },
-  ...{ reflectionPrice: 10, budget: 1200 },
+  rows: 200,
+  topics: 24,
+  skew: 0.7,
+  known: 0,
+  skill: 3,
+  spread: 1,
+  penalty: 3,
+  bloat: 0.01,
+  callNoise: 0.3,
+  wordingNoise: 0.3,
+  attention: 3,
+  learn: 0.55,
+  mislearn: 0.3,
+  memorize: 0.15,
+  overreach: 0.25,
+  reach: 0.15,
+  forget: 0.02,
+  filler: 0.5,
+  shortcut: 0,
+  reflectionPrice: 10,
+  budget: 1200,
 };
 
 const solved = { ...typical, topics: 8, known: 8 };

@@ -47,7 +47,9 @@ describe("what the docs tell users to type", function () {
     const drafts = { criteria: ["It is right."], cases: parcelRows(40).map(({ input }) => ({ input })) };
     const { folder, env, cli, model } = await project(
       {
-        ...{ "prompt.md": SEED, "slow.py": "print(1)\n", "app/triage.py": `PROMPT = """${SEED}"""\n` },
+        "prompt.md": SEED,
+        "slow.py": "print(1)\n",
+        "app/triage.py": `PROMPT = """${SEED}"""\n`,
         "rows.csv": `input,expected\n${parcelRows(30)
           .map(({ input, expected }) => `${input},${expected}\n`)
           .join("")}`,
@@ -71,9 +73,13 @@ describe("what the docs tell users to type", function () {
       pytest: hasRule("app/triage.py"),
     });
     const surroundings = {
-      ...{ ...env, PATH: [tools, process.env.PATH].join(delimiter) },
-      ...{ OLLAMA_HOST: model.host, OPENAI_BASE_URL: model.url, OPENAI_API_KEY: "test" },
-      ...{ GEPA_TASK_MODEL: "ollama/task", GEPA_REFLECTION_MODEL: "ollama/reflect" },
+      ...env,
+      PATH: [tools, process.env.PATH].join(delimiter),
+      OLLAMA_HOST: model.host,
+      OPENAI_BASE_URL: model.url,
+      OPENAI_API_KEY: "test",
+      GEPA_TASK_MODEL: "ollama/task",
+      GEPA_REFLECTION_MODEL: "ollama/reflect",
     };
     const typed = PAGES.flatMap((page) =>
       commandsIn(page).flatMap((line) => (line.startsWith("gepa ") ? { page, line } : [])),
@@ -98,7 +104,9 @@ describe("what the docs tell users to type", function () {
     const { stdout } = await execa(process.execPath, [cli, "optimize", "--task", "skill", "--json"], {
       cwd: folder,
       env: {
-        ...{ ...env, OLLAMA_HOST: model.host, GEPA_REFLECTION_MODEL: "ollama/reflect" },
+        ...env,
+        OLLAMA_HOST: model.host,
+        GEPA_REFLECTION_MODEL: "ollama/reflect",
         PATH: [programs({ claude }), process.env.PATH].join(delimiter),
       },
     });

@@ -95,12 +95,10 @@ describe("before and beside a run,", () => {
       "gepa.evaluators": { tool: { type: "checks", checks: [{ type: "toolCall", value: "find" }] } },
       "gepa.tasks": {
         t: {
-          ...{
-            target: "tools.json#0.description",
-            tools: "tools.json",
-            dataset: "few.csv",
-            evaluator: "tool",
-          },
+          target: "tools.json#0.description",
+          tools: "tools.json",
+          dataset: "few.csv",
+          evaluator: "tool",
           messages: [
             { role: "system", content: "Help." },
             { role: "user", content: "Parcel: {{input}}" },

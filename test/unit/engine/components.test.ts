@@ -7,8 +7,11 @@ describe("several components", () => {
     const bothAsked = new Promise<void>((resolve) => (release = resolve));
     let asked = 0;
     const { leader } = await runEngine({
-      ...{ seed: { a: "first", b: "second" }, rows: rowsOn("ab", 4), concurrency: 8 },
-      ...{ limits: { maxIterations: 2 }, parts: { proposalsInFlight: 2, minibatchSize: 8 } },
+      seed: { a: "first", b: "second" },
+      rows: rowsOn("ab", 4),
+      concurrency: 8,
+      limits: { maxIterations: 2 },
+      parts: { proposalsInFlight: 2, minibatchSize: 8 },
       score: (_, row, components) => Number(components[topicOf(row)].includes(`know ${topicOf(row)}`)),
       revise: async (revision) => {
         if (++asked === 2) release();

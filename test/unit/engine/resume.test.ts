@@ -10,7 +10,9 @@ import { uniform } from "../../bench/arena/chance";
 import { knowsTopic, learnOne, rowsOn, runEngine, type Script } from "../../support/engine";
 
 const TASK: Script = {
-  ...{ rows: rowsOn("abcdefghijkl", 4), sealed: rowsOn("abcdef", 2, "sealed"), limits: { maxCalls: 220 } },
+  rows: rowsOn("abcdefghijkl", 4),
+  sealed: rowsOn("abcdef", 2, "sealed"),
+  limits: { maxCalls: 220 },
   score: (text, row) => Number(uniform(text, row.id) < (knowsTopic(text, row) ? 0.9 : 0.2)),
   revise: (revision) =>
     `${learnOne(revision)}\nnote ${Math.floor(9 * uniform(JSON.stringify(revision.parent)))}`,
@@ -46,7 +48,10 @@ const folded = (events: TimedEvent[]) =>
 const cutsOf = ({ length }: unknown[], step: number) =>
   Array.from({ length: Math.floor((length - 2) / step) }, (_, n) => 1 + n * step);
 const gist = ({ candidates, iterations, leaderId, verdict, usage }: RunState) => ({
-  ...{ leaderId, verdict, calls: usage.evaluatorCalls, reflections: usage.reflections },
+  leaderId,
+  verdict,
+  calls: usage.evaluatorCalls,
+  reflections: usage.reflections,
   candidates: candidates.map(({ id, components, admitted, cells }) => [
     id,
     components,
@@ -87,7 +92,9 @@ describe("a resumed run", function () {
         return value;
       };
       const whole = await recorded({
-        ...{ ...TASK, concurrency: 8, parts: { proposalsInFlight: 3 } },
+        ...TASK,
+        concurrency: 8,
+        parts: { proposalsInFlight: 3 },
         score: (...call) => later(TASK.score!(...call) as number, 3 * uniform(call[1].id)),
         revise: (revision) => later(TASK.revise!(revision) as string, 5),
       });

@@ -38,7 +38,9 @@ describe("the search", () => {
 
     it(`${strategy}: climbs a negative scale with no rows and no range`, async () => {
       const { state, lines } = await runEngine({
-        ...{ strategy, range: null, limits: { maxIterations: 5 } },
+        strategy,
+        range: null,
+        limits: { maxIterations: 5 },
         score: (text) => -5000 + 100 * text.split("\n").length,
         revise: ({ parent }) => `${parent.prompt}\nmore`,
       });
@@ -47,7 +49,10 @@ describe("the search", () => {
 
     it(`${strategy}: never prefers a candidate for crashing on the rows that it would lose`, async () => {
       const { leader } = await runEngine({
-        ...{ strategy, rows: rowsOn("abcdef", 1), range: null, limits: { maxIterations: 6 } },
+        strategy,
+        rows: rowsOn("abcdef", 1),
+        range: null,
+        limits: { maxIterations: 6 },
         score: (text, row) =>
           text === "seed" ? (topicOf(row) === "a" ? 0.2 : 0.5) : topicOf(row) === "a" ? 0.9 : FAILED,
         revise: ({ parent }) => `${parent.prompt}!`,
@@ -77,11 +82,9 @@ describe("the search", () => {
 
   it("shows the reflection only the parent's own failures, least shown first", async () => {
     const { revisions } = await runEngine({
-      ...{
-        rows: rowsOn("abcdefghi", 1),
-        seed: { prompt: "know a\nknow b\nknow c" },
-        limits: { maxIterations: 2 },
-      },
+      rows: rowsOn("abcdefghi", 1),
+      seed: { prompt: "know a\nknow b\nknow c" },
+      limits: { maxIterations: 2 },
       revise: ({ parent }) => `${parent.prompt}\nidle`,
     });
     assert.deepEqual(revisions.flatMap(({ traces }) => traces.map(({ row }) => topicOf(row))).sort(), [
@@ -91,7 +94,9 @@ describe("the search", () => {
 
   it("judges a child on rows that its reflection was not shown", async () => {
     const { leader, state } = await runEngine({
-      ...{ ...generalizing, limits: { maxIterations: 1 }, parts: { trim: false } },
+      ...generalizing,
+      limits: { maxIterations: 1 },
+      parts: { trim: false },
       seed: { prompt: "know a\nknow b\nknow c" },
       score: (text, row) => Number(text.split("\n").includes(row.id)) || knowsTopic(text, row),
       revise: ({ traces }) => traces.map(({ row }) => row.id).join("\n"),
@@ -114,7 +119,8 @@ describe("the search", () => {
   it("stops showing rejected lines to a model that copies them", async () => {
     let count = 0;
     const { revisions } = await runEngine({
-      ...{ ...generalizing, limits: { maxIterations: 4 } },
+      ...generalizing,
+      limits: { maxIterations: 4 },
       revise: () => `seed\nidle\nfiller ${count++}`,
     });
     assert.deepEqual(
@@ -144,12 +150,10 @@ describe("the search", () => {
   it("merges proposals that were in flight together, and races each merge", async () => {
     const topics = [..."abcd"];
     const { lines, state } = await runEngine({
-      ...{
-        ...generalizing,
-        concurrency: 16,
-        parts: { proposalsInFlight: 4, minibatchSize: 12 },
-        limits: { maxIterations: 4 },
-      },
+      ...generalizing,
+      concurrency: 16,
+      parts: { proposalsInFlight: 4, minibatchSize: 12 },
+      limits: { maxIterations: 4 },
       revise: async ({ parent }) => (await turns(20), `${parent.prompt}\nknow ${topics.pop()}`),
     });
     assert.deepEqual(lines.sort(), KNOWS_ALL);
@@ -164,7 +168,9 @@ describe("the search", () => {
     const texts = ["top\nfor a\nend", "top\nfor b\nend"];
     const asked: string[][] = [];
     const { lines } = await runEngine({
-      ...{ rows: rowsOn("ab", 1), seed: { prompt: "top\nfor none\nend" }, limits: { maxIterations: 2 } },
+      rows: rowsOn("ab", 1),
+      seed: { prompt: "top\nfor none\nend" },
+      limits: { maxIterations: 2 },
       parts: { proposalsInFlight: 2 },
       score: (text, row) => Number(text.split(/\s/).includes(topicOf(row))),
       revise: async () => (await turns(20), texts.shift()!),
@@ -177,7 +183,9 @@ describe("the search", () => {
   it("prunes an added line that has become idle, and never the user's own", async () => {
     let count = 0;
     const { lines, state } = await runEngine({
-      ...{ rows: rowsOn("abz", 1), seed: { prompt: "mine, and idle" }, limits: { maxIterations: 16 } },
+      rows: rowsOn("abz", 1),
+      seed: { prompt: "mine, and idle" },
+      limits: { maxIterations: 16 },
       score: (text, row) =>
         Number(topicOf(row) !== "z" && text.includes("know both")) || knowsTopic(text, row),
       revise: ({ parent }) => `${parent.prompt}\n${["know a", "know both"][count++] ?? `nothing ${count}`}`,
@@ -194,7 +202,9 @@ describe("the search", () => {
       const mustPass = rowsOn("m", 1, "must");
       let left: number = breaks;
       const { leader, state } = await runEngine({
-        ...{ rows: rowsOn("a", 5), mustPass, limits: { maxIterations: 1 } },
+        rows: rowsOn("a", 5),
+        mustPass,
+        limits: { maxIterations: 1 },
         score: (text, row) =>
           row === mustPass[0] ? Number(text === "seed" || left-- <= 0) : knowsTopic(text, row),
       });
@@ -215,7 +225,10 @@ describe("the search", () => {
 
   it("keys results by row, whatever order they arrive in", async () => {
     const { state } = await runEngine({
-      ...{ rows: rowsOn("abcdefgh", 1), concurrency: 8, range: null, limits: { maxIterations: 1 } },
+      rows: rowsOn("abcdefgh", 1),
+      concurrency: 8,
+      range: null,
+      limits: { maxIterations: 1 },
       score: async (_, row) => (await turns(8 - row.line!), row.line!),
     });
     for (const [rowId, { total, scored }] of state.candidates[0].cells)
@@ -242,17 +255,13 @@ describe("the search", () => {
       fc.asyncProperty(cases, async ({ maxCalls, maxCost, concurrency, strategy, seed }) => {
         let calls = 0;
         const { state, ending } = await runEngine({
-          ...{
-            concurrency,
-            strategy,
-            random: seededRandom(seed),
-            limits: { maxCalls, maxCost: maxCost / 1000 },
-          },
-          ...{
-            rows: rowsOn("abcdefghij", 10),
-            sealed: generalizing.sealed,
-            costs: { task: 0.001, reflection: 0.005 },
-          },
+          concurrency,
+          strategy,
+          random: seededRandom(seed),
+          limits: { maxCalls, maxCost: maxCost / 1000 },
+          rows: rowsOn("abcdefghij", 10),
+          sealed: generalizing.sealed,
+          costs: { task: 0.001, reflection: 0.005 },
           score: async (text, row) => (calls++, await turns(row.line! % 3), knowsTopic(text, row)),
         });
         assert.equal(ending.status, "finished");
@@ -303,7 +312,9 @@ describe("a run ends", () => {
   it("when its time is up", async () => {
     let clock = 0;
     const { ending, state } = await runEngine({
-      ...{ rows: rowsOn("abcdef", 1), limits: { maxCalls: 400, maxMinutes: 2 }, now: () => clock },
+      rows: rowsOn("abcdef", 1),
+      limits: { maxCalls: 400, maxMinutes: 2 },
+      now: () => clock,
       revise: (revision) => ((clock += 60_000), learnOne(revision)),
     });
     assert.deepEqual([ending.stopReason, state.iterations.length], ["time", 2]);

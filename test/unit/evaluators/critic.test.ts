@@ -61,8 +61,11 @@ describe("a critic", () => {
     const replies = ['{"score":4}', '{"score":4,"feedback":"Cold.","dimensions":{"warmth":2,"other":1}}'];
     const { part } = critic(replies, { range: [1, 5], dimensions: { warmth: "It is kind." } });
     assert.deepEqual(await evaluate([part]), {
-      ...{ status: "scored", score: 4, output: "Soon" },
-      ...{ objectives: { warmth: 2 }, diagnostics: { feedback: "Cold." } },
+      status: "scored",
+      score: 4,
+      output: "Soon",
+      objectives: { warmth: 2 },
+      diagnostics: { feedback: "Cold." },
     });
   });
 });
@@ -74,8 +77,11 @@ describe("evaluators together", () => {
     assert.deepEqual(
       await evaluate([labels, critic(['{"score":0,"feedback":"Cold."}']).part], "Soon", ["length"]),
       {
-        ...{ status: "scored", score: 0.75, output: "Soon" },
-        ...{ objectives: { labels: 1, tone: 0, length: -25 }, diagnostics: { "tone feedback": "Cold." } },
+        status: "scored",
+        score: 0.75,
+        output: "Soon",
+        objectives: { labels: 1, tone: 0, length: -25 },
+        diagnostics: { "tone feedback": "Cold." },
       },
     );
   });

@@ -15,7 +15,8 @@ const events: RunEvent[] = [
   ...[..."abc"].map((id) => ({ type: "rowUsed" as const, row: { id, value: id } })),
   ...LINEAGE.flatMap(([text, reason, scores], at): RunEvent[] => [
     {
-      ...{ type: "proposed", iteration: at },
+      type: "proposed",
+      iteration: at,
       candidate: {
         id: `c${at}`,
         components: { text },
@@ -25,7 +26,10 @@ const events: RunEvent[] = [
       },
     },
     ...scores.map((score, row): RunEvent => ({
-      ...{ type: "evaluated", iteration: at, candidateId: `c${at}`, rowId: "abc"[row] },
+      type: "evaluated",
+      iteration: at,
+      candidateId: `c${at}`,
+      rowId: "abc"[row],
       outcome: { status: "scored", score, diagnostics: {} },
     })),
   ]),

@@ -13,8 +13,15 @@ import { treePlaces, undominated } from "../../../src/webview/charts/layout";
 const HEADER = { targets: {}, reflectionModel: "m", randomSeed: 1 };
 const ROWS = ["a", "b", "c", "d"];
 const SETUP: Setup = {
-  ...{ strategy: "reference", frontier: "instance", sparse: false, basis: "sealed", sealedRows: 8 },
-  ...{ mode: "generalize", limits: { maxCalls: 48 }, drafted: [], range: [0, 1] },
+  strategy: "reference",
+  frontier: "instance",
+  sparse: false,
+  basis: "sealed",
+  sealedRows: 8,
+  mode: "generalize",
+  limits: { maxCalls: 48 },
+  drafted: [],
+  range: [0, 1],
 };
 
 /** A score for each of ROWS: null is a failure, and undefined is not run. */
@@ -254,8 +261,15 @@ describe("the panel's charts", () => {
     };
     const nodes = Object.entries(from).map(([id, from]) => ({ id, from }));
     assert.deepEqual(Object.fromEntries([...treePlaces(nodes, "h")].map(([id, { x, y }]) => [id, [x, y]])), {
-      ...{ a: [0, 0], c: [0, 1], e: [0, 3], f: [0, 4], h: [0, 5] },
-      ...{ orphan: [1, 0], b: [1, 1], d: [1, 2], g: [1, 5] },
+      a: [0, 0],
+      c: [0, 1],
+      e: [0, 3],
+      f: [0, 4],
+      h: [0, 5],
+      orphan: [1, 0],
+      b: [1, 1],
+      d: [1, 2],
+      g: [1, 5],
     });
   });
 });

@@ -4,15 +4,17 @@ import { EMPTY_STATE, type RunState } from "../../../src/engine/state";
 import { resultSentence, verdictText } from "../../../src/reports/verdictText";
 
 const CONFIRMED: Verdict = {
-  ...{
-    status: "confirmed",
-    basis: "sealed",
-    gain: 0.18,
-    interval: [0.07, 0.29],
-    confidence: 0.9,
-    attempt: 1,
-  },
-  ...{ rows: 30, fixed: 7, broken: 1, leftOut: 0, searchGain: 0.24 },
+  status: "confirmed",
+  basis: "sealed",
+  gain: 0.18,
+  interval: [0.07, 0.29],
+  confidence: 0.9,
+  attempt: 1,
+  rows: 30,
+  fixed: 7,
+  broken: 1,
+  leftOut: 0,
+  searchGain: 0.24,
 };
 
 describe("the verdict's sentence", () => {
