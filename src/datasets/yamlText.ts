@@ -26,6 +26,8 @@ const SCHEMA = FAILSAFE_SCHEMA.extend({
 });
 /** Aliases can make a small file stand for more than any memory holds. */
 const MOST_VALUES = 10_000_000;
+/** Lines are kept only for what may be a row: an item of a list in an object, which the parser may open twice. */
+const DEEPEST_ROW = 3;
 
 /** A file's YAML documents. The `yaml` package, which keeps a file's layout for targets, is too slow for many rows. */
 export class YamlText {
@@ -39,7 +41,7 @@ export class YamlText {
         schema: SCHEMA,
         listener: (event, state) => {
           if (event === "open") opened.push(state.line + 1);
-          else this.note(state.result, opened.pop() ?? 1);
+          else this.note(state.result, opened.pop() ?? 1, opened.length);
         },
       }).filter((document) => document !== null && document !== undefined) as Json[];
     } catch (error) {
@@ -58,8 +60,8 @@ export class YamlText {
     return this.lines.get(value) ?? 1;
   }
 
-  private note(value: unknown, line: number): void {
-    if (!this.lines.has(value)) this.lines.set(value, line);
+  private note(value: unknown, line: number, depth: number): void {
+    if (depth <= DEEPEST_ROW && !this.lines.has(value)) this.lines.set(value, line);
   }
 }
 
