@@ -14,10 +14,19 @@ const common = {
 };
 
 const bundles = await Promise.all([
-  // Split into chunks, so that activation loads only the wiring and both fronts share the rest.
+  // Activation loads only this. As CommonJS it is read at once, where a module waits its turn at each import.
   build({
     ...common,
-    entryPoints: { extension: "src/extension.ts", cli: "src/cli/main.ts" },
+    entryPoints: { extension: "src/extension.ts" },
+    outExtension: { ".js": ".cjs" },
+    platform: "node",
+    target: "node20.19",
+    external: ["vscode", "./editor/application.js"],
+  }),
+  // Split into chunks, so that both fronts share the rest and load each part on first use.
+  build({
+    ...common,
+    entryPoints: { "editor/application": "src/editor/application.ts", cli: "src/cli/main.ts" },
     platform: "node",
     target: "node20.19",
     format: "esm",

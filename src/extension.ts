@@ -10,7 +10,7 @@ export function activate(context: vscode.ExtensionContext): void {
   // Everything else loads on first use, which keeps activation instant.
   let loading: Promise<Application> | undefined;
   const application = (): Promise<Application> =>
-    (loading ??= import("./editor/application").then(({ createApplication }) =>
+    (loading ??= import("./editor/application.js").then(({ createApplication }) =>
       createApplication(context, previewChanged, lensesChanged, runsChanged),
     ));
 
