@@ -22,12 +22,16 @@ export function evaluatorsFromFlags(
 
   const has = (...types: string[]): boolean =>
     evaluators.some(({ settings }) => types.includes(settings.type));
-  if (flags.timeout !== undefined && !has("command", "worker", "http") && flags.outputCommand === undefined)
+  if (
+    flags.timeout !== undefined &&
+    !has("command", "speed", "worker", "http") &&
+    flags.outputCommand === undefined
+  )
     throw new Problem(
       "input",
       "--timeout goes with an evaluator command, a worker, a service or an output command.",
     );
-  if (flags.workspaceCopy && !has("command") && flags.outputCommand === undefined)
+  if (flags.workspaceCopy && !has("command", "speed") && flags.outputCommand === undefined)
     throw new Problem("input", "--workspace-copy goes with an evaluator command or an output command.");
   const names = evaluators.map(({ name }) => name);
   for (const [name, weight] of Object.entries(flags.weight ?? {}))
@@ -44,6 +48,7 @@ function givenIn({
   evaluator,
   scorer,
   critic,
+  speed,
   worker,
   http,
   evaluatorJson = [],
@@ -61,6 +66,7 @@ function givenIn({
             [existsSync(critic) || /^\S+\.\w{1,4}$/.test(critic) ? "rubricFile" : "rubric"]: critic,
           },
     ],
+    ["--speed", speed === undefined ? undefined : { type: "speed", command: speed }],
     ["--worker", worker === undefined ? undefined : { type: "worker", command: worker }],
     ["--http", http && { type: "http", url: http }],
     ...evaluatorJson.map((json): [string, unknown] => ["--evaluator-json", json]),

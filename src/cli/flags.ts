@@ -22,6 +22,7 @@ export interface OptimizeFlags extends ColumnFlags {
   components?: (typeof COMPONENT_ORDERS)[number];
   scorer?: string[];
   critic?: string;
+  speed?: string;
   worker?: string;
   http?: string;
   evaluatorJson?: unknown[];
@@ -103,6 +104,7 @@ export function withScoringFlags(command: Command): Command {
       withItem,
     )
     .option("--critic <rubric>", "a model scores the output by this text, or by the file of this name")
+    .option("--speed <command>", "time this command, whose output must stay the same")
     .option("--worker <command>", "a program that stays alive and scores lines of JSON")
     .option("--http <url>", "a service that scores what is posted to it", httpUrl)
     .option("--evaluator-json <json>", "any evaluator, as in gepa.evaluators; repeat for more", withJson)

@@ -33,7 +33,8 @@ export async function openTaskOf({ header }: Journal, flags: OptimizeFlags): Pro
       "This run's models were at a --base-url. Give it again: a saved run never chooses where requests go.",
     );
   if (
-    (flags.task ?? flags.seed ?? flags.evaluator ?? flags.worker ?? flags.http) !== undefined &&
+    (flags.task ?? flags.seed ?? flags.evaluator ?? flags.speed ?? flags.worker ?? flags.http) !==
+      undefined &&
     !isRemembered(header, process.env)
   )
     return openTask(flags);

@@ -21,6 +21,21 @@ export function isUsualName(role: keyof Columns, name: string): boolean {
   return letters !== "" && USUAL_NAMES[role].test(letters);
 }
 
+/** By their names, and then by how much text they hold, which puts ids and dates after what people wrote. */
+export function likeliestFirst(
+  role: keyof Columns,
+  names: readonly string[],
+  rows: readonly Row[],
+): string[] {
+  const sample = rows.slice(0, 50);
+  const letters = (name: string): number =>
+    sample.flatMap((row) => cellOf(row, name)?.match(/\p{L}/gu) ?? []).length;
+  return names
+    .map((name) => ({ name, isUsual: Number(isUsualName(role, name)), letters: letters(name) }))
+    .sort((one, other) => other.isUsual - one.isUsual || other.letters - one.letters)
+    .map(({ name }) => name);
+}
+
 /** The checks that a row brings with it, not yet validated. */
 export function checksOf({ value }: Row): Json[] {
   const { checks } = cellsOf(value);

@@ -10,14 +10,11 @@ import {
   readTestOutput,
   withinRange,
 } from "./commandOutput";
-import { runOnCandidate, type Command } from "./protocol";
+import { runCommand, type PlacedCommand } from "./runCommand";
 import { RowFailed, type Answer, type Answerer, type Scorer } from "./scorer";
-import type { ShellResult } from "./shell";
-import type { WorkspaceCopies } from "./workspaceCopies";
 
-export interface CommandOptions extends Command {
+export interface CommandOptions extends PlacedCommand {
   range?: [number, number];
-  copies?: WorkspaceCopies;
 }
 
 /** Scores a candidate with the user's shell command. */
@@ -32,7 +29,7 @@ export class CommandEvaluator implements Scorer {
     const reservation = await context.meter.reserve("evaluator", undefined);
     let cost: number | null = null;
     try {
-      const { stdout, stderr, failure, exitCode } = await run(this.options, components, row, context);
+      const { stdout, stderr, failure, exitCode } = await runCommand(this.options, components, row, context);
       const read = failure
         ? { outcome: failedCommand(failure, stdout, stderr), cost }
         : readCommandOutput(stdout, stderr);
@@ -50,12 +47,12 @@ export class CommandEvaluator implements Scorer {
 
 /** Runs the user's program in the task model's place. What it prints is the output. */
 export class OutputCommand implements Answerer {
-  constructor(private readonly options: CommandOptions) {}
+  constructor(private readonly options: PlacedCommand) {}
 
   async answer(components: Components, row: Row, context: CallContext): Promise<Answer> {
     const reservation = await context.meter.reserve("evaluator", undefined);
     try {
-      const { stdout, stderr, failure } = await run(this.options, components, row, context);
+      const { stdout, stderr, failure } = await runCommand(this.options, components, row, context);
       if (failure) throw new RowFailed(failedCommand(failure, stdout, stderr).error);
       const log = clip(plain(stderr), KEPT_CHARACTERS);
       return { text: plain(stdout), cutOff: false, diagnostics: log ? { stderr: log } : {} };
@@ -63,27 +60,4 @@ export class OutputCommand implements Answerer {
       reservation.settle({ cost: null });
     }
   }
-}
-
-async function run(
-  options: CommandOptions,
-  components: Components,
-  row: Row,
-  context: CallContext,
-): Promise<ShellResult> {
-  const inCopy = async (folder: string): Promise<ShellResult> => {
-    // Python tells a stale cache by size and whole seconds, which two candidates may share.
-    const env = { ...options.env, PWD: folder, PYTHONDONTWRITEBYTECODE: "1" };
-    const { stdout, stderr, ...rest } = await runOnCandidate(
-      { ...options, folder, env },
-      components,
-      row,
-      context,
-    );
-    return { ...rest, stdout: stdout.replaceAll(folder, "."), stderr: stderr.replaceAll(folder, ".") };
-  };
-  const result = await (options.copies?.with(components, inCopy) ??
-    runOnCandidate(options, components, row, context));
-  context.signal.throwIfAborted();
-  return result;
 }

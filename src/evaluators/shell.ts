@@ -16,6 +16,7 @@ export interface ShellResult {
   /** A sentence on how the command went wrong, if it did. */
   failure?: string;
   exitCode?: number;
+  seconds: number;
 }
 
 export const MOST_OUTPUT_MEGABYTES = 10;
@@ -53,7 +54,7 @@ export async function runInShell(
   for (const cause of [signal, timeout]) cause.removeEventListener("abort", endAll);
   process.off("exit", endAll);
 
-  const printed = { stdout: result.stdout, stderr: result.stderr };
+  const printed = { stdout: result.stdout, stderr: result.stderr, seconds: result.durationMs / 1000 };
   if (!result.failed) return printed;
   if (result.isMaxBuffer)
     return { ...printed, failure: `The command printed more than ${MOST_OUTPUT_MEGABYTES} MB.` };

@@ -81,6 +81,15 @@ export const evaluatorSchema = z.discriminatedUnion("type", [
     ),
   }),
   z.strictObject({
+    type: z.literal("speed").describe("Times a program, whose output must stay the same."),
+    command: text.describe(
+      "Runs the program, in a temporary copy of the workspace. The score is how many times as fast as the seed it runs, or 0 if it prints anything else.",
+    ),
+    timeoutSeconds,
+    watch,
+    concurrency: concurrencySchema.describe("Calls run at once. By default 1, since they slow each other."),
+  }),
+  z.strictObject({
     type: z.literal("worker").describe("Keeps a program alive that scores one candidate after another."),
     command: text.describe('Reads a line of JSON for each call, and prints a line such as `{"score": 0.8}`.'),
     timeoutSeconds,
@@ -122,4 +131,9 @@ export type OutputCommandSettings = Exclude<z.infer<typeof outputCommandSchema>,
 /** Whether it scores what the task model or the output command made of the candidate. */
 export function judgesOutput(settings: EvaluatorSettings): boolean {
   return settings.type === "checks" || (settings.type === "critic" && settings.judges !== "text");
+}
+
+/** Whether every call starts a program, which makes calls slow. */
+export function startsProgram({ type }: EvaluatorSettings): boolean {
+  return type === "command" || type === "speed";
 }

@@ -3,6 +3,7 @@ import type { Limits } from "../engine/events";
 import { testedRows } from "../engine/optimize";
 import { partsOf, type Parts } from "../engine/parts";
 import { BUDGET_SIZES, callsFor } from "../engine/plan";
+import { startsProgram } from "./evaluatorSettings";
 import type { Task } from "./readSettings";
 import { columnsOf } from "./rowFiles";
 import type { Seed } from "./seed";
@@ -58,6 +59,6 @@ function limitsOf(
   if (typeof budget === "string") return { ...stop, maxCalls: callsForProposals(BUDGET_SIZES[budget]) };
   if ((budget.maxCalls ?? budget.maxCost ?? budget.maxIterations) !== undefined)
     return { ...stop, ...budget };
-  const hasCommand = evaluators.some(({ settings }) => settings.type === "command");
+  const hasCommand = evaluators.some(({ settings }) => startsProgram(settings));
   return { ...stop, maxCalls: hasCommand ? DEFAULT_COMMAND_CALLS : callsForProposals(BUDGET_SIZES.medium) };
 }

@@ -7,6 +7,7 @@ import { Critic, CriticScorer } from "../evaluators/critic";
 import { HttpEvaluator } from "../evaluators/httpEvaluator";
 import { PromptTemplate, textOfPrompt } from "../evaluators/promptTemplate";
 import type { Answerer, Scorer } from "../evaluators/scorer";
+import { SpeedEvaluator } from "../evaluators/speedEvaluator";
 import { WorkerEvaluator } from "../evaluators/worker";
 import type { WorkspaceCopies } from "../evaluators/workspaceCopies";
 import { problemInFile, problemInSetting } from "../problem";
@@ -23,7 +24,7 @@ import { readTaskFile } from "./taskFiles";
 import { buildModel, type TaskModel } from "./taskModels";
 import { taskRequestOf } from "./taskRequest";
 
-const CALLS_AT_ONCE = { command: 1, worker: 1, http: 4 };
+const CALLS_AT_ONCE = { command: 1, speed: 1, worker: 1, http: 4 };
 const TEMPLATE_LOGIC = /\{%[^\n]*?%\}|\{\{[^{}\n"]*\|[^{}\n]*\}\}/;
 
 /** A task's evaluators, built and checked, with all that they hold open. */
@@ -55,8 +56,10 @@ export class TaskEvaluator {
     const needsOutput = task.evaluators.some(({ settings }) => judgesOutput(settings));
     if (task.outputCommand !== undefined && !needsOutput)
       throw problemInSetting(built.path("outputCommand"), "its output needs checks or a critic to score it.");
-    const inCopy = [outputCommandOf(task), ...task.evaluators.map(({ settings }) => settings)];
-    if (inCopy.some((one) => one && "workspaceCopy" in one && one.workspaceCopy))
+    const needsCopies = task.evaluators.some(
+      ({ settings }) => settings.type === "speed" || (settings.type === "command" && settings.workspaceCopy),
+    );
+    if (needsCopies || outputCommandOf(task)?.workspaceCopy)
       built.copies = await copiesFor(seed, built.concurrency, surroundings);
     const parts: Part[] = [];
     for (const one of task.evaluators)
@@ -150,6 +153,10 @@ export class TaskEvaluator {
           range: settings.range,
           copies: this.copiesIf(settings.workspaceCopy),
         });
+      }
+      case "speed": {
+        const command = await commandOf("evaluator", settings, path("command"), seed, surroundings);
+        return new SpeedEvaluator({ ...command, copies: this.copies }, seed.texts);
       }
       case "worker": {
         const command = await commandOf("worker", settings, path("command"), seed, surroundings);

@@ -37,6 +37,7 @@ function script({ messages: [{ content }] }: ChatRequest) {
       feedback: "As the rubric says.",
       score: Number(/is polite|<output>\nair/.test(content)),
     });
+  if (content.includes("echo done")) return "<proposal>\necho done\n</proposal>";
   if (content.includes('"criteria"'))
     return JSON.stringify({
       criteria: [content.includes("<bad>") ? "The output says air." : "The output is polite."],
@@ -72,6 +73,7 @@ describe("from no evaluator to a finished run,", () => {
         "bare.md": SEED,
         "sheet.md": SEED,
         "foo.txt": `${SEED}Parcel: {{parcel}}\n`,
+        "slow.sh": "sleep 0.3\necho done\n",
         "log.txt": "Seen: An urgent piano\n",
         "promptfooconfig.yaml": `prompts: [file://foo.txt]\ndefaultTest:\n  assert: [{ type: latency }]\ntests:\n${tests.join("")}`,
       },
@@ -114,6 +116,16 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.runCommand("GEPA: Add as example");
     await workbench.notification("Added to bare.rows.jsonl, as row 41").waitFor();
     assert.ok(onDisk("bare.rows.jsonl").endsWith('model-written"}\n{"input":"An urgent piano"}\n'));
+  });
+
+  it("a slow script is timed, with no evaluator to write", async () => {
+    const { workbench } = editor;
+    await begin("slow.sh", "No examples");
+    await workbench.choose("How is a result scored?", "It runs faster");
+    await workbench.reply("The command that runs the program", "sh slow.sh");
+    await workbench.choose("How much may one run use?", "The standard budget");
+    await workbench.panel().getByRole("button", { name: "Review changes" }).waitFor({ timeout: 90_000 });
+    assert.deepEqual(settings()["gepa.evaluators"].slow, { type: "speed", command: "sh slow.sh" });
   });
 
   it("a spreadsheet has its likely columns offered first", async () => {

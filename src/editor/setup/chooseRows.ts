@@ -4,7 +4,7 @@ import {
   cellOf,
   columnNames,
   DEFAULT_COLUMNS,
-  isUsualName,
+  likeliestFirst,
   matchingName,
   type Columns,
 } from "../../datasets/columns";
@@ -64,14 +64,15 @@ export async function chooseColumns(
       ...inPrompt,
       ...[DEFAULT_COLUMNS.input, DEFAULT_COLUMNS.expected].map((name) => matchingName(names, name)),
     ];
-    const choices = names
-      .filter((name) => !taken.includes(name))
-      .sort((one, other) => Number(isUsualName(role, other)) - Number(isUsualName(role, one)))
-      .map((name) => ({
-        label: name,
-        description: lensText((rows[0] && cellOf(rows[0], name)) ?? ""),
-        value: name,
-      }));
+    const choices = likeliestFirst(
+      role,
+      names.filter((name) => !taken.includes(name)),
+      rows,
+    ).map((name) => ({
+      label: name,
+      description: lensText((rows[0] && cellOf(rows[0], name)) ?? ""),
+      value: name,
+    }));
     // With no column left to offer, the check of the rows will say which is missing.
     if (choices.length > 0) columns[role] = await choose(questions[role], choices);
   }

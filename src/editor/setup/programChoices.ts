@@ -48,6 +48,18 @@ export function programChoices(draft: SettingsDraft): Choice<() => Promise<Evalu
       }),
     },
     {
+      label: "It runs faster, and prints the same…",
+      detail: "For a slow script. It is timed against the present version.",
+      value: async () => ({
+        type: "speed",
+        command: await command(
+          "The command that runs the program",
+          "python script.py input.txt",
+          `${IN_COPY} Only what this command prints is checked.`,
+        ),
+      }),
+    },
+    {
       label: "A worker stays alive and scores…",
       detail: "For a program that is slow to start.",
       value: async () => ({

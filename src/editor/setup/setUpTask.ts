@@ -2,6 +2,7 @@ import { dirname, join } from "node:path/posix";
 import type { Place } from "../../targets/place";
 import { settingOf, shortNameOf, type Target } from "../../targets/target";
 import { DRAFTED_ROWS, draftTest } from "../../tasks/draftTest";
+import { startsProgram } from "../../tasks/evaluatorSettings";
 import { entriesOf, readTask } from "../../tasks/readSettings";
 import { Seed } from "../../tasks/seed";
 import type { TaskSettings } from "../../tasks/settings";
@@ -52,7 +53,7 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
   draft.set(["gepa.tasks", name], task);
   const read = readTask(draft.raw, name, process.env);
   await chooseMissingModels(draft, read, true);
-  const budget = await chooseBudget(read.evaluators.every(({ settings }) => settings.type !== "command"));
+  const budget = await chooseBudget(!read.evaluators.some(({ settings }) => startsProgram(settings)));
   if (budget) draft.set(["gepa.tasks", name, "budget"], budget);
   if (chosen === "draft") await draftFor(draft, name, evaluator, join(dirname(target.file), name));
   return { name, isDrafted: chosen === "draft" };

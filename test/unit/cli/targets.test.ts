@@ -178,6 +178,30 @@ describe("gepa optimize --workspace-copy", () => {
   });
 });
 
+describe("gepa optimize --speed", () => {
+  const project = useProjects();
+
+  it("runs each candidate right after the seed, in a copy", async () => {
+    const logged = (name: string) => `echo ${name} >> "$LOG"; echo 8128`;
+    const { json, read, env, folder } = await project(
+      { "sum.sh": logged("seed") },
+      { reply: proposing(() => logged("new")) },
+    );
+    env.LOG = join(folder, "log");
+    const { status, warnings } = await json(["--seed", "sum.sh", "--speed", "sh sum.sh", ...ONCE]);
+    assert.deepEqual([status, warnings, read("sum.sh")], ["finished", [], logged("seed")]);
+    assert.match(read("log"), /seed\nnew\n/);
+    assert.doesNotMatch(read("log"), /new\nnew/);
+  });
+
+  it("pays for no reflection on a program that prints nothing", async () => {
+    const { json, requestsTo } = await project({ "sum.sh": "true" });
+    const { error } = await json(["--seed", "sum.sh", "--speed", "sh sum.sh"]);
+    assert.match(error!, /prints nothing/);
+    assert.deepEqual(requestsTo("reflect"), []);
+  });
+});
+
 describe("gepa apply", () => {
   const project = useProjects();
   const SOURCE = "\uFEFF# é\r\nP = 'Sort it.\\nNow.'\nx = 1\r\ny = 2";

@@ -1,10 +1,19 @@
 import assert from "node:assert/strict";
-import { cellOf, columnNames } from "../../../src/datasets/columns";
+import { cellOf, columnNames, likeliestFirst } from "../../../src/datasets/columns";
 import type { Json } from "../../../src/engine/row";
 
 const rowOf = (value: Json) => ({ id: "id", value });
 
 describe("columns", () => {
+  it("offers usual names first, then the columns with the most text", () => {
+    const rows = [
+      rowOf({ id: "T-1", Opened: "2026-01-05 10:00", Team: "billing", Ticket: "Charged twice", Label: "a" }),
+    ];
+    const names = columnNames(rows);
+    assert.deepEqual(likeliestFirst("input", names, rows), ["Ticket", "Team", "id", "Label", "Opened"]);
+    assert.equal(likeliestFirst("expected", names, rows)[0], "Label");
+  });
+
   const cells: [Json, string, string | undefined][] = [
     [{ Input: "loose", input: "exact" }, "input", "exact"],
     [{ " Input ": "loose" }, "input", "loose"],
