@@ -75,7 +75,7 @@ class Worker {
     process.off("exit", this.end);
   };
 
-  ask(request: string, signal: AbortSignal): Promise<ShellResult> {
+  ask(request: string, signal: AbortSignal): Promise<Omit<ShellResult, "seconds">> {
     const { timeoutSeconds } = this.command;
     const stop = (): void => this.fail("It was stopped.");
     const timer = setTimeout(
