@@ -128,11 +128,12 @@ describe("gepa optimize: the verdict", () => {
     assert.ok(verdict.broken > 0);
   });
 
-  it("pauses at an outage that lasts, and says what it was", async () => {
+  it("pauses at an outage that lasts, without the service's words, which may quote a sealed row", async () => {
     const { json } = await withSealed(() => OUTAGE);
     const { verdict, stopReason } = await json(MANY_ROWS);
     assert.deepEqual([verdict.status, stopReason, verdict.gain], ["unconfirmed", "outage", null]);
-    assert.match(verdict.sentence, /^Paused: .*Down/);
+    assert.match(verdict.sentence, /^Paused: The task model \(task\) gave no answer/);
+    assert.doesNotMatch(verdict.sentence, /Down/);
   });
 
   it("confirms nothing when interrupted, and counts the try", async () => {
