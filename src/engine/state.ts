@@ -90,7 +90,7 @@ export interface Iteration {
 }
 
 /** One role's share of the usage. */
-export interface Spending extends Usage {
+interface Spending extends Usage {
   readonly calls: number;
 }
 

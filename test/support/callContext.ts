@@ -1,6 +1,6 @@
 import type { CallContext, Meter, Reservation } from "../../src/engine/ports";
 
-export interface Reserved {
+interface Reserved {
   role: Parameters<Meter["reserve"]>[0];
   worstCase: number | undefined;
   /** Every way in which it was closed, which must be exactly one. */

@@ -86,6 +86,8 @@ describe("an evaluator command", () => {
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
     await workbench.codeLens(/Accept$/).waitFor();
     await workbench.screenshot("seedless");
+    // A page can report its focus late, and only the active group shows its buttons.
+    await workbench.tab("review c1").click();
     await editor.page.getByRole("button", { name: /^Accept All/ }).click();
     await workbench.tab("review c1").waitFor({ state: "hidden" });
     assert.equal(await workbench.editorText("empty.md"), IMPROVED);

@@ -74,6 +74,14 @@ describe("the panel, on simulated runs,", () => {
       .waitFor();
   });
 
+  it("is really inspected by axe, which finds a button with no name", async () => {
+    const main = panel().locator("main");
+    await main.evaluate((node) => node.insertAdjacentHTML("beforeend", '<button id="nameless"></button>'));
+    const faults = await accessibilityFaults(panel());
+    await main.locator("#nameless").evaluate((node) => node.remove());
+    assert.match(faults.join("\n"), /^button-name: <button id="nameless">/m);
+  });
+
   it("links every view by one selection", async () => {
     const { id, iteration } = state.candidates.find(
       ({ origin, admitted }) => admitted && origin === "merge",

@@ -13,7 +13,7 @@ export interface Comparison {
   rows: DifferingRow[];
 }
 
-export interface DifferingRow {
+interface DifferingRow {
   id: string;
   /** Undefined for a task with no rows. */
   place?: string;

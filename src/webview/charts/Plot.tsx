@@ -10,7 +10,7 @@ export interface PlotAxis {
   title?: string;
 }
 
-export type Scale = (value: number) => number;
+type Scale = (value: number) => number;
 
 interface Props {
   x: PlotAxis;
