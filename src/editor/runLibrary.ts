@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { Problem } from "../problem";
-import { budgetShare } from "../reports/summary";
+import { budgetPercent } from "../reports/summary";
 import { resultInShort, resultSentence } from "../reports/verdictText";
 import { warmUp } from "../reports/warmUp";
 import { Journal, JOURNAL_FILE, type RunHeader } from "../runs/journal";
@@ -91,7 +91,7 @@ function summarized({ journal: { folder, header }, state, isLive }: Run): RunSum
     return {
       ...about,
       phase: "running",
-      short: `running, ${Math.floor(100 * budgetShare(state))}% of budget`,
+      short: `running, ${budgetPercent(state)} of budget`,
       sentence: "It is going on.",
     };
   const isInterrupted = !ending || ending.stopReason === "interrupted";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { leaderOf } from "../engine/ranking";
 import { candidateScoreText } from "../reports/figures";
-import { activityText, budgetShare, usageText } from "../reports/summary";
+import { activityText, budgetPercent, usageText } from "../reports/summary";
 import { resultInShort, resultSentence } from "../reports/verdictText";
 import type { CommandName } from "./names";
 import type { Run, Runner } from "./runner";
@@ -31,7 +31,7 @@ export class RunStatusBar implements vscode.Disposable {
     const leader = leaderOf(state);
     const score = leader?.admitted ? ` · best ${candidateScoreText(state, leader)}` : "";
     this.item.text = isLive
-      ? `$(sync~spin) GEPA: ${Math.floor(100 * budgetShare(state))}% of budget${score}`
+      ? `$(sync~spin) GEPA: ${budgetPercent(state)} of budget${score}`
       : `$(sparkle) GEPA: ${resultInShort(state)}`;
     this.item.tooltip = `${isLive ? activityText(state) : resultSentence(state)}\n${usageText(state)}`;
     this.item.show();

@@ -1,11 +1,11 @@
 import type { RunState } from "../engine/state";
 import type { RunHeader } from "../runs/journal";
 import { markdownReport } from "./markdown";
-import { activityText, budgetShare, usageText } from "./summary";
+import { activityText, budgetPercent, usageText } from "./summary";
 
 /** A run for a chat agent to read. */
 export function resultForAgent(header: RunHeader, state: RunState, isLive: boolean): string {
   if (isLive)
-    return `The run is still going on. ${activityText(state)}. It has used ${Math.floor(100 * budgetShare(state))}% of its budget: ${usageText(state)}. There is no verdict yet.`;
+    return `The run is still going on. ${activityText(state)}. It has used ${budgetPercent(state)} of its budget: ${usageText(state)}. There is no verdict yet.`;
   return `${markdownReport(header, state)}\nNothing has been applied. Only a confirmed result is evidence of a gain. Leave the edit to the user, who accepts it with Review changes in the GEPA panel.`;
 }

@@ -66,3 +66,8 @@ export function budgetShare({ setup, usage, iterations }: RunState): number {
     Math.max(usage.evaluatorCalls / maxCalls, usage.knownCost / maxCost, iterations.length / maxIterations),
   );
 }
+
+/** Rounded down, so that 100% means that nothing is left. */
+export function budgetPercent(state: RunState): string {
+  return `${Math.floor(100 * budgetShare(state))}%`;
+}

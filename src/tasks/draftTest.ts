@@ -7,6 +7,7 @@ import { textOfPrompt } from "../evaluators/promptTemplate";
 import { Problem } from "../problem";
 import { draftInputs, draftRubric, type Subject } from "../reflection/drafting";
 import { placeholdersIn } from "../text/placeholders";
+import { unusedName } from "../text/unusedName";
 import { outsideRun } from "./outsideRun";
 import type { Task } from "./readSettings";
 import type { Seed } from "./seed";
@@ -80,9 +81,7 @@ export async function subjectOf(task: Task, seed: Seed, folder: string): Promise
 }
 
 function unusedFiles(folder: string, stem: string): [dataset: string, rubricFile: string] {
-  for (let number = 1; ; number++) {
-    const name = number === 1 ? stem : `${stem}-${number}`;
-    const files: [string, string] = [`${name}.rows.jsonl`, `${name}.rubric.md`];
-    if (!files.some((file) => existsSync(resolve(folder, file)))) return files;
-  }
+  const filesOf = (name: string): [string, string] => [`${name}.rows.jsonl`, `${name}.rubric.md`];
+  const has = (name: string): boolean => filesOf(name).some((file) => existsSync(resolve(folder, file)));
+  return filesOf(unusedName(stem, { has }));
 }

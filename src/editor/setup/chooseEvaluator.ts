@@ -5,11 +5,12 @@ import type { Row } from "../../engine/row";
 import { needsValue } from "../../evaluators/checks/checkSchema";
 import { judgesOutput, type EvaluatorSettings } from "../../tasks/evaluatorSettings";
 import { entriesOf, readEvaluators } from "../../tasks/readSettings";
+import { unusedName } from "../../text/unusedName";
 import { lensText } from "../lens";
 import type { SettingsDraft } from "../settingsDraft";
 import { chooseCheck } from "./chooseCheck";
 import { askCommand, programChoices, VARIABLES } from "./programChoices";
-import { ask, choose, required, unusedName, type Choice } from "./questions";
+import { ask, choose, required, type Choice } from "./questions";
 
 export interface ChosenEvaluator {
   evaluator: string;

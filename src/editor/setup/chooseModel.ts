@@ -5,13 +5,14 @@ import { keyInEnvironment, resolveModel, type Provider } from "../../models/prov
 import { Problem } from "../../problem";
 import { outsideRun } from "../../tasks/outsideRun";
 import { buildModel } from "../../tasks/taskModels";
+import { unusedName } from "../../text/unusedName";
 import { editorModels } from "../editorModel";
 import { originOf } from "../keys";
 import { lensText } from "../lens";
 import { withProgress } from "../progress";
 import type { SettingsDraft } from "../settingsDraft";
 import { surroundingsOf } from "../surroundings";
-import { ask, askUrl, choose, required, unusedName, type Choice } from "./questions";
+import { ask, askUrl, choose, required, type Choice } from "./questions";
 
 const QUESTIONS = {
   task: ["Which model runs the prompt?", "The one that your program uses"],

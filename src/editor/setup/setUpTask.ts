@@ -6,6 +6,7 @@ import { startsProgram } from "../../tasks/evaluatorSettings";
 import { entriesOf, readTask } from "../../tasks/readSettings";
 import { Seed } from "../../tasks/seed";
 import type { TaskSettings } from "../../tasks/settings";
+import { unusedName } from "../../text/unusedName";
 import { withProgress } from "../progress";
 import type { SettingsDraft } from "../settingsDraft";
 import { surroundingsOf } from "../surroundings";
@@ -13,7 +14,7 @@ import { readInFolder, uriInFolder } from "../workspace";
 import { chooseMissingModels } from "./changeModels";
 import { addEvaluator, chooseEvaluator } from "./chooseEvaluator";
 import { chooseColumns, chooseRows } from "./chooseRows";
-import { ask, askObjective, choose, unusedName } from "./questions";
+import { ask, askObjective, choose } from "./questions";
 
 export interface ChosenTask {
   name: string;
