@@ -23,14 +23,13 @@ export class Workbench {
   async openFile(path: string) {
     await (await this.revealInExplorer(path)).dblclick();
     await this.editor(path).locator(".view-line").first().waitFor({ state: "attached" });
-    await this.editor(path).and(this.page.locator(".focused")).waitFor();
+    // It opens in whichever group is active, which may be its second editor.
+    await this.editors(path).and(this.page.locator(".focused")).waitFor();
   }
 
   /** A file's ordinary editor, when it is showing. */
   editor(path: string): Locator {
-    return this.page
-      .locator(`.editor-instance > .monaco-editor[data-uri$="/${encodeURI(path)}"]:visible`)
-      .first();
+    return this.editors(path).first();
   }
 
   /** The whole text of an editor that is showing, unsaved edits included. */
@@ -241,6 +240,10 @@ export class Workbench {
     const path = join(ROOT, "out", "screenshots", `${name}.png`);
     await this.page.screenshot({ path });
     return path;
+  }
+
+  private editors(path: string): Locator {
+    return this.page.locator(`.editor-instance > .monaco-editor[data-uri$="/${encodeURI(path)}"]:visible`);
   }
 
   private get input(): Locator {
