@@ -16,7 +16,6 @@ export interface EvaluateFlags extends OptimizeFlags {
 export async function evaluateCommand(flags: EvaluateFlags): Promise<number> {
   const { task, seed, surroundings } = await openTask(flags);
   const loaded = await loadTask(task, seed, surroundings);
-  // A task's calls are counted for a search, so only its money binds here.
   const limits = { maxCalls: flags.maxCalls };
   const evaluation = await evaluateTask(loaded, { repeats: flags.repeats, limits, signal: stopSignal() });
   for (const warning of evaluation.warnings) tell(`Warning: ${warning}`);

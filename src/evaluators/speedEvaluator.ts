@@ -1,3 +1,4 @@
+import { sameText } from "../engine/edits";
 import type { Components, Outcome } from "../engine/events";
 import type { CallContext } from "../engine/ports";
 import type { Row } from "../engine/row";
@@ -30,7 +31,7 @@ export class SpeedEvaluator implements Scorer {
       const candidate = await runCommand({ ...this.command, timeoutSeconds }, components, row, context);
       const fault = faultOf(candidate, original);
       if (fault === undefined) return timed(candidate.seconds, original.seconds);
-      if (Object.entries(this.seed).every(([name, text]) => components[name] === text))
+      if (sameText(this.seed, components))
         throw new RowFailed(`Two runs of the unchanged program differ, so none can be checked. ${fault}`);
       return { status: "scored", score: 0, diagnostics: { Error: fault } };
     } finally {

@@ -3,7 +3,7 @@ import { measure, type Measurement, type MeasureOptions } from "../engine/measur
 import { emptyIn } from "../engine/opening";
 import type { Row } from "../engine/row";
 import { Problem } from "../problem";
-import type { LoadedTask } from "./loadTask";
+import { scoringLimits, type LoadedTask } from "./loadTask";
 import type { TaskRows } from "./taskRows";
 
 export interface Evaluation extends Measurement {
@@ -28,7 +28,7 @@ export async function evaluateTask(loaded: LoadedTask, options: EvaluateOptions)
   taskRows.saveSplit();
   const { evaluator, concurrency } = built;
   const { rows = searchRowsOf(taskRows), repeats = 1 } = options;
-  const limits = { ...options.limits, maxCost: options.limits?.maxCost ?? loaded.limits.maxCost };
+  const limits = scoringLimits(loaded, options.limits);
   try {
     const measured = await measure({
       evaluator,

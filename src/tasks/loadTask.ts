@@ -52,6 +52,11 @@ export function partsOfTask({ strategy = "default", search, objectives = [] }: T
   return { ...partsOf(strategy), ...(objectives.length > 0 && { frontier: "hybrid" }), ...search };
 }
 
+/** For scoring outside a search. A task's calls are counted for a search, so only its money binds there. */
+export function scoringLimits({ limits }: LoadedTask, given: Limits = {}): Limits {
+  return { ...given, maxCost: given.maxCost ?? limits.maxCost };
+}
+
 function limitsOf(
   { budget = {}, stop, evaluators }: Task,
   callsForProposals: (count: number) => number,

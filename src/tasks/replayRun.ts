@@ -6,7 +6,7 @@ import { replay, type Replayed } from "../engine/replay";
 import type { RunState } from "../engine/state";
 import { bestCandidate } from "../engine/verdict/judge";
 import { Problem } from "../problem";
-import { loadTask } from "./loadTask";
+import { loadTask, scoringLimits } from "./loadTask";
 import type { Task } from "./readSettings";
 import type { SavedRun } from "./resumeRun";
 import type { Seed } from "./seed";
@@ -39,7 +39,8 @@ export async function replayRun(
   const against = isBlank || sameText(winner.components, today.texts) ? "seed" : "today";
   const baseline = against === "seed" ? seed.components : today.texts;
 
-  const { built, taskRows, limits } = await loadTask(task, today.withTexts(baseline), surroundings);
+  const loaded = await loadTask(task, today.withTexts(baseline), surroundings);
+  const { built, taskRows } = loaded;
   await built.checkModels(options.signal);
   taskRows.saveSplit();
   try {
@@ -52,7 +53,7 @@ export async function replayRun(
       concurrency: built.concurrency,
       signal: options.signal,
       now: Date.now,
-      limits: { ...options.limits, maxCost: options.limits?.maxCost ?? limits.maxCost },
+      limits: scoringLimits(loaded, options.limits),
       random: seededRandom(journal.header.randomSeed),
     });
     return { run, replayed: { ...replayed, against } };

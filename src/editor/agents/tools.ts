@@ -65,8 +65,8 @@ export class AgentTools {
 
   private async evaluate({ draft, name }: FoundTask, signal: AbortSignal): Promise<string> {
     const loaded = await loadReadyTask(draft, name, this.services);
-    const { maxCalls, maxCost } = loaded.limits;
-    return evaluationText(await evaluateTask(loaded, { signal, limits: { maxCalls, maxCost } }));
+    const { maxCalls } = loaded.limits;
+    return evaluationText(await evaluateTask(loaded, { signal, limits: { maxCalls } }));
   }
 
   /** Resolves once the run has begun. From then on it is the user's, and outlives the chat's turn. */
