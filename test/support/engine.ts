@@ -6,6 +6,8 @@ import { seededRandom } from "../../src/engine/random";
 import { leaderOf } from "../../src/engine/ranking";
 import { NO_ROW, type Row } from "../../src/engine/row";
 
+export const FAILED = { status: "failed", error: "It crashed.", diagnostics: {} } as const;
+
 /** Rows whose input is a topic. With `knowsTopic`, a text gets one right if it has the line "know TOPIC". */
 export function rowsOn(topics: string, copies: number, prefix = "row"): Row[] {
   return Array.from({ length: topics.length * copies }, (_, line) => ({

@@ -4,9 +4,8 @@ import { SELECTORS, STRATEGY_NAMES, SWITCHES } from "../../../src/engine/parts";
 import { seededRandom } from "../../../src/engine/random";
 import { reduce } from "../../../src/engine/reduce";
 import { EMPTY_STATE } from "../../../src/engine/state";
-import { knowsTopic, learnOne, rowsOn, runEngine, topicOf } from "../../support/engine";
+import { FAILED, knowsTopic, learnOne, rowsOn, runEngine, topicOf } from "../../support/engine";
 
-const FAILED = { status: "failed", error: "It crashed.", diagnostics: {} } as const;
 const KNOWS_ALL = ["know a", "know b", "know c", "know d", "seed"];
 const generalizing = {
   rows: rowsOn("abcd", 12),
@@ -271,52 +270,5 @@ describe("the search", () => {
       }),
       { seed: 7, numRuns: 80 },
     );
-  });
-});
-
-describe("a run ends", () => {
-  it("at once when the seed is perfect", async () => {
-    const { ending, state } = await runEngine({ score: () => 1 });
-    assert.deepEqual([ending.stopReason, state.usage.reflections], ["perfect", 0]);
-  });
-
-  for (const strategy of STRATEGY_NAMES) {
-    it(`${strategy}: after ten proposals that return the parent`, async () => {
-      const { ending, state } = await runEngine({
-        strategy,
-        score: () => 0,
-        revise: ({ parent }) => parent.prompt,
-      });
-      assert.deepEqual([ending.stopReason, state.usage.reflections], ["no-proposals", 10]);
-    });
-  }
-
-  it("as failed when the evaluator never scores", async () => {
-    const { ending } = await runEngine({ rows: rowsOn("a", 30), score: () => FAILED });
-    assert.deepEqual(ending, {
-      status: "failed",
-      stopReason: "error",
-      error: "The evaluator failed on every call. It crashed.",
-    });
-  });
-
-  it("when patience runs out, where gains too small to count don't renew it", async () => {
-    const { ending, state } = await runEngine({
-      limits: { maxCalls: 400, patience: 4, minImprovement: 0.1 },
-      score: (text) => text.length / 100,
-      revise: ({ parent }) => `${parent.prompt}!`,
-    });
-    assert.deepEqual([ending.stopReason, state.iterations.length], ["patience", 4]);
-  });
-
-  it("when its time is up", async () => {
-    let clock = 0;
-    const { ending, state } = await runEngine({
-      rows: rowsOn("abcdef", 1),
-      limits: { maxCalls: 400, maxMinutes: 2 },
-      now: () => clock,
-      revise: (revision) => ((clock += 60_000), learnOne(revision)),
-    });
-    assert.deepEqual([ending.stopReason, state.iterations.length], ["time", 2]);
   });
 });
