@@ -49,9 +49,10 @@ export class RunLibrary implements vscode.Disposable {
 
   async summaryOf(folder: string): Promise<RunSummary> {
     const stats = await stat(join(folder, JOURNAL_FILE)).catch(() => undefined);
-    const stamp = `${stats?.size ?? 0} ${stats?.mtimeMs ?? 0} ${isLocked(folder) ? Date.now() : ""}`;
+    const stamp = `${stats?.size ?? 0} ${stats?.mtimeMs ?? 0} ${String(isLocked(folder))}`;
     const known = this.summaries.get(folder);
-    if (known?.stamp === stamp) return known.summary;
+    // A live run's state lags behind its files, so its summary may be older than its stamp.
+    if (known?.stamp === stamp && (await known.summary).phase !== "running") return known.summary;
     const summary = this.open(folder).then(summarized, (error: unknown): RunSummary => {
       if (!(error instanceof Problem)) throw error;
       return { folder, phase: "damaged", short: "can't be read", sentence: error.message };
