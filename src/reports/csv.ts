@@ -30,7 +30,8 @@ export class CsvReport {
     const listed = (fields: [string, string][]): string =>
       fields.map(([name, text]) => `${name}: ${text}`).join("\n");
     const fields = row ? fieldsOf(row) : [];
-    const input = fields.find(([name]) => name === this.inputColumn)?.[1] ?? listed(fields);
+    const input =
+      fields.find(([name]) => name.toLowerCase() === this.inputColumn.toLowerCase())?.[1] ?? listed(fields);
     const [score, notes] =
       outcome.status === "scored"
         ? [outcome.score, listed(Object.entries(outcome.diagnostics))]
