@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { Problem } from "../problem";
 import { indented } from "../reports/evaluationText";
-import { scoreText } from "../reports/figures";
+import { scoreText } from "../reports/scores";
 import {
   CriticCheck,
   criticCallsGood,
@@ -142,7 +142,7 @@ function comparedText(sample: Sample, settings: CriticSettings): string {
     isGood === undefined ? "no rating" : isGood ? "good" : "bad";
   const { judgement, isGood } = sample;
   const view = judgement
-    ? `${word(criticCallsGood(sample, settings))} (${scoreText(judgement.score, false)}). ${judgement.feedback}`
+    ? `${word(criticCallsGood(sample, settings))} (${scoreText(judgement.score)}). ${judgement.feedback}`
     : "it gave no usable score.";
   return `${sampleText(sample)}\nYou: ${word(isGood)}\nThe critic: ${view}`;
 }

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { Problem } from "../problem";
-import { candidateScoreText } from "../reports/figures";
+import { candidateScoreText } from "../reports/scores";
 import { warmUp } from "../reports/warmUp";
 import { Journal } from "../runs/journal";
 import { savedRunFolders } from "../runs/runFolders";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { leaderOf } from "../engine/ranking";
-import { candidateScoreText } from "../reports/figures";
+import { candidateScoreText } from "../reports/scores";
 import { activityText, budgetPercent, usageText } from "../reports/summary";
 import { resultInShort, resultSentence } from "../reports/verdictText";
 import type { CommandName } from "./names";

@@ -74,6 +74,8 @@ const setupSchema = z.object({
   drafted: z.array(z.string()),
   /** The lowest and the highest score, where the evaluator declares them. */
   range: z.tuple([z.number(), z.number()]).optional(),
+  /** A score is how many times as fast as the seed a candidate runs. */
+  isSpeed: z.boolean().optional(),
 });
 
 const stopReasonSchema = z.enum([

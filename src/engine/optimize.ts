@@ -103,6 +103,7 @@ function begin(search: Search, options: OptimizeOptions): void {
     columns: options.columns,
     drafted: emptyIn(seed),
     range: evaluator.range,
+    isSpeed: evaluator.isSpeed,
     sparse: parts.race || parts.validationRows !== undefined,
     modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
   };

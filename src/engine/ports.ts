@@ -4,6 +4,8 @@ import type { Row } from "./row";
 /** Scores a candidate on a row. A failed row is an outcome; only a failed system throws. */
 export interface Evaluator {
   readonly range?: [lowest: number, highest: number];
+  /** A score is how many times as fast as the seed a candidate runs. */
+  readonly isSpeed?: boolean;
   evaluate(components: Components, row: Row, context: CallContext): Promise<Outcome>;
 }
 

@@ -25,12 +25,14 @@ const CUT_OFF = "The output was cut off at its length limit.";
 /** A task's evaluators as one: the weighted mean of their scores. If any of them fails, the row fails. */
 export class CombinedEvaluator implements Evaluator {
   readonly range?: [number, number];
+  readonly isSpeed?: true;
 
   constructor(
     private readonly parts: readonly Part[],
     private readonly answerer: Answerer | undefined,
     private readonly measures: readonly Measure[] = [],
   ) {
+    if (parts.every(({ scorer }) => scorer.isSpeed)) this.isSpeed = true;
     const ranges = parts.flatMap(({ scorer }) => (scorer.range ? [scorer.range] : []));
     if (ranges.length === parts.length)
       this.range = [

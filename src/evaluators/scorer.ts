@@ -16,6 +16,7 @@ export interface Answer extends Reply {
 /** One of a task's evaluators. Those that judge an output share a single answer. */
 export interface Scorer {
   readonly range?: [lowest: number, highest: number];
+  readonly isSpeed?: true;
   /** May throw `RowFailed`. */
   evaluate(components: Components, row: Row, context: CallContext, answer?: Answer): Promise<Outcome>;
 }

@@ -14,6 +14,8 @@ const SHOWN_CHARACTERS = 300;
 
 /** How many times as fast as the seed a candidate runs, or 0 if it prints anything else. */
 export class SpeedEvaluator implements Scorer {
+  readonly isSpeed = true;
+
   constructor(
     private readonly command: PlacedCommand,
     private readonly seed: Components,

@@ -3,7 +3,7 @@ import { candidateIn } from "../engine/lookup";
 import { scoreOf } from "../engine/ranking";
 import { fieldsOf } from "../engine/row";
 import type { Cell, RowSummary, RunState } from "../engine/state";
-import { scoreText } from "./figures";
+import { scoreText } from "./scores";
 
 export interface Details {
   title: string;
@@ -50,8 +50,7 @@ export async function cellFields(cell: Cell | undefined, read: ReadEvent): Promi
   const evaluated = cell && (await read(cell.position));
   if (!cell || evaluated?.type !== "evaluated") return [["score", "Not scored."]];
   const { outcome } = evaluated;
-  const repeats: Fields =
-    cell.scored > 1 ? [[`mean of ${cell.scored} runs`, scoreText(scoreOf(cell), false)]] : [];
+  const repeats: Fields = cell.scored > 1 ? [[`mean of ${cell.scored} runs`, scoreText(scoreOf(cell))]] : [];
   return [...resultFields(outcome), ...repeats, ...Object.entries(outcome.diagnostics)];
 }
 
@@ -59,7 +58,7 @@ export function resultFields(outcome: Outcome): Fields {
   const output: Fields = outcome.output === undefined ? [] : [["output", outcome.output]];
   if (outcome.status === "failed") return [...output, ["failed", outcome.error]];
   const scores = Object.entries({ score: outcome.score, ...outcome.objectives });
-  return [...output, ...scores.map(([name, score]): Fields[number] => [name, scoreText(score, false)])];
+  return [...output, ...scores.map(([name, score]): Fields[number] => [name, scoreText(score)])];
 }
 
 export async function reflectionDetails(

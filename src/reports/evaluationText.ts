@@ -5,20 +5,23 @@ import { scoreIn } from "../engine/ranking";
 import { fieldsOf, type Row } from "../engine/row";
 import type { Evaluation } from "../tasks/evaluateTask";
 import { resultFields } from "./details";
-import { costText, counted, scoreText } from "./figures";
+import { costText, counted } from "./figures";
+import { scaleOf, scoreText } from "./scores";
 
 const MOST_ROWS_SHOWN = 20;
 
-export function evaluationSentence({ rows, noise, range, cutShort, sealedRows }: Evaluation): string {
-  const percent = range?.[0] === 0 && range[1] === 1;
+export function evaluationSentence(evaluation: Evaluation): string {
+  const { rows, noise, cutShort, sealedRows } = evaluation;
+  const scale = scaleOf(evaluation);
   const scored = rows.filter(({ score }) => score !== undefined);
   const runs = sum(scored.map(({ outcomes }) => outcomes.length));
   const spread = (noise ?? 0) / Math.sqrt(runs || 1);
-  const margin = noise === undefined ? "" : ` ±${Number((percent ? 100 * spread : spread).toPrecision(2))}`;
+  const margin =
+    noise === undefined ? "" : ` ±${Number((scale === "percent" ? 100 * spread : spread).toPrecision(2))}`;
   const hasRows = rows.some(({ row }) => row.value !== null);
   const flaky = rows.filter(isFlaky).length;
   const sentences = [
-    `It scores ${scoreText(meanScoreOf(rows), percent)}${margin}${hasRows ? ` on ${counted(scored.length, "row")}` : ""}.`,
+    `It scores ${scoreText(meanScoreOf(rows), scale)}${margin}${hasRows ? ` on ${counted(scored.length, "row")}` : ""}.`,
     rows.length > scored.length && `${rows.length - scored.length} more could not be scored.`,
     noise !== undefined && hasRows && `${counted(flaky, "row")} changed between repeats.`,
     sealedRows > 0 && `${counted(sealedRows, "sealed row")} did not run.`,
@@ -34,9 +37,7 @@ export function evaluationText(evaluation: Evaluation): string {
   const wanting = rows
     .filter((result) => (result.score ?? -Infinity) < top)
     .sort((one, other) => (one.score ?? -Number.MAX_VALUE) - (other.score ?? -Number.MAX_VALUE));
-  const objectives = Object.entries(objectivesOf(rows)).map(
-    ([name, score]) => `${name} ${scoreText(score, false)}`,
-  );
+  const objectives = Object.entries(objectivesOf(rows)).map(([name, score]) => `${name} ${scoreText(score)}`);
   const parts = [
     ...wanting
       .slice(0, MOST_ROWS_SHOWN)
@@ -54,7 +55,7 @@ export function rowText(result: RowResult): string {
   const { row, outcomes } = result;
   const worst = worstOf(outcomes);
   const scores = outcomes.map((outcome) =>
-    outcome.status === "failed" ? "failed" : scoreText(outcome.score, false),
+    outcome.status === "failed" ? "failed" : scoreText(outcome.score),
   );
   const fields = [
     ...fieldsOf(row),

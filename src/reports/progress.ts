@@ -1,6 +1,7 @@
 import type { RunEvent } from "../engine/events";
 import type { RunState } from "../engine/state";
-import { candidateScoreText, counted } from "./figures";
+import { counted } from "./figures";
+import { candidateScoreText } from "./scores";
 import { activityText, usageText } from "./summary";
 
 /** A line for each event worth telling as it happens. */

@@ -1,7 +1,8 @@
 import { mean } from "../engine/arithmetic";
 import { verdictOf } from "../engine/verdict/judge";
 import type { Replay } from "../tasks/replayRun";
-import { costText, counted, gainText, isPercentScale, signed } from "./figures";
+import { costText, counted } from "./figures";
+import { gainFigure, gainText, scaleOf } from "./scores";
 
 /** What `gepa replay --json` prints. It is a released interface. */
 export function replayJson(replays: readonly Replay[]): object {
@@ -18,12 +19,11 @@ export function replayText(replays: readonly Replay[]): string {
   const lines = replays.map(({ run: { journal, state }, replayed }) => {
     const name = journal.folder.replace(/^.*[\\/](?=.)/, "");
     if (!replayed) return `${name}\n  It had no winner.`;
-    const [{ status, gain }, percent] = [verdictOf(state), isPercentScale(state)];
+    const [{ status, gain }, scale] = [verdictOf(state), scaleOf(state.setup)];
     const range = replayed.interval
-      ? ` (90% interval ${replayed.interval.map((end) => signed(end, percent)).join(" to ")})`
+      ? ` (90% interval ${replayed.interval.map((end) => gainFigure(end, scale)).join(" to ")})`
       : "";
-    const shown = (one: number | null): string =>
-      one === null ? "nothing measured" : gainText(one, percent);
+    const shown = (one: number | null): string => (one === null ? "nothing measured" : gainText(one, scale));
     const against =
       replayed.against === "today" ? "today's text" : "its seed, since today's text is this winner";
     return [
@@ -45,9 +45,9 @@ function trackRecord(replays: readonly Replay[]): string {
   if (gains.length === 0) return "No winner was replayed.";
   const ahead = gains.filter(({ replayed }) => replayed > 0).length;
   const means = (["claimed", "replayed"] as const).map((side) =>
-    gainText(mean(gains.map((one) => one[side])), true),
+    gainText(mean(gains.map((one) => one[side])), "percent"),
   );
-  const average = gains.every(({ state }) => isPercentScale(state))
+  const average = gains.every(({ state }) => scaleOf(state.setup) === "percent")
     ? ` On average they claimed ${means[0] ?? ""}, and replayed ${means[1] ?? ""}.`
     : "";
   return `${ahead} of ${counted(gains.length, "winner")} came out ahead again.${average} A replay confirms nothing.`;

@@ -1,6 +1,7 @@
 import { scoreOf } from "../engine/ranking";
 import type { RunState } from "../engine/state";
-import { counted, isPercentScale, scoreText } from "./figures";
+import { counted } from "./figures";
+import { scaleOf, scoreText } from "./scores";
 
 /** With fewer tries than these, a row that never passed may only be hard. */
 const LEAST_CANDIDATES = 4;
@@ -18,7 +19,7 @@ export function testFaults(state: RunState): string[] {
     (tried.length > 1 || rows.length > 1)
   )
     return [
-      `The evaluator gave every call the same score, ${scoreText(lowestScore, isPercentScale(state))}. Check that it reads the candidate, and that it can tell a good result from a bad one.`,
+      `The evaluator gave every call the same score, ${scoreText(lowestScore, scaleOf(state.setup))}. Check that it reads the candidate, and that it can tell a good result from a bad one.`,
     ];
 
   const bottom = setup?.range?.[0] ?? lowestScore;

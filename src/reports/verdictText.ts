@@ -2,7 +2,8 @@ import { SEALED_SHARE } from "../engine/verdict/size";
 import type { Verdict } from "../engine/events";
 import type { RunState } from "../engine/state";
 import { verdictOf } from "../engine/verdict/judge";
-import { candidateScoreText, counted, gainText, isPercentScale, signed } from "./figures";
+import { counted } from "./figures";
+import { candidateScoreText, gainFigure, gainText, scaleOf, type Scale } from "./scores";
 
 /** Past this, more rows are not advice that anyone could take. */
 const MOST_ROWS_WORTH_ASKING = 2000;
@@ -16,7 +17,7 @@ export function resultSentence(state: RunState): string {
   if (second?.origin === "mix")
     return `This mix scored ${candidateScoreText(state, second)}, and the seed ${candidateScoreText(state, seed)}. The search saw these inputs, so that confirms nothing.`;
   const verdict = verdictOf(state);
-  if (verdict.status !== "no-change") return verdictText(verdict, isPercentScale(state)) + rowsNote(state);
+  if (verdict.status !== "no-change") return verdictText(verdict, scaleOf(state.setup)) + rowsNote(state);
   const score = candidateScoreText(state, seed);
   return state.setup?.drafted.length
     ? `Drafted: the first draft scored ${score}, and no candidate beat it.`
@@ -40,14 +41,14 @@ export function resultInShort(state: RunState): string {
   if (ending.stopReason === "scored") return "mix scored";
   const { status, gain } = verdictOf(state);
   return status === "confirmed"
-    ? `confirmed, ${gainText(gain ?? 0, isPercentScale(state))}`
+    ? `confirmed, ${gainText(gain ?? 0, scaleOf(state.setup))}`
     : status.replace("-", " ");
 }
 
-export function verdictText(verdict: Verdict, percent: boolean): string {
+export function verdictText(verdict: Verdict, scale: Scale): string {
   const { gain, basis, obstacle, fixed, broken, leftOut, attempt, confidence, searchGain, repeated } =
     verdict;
-  const inSearch = gainText(searchGain, percent);
+  const inSearch = gainText(searchGain, scale);
   if (gain === null && obstacle !== "failures") {
     const cause =
       obstacle === "budget"
@@ -56,7 +57,7 @@ export function verdictText(verdict: Verdict, percent: boolean): string {
     return `Can't tell: ${cause}. The search showed ${inSearch}, which may be luck.`;
   }
   const sentences = [
-    finding(verdict, percent),
+    finding(verdict, scale),
     basis === "sealed" && `${fixed} fixed, ${broken} broken.`,
     advice(verdict),
     leftOut > 0 && !obstacle && `${leftOut} more could not be scored.`,
@@ -70,18 +71,18 @@ export function verdictText(verdict: Verdict, percent: boolean): string {
 
 function finding(
   { status, basis, gain, interval, confidence, rows, leftOut, obstacle }: Verdict,
-  percent: boolean,
+  scale: Scale,
 ): string {
   if (gain === null || obstacle)
     return `Can't tell: ${leftOut} of ${rows + leftOut} ${basis === "sealed" ? "sealed rows" : "pairs of runs"} could not be scored, which is too many to trust the rest.`;
   const range =
     interval &&
-    ` (${percentage(confidence)} interval ${signed(interval[0], percent)} to ${signed(interval[1], percent)})`;
+    ` (${percentage(confidence)} interval ${gainFigure(interval[0], scale)} to ${gainFigure(interval[1], scale)})`;
   const where =
     basis === "sealed"
       ? `on ${counted(rows, "row")} the search never saw`
       : `in ${counted(rows, "fresh pair")} of runs`;
-  const measured = `${gainText(gain, percent)}${range ?? ""} ${where}`;
+  const measured = `${gainText(gain, scale)}${range ?? ""} ${where}`;
   if (basis === "too-few")
     return `Can't tell: there are too few rows to seal any. On the search's own rows it gained ${measured}.`;
   const scope = basis === "inputs" ? ", on these inputs only" : "";

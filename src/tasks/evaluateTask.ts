@@ -8,6 +8,7 @@ import type { TaskRows } from "./taskRows";
 
 export interface Evaluation extends Measurement {
   range?: [number, number];
+  isSpeed?: boolean;
   sealedRows: number;
   warnings: string[];
 }
@@ -42,7 +43,8 @@ export async function evaluateTask(loaded: LoadedTask, options: EvaluateOptions)
       limits,
     });
     const warnings = [...loaded.warnings, ...measured.state.warnings];
-    return { ...measured, range: evaluator.range, sealedRows: taskRows.sealed.length, warnings };
+    const { range, isSpeed } = evaluator;
+    return { ...measured, range, isSpeed, sealedRows: taskRows.sealed.length, warnings };
   } finally {
     await built.close();
   }

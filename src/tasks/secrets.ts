@@ -22,6 +22,7 @@ export class Secrets {
   evaluator(inner: Evaluator): Evaluator {
     return {
       range: inner.range,
+      isSpeed: inner.isSpeed,
       evaluate: async (...call) => {
         const { output, diagnostics, ...outcome } = await inner.evaluate(...call);
         return {

@@ -124,7 +124,7 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.choose("How is a result scored?", "It runs faster");
     await workbench.reply("The command that runs the program", "sh slow.sh");
     await workbench.choose("How much may one run use?", "The standard budget");
-    await ending(/^Better, on these inputs only/);
+    await ending(/^Better, on these inputs only: [\d.]+× the seed's speed/);
     await workbench.screenshot("speed");
     assert.deepEqual(settings()["gepa.evaluators"].slow, { type: "speed", command: "sh slow.sh" });
   });

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { evidenceFor, evidenceText } from "../../reports/evidence";
-import { candidateScoreText } from "../../reports/figures";
+import { candidateScoreText } from "../../reports/scores";
 import type { FileHunk } from "../../review/fileReview";
 import { lensAt, lensText } from "../lens";
 import { REVIEW_SCHEME, type CommandName } from "../names";

@@ -1,7 +1,8 @@
 import type { Candidate } from "../../engine/events";
 import type { Frontier } from "../../engine/frontier";
 import type { RunState, ScoredCandidate } from "../../engine/state";
-import { candidateScoreText, counted } from "../figures";
+import { counted } from "../figures";
+import { candidateScoreText } from "../scores";
 
 export interface CandidateView {
   id: string;

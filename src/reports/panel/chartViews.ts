@@ -2,7 +2,7 @@ import { lengthOf } from "../../engine/edits";
 import { estimatedScore, noiseOf } from "../../engine/estimates";
 import type { RunState, ScoredCandidate, Usage } from "../../engine/state";
 import { MEASURES } from "../../evaluators/combinedEvaluator";
-import { isPercentScale } from "../figures";
+import { scaleOf } from "../scores";
 
 /** Something that candidates can be plotted by. */
 export interface Axis {
@@ -53,7 +53,7 @@ export function axesOf(state: RunState, pool: readonly ScoredCandidate[]): Axis[
       : { ...axis(name, ({ id }) => negated(plain.values[id])), lowerIsBetter: true };
   });
   return [
-    { ...axis("score", (one) => estimatedScore(state, one)), isPercent: isPercentScale(state) },
+    { ...axis("score", (one) => estimatedScore(state, one)), isPercent: scaleOf(state.setup) === "percent" },
     { ...axis("length", ({ components }) => lengthOf(components)), lowerIsBetter: true },
     ...named,
   ];

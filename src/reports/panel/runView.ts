@@ -2,7 +2,7 @@ import type { Findings } from "../../engine/events";
 import { frontierOf } from "../../engine/frontier";
 import type { RunState } from "../../engine/state";
 import type { RunHeader } from "../../runs/journal";
-import { isPercentScale } from "../figures";
+import { scaleOf } from "../scores";
 import { spendingLines } from "../summary";
 import { candidateView, scoreNote, shownCandidates, type CandidateView } from "./candidateViews";
 import { axesOf, progressView, type Axis, type ProgressView } from "./chartViews";
@@ -43,7 +43,7 @@ export function runView(id: string, header: RunHeader, state: RunState, presence
     summary: summaryView(header, state, presence),
     candidates,
     scoreNote: scoreNote(state, candidates, leftOut),
-    isPercent: isPercentScale(state),
+    isPercent: scaleOf(state.setup) === "percent",
     heatmap,
     axes,
     strengths: strengthsOf(state, frontier, heatmap, axes),

@@ -3,7 +3,8 @@ import type { RunState } from "../../engine/state";
 import { bestCandidate } from "../../engine/verdict/judge";
 import type { RunHeader } from "../../runs/journal";
 import { labelOf } from "../../targets/target";
-import { counted, dollars, isPercentScale, signed } from "../figures";
+import { counted, dollars } from "../figures";
+import { gainFigure, scaleOf, sizeText } from "../scores";
 import { activityText, stopSentence, usageText } from "../summary";
 import { testFaults } from "../testFaults";
 import { percentage, resultSentence } from "../verdictText";
@@ -91,7 +92,8 @@ function gainView(state: RunState): GainView | undefined {
   const { gain, interval, confidence } = verdict;
   const pairs = tests.length / 2 || verdict.rows;
   const noise = ofOneCall === undefined ? undefined : NINE_IN_TEN * ofOneCall * Math.sqrt(2 / pairs);
-  const figure = (value: number): string => signed(value, isPercentScale(state));
+  const scale = scaleOf(state.setup);
+  const figure = (value: number): string => gainFigure(value, scale);
   return {
     gain,
     interval,
@@ -105,7 +107,7 @@ function gainView(state: RunState): GainView | undefined {
         noise === undefined
           ? undefined
           : noise > 0
-            ? `re-run noise, ±${figure(noise).slice(1)}`
+            ? `re-run noise, ±${sizeText(noise, scale)}`
             : "the seed's repeats all agreed",
     },
   };

@@ -52,7 +52,9 @@ function drawn({ heatmap, at, candidate, columns, cellWidth, selected, onSelect 
           {onFrontier && "★"}
         </span>
         <strong>{id}</strong>
-        <span class="score">{score}</span>
+        <span class="score" title={score}>
+          {score}
+        </span>
         {canReview && <ReviewLink candidateId={id} tabIndex={-1} />}
       </div>
       {columns.map((column) => {

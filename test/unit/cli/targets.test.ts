@@ -188,7 +188,8 @@ describe("gepa optimize --speed", () => {
       { reply: proposing(() => logged("new")) },
     );
     env.LOG = join(folder, "log");
-    const { status, warnings } = await json(["--seed", "sum.sh", "--speed", "sh sum.sh", ...ONCE]);
+    const { status, warnings, verdict } = await json(["--seed", "sum.sh", "--speed", "sh sum.sh", ...ONCE]);
+    assert.match(verdict.sentence, /\d×/);
     assert.deepEqual([status, warnings, read("sum.sh")], ["finished", [], logged("seed")]);
     assert.match(read("log"), /seed\nnew\n/);
     assert.doesNotMatch(read("log"), /new\nnew/);

@@ -20,15 +20,25 @@ const CONFIRMED: Verdict = {
 describe("the verdict's sentence", () => {
   it("gives both gains, the interval, and the rows fixed and broken", () => {
     assert.equal(
-      verdictText(CONFIRMED, true),
+      verdictText(CONFIRMED, "percent"),
       "Better: +18 points (90% interval +7 to +29) on 30 rows the search never saw. 7 fixed, 1 broken. The search showed +24 points.",
     );
   });
 
   it("keeps any other scale as it is", () => {
-    const text = verdictText({ ...CONFIRMED, gain: 1234.5, interval: [0.00123, 2000] }, false);
+    const text = verdictText({ ...CONFIRMED, gain: 1234.5, interval: [0.00123, 2000] }, "plain");
     assert.match(text, /^Better: \+1230 \(90% interval \+0\.00123 to \+2000\)/);
   });
+
+  for (const [gain, interval, said] of [
+    [61.7, [54.2, 69], "62.7× the seed's speed (90% interval 55.2× to 70×)"],
+    [0.04, [0.0003, 0.08], "1.04× the seed's speed (90% interval 1.0003× to 1.08×)"],
+    [-0.9, [-1.2, -0.002], "0.1× the seed's speed (90% interval 0× to 0.998×)"],
+  ] as [number, [number, number], string][])
+    it(`says a speed gain of ${gain} as a multiple of the seed's`, () => {
+      const text = verdictText({ ...CONFIRMED, gain, interval }, "speed");
+      assert.equal(/: (.*\))/.exec(text)?.[1], said);
+    });
 
   const open = { status: "unconfirmed" } as const;
   const cases: [Partial<Verdict>, RegExp][] = [
@@ -54,7 +64,7 @@ describe("the verdict's sentence", () => {
   ];
   for (const [changes, expected] of cases) {
     it(`words ${JSON.stringify(changes)}`, () => {
-      assert.match(verdictText({ ...CONFIRMED, ...changes }, true), expected);
+      assert.match(verdictText({ ...CONFIRMED, ...changes }, "percent"), expected);
     });
   }
 
