@@ -122,7 +122,12 @@ export const verdictSchema = z.object({
 
 const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("started"), setup: setupSchema }),
-  z.object({ type: z.literal("planned"), validationRowIds: z.array(z.string()) }),
+  z.object({
+    type: z.literal("planned"),
+    validationRowIds: z.array(z.string()),
+    /** Set aside from the budget. */
+    verdictCalls: z.number().optional(),
+  }),
   z.object({ type: z.literal("rowUsed"), row: rowSchema }),
   /** The standard deviation of one call's score, from repeats of the seed. */
   z.object({ type: z.literal("noiseMeasured"), noise: z.number() }),

@@ -190,8 +190,9 @@ function adoptPlan(search: Search, options: OptimizeOptions, memory: Memory, pla
   memory.plannedCalls =
     plannedCalls ?? (Number.isFinite(affordable) ? affordable : callsFor(rows, tested, parts, proposals));
   const plan = planFor(rows, tested, parts, memory.plannedCalls);
-  budget.setAside(2 * plan.verdictPairs);
-  search.emit({ type: "planned", validationRowIds: plan.validation.map(({ id }) => id) });
+  const verdictCalls = 2 * plan.verdictPairs;
+  budget.setAside(verdictCalls);
+  search.emit({ type: "planned", validationRowIds: plan.validation.map(({ id }) => id), verdictCalls });
   if (plan.warning) search.emit({ type: "warned", message: plan.warning });
   return plan;
 }

@@ -45,7 +45,7 @@ class Step {
       case "started":
         return { setup: event.setup, startedAt: at };
       case "planned":
-        return { validationRowIds: event.validationRowIds };
+        return { validationRowIds: event.validationRowIds, verdictCalls: event.verdictCalls };
       case "rowUsed": {
         const text = inputOf(event.row, state.setup?.columns?.input) ?? "";
         const { id, file, line } = event.row;
@@ -64,7 +64,11 @@ class Step {
           ? [state.offers[0], state.offers.slice(1)]
           : [undefined, state.offers];
         const iteration = { number, parentId, position, offer, rowIds: [], usage: NO_USAGE };
-        return { offers, iterations: this.put(state.iterations, iteration) };
+        const opening = state.opening ?? {
+          seconds: (at - (state.startedAt ?? at)) / 1000,
+          usage: state.usage,
+        };
+        return { offers, opening, iterations: this.put(state.iterations, iteration) };
       }
       case "rowsShown":
         return this.withIteration(event.iteration, { parentId: event.parentId, rowIds: event.rowIds });

@@ -8,6 +8,9 @@ export interface RunState {
   readonly updatedAt?: number;
   readonly setup?: Setup;
   readonly validationRowIds: readonly string[];
+  readonly verdictCalls?: number;
+  /** What the run took before its first iteration. */
+  readonly opening?: { readonly seconds: number; readonly usage: Usage };
   readonly rows: readonly RowSummary[];
   /** In order of proposal. The first is the seed. */
   readonly candidates: readonly ScoredCandidate[];

@@ -25,7 +25,8 @@ export function candidateScoreText(state: RunState, candidate: ScoredCandidate):
   const shown = isExact
     ? scoreText(score, scale)
     : `≈${scale === "percent" ? `${Math.round(100 * score)}%` : scoreText(score, scale)}`;
-  if (noise === undefined) return shown;
+  // Noise is measured on the seed, and a faster program's speed varies by far more.
+  if (noise === undefined || (scale === "speed" && candidate.origin !== "seed")) return shown;
   return `${shown} ±${scale === "percent" ? Math.round(100 * noise) : Number(noise.toPrecision(scale === "speed" ? 1 : 2))}`;
 }
 

@@ -172,15 +172,34 @@ describe("the panel's data", () => {
     );
   });
 
-  it("tells the budget left, and the time that it will take at this pace", () => {
-    const { budget } = runView("run", HEADER, stateOf(SEARCH), "here").summary;
-    assert.equal(budget!.left, "Left: 37 of 48 calls, about 3 min");
-    const timed = SEARCH.with(0, {
-      type: "started",
-      setup: { ...SETUP, limits: { maxCalls: 9999, maxMinutes: 10 } },
+  describe("tells the budget left, and the time", () => {
+    // The seed's four calls take 40 s. Then one iteration, with its seven calls, takes seven minutes.
+    const leftWith = (limits: Setup["limits"], verdictCalls: number) => {
+      const first = SEARCH.findIndex(({ type }) => type === "iterationStarted");
+      const state = SEARCH.with(0, { type: "started", setup: { ...SETUP, limits } })
+        .with(1, { type: "planned", validationRowIds: ROWS, verdictCalls })
+        .reduce(
+          (state, event, at) => reduce(state, { at: at === 0 ? 0 : at <= first ? 40_000 : 460_000, event }),
+          EMPTY_STATE,
+        );
+      return runView("run", HEADER, state, "here").summary.budget!.left;
+    };
+
+    it("at a minute for a call of the search, and ten seconds for one of the verdict", () => {
+      assert.equal(leftWith({ maxCalls: 48 }, 12), "Left: 37 of 48 calls, about 27 min");
+      assert.equal(leftWith({ maxCalls: 47 }, 36), "Left: 36 of 47 calls, about 6 min");
     });
-    // Nine minutes of search, and sixteen calls of the verdict at eleven a minute.
-    assert.match(runView("run", HEADER, stateOf(timed), "here").summary.budget!.left, /about 10 min$/);
+
+    it("up to the nearest limit", () => {
+      assert.match(leftWith({ maxCalls: 9999, maxMinutes: 10 }, 16), /about 5 min$/);
+      assert.match(leftWith({ maxCalls: 99, maxIterations: 3 }, 12), /about 16 min$/);
+    });
+  });
+
+  it("gives a speed's noise only for the seed, on which it was measured", () => {
+    const events = SEARCH.with(0, { type: "started", setup: { ...SETUP, range: undefined, isSpeed: true } });
+    const [seed, child] = viewOf(events).candidates;
+    assert.deepEqual([seed.score, child.score], ["0.5× ±0.1", "0.75×"]);
   });
 
   it("advises a review only of a finalist that led on fresh calls", () => {
