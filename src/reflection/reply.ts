@@ -15,6 +15,7 @@ const STRAY_TAG = /^<((?:current|prom|prop)[a-z_\d]*)>\s*([^]*?)\s*(?:<\/\1>)?$/
 const LABEL = /^[#*\s]*proposal\**:\**\s*/i;
 const REASON = /^[#*\d. \t]*reason\b[^:\n]{0,20}:\**\s*(.*)/im;
 const AFTER_REASON = /\**(?:new (?:rule|input)\**:|<old>)/i;
+const ECHOED_FORM = /^what went wrong, in one sentence\W*/i;
 const REASON_LENGTH = 400;
 const ONLY_A_REASON = "The reply gave a reason, and no change in the form that was asked for.";
 
@@ -56,7 +57,10 @@ function withoutReason(answer: string, tag: string, parent: string): { reason?: 
   const found = REASON.exec(head);
   if (!found || parent.includes(found[0].trim())) return { rest: answer };
   const [reason = ""] = (found[1] ?? "").split(AFTER_REASON, 1);
-  return { reason: clip(reason.trim(), REASON_LENGTH), rest: answer.replace(found[0], "") };
+  return {
+    reason: clip(reason.replace(ECHOED_FORM, "").trim(), REASON_LENGTH),
+    rest: answer.replace(found[0], ""),
+  };
 }
 
 /** The last tagged block, since a model may try a draft first. One that stops by itself may omit the closing tag. */

@@ -143,9 +143,11 @@ describe("edits are read from", () => {
     assert.deepEqual(proposal, { text: "Sort it.\nLids go by air, not road.\nBe brief.", reason: undefined });
   });
 
-  it("a reply, with its reason", async () => {
-    const { proposal } = await revise("Reason: It was vague. New rule: One.", { kind: "rule" as never });
-    assert.deepEqual(proposal, { text: "Sort it.\nOne.", reason: "It was vague." });
+  it("a reply, with its reason, less any echo of the asked form", async () => {
+    for (const start of ["Reason:", "Reason: what went wrong, in one sentence."]) {
+      const { proposal } = await revise(`${start} It was vague. New rule: One.`, { kind: "rule" as never });
+      assert.deepEqual(proposal, { text: "Sort it.\nOne.", reason: "It was vague." });
+    }
   });
 });
 
