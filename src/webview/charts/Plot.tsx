@@ -21,12 +21,14 @@ interface Props {
 const HEIGHT = 230;
 const MARGIN = { left: 48, right: 22, top: 28, bottom: 40 };
 const PIXELS_A_TICK = 80;
+/** Keeps the name of the leftmost mark clear of the other axis's figures. */
+const INSET = 14;
 
 /** The frame of a chart: its size, its scales and its labelled grid. */
 export function Plot({ x, y, children }: Props): JSX.Element {
   const [box, width] = useWidth();
   const [right, bottom] = [Math.max(MARGIN.left, width - MARGIN.right), HEIGHT - MARGIN.bottom];
-  const across = ruled(x, [MARGIN.left, right], Math.max(2, width / PIXELS_A_TICK - 1));
+  const across = ruled(x, [MARGIN.left + INSET, right], Math.max(2, width / PIXELS_A_TICK - 1));
   const up = ruled(y, [bottom, MARGIN.top], 4);
   return (
     <div class="plot" ref={box}>
