@@ -12,6 +12,7 @@ import {
   reconcileRequest,
   researchRequest,
   revisionRequest,
+  rewordingRequest,
   type Brief,
   type ReflectionRequest,
 } from "./request";
@@ -25,6 +26,8 @@ const MOST_TIMEOUTS = 3;
 /** Asks a chat model for new text. */
 export class ModelProposer implements Proposer {
   private timeouts = 0;
+  /** Whether the model gives a list when it is asked to reword. Unknown until it has been asked. */
+  private rewords?: boolean;
 
   constructor(
     private readonly model: ChatModel,
@@ -64,7 +67,7 @@ export class ModelProposer implements Proposer {
     const requests = FIELD_LENGTHS.map((length) =>
       revisionRequest(this.brief, revision, placeholders, length),
     );
-    const reflection = await this.ask(requests, parent, context);
+    const reflection = (await this.reword(revision, context)) ?? (await this.ask(requests, parent, context));
     const { proposal } = reflection;
     if ("refusal" in proposal) return reflection;
     if (ranges) return withText(reflection, (text) => tidySettings(text, ranges));
@@ -89,6 +92,17 @@ export class ModelProposer implements Proposer {
       if (!(error instanceof RequestRefused || error instanceof TimedOut)) throw error;
       return { request: request.text, reply: "", proposal: { refusal: error.message } };
     }
+  }
+
+  /** Undefined where rewording doesn't suit the revision, or the model. */
+  private async reword(revision: Revision, context: CallContext): Promise<Reflection | undefined> {
+    const requests = FIELD_LENGTHS.flatMap((length) => rewordingRequest(this.brief, revision, length) ?? []);
+    if (requests.length === 0 || this.rewords === false) return undefined;
+    const reflection = await this.ask(requests, revision.parent[revision.component] ?? "", context);
+    if ("text" in reflection.proposal) this.rewords = true;
+    // A timeout leaves no reply, and says nothing of what the model can write.
+    else if (reflection.reply !== "") this.rewords ??= false;
+    return this.rewords === false ? undefined : reflection;
   }
 
   private async ask(

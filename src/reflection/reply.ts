@@ -3,8 +3,9 @@ import type { Reply } from "../models/chatModel";
 import { clip } from "../text/clip";
 import { withLineFeeds } from "../text/decode";
 import { names } from "../text/names";
-import { withReplyEdits, withRewordings } from "./replyEdits";
+import { withReplyEdits } from "./replyEdits";
 import type { ReflectionRequest } from "./request";
+import { withRewordings } from "./rewording";
 
 /** Small models ignore the asked format, and introduce their answer instead: "Here is the improved prompt:". */
 const INTRODUCTION =
@@ -28,10 +29,8 @@ export function readProposal(
 ): Proposal {
   if (reply.cutOff) return { refusal: "The reply was cut off before its end." };
   const answer = withLineFeeds(reply.text).replaceAll(`<${tag}> and </${tag}>`, "");
+  if (rewords) return withRewordings(parent, answer, labels, allLabels);
   const whole = tagged(answer, tag);
-  const isList = rewords && whole === undefined && !answer.includes(firstLine(parent) ?? "");
-  const reworded = isList ? withRewordings(parent, answer, labels) : undefined;
-  if (reworded) return reworded;
   const { reason, rest } = withoutReason(answer, tag, parent);
   // A small model often ends a rule on a label that none of its rows had.
   const strays = (line: string): boolean =>

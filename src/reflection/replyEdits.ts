@@ -1,6 +1,5 @@
 import type { Proposal } from "../engine/ports";
 import { clip } from "../text/clip";
-import { names } from "../text/names";
 import { placeholdersIn } from "../text/placeholders";
 
 // Models number these labels, set them in bold, and run them on after the reason.
@@ -9,7 +8,6 @@ const EXAMPLE = /\bnew input\**:\**\s*(\S.*?)\s*[-*\d. ]*right answer\**:\**\s*(
 const REPLACEMENT = /<old>([^]*?)<\/old>\s*<new>([^]*?)<\/new>/gi;
 const UNFILLED =
   /^(?:Example: |If the input is about )?(?:\.{3}|…)|-> (?:\.{3}|…)$| (?:\.{3}|…), (?:then )?answer/;
-const NUMBERED = /^[ \t*]*(\d+)[.)]\**[ \t]+(\S.*)/gm;
 /** A placeholder this near the end is where the input goes, and nothing should come between it and the answer. */
 const CLOSING_LINES = 3;
 
@@ -52,36 +50,7 @@ export function withReplyEdits(
     : { text };
 }
 
-/** The parent with an example for each numbered line, which takes the label of its number. */
-export function withRewordings(
-  parent: string,
-  reply: string,
-  labels: readonly string[],
-): Proposal | undefined {
-  // A model that repeats the list before it answers has the last word.
-  const lines = new Map(
-    Array.from(
-      reply.replace(/(->|→)\s*\n(?!\s*\d+[.)])/g, "$1").matchAll(NUMBERED),
-      ([, number, line = ""]) => [Number(number), line],
-    ),
-  );
-  const examples = labels.flatMap((label, at) => {
-    const sides = lines.get(at + 1)?.split(/\s*(?:->|→)\s*/) ?? [];
-    const input =
-      sides.findLast((side) => /\s/.test(side) && !names(side, label)) ?? (sides.length === 1 && sides[0]);
-    return input && !names(input, label)
-      ? `Example: ${input.trim().replace(/^["“](.*)["”]$/, "$1")} -> ${label}`
-      : [];
-  });
-  if (examples.length === 0) return undefined;
-  const text = withAdditions(
-    parent.trimEnd(),
-    [...new Set(examples)].filter((line) => !parent.includes(line)),
-  );
-  return { text, reason: `It missed ${[...new Set(labels)].join(" and ")} on inputs like these.` };
-}
-
-function withAdditions(text: string, additions: readonly string[]): string {
+export function withAdditions(text: string, additions: readonly string[]): string {
   const lines = text.split("\n");
   const input = lines.findIndex(
     (line, at) => at > 0 && at >= lines.length - CLOSING_LINES && placeholdersIn(line, () => true).length > 0,

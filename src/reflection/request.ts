@@ -3,7 +3,8 @@ import type { EditKind, Revision } from "../engine/ports";
 import { clip } from "../text/clip";
 import { paragraphs, quoted, tagNotIn, type Paragraph } from "../text/quote";
 import type { Ranges } from "./generationSettings";
-import { missedLabels, mixUpList, mixUpsIn, resultList, type Labelling, type MixUp } from "./results";
+import { missedLabels, mixUpList, mixUpsIn, resultList, type Labelling } from "./results";
+import { rewordingText } from "./rewording";
 
 /** What the reflection model is told of the task. */
 export interface Brief extends Labelling {
@@ -83,26 +84,21 @@ export function revisionRequest(
   const current = parent[component] ?? "";
   const tag = tagNotIn(current, "proposal");
   const isPrompt = brief.kind === "prompt";
-  const isFull = current.length > 0.9 * (brief.maxLength ?? Infinity);
-  const kind = revision.kind && isFull ? "shorten" : revision.kind;
+  const kind = revision.kind && isFull(brief, current) ? "shorten" : revision.kind;
   const takesEdits = kind !== undefined && wantsEdits(kind, isPrompt, current);
   const labels = missedLabels(brief, traces);
   const mixUps = mixUpsIn(brief, traces, fieldLength);
-  const rewords =
-    mixUps !== undefined && takesEdits && kind === "example" && !brief.instructions && hints.length === 0;
-  const ending = rewords
-    ? [rewordingFormat(mixUps)]
-    : [
-        brief.instructions ?? (kind ? (isPrompt ? PROMPT_EDITS : TEXT_EDITS)[kind] : REWRITES[brief.kind]),
-        isPrompt && !takesEdits && "The assistant will see only your prompt and one input.",
-        placeholders.length > 0 && `Keep these placeholders exactly as they are: ${placeholders.join(" ")}`,
-        own?.frozen &&
-          `These lines are frozen. Keep them exactly as they are:\n${quoted("frozen", own.frozen.join("\n"))}`,
-        lengthLimit(brief),
-        takesEdits
-          ? editsFormat(kind, isPrompt, current, labels)
-          : (kind ? reasonedFormat : wholeFormat)(brief, tag),
-      ];
+  const ending = [
+    brief.instructions ?? (kind ? (isPrompt ? PROMPT_EDITS : TEXT_EDITS)[kind] : REWRITES[brief.kind]),
+    isPrompt && !takesEdits && "The assistant will see only your prompt and one input.",
+    placeholders.length > 0 && `Keep these placeholders exactly as they are: ${placeholders.join(" ")}`,
+    own?.frozen &&
+      `These lines are frozen. Keep them exactly as they are:\n${quoted("frozen", own.frozen.join("\n"))}`,
+    lengthLimit(brief),
+    takesEdits
+      ? editsFormat(kind, isPrompt, current, labels)
+      : (kind ? reasonedFormat : wholeFormat)(brief, tag),
+  ];
   const text = paragraphs(
     isPrompt ? "An assistant was given this prompt:" : "This text was scored by an evaluator:",
     quoted("current", current.trim()),
@@ -121,7 +117,25 @@ export function revisionRequest(
     mixUps ? mixUpList(mixUps) : resultList(traces, fieldLength),
     ...ending,
   );
-  return { text, tag, takesEdits, labels, rewords };
+  return { text, tag, takesEdits, labels };
+}
+
+/** Undefined unless examples are wanted for a classifier, and there is no advice or refusal to pass on. */
+export function rewordingRequest(
+  task: Brief,
+  { parent, component, kind, traces, lastRefusal, hints = [] }: Revision,
+  fieldLength: number,
+): ReflectionRequest | undefined {
+  const brief = briefOn(task, component);
+  const mixUps = mixUpsIn(brief, traces, fieldLength);
+  const suits = kind === "example" && brief.kind === "prompt" && !isFull(brief, parent[component] ?? "");
+  if (!mixUps || !suits || brief.instructions || hints.length > 0 || lastRefusal) return undefined;
+  return {
+    text: rewordingText(mixUps),
+    tag: "proposal",
+    labels: mixUps.map(({ label }) => label),
+    rewords: true,
+  };
 }
 
 export function draftRequest(
@@ -187,6 +201,10 @@ function natureOf({ outputSchema, ranges }: Partial<ComponentBrief> = {}): Parag
   );
 }
 
+function isFull({ maxLength = Infinity }: Brief, current: string): boolean {
+  return current.length > 0.9 * maxLength;
+}
+
 function wantsEdits(kind: EditKind, isPrompt: boolean, current: string): boolean {
   // A text that holds our own markers could not be told from the edits to it.
   if (/<\/?(?:old|new)>|^\W*new (?:rule|input)/im.test(current)) return false;
@@ -235,16 +253,5 @@ function editsFormat(kind: EditKind, isPrompt: boolean, current: string, labels:
       ...additions,
       "Reason: ...",
     ].join("\n"),
-  );
-}
-
-/** We add the labels ourselves: asked to write them, a small model pairs them with the wrong inputs. */
-function rewordingFormat(mixUps: readonly MixUp[]): string {
-  return paragraphs(
-    [
-      "It needs examples like these. Reword each of these inputs, so that it means the same in other words:",
-      ...mixUps.map(({ input }, at) => `${at + 1}. ${input.replace(/\s+/g, " ")}`),
-    ].join("\n"),
-    "Reply with the reworded inputs as a numbered list, and write nothing else.",
   );
 }

@@ -80,7 +80,8 @@ export async function dryRun(
   }
   const traces: Trace[] = rows;
   const [component = ""] = Object.keys(seed.texts);
-  const kind = parts.smallEdits ? (proposer.favouredKind ?? "rule") : undefined;
+  // A request for examples may be far shorter than the others, and would make a run look cheap.
+  const kind = parts.smallEdits ? "rule" : undefined;
   const [, reflection] = await sampled(() =>
     proposer.revise({ parent: seed.texts, component, traces, kind, rejected: [] }, context),
   );

@@ -34,6 +34,8 @@ describe("runs that are kept and steered:", () => {
       evaluator: "labels",
       concurrency: 1,
       budget: { maxIterations: 3 },
+      // So that a reflection is always one request: the scripted model can't reword.
+      search: { smallEdits: false },
     });
     const settings = {
       "gepa.taskModel": "ollama/task",

@@ -110,7 +110,7 @@ describe("gepa optimize: guards", () => {
       const { json, requestsTo } = await project();
       const { best, verdict } = await json([...FEW_ROWS, ...args, "--max-iterations", "2"]);
       assert.deepEqual([best?.text, verdict.status], [SEED, "no-change"]);
-      assert.match(inputOf(requestsTo("reflect")[1]), reason);
+      assert.match(inputOf(requestsTo("reflect").at(-1)!), reason);
       assert.ok(requestsTo("task").every(({ messages }) => !messages[0].content.includes(LEARNED_RULE)));
     });
   }

@@ -54,7 +54,7 @@ describe("a run that is cut short", () => {
     await end();
     const { running, stopReason, usage } = await jsonOf(["show", "run"]);
     assert.deepEqual(
-      [running, stopReason, usage.evaluatorCalls + usage.reflections, model.requests.length],
+      [running, stopReason, usage.evaluatorCalls + usage.byRole.reflection.calls, model.requests.length],
       [false, "interrupted", 29, 30],
     );
   });

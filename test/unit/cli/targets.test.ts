@@ -120,7 +120,10 @@ describe("gepa optimize: targets", () => {
     ]);
     assert.deepEqual(sent[0], [0.5, schema]);
     assert.ok(sent.some(([top_p, { title }]) => top_p === 0.25 && title === "Way"));
-    assert.match(inputOf(requestsTo("reflect")[2]), /top_p from 0 to 1[^]*It works with "text"[^]*by air/);
+    assert.match(
+      inputOf(requestsTo("reflect").at(-1)!),
+      /top_p from 0 to 1[^]*It works with "text"[^]*by air/,
+    );
     assert.equal((await gepa(["apply", runDir])).exitCode, 0);
     assert.equal(read("c.toml"), "top_p = 0.25\n");
   });

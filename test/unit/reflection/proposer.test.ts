@@ -217,13 +217,61 @@ describe("a request", () => {
     `1. ${KETTLE} -> A pot came broken`,
     `1. ${KETTLE} -> \n"A pot came broken"`,
     `Sure:\n1) A pot came broken -> ${LABEL}`,
+    "1. A pot came broken -> Lost_Parcel \n",
   ];
+  const classifier = {
+    kind: "example" as never,
+    labels: new Map([
+      [KETTLE, LABEL],
+      ["a dented pan", "lost_parcel"],
+    ]),
+    scoresOnlyLabels: true,
+  };
   for (const reply of rewordings) {
     it(`asks only for other words, and labels ${JSON.stringify(reply)} itself`, async () => {
-      const more = { kind: "example" as never, labels: labelsOf(ROWS, "expected"), scoresOnlyLabels: true };
-      assert.equal(await textOf(reply, more), `Sort it.\nExample: A pot came broken -> ${LABEL}`);
+      assert.equal(await textOf(reply, classifier), `Sort it.\nExample: A pot came broken -> ${LABEL}`);
     });
   }
+
+  it("shows neither the prompt nor a label with the inputs to reword", async () => {
+    const { request } = await revise("1. A pot came broken", { ...classifier, rejected: ["Be loud."] });
+    assert.ok(request.includes(`1. ${KETTLE}`));
+    assert.doesNotMatch(request, /Sort it|refund|Be loud/);
+  });
+
+  for (const [replies, expected] of [
+    [
+      ["No.", "New rule: One.", "New rule: Two."],
+      ["reword", "whole", "whole"],
+    ],
+    [
+      ["1. A pot came broken", "1. lost_parcel"],
+      ["reword", "reword"],
+    ],
+  ])
+    it(`is ${expected.join(", ")} in two revisions, where the first reply is "${replies[0]}"`, async () => {
+      const asked: string[] = [];
+      const complete = async ([{ content }]) => {
+        asked.push(content.includes("Sort it.") ? "whole" : "reword");
+        return { text: replies[asked.length - 1], cutOff: false };
+      };
+      const proposer = new ModelProposer(
+        { complete } as never,
+        { ...classifier, kind: "prompt" },
+        () => false,
+        undefined,
+      );
+      const traces = [{ row: ROWS[0], outcome: { status: "scored" as const, score: 0, diagnostics: {} } }];
+      const revision = {
+        parent: { text: "Sort it." },
+        component: "text",
+        traces,
+        rejected: [],
+        kind: "example" as const,
+      };
+      for (let count = 0; count < 2; count++) await proposer.revise(revision, {} as CallContext);
+      assert.deepEqual(asked, expected);
+    });
 
   it("holds the user's instructions, the length limit and what was tried", async () => {
     const { request } = await revise("Final", {
