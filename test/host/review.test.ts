@@ -143,8 +143,8 @@ describe("in the extension host", () => {
     const file = await taskOn(SEED);
     const half = SEED.replace("Sort each parcel.", REWORDED_OPENING);
     let reflections = 0;
-    model.options.reply = ({ model }) =>
-      model === "task" ? undefined : ++reflections === 1 ? half : { hang: true };
+    model.options.reply = ({ messages: [{ content }] }) =>
+      !content.includes("<current>") ? undefined : ++reflections === 1 ? half : { hang: true };
     const running = optimize(file);
     await until(() => assert.equal(model.hanging.size, 1));
     await executeCommand("gepa.stop");

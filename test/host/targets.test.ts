@@ -30,10 +30,10 @@ const lensesOn = async (uri: vscode.Uri) => {
 describe("targets, in the extension host:", () => {
   let model: ScriptedModel;
   const proposing = (edit: (parent: string) => string) =>
-    (model.options.reply = ({ model, messages }) =>
-      model === "reflect"
-        ? `<proposal>\n${edit(/<current>\n([^]*?)\n<\/current>/.exec(messages[0].content)![1])}\n</proposal>`
-        : undefined);
+    (model.options.reply = ({ model, messages }) => {
+      const parent = /<current>\n([^]*?)\n<\/current>/.exec(messages[0].content)?.[1];
+      return model === "reflect" && parent ? `<proposal>\n${edit(parent)}\n</proposal>` : undefined;
+    });
 
   before(async () => (model = await useScriptedModel()));
   after(() => model.close());
