@@ -24,7 +24,7 @@ function Strengths({ view: { strengths, candidates }, selection }: ViewProps): J
   return (
     <section class="strengths" aria-labelledby="strengths">
       <h2 id="strengths">
-        <span class="star">★</span> On the frontier <span class="quiet">Each is the best at something.</span>
+        <span class="star">★</span> On the frontier <span class="quiet">The search builds on these.</span>
       </h2>
       <ul>
         {strengths.slice(0, most).map(({ candidateId: id, text }) => (

@@ -38,7 +38,7 @@ export function strengthsOf(
       candidateId,
       text:
         merits.filter(Boolean).join(" ") ||
-        (ids.length > 1 ? "It has beaten the others on no row that it has run." : "It has no rival."),
+        (ids.length > 1 ? "It may be best on rows that not all of these have run." : "It has no rival."),
     };
   });
 }
