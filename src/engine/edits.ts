@@ -1,7 +1,8 @@
 import { hunksBetween, withHunks, type Hunk } from "../text/lineDiff";
+import { statementsOf } from "../text/statements";
 import type { Components } from "./events";
 
-/** The smallest change that can be kept or dropped by itself: one line added, removed or replaced. */
+/** The smallest change that can be kept or dropped by itself: one line or example added, removed or replaced. */
 export interface Edit extends Hunk {
   component: string;
   /** It stands where nothing was removed. */
@@ -10,7 +11,7 @@ export interface Edit extends Hunk {
 
 export function editsBetween(before: Components, after: Components): Edit[] {
   return Object.entries(before).flatMap(([component, text]) =>
-    hunksBetween(text.split("\n"), (after[component] ?? "").split("\n")).flatMap((hunk) =>
+    hunksBetween(statementsOf(text), statementsOf(after[component] ?? "")).flatMap((hunk) =>
       lineByLine(hunk).map((part) => ({ ...part, component, isAddition: hunk.start === hunk.end })),
     ),
   );
@@ -22,7 +23,7 @@ export function withEdits(base: Components, edits: readonly Edit[]): Components 
     Object.entries(base).map(([name, text]) => [
       name,
       withHunks(
-        text.split("\n"),
+        statementsOf(text),
         edits.filter(({ component }) => component === name),
       ).join("\n"),
     ]),

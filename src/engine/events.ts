@@ -90,7 +90,12 @@ const endingSchema = z.object({
 });
 
 const proposalSchema = z.union([
-  z.object({ text: z.string(), reason: z.string().optional() }),
+  z.object({
+    text: z.string(),
+    reason: z.string().optional(),
+    /** The ids of rows that it was written from, beside those whose results it was given. */
+    alsoShown: z.array(z.string()).optional(),
+  }),
   z.object({ refusal: z.string() }),
 ]);
 

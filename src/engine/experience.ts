@@ -1,3 +1,4 @@
+import { statementsOf } from "../text/statements";
 import { addedText, editsBetween } from "./edits";
 import type { Candidate, Components } from "./events";
 import type { Memory } from "./memory";
@@ -60,7 +61,7 @@ export class Experience {
 
   noteRejection(parent: Components, child: Components): void {
     const added = editsBetween(parent, child).map(addedText).filter(Boolean);
-    const shown = new Set(this.memory.rejected.flatMap((text) => text.split("\n")));
+    const shown = new Set(this.memory.rejected.flatMap(statementsOf));
     if (added.some((line) => shown.has(line))) this.memory.echoes++;
     if (this.memory.echoes >= MOST_ECHOES) this.memory.rejected = [];
     else if (added.length > 0)

@@ -11,6 +11,7 @@ import { SHORTEST_RACE } from "./plan";
 import type { EditKind, Trace } from "./ports";
 import { Pruner } from "./prune";
 import { advantage, isPerfect, scaleOf, scoreIn } from "./ranking";
+import { rowsWith, type Row } from "./row";
 import { trim, untrimmed, type Fix } from "./trim";
 
 export interface IterationEnd extends Pick<EventOf<"iterationEnded">, "result" | "reason"> {
@@ -18,6 +19,12 @@ export interface IterationEnd extends Pick<EventOf<"iterationEnded">, "result" |
   gain?: number;
   /** No row is left to learn from. */
   exhausted?: boolean;
+}
+
+interface Proposed {
+  child: Candidate;
+  /** Rows that it was written from, beside those of the gate. */
+  alsoShown: Row[];
 }
 
 /** After this many iterations with no new leader, an earlier edit may be in the way. A tight budget waits longer. */
@@ -93,15 +100,15 @@ export class Iterations {
     const kind = parts.smallEdits
       ? this.experience.nextKind(names.map((name) => parent.components[name]).join("\n"), random)
       : undefined;
-    const child = await this.propose(iteration, parent, names, kind, traces);
+    const proposed = await this.propose(iteration, parent, names, kind, traces);
     const end: IterationEnd =
-      typeof child === "string"
-        ? { result: "skipped", reason: child }
-        : await this.judge(iteration, parent, child, traces);
-    const result = typeof child === "string" ? "unusable" : end.gain === undefined ? "lost" : "won";
+      typeof proposed === "string"
+        ? { result: "skipped", reason: proposed }
+        : await this.judge(iteration, parent, proposed, traces);
+    const result = typeof proposed === "string" ? "unusable" : end.gain === undefined ? "lost" : "won";
     if (kind) this.experience.noteResult(kind, result);
-    if (typeof child !== "string" && end.gain === undefined)
-      this.experience.noteRejection(parent.components, child.components);
+    if (typeof proposed !== "string" && end.gain === undefined)
+      this.experience.noteRejection(parent.components, proposed.child.components);
     return end;
   }
 
@@ -112,8 +119,8 @@ export class Iterations {
     names: readonly string[],
     kind: EditKind | undefined,
     traces: readonly Trace[],
-  ): Promise<Candidate | string> {
-    const { search, proposer, parts, memory } = this.evolution;
+  ): Promise<Proposed | string> {
+    const { search, proposer, parts, rows, memory } = this.evolution;
     const { refusals, rejected } = memory;
     const refuse = (reason: string): string => {
       memory.refusals.push(reason);
@@ -122,6 +129,7 @@ export class Iterations {
     let components = parent.components;
     let refusal = "The proposal changed nothing.";
     const reasons: string[] = [];
+    const alsoShown: Row[] = [];
     // Each reflection sees what the ones before it changed, so that the components stay in step.
     for (const component of names) {
       const revision = {
@@ -140,9 +148,13 @@ export class Iterations {
       if ("refusal" in proposal || proposal.text === components[component]) continue;
       const changed = { ...components, [component]: proposal.text };
       const objection = await search.objectionTo(iteration, changed, parent);
-      if (objection) refusal = objection;
-      else components = changed;
-      if (!objection && proposal.reason) reasons.push(proposal.reason);
+      if (objection) {
+        refusal = objection;
+        continue;
+      }
+      components = changed;
+      if (proposal.reason) reasons.push(proposal.reason);
+      alsoShown.push(...rowsWith(proposal.alsoShown ?? [], rows.training));
     }
     if (components === parent.components) return refuse(refusal);
     if (
@@ -152,18 +164,19 @@ export class Iterations {
     )
       return refuse("The proposal repeats an earlier candidate.");
     memory.refusals = [];
-    return search.addCandidate(iteration, {
+    const child = search.addCandidate(iteration, {
       components,
       parents: [parent.id],
       origin: "reflection",
       reason: reasons.join(" ") || undefined,
     });
+    return { child, alsoShown };
   }
 
   private async judge(
     iteration: number,
     parent: Candidate,
-    child: Candidate,
+    { child, alsoShown }: Proposed,
     traces: readonly Trace[],
   ): Promise<IterationEnd> {
     const { search, parts, rows } = this.evolution;
@@ -177,7 +190,9 @@ export class Iterations {
     if (mean(results.map(gainOn)) < TIE_SHARE * span)
       return { result: "rejected", reason: `${child.id} did no better than its parent at the gate.` };
 
-    const trims = parts.trim && rows.mode !== "single-task";
+    // The fixed rows can't speak for edits that were made for other rows, so they neither trim nor prune those.
+    const isForGate = alsoShown.length === 0;
+    const trims = parts.trim && isForGate && rows.mode !== "single-task";
     const fixes = results.filter((result) => gainOn(result) > 0);
     const trimmed = trims
       ? await trim(this.evolution, iteration, parent, child, fixes)
@@ -194,10 +209,10 @@ export class Iterations {
     const ruling = await this.contest.enter({
       iteration,
       challenger: trimmed.candidate,
-      shown,
+      shown: [...shown, ...alsoShown],
       promise,
     });
-    if (ruling.result !== "out") this.pruner.remember(iteration, trimmed.witnesses);
+    if (ruling.result !== "out" && isForGate) this.pruner.remember(iteration, trimmed.witnesses);
     return endOf(ruling);
   }
 }

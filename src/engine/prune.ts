@@ -1,3 +1,4 @@
+import { statementsOf } from "../text/statements";
 import { mean } from "./arithmetic";
 import { addedText, editsBetween, withEdits, type Edit } from "./edits";
 import { pooledResults } from "./estimates";
@@ -35,7 +36,7 @@ export class Pruner {
     const { search } = this.evolution;
     const { seed, leader } = search;
     const edits = editsBetween(seed.components, leader.components);
-    const own = new Set(Object.values(seed.components).flatMap((text) => text.split("\n")));
+    const own = new Set(Object.values(seed.components).flatMap(statementsOf));
     const due = edits
       .filter(
         ({ isAddition, lines }) => isAddition && !lines.some((line) => line.trim() !== "" && own.has(line)),

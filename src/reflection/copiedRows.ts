@@ -1,5 +1,6 @@
 import type { Proposal } from "../engine/ports";
 import { fieldsOf, type Row } from "../engine/row";
+import { isAnswer, statementsOf } from "../text/statements";
 
 /** A copy is this many of a cell's words in a row, or three quarters of a shorter cell's. Fewer are a label. */
 const RUN_OF_WORDS = { least: 4, most: 8 };
@@ -33,15 +34,13 @@ export class CopiedRows {
     const copied = copiedIn(text);
     if (copied === undefined) return { text };
 
-    const lines = text.split("\n");
+    const lines = statementsOf(text);
     const dropped = lines.map((line) => copiedIn(line) !== undefined);
-    const parentLines = new Set(parent.split("\n"));
+    const parentLines = new Set(statementsOf(parent));
     // The answer that follows a copied input goes with it.
-    const isAnswer = (line: string, at: number): boolean =>
-      dropped[at - 1] === true &&
-      !parentLines.has(line) &&
-      /^\W*(?:output|answer|label|expected|response|a)\b[^:\n]{0,12}:/i.test(line);
-    const rest = lines.filter((line, at) => !dropped[at] && !isAnswer(line, at)).join("\n");
+    const answersCopy = (line: string, at: number): boolean =>
+      dropped[at - 1] === true && !parentLines.has(line) && isAnswer(line);
+    const rest = lines.filter((line, at) => !dropped[at] && !answersCopy(line, at)).join("\n");
     const leavesAChange = rest.trim() !== "" && rest.trim() !== parent.trim() && copiedIn(rest) === undefined;
     return mayDropLines && leavesAChange
       ? { text: rest }

@@ -1,5 +1,6 @@
 import type { Components, Findings } from "../engine/events";
 import type { CallContext, EditKind, Proposer, Reflection, Revision } from "../engine/ports";
+import { rowsWith } from "../engine/row";
 import { RequestRefused, TimedOut, type ChatModel, type WebSearch } from "../models/chatModel";
 import { Problem } from "../problem";
 import { clip } from "../text/clip";
@@ -71,7 +72,10 @@ export class ModelProposer implements Proposer {
     const { proposal } = reflection;
     if ("refusal" in proposal) return reflection;
     if (ranges) return withText(reflection, (text) => tidySettings(text, ranges));
-    const shown = revision.traces.map(({ row }) => row);
+    const shown = [
+      ...revision.traces.map(({ row }) => row),
+      ...rowsWith(proposal.alsoShown ?? [], this.brief.rows ?? []),
+    ];
     const own =
       this.copiedRows?.withoutCopies(proposal.text, parent, shown, this.brief.kind === "prompt") ?? proposal;
     return "refusal" in own

@@ -23,13 +23,13 @@ const ONLY_A_REASON = "The reply gave a reason, and no change in the form that w
 /** Finds the proposal in a reply: edits, else the asked tag, else a fence around it, else the reply itself. */
 export function readProposal(
   reply: Reply,
-  { tag, takesEdits, labels = [], rewords }: Omit<ReflectionRequest, "text">,
+  { tag, takesEdits, labels = [], rewords, alsoShown = [] }: Omit<ReflectionRequest, "text">,
   parent: string,
   allLabels: readonly string[] = [],
 ): Proposal {
   if (reply.cutOff) return { refusal: "The reply was cut off before its end." };
   const answer = withLineFeeds(reply.text).replaceAll(`<${tag}> and </${tag}>`, "");
-  if (rewords) return withRewordings(parent, answer, labels, allLabels);
+  if (rewords) return withRewordings(parent, answer, labels, allLabels, alsoShown);
   const whole = tagged(answer, tag);
   const { reason, rest } = withoutReason(answer, tag, parent);
   // A small model often ends a rule on a label that none of its rows had.

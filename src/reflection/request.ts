@@ -1,10 +1,11 @@
 import type { Components } from "../engine/events";
 import type { EditKind, Revision } from "../engine/ports";
+import type { Row } from "../engine/row";
 import { clip } from "../text/clip";
 import { paragraphs, quoted, tagNotIn, type Paragraph } from "../text/quote";
 import type { Ranges } from "./generationSettings";
 import { missedLabels, mixUpList, mixUpsIn, resultList, type Labelling } from "./results";
-import { rewordingText } from "./rewording";
+import { balancingRows, rewordingText } from "./rewording";
 
 /** What the reflection model is told of the task. */
 export interface Brief extends Labelling {
@@ -39,6 +40,8 @@ export interface ReflectionRequest {
   labels?: readonly string[];
   /** The reply is a numbered list of inputs, one for each of `labels`. */
   rewords?: boolean;
+  /** The rows of the last inputs in that list, which are not among the parent's failures. */
+  alsoShown?: readonly Row[];
 }
 
 const REWRITES: Record<Brief["kind"], string> = {
@@ -130,11 +133,14 @@ export function rewordingRequest(
   const mixUps = mixUpsIn(brief, traces, fieldLength);
   const suits = kind === "example" && brief.kind === "prompt" && !isFull(brief, parent[component] ?? "");
   if (!mixUps || !suits || brief.instructions || hints.length > 0 || lastRefusal) return undefined;
+  const others = balancingRows(brief, parent[component] ?? "", traces);
+  const inputs = [...mixUps, ...others];
   return {
-    text: rewordingText(mixUps),
+    text: rewordingText(inputs),
     tag: "proposal",
-    labels: mixUps.map(({ label }) => label),
+    labels: inputs.map(({ label }) => label),
     rewords: true,
+    alsoShown: others.map(({ row }) => row),
   };
 }
 

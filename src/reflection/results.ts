@@ -1,5 +1,5 @@
 import type { Trace } from "../engine/ports";
-import { fieldsOf } from "../engine/row";
+import { fieldsOf, type Row } from "../engine/row";
 import { clip } from "../text/clip";
 import { names } from "../text/names";
 import { paragraphs, quoted } from "../text/quote";
@@ -10,14 +10,26 @@ import { paragraphs, quoted } from "../text/quote";
 export interface Labelling {
   /** The right label by row id. */
   labels?: ReadonlyMap<string, string>;
+  /** The rows that a request may show. */
+  rows?: readonly Row[];
   /** Nothing but the label is scored. */
   scoresOnlyLabels?: boolean;
 }
 
-export interface MixUp {
+export interface LabelledInput {
   input: string;
   label: string;
+}
+
+export interface MixUp extends LabelledInput {
   output: string;
+}
+
+/** Undefined unless the row is a single input and its label. */
+export function labelledInputOf({ labels }: Labelling, row: Row): LabelledInput | undefined {
+  const label = labels?.get(row.id);
+  const [input, more] = fieldsOf(row).filter(([, text]) => text.trim() !== label);
+  return label === undefined || !input || more ? undefined : { label, input: input[1].trim() };
 }
 
 export function missedLabels({ labels }: Labelling, traces: readonly Trace[]): string[] {
@@ -34,10 +46,9 @@ export function mixUpsIn(
   fieldLength: number,
 ): MixUp[] | undefined {
   const mixUps = traces.flatMap(({ row, outcome: { status, output = "" } }) => {
-    const label = task.labels?.get(row.id);
-    const [input, more] = fieldsOf(row).filter(([, text]) => text.trim() !== label);
-    if (label === undefined || !input || more || status === "failed" || names(output, label)) return [];
-    return { label, input: clip(input[1].trim(), fieldLength), output: clip(output.trim(), fieldLength) };
+    const missed = labelledInputOf(task, row);
+    if (!missed || status === "failed" || names(output, missed.label)) return [];
+    return { ...missed, input: clip(missed.input, fieldLength), output: clip(output.trim(), fieldLength) };
   });
   return task.scoresOnlyLabels && mixUps.length === traces.length ? mixUps : undefined;
 }

@@ -27,6 +27,7 @@ export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProp
       instructions,
       maxLength,
       labels,
+      rows: taskRows.rows.training,
       kind: built.kind,
       components: briefsOf(task, seed),
       scoresOnlyLabels: scoresOnlyLabels(loaded),

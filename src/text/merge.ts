@@ -1,4 +1,5 @@
 import { hunksBetween, withHunks, type Hunk } from "./lineDiff";
+import { statementsOf } from "./statements";
 
 /** Shorter lines, such as a closing brace, may well belong in a text twice. */
 const DISTINCTIVE_LENGTH = 12;
@@ -8,7 +9,7 @@ const DISTINCTIVE_LENGTH = 12;
  * both kept. Undefined where the two sides changed the same words in different ways.
  */
 export function mergeTexts(base: string, ours: string, theirs: string): string | undefined {
-  return mergeParts(base.split("\n"), ours.split("\n"), theirs.split("\n"), mergeSentences)?.join("\n");
+  return mergeParts(statementsOf(base), statementsOf(ours), statementsOf(theirs), mergeSentences)?.join("\n");
 }
 
 type Parts = readonly string[];

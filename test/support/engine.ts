@@ -29,6 +29,7 @@ export function learnOne({ parent, component, traces }: Revision): string {
 }
 
 export interface Script extends Partial<Omit<OptimizeOptions, "parts" | "rows">> {
+  alsoShown?: Row[];
   parts?: Partial<Parts>;
   /** Left out, the task has none. */
   rows?: Row[];
@@ -94,7 +95,7 @@ export async function runEngine(script: Script) {
         if (script.keepsEvents ?? true) revisions.push(revision);
         const text = await revise(revision);
         reservation.settle({ cost: costs?.reflection ?? 0 });
-        return reflection(text);
+        return { ...reflection(text), proposal: { text, alsoShown: script.alsoShown?.map(({ id }) => id) } };
       },
     },
     onEvent: (timed, state) => {

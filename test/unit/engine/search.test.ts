@@ -137,6 +137,40 @@ describe("the search", () => {
     assert.deepEqual(lines.sort(), KNOWS_ALL);
   });
 
+  it("trims an example as one edit", async () => {
+    const example = (input: string) => `\n\nInput: ${input}\nAnswer: yes`;
+    const { leader } = await runEngine({
+      rows: rowsOn("a", 4),
+      seed: { prompt: "seed\n" },
+      score: (text) => Number(text.includes("Input: good")),
+      revise: () => `seed${example("idle")}${example("good")}${example("spare")}\n`,
+    });
+    assert.equal(leader.components.prompt, `seed${example("good")}\n`);
+  });
+
+  it("neither trims nor prunes what was written for other rows, nor races on those", async () => {
+    let count = 0;
+    const alsoShown = generalizing.rows.slice(12);
+    const { lines, events } = await runEngine({
+      ...generalizing,
+      alsoShown,
+      limits: { maxIterations: 20, maxCalls: 900 },
+      score: (text, row) => Number(text.includes("good") && row.line! % 5 > 0),
+      revise: ({ parent }) =>
+        parent.prompt === "seed" ? "seed\ngood\nbalance" : `${parent.prompt}\nidle ${count++}`,
+    });
+    assert.deepEqual(lines, ["seed", "good", "balance"]);
+    const ran = events.flatMap((event) =>
+      event.type === "evaluated" && event.iteration === 1 && event.candidateId === "c1" ? event.rowId : [],
+    );
+    const raced = ran.slice(3);
+    assert.ok(raced.length > 0);
+    assert.deepEqual(
+      alsoShown.filter(({ id }) => raced.includes(id)),
+      [],
+    );
+  });
+
   it("keeps edits that only work together", async () => {
     const { lines } = await runEngine({
       rows: rowsOn("a", 4),

@@ -93,7 +93,25 @@ describe("edits are read from", () => {
       "an example",
       "Sort it.",
       "Reason: Vague.\nNew input: A hot pie\nRight answer: air",
-      "Sort it.\nExample: A hot pie -> air",
+      "Sort it.\n\nInput: A hot pie\nAnswer: air",
+    ],
+    [
+      "a rule, above the examples",
+      "Sort it.\n\nInput: A pie\nAnswer: air",
+      "New rule: One.\nNew input: A {big} rock\nRight answer: sea",
+      "Sort it.\nOne.\n\nInput: A pie\nAnswer: air\n\nInput: A {big} rock\nAnswer: sea",
+    ],
+    [
+      "a rule, above the heading of the examples",
+      "Sort it.\nExamples:\n\nInput: A pie\nAnswer: air",
+      "New rule: One.",
+      "Sort it.\nOne.\nExamples:\n\nInput: A pie\nAnswer: air",
+    ],
+    [
+      "an example, above the input and its cue",
+      "Sort it.\n\nInput: {{input}}\nAnswer:",
+      "New input: A pie\nRight answer: air",
+      "Sort it.\n\nInput: A pie\nAnswer: air\n\nInput: {{input}}\nAnswer:",
     ],
     ["a replacement", "Sort it.\nBe long.", "<old>long</old><new>$& brief</new>", "Sort it.\nBe $& brief."],
     ["a removal", "Sort it.\nBe long.\nEnd.", "<old>Be long.</old><new></new>", "Sort it.\nEnd."],
@@ -229,9 +247,42 @@ describe("a request", () => {
   };
   for (const reply of rewordings) {
     it(`asks only for other words, and labels ${JSON.stringify(reply)} itself`, async () => {
-      assert.equal(await textOf(reply, classifier), `Sort it.\nExample: A pot came broken -> ${LABEL}`);
+      assert.equal(await textOf(reply, classifier), `Sort it.\n\nInput: A pot came broken\nAnswer: ${LABEL}`);
     });
   }
+
+  describe("balances the examples:", () => {
+    const others = { "the box never came to my door": "lost", "the van came a week late": "late" };
+    const rows = [
+      ROWS[0],
+      ...Object.entries(others).map(([id, expected]) => ({ id, value: { input: id, expected } })),
+    ];
+    const task = { ...classifier, rows, labels: new Map(rows.map(({ id, value }) => [id, value.expected])) };
+    const text = "Sort it.\n\nInput: So slow\nAnswer: late";
+
+    it("a label with neither an example nor a failure gets one, and its row is named", async () => {
+      const { request, proposal } = await revise("1. A pot came broken\n2. No parcel", { ...task, text });
+      assert.deepEqual(request.match(/^\d\. .*/gm), [`1. ${KETTLE}`, `2. ${rows[1].id}`]);
+      assert.deepEqual(proposal, {
+        text: `${text}\n\nInput: A pot came broken\nAnswer: ${LABEL}\n\nInput: No parcel\nAnswer: lost`,
+        reason: `It missed ${LABEL}. The other labels get examples too, so that none is favoured.`,
+        alsoShown: [rows[1].id],
+      });
+    });
+
+    it("a copy of such a row is dropped whole", async () => {
+      assert.equal(
+        await textOf(`1. A pot came broken\n2. ${rows[1].id}`, { ...task, text }),
+        `${text}\n\nInput: A pot came broken\nAnswer: ${LABEL}`,
+      );
+    });
+
+    it("but not over more than twelve labels", async () => {
+      const labels = new Map([...task.labels, ...[..."abcdefghij"].map((id) => [id, id] as const)]);
+      const { request } = await revise("1. A pot came broken", { ...task, labels });
+      assert.deepEqual(request.match(/^\d\. .*/gm), [`1. ${KETTLE}`]);
+    });
+  });
 
   it("shows neither the prompt nor a label with the inputs to reword", async () => {
     const { request } = await revise("1. A pot came broken", { ...classifier, rejected: ["Be loud."] });

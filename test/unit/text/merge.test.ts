@@ -4,7 +4,9 @@ import { editsBetween, withEdits } from "../../../src/engine/edits";
 import { mergeTexts } from "../../../src/text/merge";
 
 const texts = fc
-  .array(fc.constantFrom("a", "b", "c", "", "A long line of its own."), { maxLength: 8 })
+  .array(fc.constantFrom("a", "b", "c", "", "A long line of its own.", "Input: a", "Answer: b"), {
+    maxLength: 8,
+  })
   .map((lines) => lines.join("\n"));
 
 describe("a three-way merge", () => {
@@ -18,6 +20,13 @@ describe("a three-way merge", () => {
       "a\nThe very same rule.",
       "The very same rule.\na\nb",
       "a\nThe very same rule.\nb",
+    ],
+    [
+      "keeps the answer of each example, where both added one with the same answer",
+      "a",
+      "a\n\nInput: one\nOutput: lost_parcel",
+      "a\n\nInput: two\nOutput: lost_parcel",
+      "a\n\nInput: one\nOutput: lost_parcel\n\nInput: two\nOutput: lost_parcel",
     ],
     ["removes what both removed", "a\nb\nc", "a\nc", "a", "a"],
     ["keeps a change to a line that the other side removed", "a\nb\nc", "a\nc", "a\nB\nc", "a\nB\nc"],
