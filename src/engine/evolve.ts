@@ -2,6 +2,7 @@ import { BudgetSpent } from "./budget";
 import type { StopReason } from "./events";
 import type { Evolution } from "./evolution";
 import { Iterations, type IterationEnd } from "./iteration";
+import { DEAR_REFLECTION } from "./plan";
 import { reasonToStop } from "./stops";
 
 /** One proposal keeps about this many evaluations going. */
@@ -9,8 +10,6 @@ const CALLS_AT_ONCE = 4;
 /** Proposals in flight don't know of each other, so they mend the same faults: the more so, the fewer the rows. */
 const MOST_IN_FLIGHT = 3;
 const ROWS_FOR_EACH = 40;
-/** From this price, in evaluator calls, reflections are most of the bill, and none is risked to save time. */
-const DEAR_REFLECTION = 30;
 
 /**
  * Runs iterations, several at once with no barrier between them, until something ends the search.
@@ -65,6 +64,7 @@ export async function evolve(
       if (search.pause) throw search.pause;
       const reason = reasonToStop(evolution, inFlight);
       if (reason) return reason;
+      // No dear reflection is risked to save time.
       const isDear =
         parts.proposalsInFlight === undefined && search.budget.reflectionPrice >= DEAR_REFLECTION;
       if ((isDear && inFlight > 0) || !(await run(search.state.iterations.length + 1))) return "budget";

@@ -7,7 +7,7 @@ import { Evidence } from "./evidence";
 import type { Evolution } from "./evolution";
 import { Experience } from "./experience";
 import { chooseParent } from "./parents";
-import { SHORTEST_RACE } from "./plan";
+import { isAmple } from "./plan";
 import type { EditKind, Trace } from "./ports";
 import { Pruner } from "./prune";
 import { advantage, isPerfect, scaleOf, scoreIn } from "./ranking";
@@ -52,11 +52,7 @@ export class Iterations {
 
     const end = await this.tryProposal(iteration);
     memory.stalled = end.gain === undefined ? memory.stalled + 1 : 0;
-    if (
-      !parts.prune ||
-      memory.stalled < STALLED_AFTER[plan.raceRows > 1.5 * SHORTEST_RACE ? "ample" : "tight"]
-    )
-      return end;
+    if (!parts.prune || memory.stalled < STALLED_AFTER[isAmple(plan) ? "ample" : "tight"]) return end;
     memory.stalled = 0;
     const pruning = await this.contest.prune(iteration, this.pruner);
     return pruning?.result === "led"

@@ -34,6 +34,8 @@ export const BUDGET_SIZES = { light: 8, medium: 20, heavy: 50 };
 const LEAST_PROPOSALS = 2;
 export const SHORTEST_RACE = 12;
 export const LONGEST_RACE = 32;
+/** From this price, in evaluator calls, reflections are most of the bill. */
+export const DEAR_REFLECTION = 30;
 const MOST_NOISE_ROWS = 12;
 /** A single row is run this many times more, at most. */
 const MOST_NOISE_REPEATS = 3;
@@ -80,6 +82,11 @@ export function callsFor(rows: SearchRows, tested: number, parts: Parts, proposa
   const search = Math.ceil(raceRows + proposals * each);
   const withNoise = search + noiseRowsOf(rows.validation, search).length;
   return withNoise + 2 * pairsToSetAside(rows.basis, tested, (4 / 3) * withNoise);
+}
+
+/** Whether the budget is large enough to take more than the least care over each child. */
+export function isAmple({ raceRows }: Pick<Plan, "raceRows">): boolean {
+  return raceRows > 1.5 * SHORTEST_RACE;
 }
 
 /** The least that sees one proposal through: the parent and the child on the minibatch, and then the race. */

@@ -3,7 +3,7 @@ import { BudgetSpent } from "./budget";
 import { lengthOf } from "./edits";
 import type { Candidate } from "./events";
 import type { Evolution } from "./evolution";
-import { LONGEST_RACE } from "./plan";
+import { DEAR_REFLECTION, isAmple, LONGEST_RACE } from "./plan";
 import { shuffled } from "./random";
 import { advantage, scaleOf, scoreOf } from "./ranking";
 import type { Row } from "./row";
@@ -59,6 +59,8 @@ async function onSample(
     .sort((one, other) => search.lastUse(one) - search.lastUse(other))
     .slice(0, most);
 
+  // Where a good edit that is dropped can well be found again, its promise at the gate makes up for no lost rows.
+  const mustKeepUp = isAmple(plan) && search.budget.reflectionPrice < DEAR_REFLECTION;
   const differences: number[] = [];
   let gain = 0;
   while (waiting.length > 0) {
@@ -67,8 +69,9 @@ async function onSample(
     if (leg.length === 0) break;
     differences.push(...(await differencesOn(evolution, entry, leg)));
     const belief = record.believe(entry.promise, differences, scaleOf(search.state).span);
-    gain = parts.race ? belief.gain : mean(differences);
-    if (Math.abs(belief.gain) > SURE_ENOUGH * (most / LONGEST_RACE) * belief.deviation) break;
+    const isBehind = mustKeepUp && belief.gain > 0 && mean(differences) < 0;
+    gain = parts.race && !isBehind ? belief.gain : mean(differences);
+    if (!isBehind && Math.abs(belief.gain) > SURE_ENOUGH * (most / LONGEST_RACE) * belief.deviation) break;
   }
   if (differences.length === 0) throw new BudgetSpent();
   if (entry.promise > 0) record.add(entry.promise, differences);

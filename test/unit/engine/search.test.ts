@@ -137,6 +137,25 @@ describe("the search", () => {
     assert.deepEqual(lines.sort(), KNOWS_ALL);
   });
 
+  for (const [maxCalls, leaderId] of [
+    [900, "c1"],
+    [3000, "c0"],
+  ] as const)
+    it(`with ${maxCalls} calls, ${leaderId} leads after a child that fixed its gate and lost one row of its race`, async () => {
+      let calls = 0;
+      const { leader } = await runEngine({
+        ...generalizing,
+        limits: { maxIterations: 1, maxCalls },
+        score: (text, row) => {
+          if (text === "seed") return row.line! % 4 === 0 ? 0.5 : 0;
+          calls++;
+          return calls <= 3 ? 1 : (row.line! % 4 === 0 ? 0.5 : 0) - (calls === 4 ? 0.1 : 0);
+        },
+        revise: () => "seed\nrule",
+      });
+      assert.equal(leader.id, leaderId);
+    });
+
   it("trims an example as one edit", async () => {
     const example = (input: string) => `\n\nInput: ${input}\nAnswer: yes`;
     const { leader } = await runEngine({
