@@ -82,6 +82,21 @@ describe("the panel, on simulated runs,", () => {
     assert.match(faults.join("\n"), /^button-name: <button id="nameless">/m);
   });
 
+  it("draws the far end of a long lineage once it is scrolled to", async () => {
+    await editor.workbench.panelTab("Lineage");
+    const leader = panel().getByRole("option", { name: `${state.leaderId}: ` });
+    await panel().getByRole("option", { name: "c0: " }).waitFor();
+    assert.equal(await leader.count(), 0);
+    const scrollTo = (top: number) =>
+      panel()
+        .locator(".lineage")
+        .evaluate((box, to) => box.scrollTo(0, to), top);
+    await scrollTo(100_000);
+    await leader.waitFor();
+    await editor.workbench.screenshot("panel-lineage-end");
+    await scrollTo(0);
+  });
+
   it("links every view by one selection", async () => {
     const { id, iteration } = state.candidates.find(
       ({ origin, admitted }) => admitted && origin === "merge",

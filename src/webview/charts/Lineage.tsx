@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { CandidateView } from "../../reports/panel/candidateViews";
 import type { ViewProps } from "../selection";
 import { treePlaces, type Point } from "./layout";
@@ -38,6 +38,13 @@ export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Ele
       )
       .join("");
 
+  const [scroll, setScroll] = useState<Point>({ x: 0, y: 0 });
+  // The box is never larger than the window.
+  const isInView = ({ x, y }: Point): boolean =>
+    x > scroll.x - 2 * STEP.x &&
+    x < scroll.x + innerWidth + STEP.x &&
+    y > scroll.y - 2 * STEP.y &&
+    y < scroll.y + innerHeight;
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const options = { block: "nearest", inline: "nearest" } as const;
@@ -46,14 +53,18 @@ export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Ele
   return (
     <section aria-labelledby="lineage">
       <h2 id="lineage">Where each candidate came from</h2>
-      <div class="lineage" ref={box}>
+      <div
+        class="lineage"
+        ref={box}
+        onScroll={({ currentTarget: { scrollLeft: x, scrollTop: y } }) => setScroll({ x, y })}
+      >
         <svg
           width={Math.max(...marks.map(({ x }) => x)) + STEP.x}
           height={Math.max(...marks.map(({ y }) => y)) + MARGIN.y}
         >
           <path class="edge" d={edgesOf(false)} />
           <path class="edge second" d={edgesOf(true)} />
-          <Marks name="Candidates by descent" marks={marks} selection={selection} />
+          <Marks name="Candidates by descent" marks={marks} selection={selection} isInView={isInView} />
         </svg>
       </div>
       <ul class="legend quiet">

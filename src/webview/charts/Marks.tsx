@@ -18,10 +18,27 @@ const SHAPES = {
   dropped: "M-3 -3h6v6h-6z",
 };
 
+/** In a crowd, a mark that a later one all but covers is left out of the page. The keys still reach it. */
+const CROWD = { marks: 150, pixels: 6 };
+
+interface Props {
+  name: string;
+  marks: readonly Mark[];
+  selection: Selection;
+  /** On a chart that scrolls, only these and the selected one are in the page. */
+  isInView?: (mark: Mark) => boolean;
+}
+
 /** Candidates on a chart, as one tab stop. The arrow keys step through them, and Enter opens the diff. */
-export function Marks(props: { name: string; marks: readonly Mark[]; selection: Selection }): JSX.Element {
-  const { name, marks, selection } = props;
+export function Marks({ name, marks, selection, isInView = () => true }: Props): JSX.Element {
   const at = marks.findIndex(({ candidate }) => candidate.id === selection.candidateId);
+  const spotOf = ({ x, y }: Mark): string => [x, y].map((side) => Math.round(side / CROWD.pixels)).join();
+  const uppermost = new Map(marks.map((mark) => [spotOf(mark), mark]));
+  const standsOut = ({ candidate: { origin, isLeader, onFrontier } }: Mark): boolean =>
+    origin === "seed" || isLeader || onFrontier;
+  const isSeen = (mark: Mark): boolean =>
+    isInView(mark) &&
+    (marks.length <= CROWD.marks || standsOut(mark) || uppermost.get(spotOf(mark)) === mark);
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Enter: 0 }[event.key];
     const candidate = step === undefined ? undefined : marks[Math.max(0, at + step)]?.candidate;
@@ -39,9 +56,13 @@ export function Marks(props: { name: string; marks: readonly Mark[]; selection: 
       aria-activedescendant={at < 0 ? undefined : `mark-${selection.candidateId ?? ""}`}
       onKeyDown={onKeyDown}
     >
-      {marks.map((mark, index) => (
-        <Dot key={mark.candidate.id} {...mark} isSelected={index === at} select={selection.select} />
-      ))}
+      {marks.flatMap((mark, index) =>
+        index === at || isSeen(mark) ? (
+          <Dot key={mark.candidate.id} {...mark} isSelected={index === at} select={selection.select} />
+        ) : (
+          []
+        ),
+      )}
     </g>
   );
 }
