@@ -7,6 +7,7 @@ import { useAnswer } from "./host";
 import { CandidateLink, ReviewLink } from "./links";
 import type { ViewProps } from "./selection";
 
+/** Each brings two buffers, and a message from VS Code holds some 250. */
 const PAGE_SIZE = 50;
 
 /** The latest first, a page at a time. It opens at the selected one. */

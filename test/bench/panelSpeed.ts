@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Locator } from "playwright-core";
 import { buildVsix } from "../../scripts/tools/build";
-import type { RunEvent, TimedEvent } from "../../src/engine/events";
+import type { TimedEvent } from "../../src/engine/events";
 import { temporaryFolder } from "../support/editor/folders";
 import { launchEditor, type Editor } from "../support/editor/launch";
+import { largeRun } from "../support/largeRun";
 import { saveRun } from "../support/savedRuns";
-import { uniform } from "./arena/chance";
 
 const ROWS = 1000;
 const SETTLE_MS = 2000;
@@ -20,7 +20,7 @@ export async function panelSpeed() {
   for (const [name, [candidates, rowsRun]] of Object.entries(RUNS)) {
     const workspace = temporaryFolder({ "prompt.md": "seed" });
     const editor = await launchEditor({ workspace });
-    table[name] = await measure(editor, eventsOf(candidates, rowsRun)).finally(editor.close);
+    table[name] = await measure(editor, largeRun(candidates, ROWS, rowsRun)).finally(editor.close);
   }
   return table;
 }
@@ -48,7 +48,7 @@ async function measure({ workbench, page, workspace }: Editor, events: Iterable<
   };
 
   // The first webview of a window has more to load.
-  saveRun(workspace, "first", eventsOf(2, 1));
+  saveRun(workspace, "first", largeRun(2, ROWS, 1));
   await workbench.openFile("prompt.md");
   await openSaved("first");
   await workbench.tab("GEPA: ").click({ button: "middle" });
@@ -56,6 +56,7 @@ async function measure({ workbench, page, workspace }: Editor, events: Iterable<
   await sleep(SETTLE_MS);
   const fromDisk = await openSaved("timed");
   await workbench.screenshot("bench-panel");
+  await panel.locator('.heatmap .cell[style*="--level: 1"]').first().waitFor();
 
   // A hidden page is dropped, so showing it again builds it anew from the run in memory.
   await workbench.tab("GEPA: ").click();
@@ -92,51 +93,4 @@ async function timeClick(element: HTMLElement, changing: string): Promise<number
     await new Promise(requestAnimationFrame);
   await new Promise((resolve) => setTimeout(resolve));
   return Math.round(performance.now() - started);
-}
-
-function* eventsOf(candidates: number, rowsRun: number): Generator<TimedEvent> {
-  const timed = (event: RunEvent) => ({ at: 0, event });
-  const rowIds = Array.from({ length: ROWS }, (_, at) => `row${at}`);
-  yield timed({
-    type: "started",
-    setup: {
-      strategy: "default",
-      frontier: "instance",
-      sparse: rowsRun < ROWS,
-      basis: "inputs",
-      sealedRows: 0,
-      mode: "multi-task",
-      limits: { maxIterations: candidates },
-      drafted: [],
-      range: [0, 1],
-    },
-  });
-  yield timed({ type: "planned", validationRowIds: rowIds });
-  for (const [at, id] of rowIds.entries())
-    yield timed({
-      type: "rowUsed",
-      row: { id, value: { input: `Input ${at}` }, file: "rows.csv", line: at + 2 },
-    });
-  for (let iteration = 0; iteration < candidates; iteration++) {
-    const [id, parentId] = [iteration, Math.floor(iteration * uniform("parent", iteration) ** 0.1)].map(
-      (at) => `c${at}`,
-    );
-    const components = { prompt: `seed${"\nA rule.".repeat(iteration / 10)}` };
-    const descent = iteration
-      ? { parents: [parentId], origin: "reflection" as const }
-      : { parents: [], origin: "seed" as const };
-    if (iteration) yield timed({ type: "iterationStarted", iteration, parentId });
-    yield timed({ type: "proposed", iteration, candidate: { id, components, ...descent } });
-    for (let count = 0; count < rowsRun; count++) {
-      const rowId = rowIds[(37 * iteration + count) % ROWS];
-      const score = Number(uniform(id, rowId) < 0.4 + iteration / 1200);
-      const outcome = { status: "scored" as const, score, output: "An answer.", diagnostics: {} };
-      yield timed({ type: "evaluated", iteration, candidateId: id, rowId, outcome });
-    }
-    yield timed({ type: "admitted", candidateId: id });
-    if (iteration % 50 === 49) yield timed({ type: "led", candidateId: id });
-    if (iteration)
-      yield timed({ type: "iterationEnded", iteration, result: "kept", reason: "It joined the pool." });
-  }
-  yield timed({ type: "ended", ending: { status: "stopped", stopReason: "user" } });
 }

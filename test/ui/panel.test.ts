@@ -9,6 +9,7 @@ import { WORLDS } from "../bench/arena/worlds";
 import { accessibilityFaults } from "../support/editor/accessibility";
 import { temporaryFolder } from "../support/editor/folders";
 import { launchEditor, type Editor } from "../support/editor/launch";
+import { largeRun } from "../support/largeRun";
 import { saveRun } from "../support/savedRuns";
 import { until } from "../support/until";
 
@@ -45,12 +46,29 @@ describe("the panel, on simulated runs,", () => {
       interrupted: events.slice(0, 600),
       paused: ended(600, { status: "stopped", stopReason: "outage", error: "The endpoint is down." }),
       failed: ended(8, { status: "failed", stopReason: "error", error: "The key was refused. Set another." }),
+      crowded: [...largeRun(300, 4, 3)],
       empty: ended(1, { status: "stopped", stopReason: "user" }),
     };
     for (const [name, own] of Object.entries(runs)) folders[name] = saveRun(workspace, name, own);
     editor = await launchEditor({ workspace });
   });
   after(() => editor.close());
+
+  it("shows the scores of the last of 300 candidates, and reaches a mark that is covered", async () => {
+    await open("crowded");
+    const line = panel().getByRole("row").filter({ hasText: "c299" });
+    await line.waitFor();
+    assert.equal(await line.locator(".cell.scored").count(), 3);
+    const marks = panel().getByRole("listbox", { name: "Candidates by" });
+    await marks.getByRole("option", { name: "c299: " }).waitFor();
+    const ids = await marks.getByRole("option").evaluateAll((all) => all.map(({ id }) => id));
+    const covered = Array.from({ length: 300 }, (_, at) => at).find((at) => !ids.includes(`mark-c${at}`))!;
+    for (let step = 0; step <= covered; step++) {
+      await marks.press("ArrowRight");
+      await marks.getByRole("option", { name: `c${step}: `, selected: true }).waitFor();
+    }
+    await editor.workbench.screenshot("panel-crowded");
+  });
 
   it("puts the verdict first, with its interval, the rows fixed and broken, the money and one button", async () => {
     await open("confirmed");

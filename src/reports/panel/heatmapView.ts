@@ -19,9 +19,6 @@ export interface Line {
   isOwn?: Uint8Array;
 }
 
-/** Lines by the scores that they came from, which are replaced whenever a candidate or its relative is scored. */
-const packed = new WeakMap<Float64Array, Line>();
-
 export function heatmapView(state: RunState, pool: readonly ScoredCandidate[]): HeatmapView {
   const { validationRowIds, setup } = state;
   const labels = new Map(state.rows.map(({ id, label }) => [id, label]));
@@ -32,15 +29,16 @@ export function heatmapView(state: RunState, pool: readonly ScoredCandidate[]): 
   const columns = Int32Array.from(rows, ({ column }) => column);
   const places = new Map(rows.map(({ id }, place) => [id, place]));
 
-  const lines = pool.map(({ id: candidateId, cells }): Line => {
-    const all = rowScores(state, candidateId);
-    const known = packed.get(all);
-    if (known?.scores.length === rows.length) return known;
-    const scores = new Float32Array(columns.length);
-    for (let place = 0; place < scores.length; place++) scores[place] = all[columns[place] ?? 0] ?? NaN;
-    const line = { candidateId, scores, isOwn: setup?.sparse ? placesOf(cells, places) : undefined };
-    packed.set(all, line);
-    return line;
+  // Lines share their memory: past some 250 buffers in a message, VS Code drops them without a word.
+  const allScores = new Float32Array(pool.length * rows.length);
+  const allOwn = setup?.sparse ? new Uint8Array(allScores.length) : undefined;
+  const lines = pool.map(({ id: candidateId, cells }, at): Line => {
+    const [start, end] = [at * rows.length, (at + 1) * rows.length];
+    const [scores, isOwn] = [allScores.subarray(start, end), allOwn?.subarray(start, end)];
+    const known = rowScores(state, candidateId);
+    for (let place = 0; place < scores.length; place++) scores[place] = known[columns[place] ?? 0] ?? NaN;
+    if (isOwn) markOwn(isOwn, cells, places);
+    return { candidateId, scores, isOwn };
   });
   return {
     rows: rows.map(({ id }) => ({ id, label: labels.get(id) ?? "" })),
@@ -54,13 +52,15 @@ function rangeOf({ lowestScore = 0, highestScore = 0 }: RunState): HeatmapView["
   return [lowestScore < highestScore ? lowestScore : Math.min(0, lowestScore), highestScore];
 }
 
-function placesOf(cells: ScoredCandidate["cells"], places: ReadonlyMap<string, number>): Uint8Array {
-  const isOwn = new Uint8Array(places.size);
+function markOwn(
+  isOwn: Uint8Array,
+  cells: ScoredCandidate["cells"],
+  places: ReadonlyMap<string, number>,
+): void {
   for (const rowId of cells.keys()) {
     const place = places.get(rowId);
     if (place !== undefined) isOwn[place] = 1;
   }
-  return isOwn;
 }
 
 function topsOf(lines: readonly Line[], rowCount: number): Float32Array {
