@@ -2,7 +2,6 @@ import { BudgetSpent } from "./budget";
 import type { StopReason } from "./events";
 import type { Evolution } from "./evolution";
 import { Iterations, type IterationEnd } from "./iteration";
-import { DEAR_REFLECTION } from "./plan";
 import { reasonToStop } from "./stops";
 
 /** One proposal keeps about this many evaluations going. */
@@ -65,8 +64,7 @@ export async function evolve(
       const reason = reasonToStop(evolution, inFlight);
       if (reason) return reason;
       // No dear reflection is risked to save time.
-      const isDear =
-        parts.proposalsInFlight === undefined && search.budget.reflectionPrice >= DEAR_REFLECTION;
+      const isDear = parts.proposalsInFlight === undefined && search.budget.hasDearReflections;
       if ((isDear && inFlight > 0) || !(await run(search.state.iterations.length + 1))) return "budget";
     }
   };

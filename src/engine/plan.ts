@@ -34,8 +34,6 @@ export const BUDGET_SIZES = { light: 8, medium: 20, heavy: 50 };
 const LEAST_PROPOSALS = 2;
 export const SHORTEST_RACE = 12;
 export const LONGEST_RACE = 32;
-/** From this price, in evaluator calls, reflections are most of the bill. */
-export const DEAR_REFLECTION = 30;
 const MOST_NOISE_ROWS = 12;
 /** A single row is run this many times more, at most. */
 const MOST_NOISE_REPEATS = 3;

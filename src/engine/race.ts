@@ -3,7 +3,7 @@ import { BudgetSpent } from "./budget";
 import { lengthOf } from "./edits";
 import type { Candidate } from "./events";
 import type { Evolution } from "./evolution";
-import { DEAR_REFLECTION, isAmple, LONGEST_RACE } from "./plan";
+import { isAmple, LONGEST_RACE } from "./plan";
 import { shuffled } from "./random";
 import { advantage, scaleOf, scoreOf } from "./ranking";
 import type { Row } from "./row";
@@ -60,7 +60,7 @@ async function onSample(
     .slice(0, most);
 
   // Where a good edit that is dropped can well be found again, its promise at the gate makes up for no lost rows.
-  const mustKeepUp = isAmple(plan) && search.budget.reflectionPrice < DEAR_REFLECTION;
+  const mustKeepUp = isAmple(plan) && !search.budget.hasDearReflections;
   const differences: number[] = [];
   let gain = 0;
   while (waiting.length > 0) {
