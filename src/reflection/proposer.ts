@@ -6,6 +6,7 @@ import { Problem } from "../problem";
 import { clip } from "../text/clip";
 import { placeholdersIn } from "../text/placeholders";
 import type { CopiedRows } from "./copiedRows";
+import { asWholeScript } from "./fragments";
 import { tidySettings } from "./generationSettings";
 import { readProposal } from "./reply";
 import {
@@ -13,7 +14,7 @@ import {
   reconcileRequest,
   researchRequest,
   revisionRequest,
-  rewordingRequest,
+  rewordingRequests,
   type Brief,
   type ReflectionRequest,
 } from "./request";
@@ -76,8 +77,9 @@ export class ModelProposer implements Proposer {
       ...revision.traces.map(({ row }) => row),
       ...rowsWith(proposal.alsoShown ?? [], this.brief.rows ?? []),
     ];
-    const own =
-      this.copiedRows?.withoutCopies(proposal.text, parent, shown, this.brief.kind === "prompt") ?? proposal;
+    const isPrompt = this.brief.kind === "prompt";
+    const text = isPrompt ? proposal.text : asWholeScript(proposal.text, parent);
+    const own = this.copiedRows?.withoutCopies(text, parent, shown, isPrompt) ?? { text };
     return "refusal" in own
       ? { ...reflection, proposal: own }
       : withText(reflection, () => spacedLike(parent, own.text));
@@ -100,8 +102,8 @@ export class ModelProposer implements Proposer {
 
   /** Undefined where rewording doesn't suit the revision, or the model. */
   private async reword(revision: Revision, context: CallContext): Promise<Reflection | undefined> {
-    const requests = FIELD_LENGTHS.flatMap((length) => rewordingRequest(this.brief, revision, length) ?? []);
-    if (requests.length === 0 || this.rewords === false) return undefined;
+    const requests = this.rewords === false ? [] : rewordingRequests(this.brief, revision, FIELD_LENGTHS);
+    if (requests.length === 0) return undefined;
     const reflection = await this.ask(requests, revision.parent[revision.component] ?? "", context);
     if ("text" in reflection.proposal) this.rewords = true;
     // A timeout leaves no reply, and says nothing of what the model can write.

@@ -123,25 +123,26 @@ export function revisionRequest(
   return { text, tag, takesEdits, labels };
 }
 
-/** Undefined unless examples are wanted for a classifier, and there is no advice or refusal to pass on. */
-export function rewordingRequest(
+/** One for each field length. None unless examples are wanted for a classifier, with no advice or refusal to pass on. */
+export function rewordingRequests(
   task: Brief,
   { parent, component, kind, traces, lastRefusal, hints = [] }: Revision,
-  fieldLength: number,
-): ReflectionRequest | undefined {
+  fieldLengths: readonly number[],
+): ReflectionRequest[] {
   const brief = briefOn(task, component);
-  const mixUps = mixUpsIn(brief, traces, fieldLength);
+  const lists = fieldLengths
+    .map((length) => mixUpsIn(brief, traces, length))
+    .filter((list) => list !== undefined);
   const suits = kind === "example" && brief.kind === "prompt" && !isFull(brief, parent[component] ?? "");
-  if (!mixUps || !suits || brief.instructions || hints.length > 0 || lastRefusal) return undefined;
+  if (lists.length === 0 || !suits || brief.instructions || hints.length > 0 || lastRefusal) return [];
   const others = balancingRows(brief, parent[component] ?? "", traces);
-  const inputs = [...mixUps, ...others];
-  return {
-    text: rewordingText(inputs),
+  return lists.map((mixUps) => ({
+    text: rewordingText([...mixUps, ...others]),
     tag: "proposal",
-    labels: inputs.map(({ label }) => label),
+    labels: [...mixUps, ...others].map(({ label }) => label),
     rewords: true,
     alsoShown: others.map(({ row }) => row),
-  };
+  }));
 }
 
 export function draftRequest(

@@ -29,6 +29,7 @@ export function balancingRows(
   const shown = new Set([...statementsOf(parent).map(answerIn), ...failed.map((id) => task.labels?.get(id))]);
   // Other failures draw other rows, and the same ones draw the same after a resume.
   const drawn = (task.rows ?? [])
+    .filter(({ id }) => !shown.has(task.labels?.get(id)))
     .map((row) => ({ row, lot: hashOf([row.id, ...failed].join()) }))
     .sort((one, other) => one.lot.localeCompare(other.lot, "en"));
   return drawn.flatMap(({ row }) => {
