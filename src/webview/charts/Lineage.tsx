@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { CandidateView } from "../../reports/panel/candidateViews";
 import type { ViewProps } from "../selection";
 import { treePlaces, type Point } from "./layout";
-import { MarkKeys, Marks } from "./Marks";
+import { MarkKeys, Marks, type Mark } from "./Marks";
 
 const STEP = { x: 100, y: 34 };
 const MARGIN = { x: 14, y: 14 };
@@ -18,26 +18,7 @@ const WORDS: Partial<Record<CandidateView["origin"], string>> = {
 
 /** Who came from whom. The line that led to the leader runs down the left. */
 export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Element {
-  const leaderId = candidates.find(({ isLeader }) => isLeader)?.id;
-  const places = useMemo(() => treePlaces(candidates, leaderId), [candidates]);
-  const pixelsOf = (id: string): Point => {
-    const { x = 0, y = 0 } = places.get(id) ?? {};
-    return { x: MARGIN.x + x * STEP.x, y: MARGIN.y + y * STEP.y };
-  };
-  const marks = candidates.map((candidate) => ({
-    candidate,
-    ...pixelsOf(candidate.id),
-    label: `${candidate.id} ${WORDS[candidate.origin] ?? ""}`.trim(),
-  }));
-  const edgesOf = (isSecond: boolean): string =>
-    candidates
-      .flatMap(({ id, from }) =>
-        (isSecond ? from.slice(1) : from.slice(0, 1))
-          .filter((parent) => places.has(parent))
-          .map((parent) => edge(pixelsOf(parent), pixelsOf(id), isSecond)),
-      )
-      .join("");
-
+  const { marks, descents, merges } = useMemo(() => graphOf(candidates), [candidates]);
   const [scroll, setScroll] = useState<Point>({ x: 0, y: 0 });
   // The box is never larger than the window.
   const isInView = ({ x, y }: Point): boolean =>
@@ -62,8 +43,8 @@ export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Ele
           width={Math.max(...marks.map(({ x }) => x)) + STEP.x}
           height={Math.max(...marks.map(({ y }) => y)) + MARGIN.y}
         >
-          <path class="edge" d={edgesOf(false)} />
-          <path class="edge second" d={edgesOf(true)} />
+          <path class="edge" d={descents} />
+          <path class="edge second" d={merges} />
           <Marks name="Candidates by descent" marks={marks} selection={selection} isInView={isInView} />
         </svg>
       </div>
@@ -76,6 +57,28 @@ export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Ele
       <p class="quiet">Trimming drops the edits of a proposal that did nothing. Pruning drops older lines.</p>
     </section>
   );
+}
+
+function graphOf(candidates: readonly CandidateView[]): { marks: Mark[]; descents: string; merges: string } {
+  const places = treePlaces(candidates, candidates.find(({ isLeader }) => isLeader)?.id);
+  const pixelsOf = (id: string): Point => {
+    const { x = 0, y = 0 } = places.get(id) ?? {};
+    return { x: MARGIN.x + x * STEP.x, y: MARGIN.y + y * STEP.y };
+  };
+  const marks = candidates.map((candidate) => ({
+    candidate,
+    ...pixelsOf(candidate.id),
+    label: `${candidate.id} ${WORDS[candidate.origin] ?? ""}`.trim(),
+  }));
+  const edgesOf = (isMerge: boolean): string =>
+    candidates
+      .flatMap(({ id, from }) =>
+        (isMerge ? from.slice(1) : from.slice(0, 1))
+          .filter((parent) => places.has(parent))
+          .map((parent) => edge(pixelsOf(parent), pixelsOf(id), isMerge)),
+      )
+      .join("");
+  return { marks, descents: edgesOf(false), merges: edgesOf(true) };
 }
 
 /** It changes lanes between two generations, clear of their labels: a branch at once, and a merge at the end. */

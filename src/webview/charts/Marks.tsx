@@ -32,13 +32,7 @@ interface Props {
 /** Candidates on a chart, as one tab stop. The arrow keys step through them, and Enter opens the diff. */
 export function Marks({ name, marks, selection, isInView = () => true }: Props): JSX.Element {
   const at = marks.findIndex(({ candidate }) => candidate.id === selection.candidateId);
-  const spotOf = ({ x, y }: Mark): string => [x, y].map((side) => Math.round(side / CROWD.pixels)).join();
-  const uppermost = new Map(marks.map((mark) => [spotOf(mark), mark]));
-  const standsOut = ({ candidate: { origin, isLeader, onFrontier } }: Mark): boolean =>
-    origin === "seed" || isLeader || onFrontier;
-  const isSeen = (mark: Mark): boolean =>
-    isInView(mark) &&
-    (marks.length <= CROWD.marks || standsOut(mark) || uppermost.get(spotOf(mark)) === mark);
+  const uncovered = useMemo(() => uncoveredOf(marks), [marks]);
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Enter: 0 }[event.key];
     const candidate = step === undefined ? undefined : marks[Math.max(0, at + step)]?.candidate;
@@ -57,7 +51,7 @@ export function Marks({ name, marks, selection, isInView = () => true }: Props):
       onKeyDown={onKeyDown}
     >
       {marks.flatMap((mark, index) =>
-        index === at || isSeen(mark) ? (
+        index === at || (uncovered.has(mark) && isInView(mark)) ? (
           <Dot key={mark.candidate.id} {...mark} isSelected={index === at} select={selection.select} />
         ) : (
           []
@@ -65,6 +59,17 @@ export function Marks({ name, marks, selection, isInView = () => true }: Props):
       )}
     </g>
   );
+}
+
+function uncoveredOf(marks: readonly Mark[]): Set<Mark> {
+  if (marks.length <= CROWD.marks) return new Set(marks);
+  const spotOf = ({ x, y }: Mark): string =>
+    `${Math.round(x / CROWD.pixels)} ${Math.round(y / CROWD.pixels)}`;
+  const uppermost = new Map(marks.map((mark) => [spotOf(mark), mark]));
+  const standOut = marks.filter(
+    ({ candidate: { origin, isLeader, onFrontier } }) => origin === "seed" || isLeader || onFrontier,
+  );
+  return new Set([...uppermost.values(), ...standOut]);
 }
 
 /** There may be hundreds, and a click changes two. */

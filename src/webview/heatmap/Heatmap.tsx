@@ -20,11 +20,12 @@ const LEGEND = {
 export function Heatmap({ view, selection }: ViewProps): JSX.Element {
   const { rows, lines } = view.heatmap;
   const [box, width] = useWidth();
-  const [scroll, setScroll] = useState({ left: 0, top: 0 });
+  // Unknown until the grid has scrolled to its first line, so that no cell is drawn in vain.
+  const [scroll, setScroll] = useState<{ left: number; top: number }>();
   const room = width - CAPTION_WIDTH;
   const cellWidth = Math.max(CELL_WIDTH.least, Math.min(CELL_WIDTH.most, Math.floor(room / rows.length)));
-  const shownLines = span(scroll.top / LINE_HEIGHT, MOST_LINES, lines.length);
-  const shownColumns = span(scroll.left / cellWidth, room / cellWidth, rows.length);
+  const shownLines = scroll ? span(scroll.top / LINE_HEIGHT, MOST_LINES, lines.length) : [];
+  const shownColumns = span((scroll?.left ?? 0) / cellWidth, room / cellWidth, rows.length);
   const byId = new Map(view.candidates.map((candidate) => [candidate.id, candidate]));
 
   // Column -1 is the caption.
@@ -38,8 +39,9 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
   useLayoutEffect(() => {
     const grid = box.current;
     const shown = line >= 0 ? line : lines.findIndex(({ candidateId }) => byId.get(candidateId)?.isLeader);
-    if (!grid || shown < 0) return;
-    grid.scrollTop = nearest(grid.scrollTop, shown * LINE_HEIGHT, grid.clientHeight - LINE_HEIGHT);
+    if (!grid || width === 0) return;
+    if (shown >= 0)
+      grid.scrollTop = nearest(grid.scrollTop, shown * LINE_HEIGHT, grid.clientHeight - LINE_HEIGHT);
     if (column >= 0) grid.scrollLeft = nearest(grid.scrollLeft, column * cellWidth, room - cellWidth);
     // The scroll event comes a frame late.
     setScroll({ left: grid.scrollLeft, top: grid.scrollTop });
@@ -95,15 +97,14 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
             width: `${CAPTION_WIDTH + rows.length * cellWidth}px`,
           }}
         >
-          {width > 0 &&
-            shownLines.map((at) => (
-              <HeatmapLine
-                key={at}
-                {...{ at, cellWidth, heatmap: view.heatmap, columns: shownColumns, onSelect: selectAt }}
-                candidate={byId.get(lines[at]?.candidateId ?? "")}
-                selected={at === line ? column : undefined}
-              />
-            ))}
+          {shownLines.map((at) => (
+            <HeatmapLine
+              key={at}
+              {...{ at, cellWidth, heatmap: view.heatmap, columns: shownColumns, onSelect: selectAt }}
+              candidate={byId.get(lines[at]?.candidateId ?? "")}
+              selected={at === line ? column : undefined}
+            />
+          ))}
         </div>
       </div>
       <ul class="legend quiet">
