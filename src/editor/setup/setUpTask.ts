@@ -64,7 +64,7 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
 async function draftFor(draft: SettingsDraft, name: string, critic: string, stem: string): Promise<void> {
   const task = readTask(draft.raw, name, process.env);
   const seed = await Seed.load(task.targets, (file) => readInFolder(draft.folder, file));
-  const { dataset, rubricFile } = await withProgress("Drafting examples", (signal, onProgress) =>
+  const { dataset, rubricFile } = await withProgress("Setting up", (signal, onProgress) =>
     draftTest(task, seed, surroundingsOf(draft), { stem, count: DRAFTED_ROWS, signal, onProgress }),
   );
   draft.set(["gepa.tasks", name, "dataset"], dataset);
