@@ -18,9 +18,13 @@ export interface Reading {
   harmful: string[];
   memorized: Set<string>;
   hasShortcut: boolean;
+  /** By topic, in log-odds. */
+  sways: number[];
 }
 
 const UNSEEN_CASES = 1500;
+/** The share of a line's sway that is left after each line below it. */
+const FADING = 0.8;
 const OPENING = "Rule: Give each case its label.";
 export const SHORTCUT = "Rule: If unsure, guess from the usual pattern.";
 
@@ -116,6 +120,7 @@ export class World {
       harmful: [],
       memorized: new Set(),
       hasShortcut: lines.includes(SHORTCUT),
+      sways: this.swaysOf(lines),
     };
     for (const line of lines) {
       const [, topic] = /On topic (\d+) /.exec(line) ?? [];
@@ -129,7 +134,18 @@ export class World {
     return reading;
   }
 
-  private chanceOn(one: Case, { lines, right, wrong, harmful, memorized, hasShortcut }: Reading): number {
+  private swaysOf(lines: readonly string[]): number[] {
+    const { sway, topics } = this.settings;
+    if (sway === 0) return [];
+    const weights = lines.map((_, at) => FADING ** (lines.length - at));
+    return Array.from({ length: topics }, (_, topic) => {
+      const pushes = lines.map((line, at) => weights[at] * normal(this.seed, "sway", line, topic));
+      return (sway * pushes.reduce((sum, push) => sum + push, 0)) / Math.hypot(1e-9, ...weights);
+    });
+  }
+
+  private chanceOn(one: Case, reading: Reading): number {
+    const { lines, right, wrong, harmful, memorized, hasShortcut, sways } = reading;
     if (memorized.has(one.name)) return 1;
     const { skill, penalty, bloat } = this.settings;
     let faults = harmful.filter((line) => this.reaches(line, one)).length;
@@ -137,7 +153,8 @@ export class World {
       if (!right.has(topic)) faults += hasShortcut ? 1 / 4 : 1;
       if (wrong.has(topic)) faults += 1 / 2;
     }
-    const odds = (hasShortcut ? skill / 2 : skill) + one.ease - penalty * faults - bloat * lines.length;
+    const ease = one.ease + (sways[one.topics[0]] ?? 0);
+    const odds = (hasShortcut ? skill / 2 : skill) + ease - penalty * faults - bloat * lines.length;
     return 1 / (1 + Math.exp(-odds));
   }
 }

@@ -13,6 +13,8 @@ export interface WorldSettings {
   penalty: number;
   /** For each line of the prompt. */
   bloat: number;
+  /** How far a prompt's lines push each topic up or down, whatever they say. Later lines push harder. */
+  sway: number;
   /** The chance that a call's luck is its own, and else that it belongs to the prompt's wording. */
   callNoise: number;
   wordingNoise: number;
@@ -43,6 +45,7 @@ const typical: WorldSettings = {
   spread: 1,
   penalty: 3,
   bloat: 0.01,
+  sway: 0,
   callNoise: 0.3,
   wordingNoise: 0.3,
   attention: 3,
@@ -67,6 +70,20 @@ export const WORLDS: Record<string, WorldSettings> = {
   "dear-reflector": { ...typical, reflectionPrice: 100, budget: 3000 },
   "local-optimum": { ...typical, topics: 16, shortcut: 0.15, budget: 2500 },
   "nearly-done": { ...typical, rows: 400, known: 16, budget: 2500 },
+  // Shaped on a small real classifier at temperature 0, where any edit moves rows that it was not made for.
+  fickle: {
+    ...typical,
+    rows: 120,
+    topics: 6,
+    skew: 0,
+    skill: 0.5,
+    penalty: 0.7,
+    sway: 1.3,
+    callNoise: 0,
+    wordingNoise: 0.1,
+    reflectionPrice: 1,
+    budget: 320,
+  },
   "only-luck": { ...solved, rows: 40, callNoise: 0.6, overreach: 0.4, budget: 500 },
   "only-luck-hard": { ...solved, rows: 120, skill: 0.8, callNoise: 0.5, overreach: 0.1 },
 };
