@@ -22,6 +22,8 @@ import { documentFor, replaceTexts, uriInFolder } from "./workspace";
 const TITLE = "The critic and you";
 /** A quick pick covers the top of the tab. */
 const BELOW_QUESTION = "\n".repeat(4);
+const FLAT_ADVICE =
+  "So it has not shown that it can tell better from worse. If some of these are better than others, try a stronger model for it.";
 
 /** The user rates a few outputs, sees how often the critic agrees, and mends the rubric until it will do. */
 export async function checkCritic(
@@ -56,10 +58,13 @@ export async function checkCritic(
     const { settings } = critic();
     const rated = samples.filter(({ isGood }) => isGood !== undefined);
     const agreed = rated.filter((sample) => sample.isGood === criticCallsGood(sample, settings));
-    const agreement = `The critic agrees with you on ${agreed.length} of ${rated.length}`;
+    const scores = samples.flatMap(({ judgement }) => judgement?.score ?? []);
+    const isFlat = scores.length > 1 && new Set(scores).size === 1;
+    const agreement = `The critic agrees with you on ${agreed.length} of ${rated.length}${isFlat ? ", and scored them all alike" : ""}`;
+    const opening = `${BELOW_QUESTION}${agreement}.${isFlat ? ` ${FLAT_ADVICE}` : ""}`;
     await services.reports.show(
       TITLE,
-      [`${BELOW_QUESTION}${agreement}.`, ...samples.map((one) => comparedText(one, settings))].join("\n\n"),
+      [opening, ...samples.map((one) => comparedText(one, settings))].join("\n\n"),
     );
     const goOn = { label: onward, description: "with the rubric as it is", value: "on" } as const;
     const mends = [

@@ -96,7 +96,7 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.choose("How much may one run use?", "Light");
     await workbench.report(/An.urgent.crate.*road/).waitFor();
     for (let count = 1; count <= 5; count++) await workbench.choose(`good? (${count} of 5)`, "Bad");
-    await workbench.waitForQuickInput("The critic agrees with you on 0 of 5");
+    await workbench.waitForQuickInput("The critic agrees with you on 0 of 5, and scored them all alike");
     await workbench.screenshot("critic-check");
     await workbench.pick("Have the model mend");
     await workbench.choose("The critic agrees with you on 5 of 5", "Start the run");
