@@ -31,6 +31,7 @@ const KINDS = [
 ];
 const AT_ONCE = 6;
 const SHOWN_LENGTH = 6000;
+const BLANK_IN_BRACKETS = /^\[[\p{L} _]+\]$/u;
 
 /** Distinct inputs, up to `count`. It gives up when a round of every kind brings too few. */
 export async function draftInputs(
@@ -98,10 +99,11 @@ export async function draftRubric(
 }
 
 function introduction({ prompt, objective }: Subject): Paragraph[] {
+  // The objective is about outputs. Placed last, it has a small model write those in place of inputs.
   return [
+    objective && `The assistant's objective: ${objective}`,
     prompt.trim() &&
       `An assistant is given this prompt:\n${quoted("prompt", clip(prompt.trim(), SHOWN_LENGTH))}`,
-    objective && `The assistant's objective: ${objective}`,
   ];
 }
 
@@ -114,7 +116,7 @@ function inputsRequest(subject: Subject, kind: string, earlier: readonly object[
       : `sets of values for ${columns.join(", ")}`;
   return paragraphs(
     ...introduction(subject),
-    `To test it, write ${AT_ONCE} realistic ${what}. Make them ${kind}. Do not answer them.`,
+    `To test it, write ${AT_ONCE} realistic ${what}. Make them ${kind}. Write each in full, as the assistant would receive it, and not what the assistant would reply.`,
     earlier.length > 0 &&
       `Repeat none of these:\n${quoted("earlier", clip(JSON.stringify(earlier), SHOWN_LENGTH))}`,
     `Reply with JSON alone: {"cases": [${blank}]}`,
@@ -136,13 +138,16 @@ function listForm(name: string, items: object, minItems: number, maxItems: numbe
   return { type: "object", properties, required: [name], additionalProperties: false };
 }
 
-function inputsIn(reply: string, { columns }: Subject): Record<string, string>[] {
+function inputsIn(reply: string, { columns, prompt }: Subject): Record<string, string>[] {
+  // Asked for JSON, a small model writes more of it inside the strings.
+  const isStrayJson = (text: string): boolean =>
+    text.startsWith('{"') && !/json/i.test(prompt + columns.join());
   return listIn(reply).flatMap((item) => {
     const cells = columns.map((name) => (isRecord(item) ? item[name] : columns.length === 1 && item));
     const texts = cells.flatMap((cell) =>
       typeof cell === "string" || typeof cell === "number" ? String(cell).trim() : [],
     );
-    const isWhole = texts.length === columns.length && texts.every(isFilledIn);
+    const isWhole = texts.length === columns.length && texts.every(isFilledIn) && !texts.some(isStrayJson);
     return isWhole ? [Object.fromEntries(columns.map((name, at) => [name, texts[at] ?? ""]))] : [];
   });
 }
@@ -156,5 +161,5 @@ function listIn(reply: string): unknown[] {
 }
 
 function isFilledIn(text: string): boolean {
-  return /[\p{L}\p{N}]/u.test(text);
+  return /[\p{L}\p{N}]/u.test(text) && !BLANK_IN_BRACKETS.test(text);
 }

@@ -217,7 +217,9 @@ describe("before and beside a run,", () => {
       if (content.includes('"criteria"')) return '```json\n{"criteria": ["The output says air."]}\n```';
       const cases = () => Array.from({ length: 5 }, () => ({ input: `An urgent crate ${++count}` }));
       return content.includes('"cases"')
-        ? JSON.stringify({ cases: [...cases(), { input: "…" }] })
+        ? JSON.stringify({
+            cases: [...["…", "[C]", '{"answer": "air"'].map((input) => ({ input })), ...cases()],
+          })
         : undefined;
     };
     const { gepa, json, read, models } = await project({ "seed.rubric.md": "Mine" }, { reply });
@@ -227,7 +229,7 @@ describe("before and beside a run,", () => {
       read("seed-2.rubric.md"),
       /^<!-- Model-written, by reflect\..*\n\n- The output says air\.\n$/,
     );
-    assert.equal(read("seed-2.rows.jsonl").match(/"origin":"model-written"/g)!.length, 24);
+    assert.equal(read("seed-2.rows.jsonl").match(/crate \d+","origin":"model-written"/g)!.length, 24);
     const { verdict } = await json([
       ...SEED_FLAGS,
       "--dataset",
