@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { CandidateView } from "../../reports/panel/candidateViews";
 import { send } from "../host";
 import type { Selection } from "../selection";
@@ -33,6 +33,10 @@ interface Props {
 export function Marks({ name, marks, selection, isInView = () => true }: Props): JSX.Element {
   const at = marks.findIndex(({ candidate }) => candidate.id === selection.candidateId);
   const uncovered = useMemo(() => uncoveredOf(marks), [marks]);
+  const seen = marks.filter((mark, index) => index === at || (uncovered.has(mark) && isInView(mark)));
+  // A crowd comes a frame after the rest of its view, so that the click which opened that is answered at once.
+  const [hasPainted, setHasPainted] = useState(false);
+  useEffect(() => setHasPainted(true), []);
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Enter: 0 }[event.key];
     const candidate = step === undefined ? undefined : marks[Math.max(0, at + step)]?.candidate;
@@ -50,11 +54,9 @@ export function Marks({ name, marks, selection, isInView = () => true }: Props):
       aria-activedescendant={at < 0 ? undefined : `mark-${selection.candidateId ?? ""}`}
       onKeyDown={onKeyDown}
     >
-      {marks.flatMap((mark, index) =>
-        index === at || (uncovered.has(mark) && isInView(mark)) ? (
-          <Dot key={mark.candidate.id} {...mark} isSelected={index === at} select={selection.select} />
-        ) : (
-          []
+      {(hasPainted || seen.length <= CROWD.marks ? seen : seen.filter((mark) => mark === marks[at])).map(
+        (mark) => (
+          <Dot key={mark.candidate.id} {...mark} isSelected={mark === marks[at]} select={selection.select} />
         ),
       )}
     </g>
