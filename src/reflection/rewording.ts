@@ -10,7 +10,8 @@ import { labelledInputOf, type LabelledInput, type Labelling } from "./results";
 // Labelled examples for a classifier. The model only rewords inputs, and we add their labels.
 
 const NUMBERED = /^[ \t*]*(\d+)[.)]\**[ \t]+(\S.*)/gm;
-const ARROW = /\s*(?:->|→)\s*/;
+/** What a model puts between an input that it repeats and its own words. */
+const SEPARATOR = /\s*(?:->|→)\s*|(?<=[.?!]) [-–—] /;
 /** With more labels or longer inputs, an example of each would swell the prompt. */
 const MOST_LABELS = 12;
 const LONGEST_INPUT = 400;
@@ -69,7 +70,7 @@ export function withRewordings(
   const isLabel = (words: string): boolean =>
     allLabels.some((label) => names(words, label) && names(label, words));
   const examples = labels.flatMap((label, at) => {
-    const sides = lines.get(at + 1)?.split(ARROW) ?? [];
+    const sides = lines.get(at + 1)?.split(SEPARATOR) ?? [];
     const input = sides.findLast((side) => side !== "" && !isLabel(side) && !names(side, label));
     return input ? exampleOf(input.trim().replace(/^["“](.*)["”]$/, "$1"), label) : [];
   });

@@ -16,7 +16,7 @@ export async function revise(
   reply: string | ((request: string) => Reply),
   more: Partial<Revision & Brief> & { text?: string; log?: string } = {},
 ) {
-  const { text = "Sort it.", log = "", kind, rejected = [], ...brief } = more;
+  const { text = "Sort it.", log = "", kind, rejected = [], lastRefusal, ...brief } = more;
   const model = {
     complete: async ([{ content }]) =>
       typeof reply === "string" ? { text: reply, cutOff: false } : reply(content),
@@ -29,7 +29,14 @@ export async function revise(
     new CopiedRows(ROWS),
   );
   const traces = [{ row: ROWS[0], outcome: { status: "scored" as const, score: 0, diagnostics: { log } } }];
-  const revision = { parent: { text }, component: "text", traces, rejected, kind: isCode ? undefined : kind };
+  const revision = {
+    parent: { text },
+    component: "text",
+    traces,
+    rejected,
+    lastRefusal,
+    kind: isCode ? undefined : kind,
+  };
   return proposer.revise(revision, {} as CallContext);
 }
 

@@ -109,6 +109,16 @@ describe("a request", () => {
     assert.doesNotMatch(request, /Sort it|refund|Be loud/);
   });
 
+  it("still asks only for rewording after a refusal, says why, and drops an input that the reply repeats", async () => {
+    const reply = `1. ${KETTLE}. - A pot came broken - again`;
+    const { request, proposal } = await revise(reply, { ...classifier, lastRefusal: "It was too long." });
+    assert.match(request, /^Your last proposal could not be used\. It was too long\.\n\nReword each/);
+    assert.equal(
+      (proposal as { text: string }).text,
+      `Sort it.\n\nInput: A pot came broken - again\nAnswer: ${LABEL}`,
+    );
+  });
+
   for (const [replies, expected] of [
     [
       ["No.", "New rule: One.", "New rule: Two."],
