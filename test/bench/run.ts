@@ -1,6 +1,7 @@
-// `npm run bench [-- TABLE... --runs N --first-seed N]`. No real model is called.
-import { Argument, Command } from "commander";
+// `npm run bench [-- TABLE... --runs N --first-seed N --worlds NAME...]`. No real model is called.
+import { Argument, Command, Option } from "commander";
 import { parts, strategies, time } from "./arena/tables";
+import { WORLDS } from "./arena/worlds";
 import { activation } from "./activation";
 import { calibration } from "./calibration";
 import { engineSpeed } from "./engineSpeed";
@@ -30,6 +31,11 @@ const program = new Command("npm run bench --")
   .addArgument(new Argument("[table...]", "all by default").choices(Object.keys(TABLES)))
   .option("--runs <n>", "for each world", Number, 100)
   .option("--first-seed <n>", "of the worlds", Number, 1)
+  .addOption(
+    new Option("--worlds <name...>", "for strategies and parts")
+      .choices(Object.keys(WORLDS))
+      .default(Object.keys(WORLDS), "all"),
+  )
   .parse();
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {

@@ -6,14 +6,13 @@ import { WORLDS } from "./worlds";
 export interface ArenaOptions {
   runs: number;
   firstSeed: number;
+  worlds: string[];
 }
-
-const GAINFUL = Object.keys(WORLDS).filter((name) => !name.startsWith("only-luck"));
 
 /** What each strategy really gained in each world, and whether its verdict told the truth. */
 export async function strategies(options: ArenaOptions) {
   const table = {};
-  for (const name of Object.keys(WORLDS)) {
+  for (const name of options.worlds) {
     for (const strategy of ["default", "reference"] as const) {
       const runs = await runsOf(name, { strategy }, options);
       const percent = (value: (run: (typeof runs)[number]) => number | boolean) =>
@@ -42,7 +41,7 @@ export async function parts(options: ArenaOptions) {
   const table = {};
   for (const [label, parts] of Object.entries(changes)) {
     const gains: [string, number][] = [];
-    for (const name of GAINFUL)
+    for (const name of options.worlds.filter((name) => !name.startsWith("only-luck")))
       gains.push([name, mean((await runsOf(name, { parts }, options)).map(({ gain }) => gain))]);
     gains.push(["mean", mean(gains.map(([, gain]) => gain))]);
     table[label] = Object.fromEntries(gains.map(([name, gain]) => [name, points(gain)]));
