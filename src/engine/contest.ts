@@ -49,7 +49,7 @@ export class Contest {
     const { search, rows: all } = this.evolution;
     const { iteration, challenger } = entry;
     const { leader } = search;
-    const { won, gain, rows } = await race(this.evolution, this.record, entry);
+    const { won, gain, rows, wasBehind } = await race(this.evolution, this.record, entry);
     const how = {
       trim: ", trimmed to the edits that helped,",
       merge: ", merged with the leader,",
@@ -66,6 +66,7 @@ export class Contest {
     }
     search.emit({ type: "admitted", candidateId: challenger.id });
     search.emit({ type: "led", candidateId: challenger.id });
-    return { result: "led", reason: `${name} took the lead from ${leader.id}${where}.`, gain };
+    const why = wasBehind ? ` for what it fixed at the gate, though it was behind${where}` : where;
+    return { result: "led", reason: `${name} took the lead from ${leader.id}${why}.`, gain };
   }
 }

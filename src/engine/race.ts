@@ -22,6 +22,8 @@ export interface Finish {
   won: boolean;
   gain: number;
   rows: number;
+  /** It scored lower on those rows. On a tight budget its promise at the gate can outweigh that. */
+  wasBehind?: boolean;
 }
 
 const LEG = 4;
@@ -38,10 +40,10 @@ export async function race(evolution: Evolution, record: TrackRecord, entry: Ent
   const runsAll =
     plan.raceRows >= plan.validation.length &&
     (!evolution.parts.race || evolution.rows.mode !== "generalize");
-  const { gain, rows } = await (runsAll ? onAllRows(evolution, entry) : onSample(evolution, record, entry));
+  const finish = await (runsAll ? onAllRows(evolution, entry) : onSample(evolution, record, entry));
   const isShorter = lengthOf(entry.challenger.components) < lengthOf(search.leader.components);
-  const isTie = Math.abs(gain) < TIE_SHARE * scaleOf(search.state).span;
-  return { won: isTie ? isShorter && evolution.parts.prune : gain > 0, gain, rows };
+  const isTie = Math.abs(finish.gain) < TIE_SHARE * scaleOf(search.state).span;
+  return { ...finish, won: isTie ? isShorter && evolution.parts.prune : finish.gain > 0 };
 }
 
 async function onSample(
@@ -75,7 +77,8 @@ async function onSample(
   }
   if (differences.length === 0) throw new BudgetSpent();
   if (entry.promise > 0) record.add(entry.promise, differences);
-  return { gain, rows: differences.length };
+  const wasBehind = mean(differences) < -TIE_SHARE * scaleOf(search.state).span;
+  return { gain, rows: differences.length, wasBehind };
 }
 
 /** A winner has run on every row. A loser stops once it can't catch up, and a close race is run again. */

@@ -190,6 +190,21 @@ describe("the search", () => {
     );
   });
 
+  for (const [elsewhere, ending] of [
+    [0.49, / for what it fixed at the gate, though it was behind on \d+ rows\.$/],
+    [0.6, /from c0 on \d+ rows\.$/],
+  ] as const)
+    it(`says how a child took the lead, where it scores ${elsewhere} against 0.5 in its race`, async () => {
+      let shown: unknown[] = [];
+      const { state } = await runEngine({
+        ...generalizing,
+        limits: { maxIterations: 1, maxCalls: 900 },
+        score: (text, row) => (text === "seed" ? 0.5 : shown.includes(row.id) ? 1 : elsewhere),
+        revise: ({ traces }) => ((shown = traces.map(({ row }) => row.id)), "seed\nmore"),
+      });
+      assert.match(state.iterations[0].reason!, ending);
+    });
+
   it("keeps edits that only work together", async () => {
     const { lines } = await runEngine({
       rows: rowsOn("a", 4),
