@@ -13,6 +13,8 @@ const INTRODUCTION =
 
 /** They also hand back the tag that they were shown the parent in, or a misspelling of the asked one. */
 const STRAY_TAG = /^<((?:current|prom|prop)[a-z_\d]*)>\s*([^]*?)\s*(?:<\/\1>)?$/i;
+/** Shown a series of results, they go on writing more. */
+const MADE_UP_RESULT = /^<result>\n(?:(?!<\/result>)[^])*^score: (?:(?!<\/result>)[^])*<\/result>\n*/gm;
 const LABEL = /^[#*\s]*proposal\**:\**\s*/i;
 const REASON = /^[#*\d. \t]*reason\b[^:\n]{0,20}:\**\s*(.*)/im;
 const AFTER_REASON = /\**(?:new (?:rule|input)\**:|<old>)/i;
@@ -28,7 +30,8 @@ export function readProposal(
   allLabels: readonly string[] = [],
 ): Proposal {
   if (reply.cutOff) return { refusal: "The reply was cut off before its end." };
-  const answer = withLineFeeds(reply.text).replaceAll(`<${tag}> and </${tag}>`, "");
+  const written = withLineFeeds(reply.text).replaceAll(`<${tag}> and </${tag}>`, "");
+  const answer = parent.includes("<result>") ? written : written.replace(MADE_UP_RESULT, "");
   if (rewords) return withRewordings(parent, answer, labels, allLabels, alsoShown);
   const whole = tagged(answer, tag);
   const { reason, rest } = withoutReason(answer, tag, parent);

@@ -5,7 +5,8 @@ import { answerIn, exampleOf, statementsOf } from "../text/statements";
 
 // Models number these labels, set them in bold, and run them on after the reason.
 const RULE = /\bnew rule(?: \d+)?\**:\**\s*(\S.*)/gi;
-const EXAMPLE = /\bnew input\**:\**\s*(\S.*?)\s*[-*\d. ]*right answer\**:\**\s*(\S.*)/gi;
+const EXAMPLE =
+  /\bnew input\**:\**\s*(\S.*?)(?:\s*[-*\d. ]*right answer|\s*\n[-* ]*(?:answer|output|result))\**:\**\s*(\S.*)/gi;
 const REPLACEMENT = /<old>([^]*?)<\/old>\s*<new>([^]*?)<\/new>/gi;
 const UNFILLED =
   /^(?:\nInput: |If the input is about )?(?:\.{3}|…)|\nAnswer: (?:\.{3}|…)$| (?:\.{3}|…), (?:then )?answer/;

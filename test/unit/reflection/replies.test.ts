@@ -31,6 +31,17 @@ describe("a whole text is read from", () => {
       "<proposal>Answer as:\nReason: why</proposal>",
       "Answer as:\nReason: why",
     ],
+    ["what follows made-up results", "<result>\ninput: x\nscore: 1\n</result>\n\nFinal", "Final"],
+    [
+      "no made-up results alone",
+      "<result>\ninput: x\nscore: 0\n</result>",
+      "refused: The reply held no text.",
+    ],
+    [
+      "a result tag of its own",
+      "Answer as:\n<result>\nair\n</result>",
+      "Answer as:\n<result>\nair\n</result>",
+    ],
     ["nothing", " \n", "refused: The reply held no text."],
   ];
   for (const [name, reply, expected] of cases)
@@ -114,6 +125,14 @@ describe("edits are read from", () => {
   ];
   for (const [name, text, reply, expected] of cases)
     it(name, async () => assert.equal(await textOf(reply, { text, kind: "rule" as never }), expected));
+
+  it("a reply that has another word for the right answer", async () =>
+    assert.equal(
+      await textOf("New input: A late result: none\nResult: air\nReason: Speed.", {
+        kind: "example" as never,
+      }),
+      "Sort it.\n\nInput: A late result: none\nAnswer: air",
+    ));
 
   it("a reply, less the rules that teach a label which no row shown has", async () => {
     const labels = new Map([
