@@ -24,6 +24,12 @@ interface Pair {
   outcomes: (Outcome | undefined)[];
 }
 
+/**
+ * Where re-runs showed no noise, each side runs this many rows in its turn.
+ * A local model may read the whole prompt anew at each change of sides, which takes many times as long as a call.
+ */
+const STEADY_TURN = 8;
+
 /** Runs the leader and the seed afresh, once, on rows and repeats that are fixed beforehand. */
 export async function testFinalist(
   search: Search,
@@ -93,9 +99,13 @@ async function runPairs(
     });
   };
   // A coin decides which side goes first, so that drift favours neither.
-  const calls = pairs.flatMap((pair) =>
-    shuffled([...sides.entries()], random).map((side) => ({ pair, side })),
-  );
+  const isSteady = search.state.noise === 0 && search.state.setup?.basis === "sealed";
+  const size = isSteady ? STEADY_TURN : 1;
+  const calls = Array.from({ length: Math.ceil(pairs.length / size) }, (_, turn) =>
+    shuffled([...sides.entries()], random).flatMap((side) =>
+      pairs.slice(turn * size, (turn + 1) * size).map((pair) => ({ pair, side })),
+    ),
+  ).flat();
   await search.all(calls.map(({ pair, side }) => run(pair, side, false)));
   const failed = calls.filter(({ pair, side }) => pair.outcomes[side[0]]?.status === "failed");
   await search.all(failed.map(({ pair, side }) => run(pair, side, true)));

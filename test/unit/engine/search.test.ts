@@ -205,6 +205,24 @@ describe("the search", () => {
       assert.match(state.iterations[0].reason!, ending);
     });
 
+  for (const [noise, turn] of [
+    [0, 8],
+    [0.01, 1],
+  ])
+    it(`gives each side of the verdict turns of ${turn}, with a noise of ${noise}`, async () => {
+      let calls = 0;
+      const { state } = await runEngine({
+        ...generalizing,
+        score: (text, row) => 0.9 * knowsTopic(text, row) + noise * (calls++ % 7),
+      });
+      const sides = state.tests!.map(({ candidateId }) => candidateId);
+      const turns = Array.from({ length: 32 / turn }, (_, at) => sides.slice(at * turn, (at + 1) * turn));
+      for (const [at, own] of turns.entries()) {
+        assert.deepEqual(own, Array(turn).fill(own[0]));
+        if (at % 2 === 1) assert.notEqual(own[0], turns[at - 1][0]);
+      }
+    });
+
   it("keeps edits that only work together", async () => {
     const { lines } = await runEngine({
       rows: rowsOn("a", 4),
