@@ -61,8 +61,10 @@ async function onSample(
     .sort((one, other) => search.lastUse(one) - search.lastUse(other))
     .slice(0, most);
 
-  // Where a good edit that is dropped can well be found again, its promise at the gate makes up for no lost rows.
-  const mustKeepUp = isAmple(plan) && !search.budget.hasDearReflections;
+  // A promise at the gate makes up for no lost rows where a good edit that is dropped can well be found again,
+  // or where the race holds every row, so that the new leader would show a lower score than the old.
+  const mustKeepUp =
+    (isAmple(plan) && !search.budget.hasDearReflections) || plan.raceRows >= plan.validation.length;
   const differences: number[] = [];
   let gain = 0;
   while (waiting.length > 0) {
