@@ -1,9 +1,12 @@
+import { sum } from "./arithmetic";
 import { scoreOf } from "./ranking";
 import type { Candidate } from "./events";
 import { candidateIn } from "./lookup";
 import type { Cell, RunState, ScoredCandidate } from "./state";
 
 // A candidate differs little from its parent, so until it has run on a row its nearest relative's result stands in.
+
+const STEADY_REPEATS = 8;
 
 /** What has been worked out for one state. A state never changes, so nothing here goes stale. */
 const memos = new WeakMap<RunState, Map<string, Float64Array>>();
@@ -63,7 +66,13 @@ export function estimatedScore(state: RunState, { id }: Candidate, objective?: s
 export function noiseOf({ noise }: RunState, { cells }: ScoredCandidate): number | undefined {
   const runs = [...cells.values()].filter(({ scored }) => scored > 0);
   if (noise === undefined || runs.length === 0) return undefined;
-  return (noise * Math.sqrt(runs.reduce((sum, { scored }) => sum + 1 / scored, 0))) / runs.length;
+  return (noise * Math.sqrt(sum(runs.map(({ scored }) => 1 / scored)))) / runs.length;
+}
+
+/** Whether the seed's repeats all agreed, and were enough to mean it: a few passes and fails may agree by chance. */
+export function isSteady({ noise, candidates: [seed] }: RunState): boolean {
+  if (noise !== 0 || !seed) return false;
+  return sum([...seed.cells.values()].map(({ scored }) => Math.max(0, scored - 1))) >= STEADY_REPEATS;
 }
 
 /** By row, all that a candidate's line of descent has shown. Each older result on a row counts half as much. */

@@ -1,4 +1,4 @@
-import { estimatedScore, noiseOf } from "../engine/estimates";
+import { estimatedScore, isSteady, noiseOf } from "../engine/estimates";
 import type { Evaluator } from "../engine/ports";
 import type { RunState, ScoredCandidate } from "../engine/state";
 
@@ -27,6 +27,7 @@ export function candidateScoreText(state: RunState, candidate: ScoredCandidate):
     : `≈${scale === "percent" ? `${Math.round(100 * score)}%` : scoreText(score, scale)}`;
   // Noise is measured on the seed, and a faster program's speed varies by far more.
   if (noise === undefined || (scale === "speed" && candidate.origin !== "seed")) return shown;
+  if (noise === 0 && scale === "percent" && !isSteady(state)) return shown;
   return `${shown} ±${scale === "percent" ? Math.round(100 * noise) : Number(noise.toPrecision(scale === "speed" ? 1 : 2))}`;
 }
 

@@ -1,5 +1,6 @@
 import { NoCredit, Outage, Problem } from "../../problem";
 import { BudgetSpent } from "../budget";
+import { isSteady } from "../estimates";
 import type { Candidate, Outcome, StopReason, Verdict } from "../events";
 import type { VerdictHistory } from "../ports";
 import { shuffled, type Random } from "../random";
@@ -99,8 +100,7 @@ async function runPairs(
     });
   };
   // A coin decides which side goes first, so that drift favours neither.
-  const isSteady = search.state.noise === 0 && search.state.setup?.basis === "sealed";
-  const size = isSteady ? STEADY_TURN : 1;
+  const size = isSteady(search.state) && search.state.setup?.basis === "sealed" ? STEADY_TURN : 1;
   const calls = Array.from({ length: Math.ceil(pairs.length / size) }, (_, turn) =>
     shuffled([...sides.entries()], random).flatMap((side) =>
       pairs.slice(turn * size, (turn + 1) * size).map((pair) => ({ pair, side })),

@@ -4,6 +4,7 @@ import { SELECTORS, STRATEGY_NAMES, SWITCHES } from "../../../src/engine/parts";
 import { seededRandom } from "../../../src/engine/random";
 import { reduce } from "../../../src/engine/reduce";
 import { EMPTY_STATE } from "../../../src/engine/state";
+import { candidateScoreText } from "../../../src/reports/scores";
 import { FAILED, knowsTopic, learnOne, rowsOn, runEngine, topicOf } from "../../support/engine";
 
 const KNOWS_ALL = ["know a", "know b", "know c", "know d", "seed"];
@@ -203,6 +204,28 @@ describe("the search", () => {
         revise: ({ traces }) => ((shown = traces.map(({ row }) => row.id)), "seed\nmore"),
       });
       assert.match(state.iterations[0].reason!, ending);
+    });
+
+  it("lets no child lead from behind where the race holds every row", async () => {
+    let shown: unknown[] = [];
+    const { state } = await runEngine({
+      ...generalizing,
+      rows: rowsOn("abcd", 3),
+      limits: { maxIterations: 1, maxCalls: 900 },
+      score: (text, row) => (text === "seed" ? 0.5 : shown.includes(row.id) ? 1 : 0.49),
+      revise: ({ traces }) => ((shown = traces.map(({ row }) => row.id)), "seed\nmore"),
+    });
+    assert.match(state.iterations[0].reason!, /did not beat c0/);
+  });
+
+  for (const [maxCalls, ending] of [
+    [60, /%$/],
+    [900, /% ±0$/],
+  ] as const)
+    it(`shows no noise as ±0 only after enough repeats, with ${maxCalls} calls`, async () => {
+      const { state } = await runEngine({ ...generalizing, limits: { maxCalls, maxIterations: 1 } });
+      assert.equal(state.noise, 0);
+      assert.match(candidateScoreText(state, state.candidates[0]), ending);
     });
 
   for (const [noise, turn] of [
