@@ -27,7 +27,8 @@ export function candidateScoreText(state: RunState, candidate: ScoredCandidate):
     : `≈${scale === "percent" ? `${Math.round(100 * score)}%` : scoreText(score, scale)}`;
   // Noise is measured on the seed, and a faster program's speed varies by far more.
   if (noise === undefined || (scale === "speed" && candidate.origin !== "seed")) return shown;
-  if (noise === 0 && scale === "percent" && !isSteady(state)) return shown;
+  // "±0" would make an estimate look exact.
+  if (noise === 0 && (!isExact || (scale === "percent" && !isSteady(state)))) return shown;
   return `${shown} ±${scale === "percent" ? Math.round(100 * noise) : Number(noise.toPrecision(scale === "speed" ? 1 : 2))}`;
 }
 

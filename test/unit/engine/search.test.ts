@@ -218,12 +218,14 @@ describe("the search", () => {
     assert.match(state.iterations[0].reason!, /did not beat c0/);
   });
 
-  for (const [maxCalls, ending] of [
-    [60, /%$/],
-    [900, /% ±0$/],
+  for (const [when, rowsEach, maxCalls, ending] of [
+    ["with few repeats", 3, 100, /^[\d.]+%$/],
+    ["beside an estimate", 12, 900, /^≈\d+%$/],
+    ["beside an exact score after enough repeats", 3, 900, /^[\d.]+% ±0$/],
   ] as const)
-    it(`shows no noise as ±0 only after enough repeats, with ${maxCalls} calls`, async () => {
-      const { state } = await runEngine({ ...generalizing, limits: { maxCalls, maxIterations: 1 } });
+    it(`shows ±0 only where it is sure: ${when}`, async () => {
+      const limits = { maxCalls, maxIterations: 1 };
+      const { state } = await runEngine({ ...generalizing, rows: rowsOn("abcd", rowsEach), limits });
       assert.equal(state.noise, 0);
       assert.match(candidateScoreText(state, state.candidates[0]), ending);
     });
