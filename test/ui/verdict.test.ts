@@ -92,6 +92,7 @@ describe("the verdict, in the editor,", () => {
     assert.ok(before.sealed.includes(added[0]));
 
     await workbench.setTheme("Dark Modern");
+    await workbench.panel().locator("body.vscode-dark").waitFor();
     await editor.page.setViewportSize({ width: 1000, height: 800 });
     await workbench.screenshot("verdict-dark-narrow");
   });

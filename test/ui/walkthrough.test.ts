@@ -1,49 +1,54 @@
 import assert from "node:assert/strict";
-import { describe, it } from "mocha";
+import { after, before, describe, it } from "mocha";
 import { EXAMPLES } from "../../scripts/tools/paths";
 import { cellOf } from "../../src/datasets/columns";
 import { loadRows } from "../../src/datasets/loadRows";
 import { inputOf, proposing } from "../support/cli";
-import { launchEditor } from "../support/editor/launch";
+import { type Editor, launchEditor } from "../support/editor/launch";
 import { startScriptedModel } from "../support/scriptedModel";
 
 const RULE = "Follow the house rules.";
 
 describe("the walkthrough", () => {
-  it("goes from an empty folder to an accepted diff", async () => {
+  let editor: Editor;
+  let model: Awaited<ReturnType<typeof startScriptedModel>>;
+
+  before(async () => {
     const { rows } = await loadRows(EXAMPLES, "triage/tickets.csv");
     const teams = new Map(rows.map((row) => [cellOf(row, "input"), cellOf(row, "expected")]));
     const reflect = proposing((parent) => `${parent}\n${RULE}`)!;
-    const model = await startScriptedModel({
+    model = await startScriptedModel({
       reply: (request) =>
         reflect(request) ??
         (request.messages[0].content.includes(RULE) ? teams.get(inputOf(request)) : "billing"),
     });
-    const { workbench, close } = await launchEditor({
+    editor = await launchEditor({
       workspace: {},
       env: { OLLAMA_HOST: model.host },
     });
-    try {
-      await workbench.runCommand("Welcome: Open Walkthrough");
-      await workbench.choose(/walkthrough/, "Optimize your first prompt");
-      await workbench.walkthroughButton("Try It on a Sample Prompt").waitFor();
-      await workbench.panel().getByText("What a run does").waitFor();
-      await workbench.screenshot("walkthrough");
-      await workbench.walkthroughButton("Try It on a Sample Prompt").click();
-      await workbench.choose("Which model runs the prompt?", "ollama/task");
-      await workbench.choose("Which model reflects", "ollama/reflect");
-      await workbench.statusBarItem("GEPA: confirmed").waitFor();
-      await workbench.panel().getByRole("button", { name: "Review changes" }).click();
-      await workbench.codeLens(/Accept$/).click();
-      await workbench.tab("(review").waitFor({ state: "hidden" });
-      assert.ok((await workbench.editorText("gepa-sample/prompt.md")).includes(RULE));
+  });
 
-      await workbench.tab("Welcome").click();
-      for (const step of ["Start a run", "Read the verdict", "Accept the diff"])
-        await workbench.doneStep(step).waitFor();
-      await workbench.screenshot("walkthrough-done");
-    } finally {
-      await Promise.all([close(), model.close()]);
-    }
+  after(() => Promise.all([editor.close(), model.close()]));
+
+  it("goes from an empty folder to an accepted diff", async () => {
+    const { workbench } = editor;
+    await workbench.runCommand("Welcome: Open Walkthrough");
+    await workbench.choose(/walkthrough/, "Optimize your first prompt");
+    await workbench.walkthroughButton("Try It on a Sample Prompt").waitFor();
+    await workbench.panel().getByText("What a run does").waitFor();
+    await workbench.screenshot("walkthrough");
+    await workbench.walkthroughButton("Try It on a Sample Prompt").click();
+    await workbench.choose("Which model runs the prompt?", "ollama/task");
+    await workbench.choose("Which model reflects", "ollama/reflect");
+    await workbench.statusBarItem("GEPA: confirmed").waitFor();
+    await workbench.panel().getByRole("button", { name: "Review changes" }).click();
+    await workbench.codeLens(/Accept$/).click();
+    await workbench.tab("(review").waitFor({ state: "hidden" });
+    assert.ok((await workbench.editorText("gepa-sample/prompt.md")).includes(RULE));
+
+    await workbench.tab("Welcome").click();
+    for (const step of ["Start a run", "Read the verdict", "Accept the diff"])
+      await workbench.doneStep(step).waitFor();
+    await workbench.screenshot("walkthrough-done");
   });
 });
