@@ -1,14 +1,16 @@
 import { BudgetSpent } from "./budget";
+import { estimatedScore } from "./estimates";
 import type { StopReason } from "./events";
 import type { Evolution } from "./evolution";
 import { Iterations, type IterationEnd } from "./iteration";
+import { scaleOf } from "./ranking";
 import { reasonToStop } from "./stops";
 
 /** One proposal keeps about this many evaluations going. */
 const CALLS_AT_ONCE = 4;
-/** Proposals in flight don't know of each other, so they mend the same faults: the more so, the fewer the rows. */
 const MOST_IN_FLIGHT = 3;
-const ROWS_FOR_EACH = 40;
+/** Proposals in flight don't know of each other, so they mend the same faults: the more so, the fewer are left. */
+const FAILING_ROWS_FOR_EACH = 20;
 
 /**
  * Runs iterations, several at once with no barrier between them, until something ends the search.
@@ -19,14 +21,8 @@ export async function evolve(
   concurrency: number,
   checkpoint: () => void,
 ): Promise<StopReason> {
-  const { search, parts, rows, memory } = evolution;
-  const workers =
-    parts.proposalsInFlight ??
-    Math.min(
-      MOST_IN_FLIGHT,
-      Math.ceil(concurrency / CALLS_AT_ONCE),
-      Math.ceil(rows.training.length / ROWS_FOR_EACH),
-    );
+  const { search, parts, memory } = evolution;
+  const workers = parts.proposalsInFlight ?? Math.min(MOST_IN_FLIGHT, Math.ceil(concurrency / CALLS_AT_ONCE));
   const iterations = new Iterations(evolution);
   let inFlight = 0;
   let lastReason: StopReason = "budget";
@@ -63,9 +59,8 @@ export async function evolve(
       if (search.pause) throw search.pause;
       const reason = reasonToStop(evolution, inFlight);
       if (reason) return reason;
-      // No dear reflection is risked to save time.
-      const isDear = parts.proposalsInFlight === undefined && search.budget.hasDearReflections;
-      if ((isDear && inFlight > 0) || !(await run(search.state.iterations.length + 1))) return "budget";
+      if (inFlight >= roomInFlight(evolution) || !(await run(search.state.iterations.length + 1)))
+        return "budget";
     }
   };
 
@@ -76,4 +71,14 @@ export async function evolve(
   // The last to stop knows best why: the others may only have left it room.
   await search.all(Array.from({ length: workers }, async () => (lastReason = await work())));
   return lastReason;
+}
+
+/** The limit that follows from what only the run shows: its prices, and how much is left to mend. */
+function roomInFlight({ search, parts, rows }: Evolution): number {
+  if (parts.proposalsInFlight !== undefined) return parts.proposalsInFlight;
+  // No dear reflection is risked to save time.
+  if (search.budget.hasDearReflections) return 1;
+  const { lowest, highest, span } = scaleOf(search.state);
+  const failingShare = (highest - (estimatedScore(search.state, search.leader) ?? lowest)) / span;
+  return Math.max(1, Math.ceil((failingShare * rows.training.length) / FAILING_ROWS_FOR_EACH));
 }

@@ -29,7 +29,7 @@ export const searchSchema = z.strictObject({
     .max(16)
     .optional()
     .describe(
-      "By default up to 3, and 1 where rows are few, reflection is dear or few evaluations run at once.",
+      "By default up to 3, and 1 where few rows fail, reflection is dear or few evaluations run at once.",
     ),
   instructions: z
     .string()

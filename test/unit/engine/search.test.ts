@@ -274,6 +274,28 @@ describe("the search", () => {
     );
   });
 
+  for (const [topics, expected] of [
+    ["aaaaaaab", 3],
+    ["abbbabbb", 2],
+    ["abbbbbbb", 1],
+  ] as const) {
+    it(`has ${expected} in flight where ${topics.replaceAll("b", "").length * 15} of 120 rows fail`, async () => {
+      let [open, most] = [0, 0];
+      await runEngine({
+        rows: rowsOn(topics, 15),
+        seed: { prompt: "know b" },
+        concurrency: 16,
+        limits: { maxIterations: 3 },
+        revise: async ({ parent }) => {
+          most = Math.max(most, ++open);
+          await turns(200);
+          return `${parent.prompt}\nidle ${open--}`;
+        },
+      });
+      assert.equal(most, expected);
+    });
+  }
+
   it("asks the model only where two proposals changed one line differently", async () => {
     const texts = ["top\nfor a\nend", "top\nfor b\nend"];
     const asked: string[][] = [];
