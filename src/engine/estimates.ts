@@ -1,5 +1,5 @@
 import { sum } from "./arithmetic";
-import { scoreOf } from "./ranking";
+import { scaleOf, scoreOf } from "./ranking";
 import type { Candidate } from "./events";
 import { candidateIn } from "./lookup";
 import type { Cell, RunState, ScoredCandidate } from "./state";
@@ -60,6 +60,12 @@ export function estimatedScore(state: RunState, { id }: Candidate, objective?: s
     count++;
   }
   return count ? total / count : undefined;
+}
+
+/** How far a candidate's estimated score is below the top of the scale. */
+export function headroomOf(state: RunState, candidate: Candidate): number {
+  const { lowest, highest } = scaleOf(state);
+  return highest - (estimatedScore(state, candidate) ?? lowest);
 }
 
 /** How far the mean of a candidate's own results would move on a re-run, as a standard deviation. */

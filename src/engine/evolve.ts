@@ -1,5 +1,5 @@
 import { BudgetSpent } from "./budget";
-import { estimatedScore } from "./estimates";
+import { headroomOf } from "./estimates";
 import type { StopReason } from "./events";
 import type { Evolution } from "./evolution";
 import { Iterations, type IterationEnd } from "./iteration";
@@ -78,7 +78,6 @@ function roomInFlight({ search, parts, rows }: Evolution): number {
   if (parts.proposalsInFlight !== undefined) return parts.proposalsInFlight;
   // No dear reflection is risked to save time.
   if (search.budget.hasDearReflections) return 1;
-  const { lowest, highest, span } = scaleOf(search.state);
-  const failingShare = (highest - (estimatedScore(search.state, search.leader) ?? lowest)) / span;
+  const failingShare = headroomOf(search.state, search.leader) / scaleOf(search.state).span;
   return Math.max(1, Math.ceil((failingShare * rows.training.length) / FAILING_ROWS_FOR_EACH));
 }

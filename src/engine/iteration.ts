@@ -1,7 +1,7 @@
 import { mean, TIE_SHARE } from "./arithmetic";
 import { Contest, type Ruling } from "./contest";
 import { sameText } from "./edits";
-import { estimatedScore } from "./estimates";
+import { headroomOf } from "./estimates";
 import type { Candidate, Components, EventOf } from "./events";
 import { Evidence } from "./evidence";
 import type { Evolution } from "./evolution";
@@ -182,7 +182,7 @@ export class Iterations {
       return { row, before: before && scoreIn(before), after: scoreIn(outcome) };
     });
     const gainOn = ({ before, after }: Fix): number => advantage(search.state, after, before);
-    const { lowest, highest, span } = scaleOf(search.state);
+    const { highest, span } = scaleOf(search.state);
     if (mean(results.map(gainOn)) < TIE_SHARE * span)
       return { result: "rejected", reason: `${child.id} did no better than its parent at the gate.` };
 
@@ -201,7 +201,7 @@ export class Iterations {
 
     const closed =
       mean(results.map(gainOn)) / mean(results.map(({ before }) => advantage(search.state, highest, before)));
-    const promise = Math.min(1, closed) * (highest - (estimatedScore(search.state, search.leader) ?? lowest));
+    const promise = Math.min(1, closed) * headroomOf(search.state, search.leader);
     const ruling = await this.contest.enter({
       iteration,
       challenger: trimmed.candidate,

@@ -1,6 +1,6 @@
 import { clamp, sum } from "./arithmetic";
 import { editsBetween, withEdits, type Edit } from "./edits";
-import { estimatedScore } from "./estimates";
+import { headroomOf } from "./estimates";
 import type { Candidate } from "./events";
 import type { Evolution } from "./evolution";
 import { advantage, scaleOf, scoreIn } from "./ranking";
@@ -63,8 +63,7 @@ export async function trim(
   };
 
   // The better the parent already is, the more of its failures are bad luck, and the more fixes are good luck.
-  const { lowest, highest, span } = scaleOf(search.state);
-  const room = (highest - (estimatedScore(search.state, parent) ?? lowest)) / span;
+  const room = headroomOf(search.state, parent) / scaleOf(search.state).span;
   const earned = clamp(0.2 + 1.2 * room, 0.3, 0.8);
   const credits = await search.all(
     fixes.map((fix) => creditFor(edits, earned, async (some) => holds(await trialOf(some), fix))),

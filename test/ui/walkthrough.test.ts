@@ -5,13 +5,13 @@ import { cellOf } from "../../src/datasets/columns";
 import { loadRows } from "../../src/datasets/loadRows";
 import { inputOf, proposing } from "../support/cli";
 import { type Editor, launchEditor } from "../support/editor/launch";
-import { startScriptedModel } from "../support/scriptedModel";
+import { type ScriptedModel, startScriptedModel } from "../support/scriptedModel";
 
 const RULE = "Follow the house rules.";
 
 describe("the walkthrough", () => {
   let editor: Editor;
-  let model: Awaited<ReturnType<typeof startScriptedModel>>;
+  let model: ScriptedModel;
 
   before(async () => {
     const { rows } = await loadRows(EXAMPLES, "triage/tickets.csv");
