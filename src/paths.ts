@@ -11,7 +11,8 @@ export function isWrittenInside(folder: string, path: string): boolean {
   return inner.split(sep)[0] !== ".." && !isAbsolute(inner);
 }
 
-function followed(path: string): string {
+/** Where an absolute path leads once links are followed. It need not exist. */
+export function followed(path: string): string {
   return existsSync(path) || dirname(path) === path
     ? realpathSync(path)
     : join(followed(dirname(path)), basename(path));

@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { writeFile } from "atomically";
+import { existsSync, readFileSync } from "node:fs";
 import { bestCandidate } from "../engine/verdict/judge";
 import { messageOf, Problem, problemInFile } from "../problem";
+import { prepareReplacement, replaceFile, type Replacement } from "../replaceFile";
 import { resultSentence } from "../reports/verdictText";
 import { Journal } from "../runs/journal";
 import { RunTargets } from "../tasks/runTargets";
@@ -54,7 +53,7 @@ export async function applyCommand(runFolder: string, flags: { candidate?: strin
   if (moved.length > 0 && existsSync(SETTINGS_FILE))
     after.set(SETTINGS_FILE, settingsWith(after.get(SETTINGS_FILE) ?? (await read(SETTINGS_FILE)), moved));
 
-  await replaceAll(
+  replaceAll(
     [...before].flatMap(([file, bytes]) => {
       const text = after.get(file);
       return text === undefined ? [] : { file, before: bytes, after: bytesWith(file, bytes, text) };
@@ -63,17 +62,18 @@ export async function applyCommand(runFolder: string, flags: { candidate?: strin
   tell(files.length > 0 ? `Wrote ${id} into ${files.join(" and ")}.` : `The files already hold ${id}.`);
 }
 
-/** Each file is replaced in one step, and if one can't be, those before it are put back. */
-async function replaceAll(
-  changes: readonly { file: string; before: Buffer; after: Buffer }[],
-): Promise<void> {
-  for (const [done, { file, before, after }] of changes.entries()) {
-    try {
-      if (!before.equals(await readFile(file))) throw new Error("it has just changed");
-      await writeFile(file, after, { timeout: 2000 });
-    } catch (error) {
-      for (const undone of changes.slice(0, done)) await writeFile(undone.file, undone.before);
-      throw new Problem("system", `${file} can't be written, so no file was changed: ${messageOf(error)}`);
-    }
+/** No file is replaced until all the new ones are on the disk. If one then can't be, those before it are put back. */
+function replaceAll(changes: readonly { file: string; before: Buffer; after: Buffer }[]): void {
+  const ready: Replacement[] = [];
+  let done = 0;
+  try {
+    for (const { file, after } of changes) ready.push(prepareReplacement(file, after));
+    for (const { file, before } of changes)
+      if (!before.equals(readFileSync(file))) throw new Error(`${file} has just changed.`);
+    for (; done < ready.length; done++) ready[done]?.commit();
+  } catch (error) {
+    for (const unused of ready.slice(done)) unused.discard();
+    for (const { file, before } of changes.slice(0, done)) replaceFile(file, before);
+    throw new Problem("system", `${messageOf(error)} No file was changed.`);
   }
 }

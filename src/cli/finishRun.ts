@@ -1,6 +1,6 @@
-import { writeFile } from "node:fs/promises";
 import type { RunResult } from "../engine/optimize";
 import { Problem } from "../problem";
+import { replaceFile } from "../replaceFile";
 import { progressLine } from "../reports/progress";
 import { jsonResult } from "../reports/result";
 import { spendingLines, stopSentence, usageText } from "../reports/summary";
@@ -13,7 +13,7 @@ import type { Task } from "../tasks/readSettings";
 import { formatOfFile, runReport } from "../tasks/runReport";
 import { EXIT_CODES } from "./exitCodes";
 import type { OptimizeFlags } from "./flags";
-import { printJson, tell } from "./terminal";
+import { printExactly, printJson, tell } from "./terminal";
 import { checkOutputFile } from "./textFiles";
 
 export function stages({ stage }: OptimizeFlags): boolean {
@@ -76,10 +76,11 @@ export async function handOver(
 ): Promise<number> {
   const { folder: runDir, header } = journal;
   const mayStage = stages(flags) && Object.keys(header.targets).length > 0 && isFitToStage(state);
+  // First, so that a result which can't be staged can still be found.
+  tell(`${stopSentence(ending.stopReason)} Used ${usageText(state)}. The run is saved in ${runDir}`);
   const staged = mayStage ? await stage(process.cwd(), header, state) : null;
   const result = { ...jsonResult(state, ending), runDir, staged };
   const lines = [
-    `${stopSentence(ending.stopReason)} Used ${usageText(state)}. The run is saved in ${runDir}`,
     ...spendingLines(state),
     ...testFaults(state),
     staged &&
@@ -92,11 +93,11 @@ export async function handOver(
   // A failed run still hands over what it gained, but doesn't pass the seed off as a result.
   const hasText = error === undefined || result.verdict.status !== "no-change";
   const text = hasText ? result.best?.text.replaceAll("\n", lineEnding) : undefined;
-  if (text !== undefined && flags.output !== undefined) await writeFile(flags.output, text);
+  if (text !== undefined && flags.output !== undefined) replaceFile(flags.output, text);
   for (const file of flags.report ?? [])
-    await writeFile(file, await runReport({ journal, state }, formatOfFile(file)));
+    replaceFile(file, await runReport({ journal, state }, formatOfFile(file)));
   if (flags.json) printJson(result);
-  else if (text !== undefined && flags.output === undefined) process.stdout.write(text);
+  else if (text !== undefined && flags.output === undefined) printExactly(text);
 
   if (error !== undefined) return EXIT_CODES[error instanceof Problem ? error.kind : "system"];
   if (ending.status === "stopped") return EXIT_CODES.stopped;

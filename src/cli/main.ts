@@ -22,7 +22,7 @@ import {
 import { numberFrom, numberUpTo, wholeNumber } from "./flagValues";
 import { optimizeCommand } from "./optimizeCommand";
 import { replayCommand, resumeCommand, showCommand } from "./savedRunCommands";
-import { printJson, tell } from "./terminal";
+import { OutputLost, printJson, tell } from "./terminal";
 
 const program = new Command("gepa")
   .description("Evolves a prompt, or any text, on your examples.")
@@ -122,7 +122,7 @@ function reportFailure(error: unknown): number {
   if (fromCommander && error.exitCode === 0) return EXIT_CODES.finished;
   if (!fromCommander)
     tell(error instanceof Problem ? `error: ${error.message}` : String((error as Error).stack));
-  if (process.argv.includes("--json")) {
+  if (process.argv.includes("--json") && !(error instanceof OutputLost)) {
     const result = jsonResult(EMPTY_STATE, {
       status: "failed",
       stopReason: "error",

@@ -17,7 +17,7 @@ import { checkOutputs, handOver, inputFilesOf, runToEnd, stages } from "./finish
 import type { OptimizeFlags } from "./flags";
 import { openTaskOf, stopSignal } from "./openTask";
 import { readSettingsFiles } from "./settingsFiles";
-import { print, printJson, tell } from "./terminal";
+import { print, printExactly, printJson, tell } from "./terminal";
 import { readTargetFile } from "./textFiles";
 
 const LIMITS = [
@@ -70,7 +70,7 @@ export async function showCommand(
   const run = await Journal.load(folder);
   const { journal, state } = run;
   if (flags.format) {
-    process.stdout.write(await runReport(run, flags.format));
+    printExactly(await runReport(run, flags.format));
     return;
   }
   const read = async (file: string): Promise<string> => decodeText(await readTargetFile(file));

@@ -1,6 +1,11 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import { answerText } from "../evaluators/scorer";
 import type { ChatModel } from "../models/chatModel";
+import { messageOf, Problem } from "../problem";
+
+/** Standard output took only a part of what it was given, and so can take no more. */
+export class OutputLost extends Problem {}
 
 /** Progress goes to standard error. */
 export function tell(text: string): void {
@@ -9,11 +14,22 @@ export function tell(text: string): void {
 
 /** A report goes to standard output. */
 export function print(text: string): void {
-  process.stdout.write(`${harmless(text)}\n`);
+  printExactly(`${harmless(text)}\n`);
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, undefined, 2)}\n`);
+  printExactly(`${JSON.stringify(value, undefined, 2)}\n`);
+}
+
+export function printExactly(text: string): void {
+  const { fd } = process.stdout;
+  try {
+    // Node's stream takes no notice when a file has room for only a part.
+    if (fstatSync(fd).isFile()) writeFileSync(fd, text);
+    else process.stdout.write(text);
+  } catch (error) {
+    throw new OutputLost("system", `Standard output can't be written: ${messageOf(error)}.`);
+  }
 }
 
 /** It may quote rows and models, whose text must not steer the terminal. */

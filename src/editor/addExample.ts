@@ -13,7 +13,14 @@ import type { Keys } from "./keys";
 import { asPlainText } from "./problemReporter";
 import { SettingsDraft } from "./settingsDraft";
 import { ask, choose } from "./setup/questions";
-import { chooseFolder, documentFor, replaceTexts, textOfDocument, uriInFolder } from "./workspace";
+import {
+  chooseFolder,
+  documentFor,
+  replaceTexts,
+  saveDocument,
+  textOfDocument,
+  uriInFolder,
+} from "./workspace";
 
 /** "Add as example": makes the selection the input of a new row. */
 export async function addExample(keys: Keys): Promise<void> {
@@ -39,7 +46,7 @@ export async function addExample(keys: Keys): Promise<void> {
   await replaceTexts([
     [document, await withRow(folder.uri.fsPath, dataset, textOfDocument(document), cells, columns)],
   ]);
-  await document.save();
+  await saveDocument(document);
   if (task.dataset === undefined) draft.set(["gepa.tasks", name, "dataset"], dataset);
   await draft.save();
   void vscode.window.showInformationMessage(asPlainText(`Added to ${dataset}, as row ${rows.length + 1}.`));

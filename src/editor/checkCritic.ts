@@ -17,7 +17,7 @@ import { withReadyTask } from "./readyTask";
 import type { Services } from "./services";
 import type { SettingsDraft } from "./settingsDraft";
 import { ask, choose, required } from "./setup/questions";
-import { documentFor, replaceTexts, uriInFolder } from "./workspace";
+import { documentFor, replaceTexts, saveDocument, uriInFolder } from "./workspace";
 
 const TITLE = "The critic and you";
 /** A quick pick covers the top of the tab. */
@@ -109,7 +109,7 @@ async function mendRubric(
   // As an edit in an open editor, which the user can undo.
   const document = await showRubric(draft, settings.rubricFile);
   await replaceTexts([[document, rubricText(rubric, model)]]);
-  await document.save();
+  await saveDocument(document);
 }
 
 async function editRubric(draft: SettingsDraft, { name, settings }: NamedCritic): Promise<void> {
@@ -129,7 +129,7 @@ async function editRubric(draft: SettingsDraft, { name, settings }: NamedCritic)
     ))
   )
     throw new vscode.CancellationError();
-  await document.save();
+  await saveDocument(document);
 }
 
 async function showRubric({ folder }: SettingsDraft, file: string): Promise<vscode.TextDocument> {

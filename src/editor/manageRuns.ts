@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { Problem } from "../problem";
+import { replaceFile } from "../replaceFile";
 import { replayText } from "../reports/replayText";
 import { isLocked } from "../runs/lock";
 import { savedRunFolders, stagedFolders } from "../runs/runFolders";
@@ -21,10 +22,10 @@ export async function exportRun(runFolder: string): Promise<void> {
   const defaultUri = uriInFolder(folderOf(vscode.Uri.file(runFolder)), `${basename(runFolder)}.${ending}`);
   const uri = await vscode.window.showSaveDialog({ defaultUri });
   if (!uri) return;
-  await vscode.workspace.fs.writeFile(
-    uri,
-    Buffer.from(await runReport(await loadRun(runFolder), formatOfFile(`.${ending}`))),
-  );
+  const report = await runReport(await loadRun(runFolder), formatOfFile(`.${ending}`));
+  // From a remote window the user may choose a place on their own machine, which only VS Code reaches.
+  if (uri.scheme === "file") replaceFile(uri.fsPath, report);
+  else await vscode.workspace.fs.writeFile(uri, Buffer.from(report));
   await vscode.window.showTextDocument(uri);
 }
 

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { findNodeAtLocation, parseTree, type JSONPath } from "jsonc-parser";
 import * as vscode from "vscode";
+import { replaceFile } from "../replaceFile";
 import { SETTINGS_FILE, settingsWith } from "../tasks/settingsText";
 import { lineAt } from "../text/lines";
-import { replaceTexts, textOfDocument, uriInFolder } from "./workspace";
+import { replaceTexts, saveDocument, textOfDocument, uriInFolder } from "./workspace";
 
 const MOST_WAIT_MS = 2000;
 let reread: Promise<void> = Promise.resolve();
@@ -19,7 +20,7 @@ export async function writeSettings(
 ): Promise<void> {
   if (changes.length === 0) return;
   const uri = uriInFolder(folder, SETTINGS_FILE);
-  if (!existsSync(uri.fsPath)) await vscode.workspace.fs.writeFile(uri, Buffer.from("{}\n"));
+  if (!existsSync(uri.fsPath)) replaceFile(uri.fsPath, "{}\n");
   const document = await vscode.workspace.openTextDocument(uri);
   await replaceTexts([[document, settingsWith(textOfDocument(document), changes)]]);
   if (!document.isDirty) return;
@@ -31,7 +32,7 @@ export async function writeSettings(
     const listener = vscode.workspace.onDidChangeConfiguration(done);
     setTimeout(done, MOST_WAIT_MS);
   });
-  await document.save();
+  await saveDocument(document);
 }
 
 /** Opens the settings at the deepest part of the path that is written there. */

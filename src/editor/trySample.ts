@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
+import { replaceFile } from "../replaceFile";
 import { entriesOf } from "../tasks/readSettings";
 import { optimizePrompt } from "./optimizePrompt";
 import type { Services } from "./services";
@@ -18,8 +19,7 @@ export async function trySample(extensionUri: vscode.Uri, services: Services): P
       vscode.Uri.joinPath(extensionUri, file.replace(NAME, "examples/triage")),
       uriInFolder(folder, file),
     ];
-    if (!existsSync(copy.fsPath))
-      await vscode.workspace.fs.writeFile(copy, await vscode.workspace.fs.readFile(source));
+    if (!existsSync(copy.fsPath)) replaceFile(copy.fsPath, await vscode.workspace.fs.readFile(source));
   }
 
   const draft = new SettingsDraft(folder, services.keys);

@@ -1,6 +1,7 @@
 import { relative, resolve, sep } from "node:path";
 import * as vscode from "vscode";
-import { Problem } from "../problem";
+import { messageOf, Problem } from "../problem";
+import { prepareReplacement } from "../replaceFile";
 import type { Span } from "../targets/anchor";
 import { withLineFeeds } from "../text/decode";
 import { choose } from "./setup/questions";
@@ -90,6 +91,22 @@ export async function replaceTexts(
     "system",
     `${files.join(" or ")} is read-only or has just changed, so nothing was changed.`,
   );
+}
+
+/** VS Code empties a file before it writes it, so it is asked to save only where a whole copy has room. */
+export async function saveDocument(document: vscode.TextDocument): Promise<void> {
+  if (!document.isDirty) return;
+  const unsaved = (cause: string): Problem =>
+    new Problem("system", `${cause} The change is in the file's tab, unsaved.`);
+  try {
+    prepareReplacement(document.uri.fsPath, document.getText()).discard();
+  } catch (error) {
+    throw unsaved(messageOf(error));
+  }
+  // It also says no where auto-save was quicker.
+  const isSaved = (): boolean => !document.isDirty;
+  if (!(await document.save()) && !isSaved())
+    throw unsaved(`${vscode.workspace.asRelativePath(document.uri)} can't be saved.`);
 }
 
 function editTo(document: vscode.TextDocument, text: string): vscode.TextEdit {

@@ -1,6 +1,7 @@
 import {
   closeSync,
   createReadStream,
+  existsSync,
   fstatSync,
   mkdirSync,
   openSync,
@@ -14,6 +15,7 @@ import { timedEventSchema, type RunEvent, type TimedEvent } from "../engine/even
 import { reduce } from "../engine/reduce";
 import { EMPTY_STATE, type RunState } from "../engine/state";
 import { messageOf, Outage, Problem, problemInFile } from "../problem";
+import { replaceFile } from "../replaceFile";
 import { targetSchema } from "../targets/target";
 import { requireKnownFormat } from "./formats";
 import { lockRun } from "./lock";
@@ -64,16 +66,28 @@ export class Journal {
 
   static create(folder: string, header: RunHeader): Journal {
     const journal = new Journal(folder, header);
+    const refusal = (cause: string): Problem =>
+      new Problem("input", `A run can't be saved in ${folder}: ${cause}.`);
+    let unlock: (() => void) | undefined;
     try {
       mkdirSync(folder, { recursive: true });
-      journal.writer = { descriptor: openSync(journal.file, "ax"), unlock: lockRun(folder) };
+      unlock = lockRun(folder);
+      if (existsSync(journal.file)) throw refusal("it already holds a run");
+      // Whole or not at all: half a header would block the folder for good.
+      journal.noteLine(Journal.replace(folder, header, []));
+      journal.writer = { descriptor: openSync(journal.file, "a"), unlock };
     } catch (error) {
-      const { code, syscall } = error as NodeJS.ErrnoException;
-      const cause = code === "EEXIST" && syscall === "open" ? "it already holds a run" : messageOf(error);
-      throw new Problem("input", `A run can't be saved in ${folder}: ${cause}.`);
+      unlock?.();
+      throw error instanceof Problem ? error : refusal(messageOf(error));
     }
-    journal.writeLine({ format: FORMAT, ...header });
     return journal;
+  }
+
+  /** Writes a whole journal in one step, and returns its size. */
+  static replace(folder: string, header: RunHeader, events: readonly TimedEvent[]): number {
+    const bytes = Buffer.concat([{ format: FORMAT, ...header }, ...events].map(lineOf));
+    replaceFile(join(folder, JOURNAL_FILE), bytes);
+    return bytes.length;
   }
 
   static async load(folder: string): Promise<{ journal: Journal; state: RunState }> {
@@ -125,7 +139,17 @@ export class Journal {
 
   /** Synchronous, so that a result which was paid for is in the file before anything else happens. Throws an `Outage`. */
   append(event: TimedEvent): void {
-    this.writeLine(event);
+    if (!this.writer) throw new Error("The journal is closed.");
+    const line = lineOf(event);
+    try {
+      // The lock of a machine that slept may have been taken.
+      if (fstatSync(this.writer.descriptor).size !== this.size)
+        throw new Error("another process has written to it");
+      writeFileSync(this.writer.descriptor, line);
+    } catch (error) {
+      throw new Outage(`The run can't be saved in ${this.folder}: ${messageOf(error)}.`);
+    }
+    this.noteLine(line.length);
   }
 
   close(): void {
@@ -155,23 +179,13 @@ export class Journal {
     return this.lineEnds.at(-1) ?? 0;
   }
 
-  private writeLine(value: object): void {
-    if (!this.writer) throw new Error("The journal is closed.");
-    const line = Buffer.from(`${JSON.stringify(value)}\n`);
-    try {
-      // The lock of a machine that slept may have been taken.
-      if (fstatSync(this.writer.descriptor).size !== this.size)
-        throw new Error("another process has written to it");
-      writeFileSync(this.writer.descriptor, line);
-    } catch (error) {
-      throw new Outage(`The run can't be saved in ${this.folder}: ${messageOf(error)}.`);
-    }
-    this.noteLine(line.length);
-  }
-
   private noteLine(bytes: number): void {
     this.lineEnds.push(this.size + bytes);
   }
+}
+
+function lineOf(value: object): Buffer {
+  return Buffer.from(`${JSON.stringify(value)}\n`);
 }
 
 /** Leaves out a last line with no line ending: a crash tore it. */

@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { mkdir, readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { hashOf } from "../hash";
+import { replaceFile } from "../replaceFile";
 import { JOURNAL_FILE } from "./journal";
 
 /** A fresh folder under `.gepa/runs`, named so that runs sort by age. */
@@ -15,10 +16,9 @@ export async function newRunFolder(workspace: string, taskName = "run"): Promise
 
 /** `.gepa` keeps itself out of git, but for the splits and the staged results, which a team must share. */
 export function makeDataFolder(workspace: string): void {
-  mkdirSync(join(workspace, ".gepa"), { recursive: true });
   const ignoreFile = join(workspace, ".gepa", ".gitignore");
   if (!existsSync(ignoreFile))
-    writeFileSync(ignoreFile, "*\n!splits/\n!splits/*.json\n!staged/\n!staged/*/\n!staged/*/journal.jsonl\n");
+    replaceFile(ignoreFile, "*\n!splits/\n!splits/*.json\n!staged/\n!staged/*/\n!staged/*/journal.jsonl\n");
 }
 
 /** Newest first. @param taskName leaves out those that can't be this task's */

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, relative, resolve, sep } from "node:path";
-import { writeFileSync } from "atomically";
 import * as z from "zod";
 import { sidesOf } from "../datasets/split";
 import { verdictSchema, type Components } from "../engine/events";
 import type { VerdictHistory } from "../engine/ports";
 import { hashOf } from "../hash";
 import { messageOf, Problem, problemInFile } from "../problem";
+import { replaceFile } from "../replaceFile";
 import { decodeText } from "../text/decode";
 import { requireKnownFormat } from "./formats";
 import { makeDataFolder } from "./runFolders";
@@ -68,9 +68,9 @@ export class SplitFile {
     const saved = change(existsSync(this.path) ? parsed(this.path) : ifMissing);
     try {
       makeDataFolder(this.workspace);
-      writeFileSync(this.path, `${JSON.stringify(saved, undefined, 2)}\n`);
+      replaceFile(this.path, `${JSON.stringify(saved, undefined, 2)}\n`);
     } catch (error) {
-      throw new Problem("input", `The split of the rows can't be saved in ${this.path}: ${messageOf(error)}`);
+      throw new Problem("input", `The split of the rows can't be saved. ${messageOf(error)}`);
     }
     return saved;
   }

@@ -1,11 +1,7 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { writeFileSync } from "atomically";
 import type { RunEvent } from "../engine/events";
 import type { RunState } from "../engine/state";
 import { bestCandidate, verdictOf } from "../engine/verdict/judge";
-import { Journal, JOURNAL_FILE, type RunHeader } from "./journal";
+import { Journal, type RunHeader } from "./journal";
 import { makeDataFolder, stagedFolder } from "./runFolders";
 
 /** A result that fresh calls have confirmed, or that leads where the rows are too few for anything to be. */
@@ -55,15 +51,11 @@ export async function stage(workspace: string, header: RunHeader, state: RunStat
     { type: "ended", ending },
   ];
 
-  const scratch = mkdtempSync(join(tmpdir(), "gepa-"));
-  try {
-    const journal = Journal.create(scratch, { ...header, staged: true });
-    for (const event of events) journal.append({ at, event });
-    journal.close();
-    makeDataFolder(workspace);
-    writeFileSync(join(folder, JOURNAL_FILE), readFileSync(join(scratch, JOURNAL_FILE)));
-    return folder;
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  makeDataFolder(workspace);
+  Journal.replace(
+    folder,
+    { ...header, staged: true },
+    events.map((event) => ({ at, event })),
+  );
+  return folder;
 }

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { DEFAULT_COLUMNS } from "../datasets/columns";
 import { MODEL_WRITTEN } from "../engine/row";
 import { textOfPrompt } from "../evaluators/promptTemplate";
 import { Problem } from "../problem";
 import { draftInputs, draftRubric, type Subject } from "../reflection/drafting";
+import { replaceFile } from "../replaceFile";
 import { placeholdersIn } from "../text/placeholders";
 import { unusedName } from "../text/unusedName";
 import { outsideRun } from "./outsideRun";
@@ -50,7 +51,7 @@ export async function draftTest(
   const [dataset, rubricFile] = unusedFiles(folder, stem);
   await mkdir(dirname(resolve(folder, dataset)), { recursive: true });
   onProgress("Drafting a rubric");
-  await writeFile(
+  replaceFile(
     resolve(folder, rubricFile),
     rubricText(await draftRubric(model.chat, subject, context), model.name),
   );
@@ -59,7 +60,7 @@ export async function draftTest(
     onProgress(`Drafted ${drafted} of ${count} inputs`),
   );
   const lines = inputs.map((row) => `${JSON.stringify({ ...row, ...MODEL_WRITTEN })}\n`);
-  await writeFile(resolve(folder, dataset), lines.join(""));
+  replaceFile(resolve(folder, dataset), lines.join(""));
   return { dataset, rubricFile, rows: inputs.length };
 }
 

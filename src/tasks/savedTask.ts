@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { writeFileSync } from "atomically";
 import * as z from "zod";
 import { isInside } from "../paths";
 import { Problem } from "../problem";
+import { replaceFile } from "../replaceFile";
 import type { RunHeader } from "../runs/journal";
 import { targetSchema } from "../targets/target";
 import { parsedJson } from "../text/json";
@@ -39,10 +39,7 @@ export function rememberTask(
   env: NodeJS.ProcessEnv,
 ): string | undefined {
   try {
-    writeFileSync(notePath(runId, env), JSON.stringify(isAsInSettings ? { name: task.name } : { task }), {
-      mode: 0o600,
-      timeout: 0,
-    });
+    replaceFile(notePath(runId, env), JSON.stringify(isAsInSettings ? { name: task.name } : { task }), 0o600);
     return undefined;
   } catch {
     return `${notePath(runId, env)} can't be written, so resuming this run will need its flags again.`;

@@ -75,6 +75,18 @@ export function useProjects() {
       closers.push(() => child.kill());
       return child;
     };
+    /** As on a disk that is nearly full: a write stops short where a file reaches this size. */
+    const withRoomFor = (kilobytes: number, args: string[], redirection = "") => {
+      // The limit also sends a signal, which a full disk doesn't.
+      const node = [process.execPath, "--import", 'data:text/javascript,process.on("SIGXFSZ",()=>{})'];
+      const script = `ulimit -f ${kilobytes}; "$@" ${redirection}`;
+      return execa("bash", ["-c", script, "-", ...node, cli, ...args], {
+        cwd: folder,
+        env,
+        input: "",
+        reject: false,
+      });
+    };
     const models = ["--base-url", model.url, "--task-model", "task", "--reflection-model", "reflect"];
     const optimize = (args: string[], input?: string) =>
       gepa(["optimize", ...models, "--random-seed", "1", ...args], input);
@@ -84,6 +96,8 @@ export function useProjects() {
       env,
       gepa,
       optimize,
+      withRoomFor,
+      models,
       cli,
       write: (file: string, text: string) => writeFileSync(join(folder, file), text),
       /** Any command that takes --json. */

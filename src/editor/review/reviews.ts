@@ -6,7 +6,7 @@ import type { FileHunk, FileReview } from "../../review/fileReview";
 import type { Keys } from "../keys";
 import { reviewLanguageOf, type CommandName } from "../names";
 import { noteMilestone } from "../walkthrough";
-import { textOfDocument } from "../workspace";
+import { saveDocument, textOfDocument } from "../workspace";
 import {
   columnOf,
   nameOfPreview,
@@ -120,7 +120,7 @@ export class Reviews implements vscode.Disposable {
   async save(): Promise<void> {
     const { session } = await this.shownIn(undefined);
     for (const review of session.reviews)
-      await (await vscode.workspace.openTextDocument(session.uriOf(review))).save();
+      await saveDocument(await vscode.workspace.openTextDocument(session.uriOf(review)));
   }
 
   dispose(): void {
