@@ -5,7 +5,7 @@ import * as z from "zod";
 import { Problem } from "../problem";
 import { parsedJson } from "../text/json";
 
-const LOCK_FILE = "lock";
+export const LOCK_FILE = "lock";
 const BEAT_MS = 5000;
 /** A process id may since have gone to another program, so a holder must also have shown life this lately. */
 const STALE_MS = 60_000;
@@ -25,7 +25,10 @@ export function lockRun(folder: string): () => void {
   try {
     writeFileSync(path, own, { flag: "wx" });
   } catch (error) {
-    throw (error as NodeJS.ErrnoException).code === "EEXIST" ? taken : error;
+    if ((error as NodeJS.ErrnoException).code === "EEXIST") throw taken;
+    // A full disk leaves an empty one.
+    rmSync(path, { force: true });
+    throw error;
   }
   const ifOwn = (change: () => void): void => {
     try {
