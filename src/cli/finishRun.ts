@@ -9,27 +9,14 @@ import { resultSentence } from "../reports/verdictText";
 import type { Journal } from "../runs/journal";
 import { isFitToStage, stage } from "../runs/staging";
 import type { PreparedRun } from "../tasks/prepareRun";
-import type { Task } from "../tasks/readSettings";
 import { formatOfFile, runReport } from "../tasks/runReport";
 import { EXIT_CODES } from "./exitCodes";
 import type { OptimizeFlags } from "./flags";
+import { checkOutputs } from "./outputFiles";
 import { printExactly, printJson, tell } from "./terminal";
-import { checkOutputFile } from "./textFiles";
 
 export function stages({ stage }: OptimizeFlags): boolean {
   return stage ?? !/^(|0|false)$/i.test(process.env.CI ?? "");
-}
-
-export async function checkOutputs(
-  { output, report = [] }: OptimizeFlags,
-  inputs: readonly (string | undefined)[],
-): Promise<void> {
-  if (output !== undefined) await checkOutputFile("--output", output, inputs);
-  for (const file of report) await checkOutputFile("--report", file, inputs);
-}
-
-export function inputFilesOf({ targets, dataset, valset, testset }: Task): (string | undefined)[] {
-  return [...Object.values(targets).map(({ file }) => file), dataset, valset, testset];
 }
 
 /** A run keeps none of these flags, so they are given again. */
@@ -61,6 +48,7 @@ export async function runToEnd(
   flags: OptimizeFlags,
   lineEnding: string,
 ): Promise<number> {
+  checkOutputs(flags, prepared.header, folder);
   const { journal, result } = await prepared.start(folder, ({ event }, state) => {
     const line = progressLine(event, state);
     if (line) tell(line);

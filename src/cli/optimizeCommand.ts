@@ -4,7 +4,7 @@ import { dryRun } from "../tasks/dryRun";
 import { prepareRun } from "../tasks/prepareRun";
 import { EXIT_CODES } from "./exitCodes";
 import { changesTask, type OptimizeFlags } from "./flags";
-import { checkOutputs, inputFilesOf, runToEnd, stages } from "./finishRun";
+import { runToEnd, stages } from "./finishRun";
 import { openTask, stopSignal } from "./openTask";
 import { print, printJson } from "./terminal";
 
@@ -17,7 +17,6 @@ export async function optimizeCommand(flags: OptimizeFlags): Promise<number> {
     else print(dryRunText(tried));
     return EXIT_CODES[tried.rows.some(({ outcome }) => outcome.status === "scored") ? "finished" : "system"];
   }
-  await checkOutputs(flags, inputFilesOf(task));
   const prepared = await prepareRun(task, seed, surroundings, {
     signal: stopSignal(),
     isFromFlags: changesTask(flags),

@@ -7,15 +7,15 @@ import { testFaults } from "../reports/testFaults";
 import { resultSentence } from "../reports/verdictText";
 import { Journal } from "../runs/journal";
 import { isLocked } from "../runs/lock";
-import { filesIn } from "../tasks/conditions";
 import { hasWinner, replayRun, type Replay } from "../tasks/replayRun";
 import { prepareResume } from "../tasks/resumeRun";
 import { runReport, type ReportFormat } from "../tasks/runReport";
 import { standingOf } from "../tasks/standing";
 import { decodeText } from "../text/decode";
-import { checkOutputs, handOver, inputFilesOf, runToEnd, stages } from "./finishRun";
+import { handOver, runToEnd, stages } from "./finishRun";
 import type { OptimizeFlags } from "./flags";
 import { openTaskOf, stopSignal } from "./openTask";
+import { checkOutputs } from "./outputFiles";
 import { readSettingsFiles } from "./settingsFiles";
 import { print, printExactly, printJson, tell } from "./terminal";
 import { readTargetFile } from "./textFiles";
@@ -45,13 +45,11 @@ export async function resumeCommand(
     );
   const limits = limitsIn(flags, state.setup?.limits);
   if (state.ending?.status === "finished" && !limits) {
-    const { targets, conditions = {} } = journal.header;
     tell("This run has finished. To go on, raise its --max-calls, --max-cost or --max-iterations.");
-    await checkOutputs(flags, [...Object.values(targets).map(({ file }) => file), ...filesIn(conditions)]);
+    checkOutputs(flags, journal.header, folder);
     return handOver({ state, ending: state.ending }, journal, flags, "\n");
   }
   const { task, seed, surroundings, lineEnding } = await openTaskOf(journal, flags);
-  await checkOutputs(flags, inputFilesOf(task));
   const options = {
     limits,
     signal: stopSignal(),

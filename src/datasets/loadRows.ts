@@ -8,18 +8,21 @@ export type { Dataset };
 
 const MOST_ROWS = 500_000;
 
-/** Reads the rows of `file`, which is absolute or relative to `folder`. Rows and messages name it as given. */
+/**
+ * Reads the rows of `file`, which is absolute or relative to `folder`. Rows and messages name it as given.
+ * Its `files` are itself and all that it links to.
+ */
 export async function loadRows(
   folder: string,
   file: string,
   columns?: Partial<Columns>,
   unsaved?: string,
-): Promise<Dataset> {
-  const warnings: string[] = [];
+): Promise<Dataset & { files: string[] }> {
+  const [warnings, files] = [[] as string[], new Set<string>()];
   const source = await openSource(
     folder,
     file,
-    warnings,
+    { warnings, files },
     {
       input: columns?.input ?? DEFAULT_COLUMNS.input,
       expected: columns?.expected ?? DEFAULT_COLUMNS.expected,
@@ -39,5 +42,5 @@ export async function loadRows(
     ([name, row]) =>
       problemInFile(row.file ?? file, row.line, `the assertion "${name}" is not supported.`).message,
   );
-  return { rows, warnings: [...new Set([...warnings, ...repeats, ...unsupported])] };
+  return { rows, warnings: [...new Set([...warnings, ...repeats, ...unsupported])], files: [...files] };
 }

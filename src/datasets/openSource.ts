@@ -29,13 +29,13 @@ export const ROW_FILE_EXTENSIONS: readonly string[] = [...READERS.keys()];
 const MOST_MEGABYTES = 50;
 
 /**
- * @param warnings gets what its readers had to assume
+ * @param noted gets what its readers had to assume, and the name of each file that is read
  * @param unsaved a text to read in place of the file's
  */
 export async function openSource(
   folder: string,
   file: string,
-  warnings: string[],
+  noted: { warnings: string[]; files: Set<string> },
   columns: Columns,
   { linkedFrom = [], unsaved }: { linkedFrom?: readonly string[]; unsaved?: string } = {},
 ): Promise<Source> {
@@ -47,6 +47,7 @@ export async function openSource(
           throw error instanceof Problem ? error : refusal(whyUnreadable(error, path));
         })
       : Buffer.from(unsaved);
+  noted.files.add(file);
   const extension = extname(path).toLowerCase();
   const isText = extension !== ".xlsx";
   const source: Source = {
@@ -54,7 +55,7 @@ export async function openSource(
     bytes,
     columns,
     text: isText ? withoutFence(decodeText(bytes)) : "",
-    warn: (line, cause) => warnings.push(problemInFile(file, line, cause).message),
+    warn: (line, cause) => noted.warnings.push(problemInFile(file, line, cause).message),
     entries: async () => {
       const read = READERS.get(extension);
       const kind = extension === "" ? "files with no extension" : `${extension} files`;
@@ -80,7 +81,7 @@ export async function openSource(
       if (files.some((other) => chain.includes(resolve(folder, other))))
         throw problemInFile(file, line, `${link} leads back to this file.`);
       return Promise.all(
-        files.map((other) => openSource(folder, other, warnings, columns, { linkedFrom: chain })),
+        files.map((other) => openSource(folder, other, noted, columns, { linkedFrom: chain })),
       );
     },
   };

@@ -42,6 +42,8 @@ const headerSchema = z.object({
     .optional(),
   /** A hash of each thing that its scores depend on. */
   conditions: z.record(z.string(), z.string()).optional(),
+  /** The files that its task reads, so that no output is written over one. */
+  inputs: z.array(z.string()).optional(),
   /** A hash of the `--base-url` through which its models were reached. */
   endpoint: z.string().optional(),
   /** A task that flags gave, if it names no command and no address. */

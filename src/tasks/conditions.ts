@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync, statSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { hashOf } from "../hash";
@@ -41,6 +41,27 @@ export function inputConditionsOf(
     "which rows are sealed": hashOfIds(sealed),
     "the strategy": hashOf(JSON.stringify([parts.race, parts.validationRows])),
   };
+}
+
+/** Every file that a task is known to read. A command may read others. */
+export function inputFilesOf({ task, taskRows }: LoadedTask, folder: string): string[] {
+  const parts = [outputCommandOf(task), ...task.evaluators.map(({ settings }) => settings)];
+  const commands = [
+    task.validator,
+    ...parts.map((one) => (one && "command" in one ? one.command : undefined)),
+  ];
+  const names = [
+    ...Object.values(task.targets).map(({ file }) => file),
+    ...taskRows.files,
+    ...commands.flatMap((command) => wordsIn(command ?? "")),
+    ...parts.flatMap((one) => (one && "watch" in one ? (one.watch ?? []) : [])),
+    ...parts.map((one) => (one && "rubricFile" in one ? one.rubricFile : undefined)),
+    task.tools,
+    task.outputSchema,
+  ];
+  const isFile = (name: unknown): name is string =>
+    typeof name === "string" && existsSync(resolve(folder, name)) && statSync(resolve(folder, name)).isFile();
+  return [...new Set(names.filter(isFile))];
 }
 
 /** Every name that may be a file's. */
@@ -96,10 +117,12 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
 
 /** Its program and its scripts. Any other file may be one that it writes, such as a log. */
 function scriptsIn(command: string): string[] {
+  return wordsIn(command).filter((word, at) => at === 0 || SCRIPT.test(word));
+}
+
+function wordsIn(command: string): string[] {
   const words = command.match(/"[^"]*"|'[^']*'|[^\s;|&()<>=]+/g) ?? [];
-  return words
-    .map((word) => word.replace(/^(["'])([^]*)\1$/, "$2"))
-    .filter((word, at) => at === 0 || SCRIPT.test(word));
+  return words.map((word) => word.replace(/^(["'])([^]*)\1$/, "$2"));
 }
 
 async function hashOfFile(path: string): Promise<string | undefined> {

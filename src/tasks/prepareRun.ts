@@ -4,6 +4,7 @@ import { emptyIn } from "../engine/opening";
 import type { OptimizeOptions } from "../engine/optimize";
 import { Problem } from "../problem";
 import { Journal, type RunHeader } from "../runs/journal";
+import { inputFilesOf } from "./conditions";
 import type { Task } from "./readSettings";
 import { readyRun, type RunOptions, type StartedRun } from "./readyRun";
 import { isPlainData, rememberTask } from "./savedTask";
@@ -43,6 +44,7 @@ export async function prepareRun(
     taskModel: built.taskModel?.name,
     reflectionModel,
     conditions,
+    inputs: inputFilesOf(loaded, surroundings.folder),
     endpoint: baseUrl && hashOf(baseUrl),
     randomSeed: task.randomSeed ?? randomInt(2 ** 31),
     split: taskRows.sealed.length > 0 ? taskRows.splitFile?.name : undefined,

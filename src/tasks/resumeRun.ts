@@ -6,7 +6,7 @@ import type { RunState } from "../engine/state";
 import { Problem } from "../problem";
 import type { Journal } from "../runs/journal";
 import { MemoryFile } from "../runs/memoryFile";
-import { changesBetween } from "./conditions";
+import { changesBetween, inputFilesOf } from "./conditions";
 import type { PreparedRun } from "./prepareRun";
 import type { Task } from "./readSettings";
 import { readyRun, type RunOptions } from "./readyRun";
@@ -63,7 +63,7 @@ export async function prepareResume(
   await journal.replay((event, position) => past.add(event, position));
   const newLimits = options.limits && { ...state.setup?.limits, ...options.limits };
   return {
-    header,
+    header: { ...header, inputs: inputFilesOf(ready.loaded, surroundings.folder) },
     folder,
     start: async (_, onEvent) => {
       // The run may have been carried to a folder that lacks its split.

@@ -13,6 +13,8 @@ const MUST_PASS_COLUMN = "mustPass";
 /** A task's files of rows, each with its split. An input that one file ever gave to the search is sealed in no later one. */
 export class RowFiles {
   readonly all: Row[] = [];
+  /** Every file that was read, linked ones included. */
+  readonly names: string[] = [];
   readonly warnings: string[] = [];
   /** How many rows that had been sealed go to the search. */
   unsealed = 0;
@@ -45,6 +47,7 @@ export class RowFiles {
   ): Promise<{ file: string; sealed: KeyedRow[]; searched: KeyedRow[]; splitFile: SplitFile }> {
     const columns = columnsOf(this.task);
     const loaded = await loadRows(this.folder, file, columns);
+    this.names.push(...loaded.files);
     const rows = withUnits(loaded.rows, columns, this.mustPassColumn);
     const splitFile = SplitFile.of(this.folder, file);
     const saved = splitFile.read(rows.map(({ unit }) => unit));

@@ -13,6 +13,8 @@ export interface TaskRows {
   splitFile?: SplitFile;
   /** Every row of every file, in their order. */
   all: Row[];
+  /** The files that they were read from, linked ones included. */
+  files: string[];
   warnings: string[];
   /** How many rows `saveSplit` would unseal. */
   unsealed: number;
@@ -41,7 +43,15 @@ export async function loadTaskRows(task: Task, folder: string, sharesRows: boole
       validation: [NO_ROW],
       mustPass: [],
     } as const;
-    return { rows, sealed: [], all: [NO_ROW], warnings: [], unsealed: 0, saveSplit: () => undefined };
+    return {
+      rows,
+      sealed: [],
+      all: [NO_ROW],
+      files: [],
+      warnings: [],
+      unsealed: 0,
+      saveSplit: () => undefined,
+    };
   }
   if (other && mode === "multi-task")
     throw refuse(`The multi-task mode judges on the dataset itself, so it takes no ${other}.`);
@@ -90,6 +100,7 @@ export async function loadTaskRows(task: Task, folder: string, sharesRows: boole
     sealed: byId(sealed),
     splitFile,
     all: files.all,
+    files: files.names,
     warnings: files.warnings,
     unsealed: files.unsealed,
     saveSplit: () => files.save(),
