@@ -8,7 +8,7 @@ module.exports = {
     rule(
       "engine-stands-alone",
       { path: "^src/engine/" },
-      { pathNot: "^src/(engine/|text/|problem\\.ts)|^node_modules/(zod|p-queue|pure-rand)/" },
+      { pathNot: "^src/(engine/|record/|ledger/|text/|problem\\.ts)|^node_modules/(zod|p-queue|pure-rand)/" },
     ),
     rule(
       "text-parts-do-no-io",

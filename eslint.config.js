@@ -27,7 +27,7 @@ export default defineConfig(
   },
   {
     // Import rules can't see globals, and a run must repeat exactly from its random seed.
-    files: ["src/engine/**"],
+    files: ["src/engine/**", "src/record/**"],
     rules: {
       "no-restricted-globals": ["error", "Date", "performance", "process", "fetch", "setTimeout", "console"],
       "no-restricted-properties": ["error", { object: "Math", property: "random" }],

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Application } from "./editor/application";
 import { COMMAND_NAMES, PANEL_TYPE, REPORT_SCHEME, REVIEW_SCHEME, TOOL_NAMES } from "./editor/names";
-import type { RunItem } from "./editor/runsView";
+import type { RunItem } from "./editor/views/runsView";
 import { isPromptFile } from "./targets/fileKinds";
 
 export function activate(context: vscode.ExtensionContext): void {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { REVIEW_GRAMMARS, reviewLanguageOf } from "../../src/editor/names";
-import { settingsSchema } from "../../src/tasks/settings";
+import { settingsSchema } from "../../src/tasks/settings/schema";
 
 const REVIEW_DEFAULTS = {
   "diffEditor.renderSideBySide": false,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { settingsSchema } from "../../src/tasks/settings";
+import { settingsSchema } from "../../src/tasks/settings/schema";
 
 type Schema = z.core.JSONSchema.BaseSchema;
 
@@ -10,7 +10,7 @@ export function settingsReference(): string {
     const tables = typeof entry === "object" ? (entry.oneOf ?? [entry]).map(tableOf) : [];
     return [`## \`${name}\``, schema.description, ...tables].join("\n\n");
   });
-  const notice = "<!-- Generated from src/tasks/settings.ts by `npm run generate`. -->";
+  const notice = "<!-- Generated from src/tasks/settings/schema.ts by `npm run generate`. -->";
   return ["# Settings", notice, "A key marked * is required where its parent is given.", ...sections].join(
     "\n\n",
   );

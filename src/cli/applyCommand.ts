@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
-import { bestCandidate } from "../engine/verdict/judge";
 import { messageOf, Problem, problemInFile } from "../problem";
+import { bestCandidate } from "../record/verdict";
 import { prepareReplacement, replaceFile, type Replacement } from "../replaceFile";
 import { resultSentence } from "../reports/verdictText";
 import { Journal } from "../runs/journal";
-import { RunTargets } from "../tasks/runTargets";
-import { SETTINGS_FILE, settingsWith } from "../tasks/settingsText";
+import { RunTargets } from "../tasks/run/runTargets";
+import { SETTINGS_FILE, settingsWith } from "../tasks/settings/settingsText";
 import { decodeText } from "../text/decode";
 import { bytesWith } from "./savedBytes";
 import { readSettingsFiles } from "./settingsFiles";

@@ -1,6 +1,6 @@
-import { counted } from "../reports/figures";
 import { shortNameOf } from "../targets/target";
-import { DRAFTED_ROWS, draftTest } from "../tasks/draftTest";
+import { DRAFTED_ROWS, draftTest } from "../tasks/evaluate/draftTest";
+import { counted } from "../text/figures";
 import type { OptimizeFlags } from "./flags";
 import { openTask, stopSignal } from "./openTask";
 import { print, tell } from "./terminal";

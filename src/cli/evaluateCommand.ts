@@ -1,7 +1,7 @@
 import { evaluationJson } from "../reports/evaluationJson";
 import { evaluationText, meanScoreOf } from "../reports/evaluationText";
-import { evaluateTask } from "../tasks/evaluateTask";
-import { loadTask } from "../tasks/loadTask";
+import { loadTask } from "../tasks/build/loadTask";
+import { evaluateTask } from "../tasks/evaluate/evaluateTask";
 import { EXIT_CODES } from "./exitCodes";
 import type { OptimizeFlags } from "./flags";
 import { openTask, stopSignal } from "./openTask";

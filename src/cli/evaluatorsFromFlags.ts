@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { Problem } from "../problem";
-import { evaluatorSchema, type EvaluatorSettings } from "../tasks/evaluatorSettings";
-import { checked, type WeightedEvaluator } from "../tasks/readSettings";
+import { evaluatorSchema, type EvaluatorSettings } from "../tasks/settings/evaluatorSettings";
+import { checked, type WeightedEvaluator } from "../tasks/settings/readSettings";
 import { isRecord, parsedJson } from "../text/json";
 import type { OptimizeFlags } from "./flags";
 

@@ -1,9 +1,9 @@
 import { Option, type Command } from "commander";
-import { FRONTIER_TYPES } from "../engine/events";
+import { CHECK_TYPES } from "../datasets/checkSchema";
 import { COMPONENT_ORDERS, SELECTORS, STRATEGY_NAMES, SWITCHES } from "../engine/parts";
-import { CHECK_TYPES } from "../evaluators/checks/checkSchema";
 import { MEASURES, type Measure } from "../evaluators/combinedEvaluator";
-import { BUDGET_NAMES, MODES } from "../tasks/settings";
+import { FRONTIER_TYPES } from "../record/events";
+import { BUDGET_NAMES, MODES } from "../tasks/settings/schema";
 import { httpUrl, numberFrom, numberUpTo, wholeNumber, withItem, withJson, withPair } from "./flagValues";
 
 export interface ColumnFlags {

@@ -2,10 +2,10 @@
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../../package.json";
 import { loadRows } from "../datasets/loadRows";
-import { EMPTY_STATE } from "../engine/state";
 import { messageOf, Problem } from "../problem";
+import { EMPTY_STATE } from "../record/state";
 import { jsonResult } from "../reports/result";
-import { REPORT_FORMATS } from "../tasks/runReport";
+import { REPORT_FORMATS } from "../reports/runReport";
 import { applyCommand } from "./applyCommand";
 import { draftCommand } from "./draftCommand";
 import { evaluateCommand, type EvaluateFlags } from "./evaluateCommand";

@@ -1,7 +1,7 @@
 import { Problem } from "../problem";
 import type { Journal } from "../runs/journal";
-import type { RawSettings, Task } from "../tasks/readSettings";
-import { isRemembered, savedTask } from "../tasks/savedTask";
+import { isRemembered, savedTask } from "../tasks/run/savedTask";
+import type { RawSettings, Task } from "../tasks/settings/readSettings";
 import type { Surroundings } from "../tasks/surroundings";
 import type { OptimizeFlags } from "./flags";
 import { readSettingsFiles } from "./settingsFiles";

@@ -1,10 +1,10 @@
 import { dryRunText } from "../reports/dryRunText";
 import { newRunFolder } from "../runs/runFolders";
-import { dryRun } from "../tasks/dryRun";
-import { prepareRun } from "../tasks/prepareRun";
+import { dryRun } from "../tasks/evaluate/dryRun";
+import { prepareRun } from "../tasks/run/prepareRun";
 import { EXIT_CODES } from "./exitCodes";
-import { changesTask, type OptimizeFlags } from "./flags";
 import { runToEnd, stages } from "./finishRun";
+import { changesTask, type OptimizeFlags } from "./flags";
 import { openTask, stopSignal } from "./openTask";
 import { print, printJson } from "./terminal";
 

@@ -4,8 +4,8 @@ import { followed, isInside } from "../paths";
 import { messageOf, Problem } from "../problem";
 import { JOURNAL_FILE, type RunHeader } from "../runs/journal";
 import { LOCK_FILE } from "../runs/lock";
-import { filesIn } from "../tasks/conditions";
-import { SETTINGS_FILE } from "../tasks/settingsText";
+import { filesIn } from "../tasks/build/conditions";
+import { SETTINGS_FILE } from "../tasks/settings/settingsText";
 import type { OptimizeFlags } from "./flags";
 import { userSettingsPath } from "./userSettings";
 

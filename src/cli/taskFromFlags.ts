@@ -3,7 +3,10 @@ import { DEFAULT_CLAUDE_MODEL } from "../models/claudeCode";
 import { keyInEnvironment, resolveModel } from "../models/providers";
 import { Problem } from "../problem";
 import { targetOf } from "../targets/target";
-import type { ModelSettings } from "../tasks/modelSettings";
+import { ONLY_COMPONENT } from "../tasks/build/seed";
+import { outputCommandOf } from "../tasks/build/taskCommands";
+import type { ModelAccess } from "../tasks/build/taskModels";
+import type { ModelSettings } from "../tasks/settings/modelSettings";
 import {
   checked,
   defaultModels,
@@ -11,11 +14,8 @@ import {
   readTask,
   type RawSettings,
   type Task,
-} from "../tasks/readSettings";
-import { ONLY_COMPONENT } from "../tasks/seed";
-import { taskSchema } from "../tasks/settings";
-import { outputCommandOf } from "../tasks/taskCommands";
-import type { ModelAccess } from "../tasks/taskModels";
+} from "../tasks/settings/readSettings";
+import { taskSchema } from "../tasks/settings/schema";
 import { parsedJson } from "../text/json";
 import { evaluatorsFromFlags } from "./evaluatorsFromFlags";
 import type { OptimizeFlags } from "./flags";

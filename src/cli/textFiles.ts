@@ -2,7 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { messageOf, problemInFile } from "../problem";
 import type { Target } from "../targets/target";
-import { Seed } from "../tasks/seed";
+import { Seed } from "../tasks/build/seed";
 import { decodeText } from "../text/decode";
 
 export interface GivenSeed {

@@ -1,7 +1,7 @@
 import { applyEdits, modify, parseTree } from "jsonc-parser";
 import Papa from "papaparse";
-import type { Row } from "../engine/row";
 import { problemInFile } from "../problem";
+import type { Row } from "../record/row";
 import { extensionOf } from "../targets/fileKinds";
 import { cellOf, matchingName, type Columns } from "./columns";
 import { findLayout } from "./layout";

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
-import type { Json } from "../engine/row";
-import type { Check, UnsupportedCheck } from "../evaluators/checks/checkSchema";
+import type { Json } from "../record/row";
 import { isRecord, parsedJson } from "../text/json";
+import type { Check, UnsupportedCheck } from "./checkSchema";
 
 export type Assertion = Record<string, Json | undefined>;
 

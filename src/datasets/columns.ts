@@ -1,4 +1,4 @@
-import type { Json, Row } from "../engine/row";
+import type { Json, Row } from "../record/row";
 import { isRecord } from "../text/json";
 
 /** The names of the columns that hold a row's input and its right answer. */

@@ -1,4 +1,4 @@
-import { fieldsOf } from "../engine/row";
+import { fieldsOf } from "../record/row";
 import { cellOf, type Columns } from "./columns";
 import { plainOf, type KeyedRow } from "./split";
 

@@ -1,6 +1,6 @@
-import type { Json, Row } from "../engine/row";
 import { hashOf } from "../hash";
 import { problemInFile } from "../problem";
+import type { Json, Row } from "../record/row";
 import type { Entry } from "./source";
 
 export interface Dataset {

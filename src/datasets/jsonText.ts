@@ -1,6 +1,6 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
-import type { Json } from "../engine/row";
 import { type Problem, problemInFile } from "../problem";
+import type { Json } from "../record/row";
 import type { Entry, Source } from "./source";
 
 const LENIENT = { allowTrailingComma: true };

@@ -1,4 +1,4 @@
-import type { Row } from "../engine/row";
+import type { Row } from "../record/row";
 import { cellOf } from "./columns";
 
 const LONGEST_LABEL = 80;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Json } from "../engine/row";
+import type { Json } from "../record/row";
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 

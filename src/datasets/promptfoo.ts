@@ -1,5 +1,5 @@
-import type { Json, Row } from "../engine/row";
 import { problemInFile } from "../problem";
+import type { Json, Row } from "../record/row";
 import { isRecord } from "../text/json";
 import { assertionInCell, checkOf, type Assertion } from "./assertions";
 import { checksOf, DEFAULT_COLUMNS } from "./columns";

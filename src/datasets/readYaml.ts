@@ -1,4 +1,4 @@
-import type { Json } from "../engine/row";
+import type { Json } from "../record/row";
 import { isRecord } from "../text/json";
 import { promptFileChecks } from "./promptFile";
 import { isTest, testsOf } from "./promptfoo";

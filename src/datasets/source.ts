@@ -1,4 +1,4 @@
-import type { Json } from "../engine/row";
+import type { Json } from "../record/row";
 import type { Columns } from "./columns";
 
 /** Reads one format. It throws a `Problem` for what it can't read, and warns of what it had to assume. */

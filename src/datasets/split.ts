@@ -1,6 +1,6 @@
 import { hashOf } from "../hash";
-import { fieldsOf, type Row } from "../engine/row";
-import { SEALED_SHARE } from "../engine/verdict/size";
+import { fieldsOf, type Row } from "../record/row";
+import { SEALED_SHARE } from "../record/verdict";
 import { cellOf, checksOf, matchingName, type Columns } from "./columns";
 
 /** Which inputs are sealed. Both lists only grow, and an input that is on both is searched. */

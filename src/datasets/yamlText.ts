@@ -1,6 +1,6 @@
 import { FAILSAFE_SCHEMA, loadAll, Type, YAMLException } from "js-yaml";
-import type { Json } from "../engine/row";
 import { problemInFile } from "../problem";
+import type { Json } from "../record/row";
 import type { Source } from "./source";
 
 /** A scalar is a number or a flag only if it would be written back the same, so `007`, `1.10` and `no` stay text. */

@@ -1,10 +1,10 @@
 import type * as vscode from "vscode";
-import type { Approvals } from "./approvals";
-import type { Keys } from "./keys";
-import type { RunPanel } from "./panel";
-import type { Reports } from "./reports";
-import type { RunLibrary } from "./runLibrary";
-import type { Runner } from "./runner";
+import type { Approvals } from "./run/approvals";
+import type { RunLibrary } from "./run/runLibrary";
+import type { Runner } from "./run/runner";
+import type { RunPanel } from "./views/panel";
+import type { Reports } from "./views/reports";
+import type { Keys } from "./workspace/keys";
 
 /** The parts that last as long as the window. */
 export interface Services {

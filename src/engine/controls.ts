@@ -1,4 +1,4 @@
-import type { RunEvent } from "./events";
+import type { RunEvent } from "../record/events";
 import type { Controls } from "./ports";
 import { Paused, type Search } from "./search";
 

@@ -1,6 +1,6 @@
+import type { Components } from "../record/events";
 import { hunksBetween, withHunks, type Hunk } from "../text/lineDiff";
 import { statementsOf } from "../text/statements";
-import type { Components } from "./events";
 
 /** The smallest change that can be kept or dropped by itself: one line or example added, removed or replaced. */
 export interface Edit extends Hunk {
@@ -32,14 +32,6 @@ export function withEdits(base: Components, edits: readonly Edit[]): Components 
 
 export function addedText({ lines }: Hunk): string {
   return lines.join("\n").trim();
-}
-
-export function sameText(one: Components, other: Components): boolean {
-  return Object.entries(one).every(([name, text]) => other[name] === text);
-}
-
-export function lengthOf(components: Components): number {
-  return Object.values(components).join("").length;
 }
 
 function lineByLine({ start, end, lines }: Hunk): Hunk[] {

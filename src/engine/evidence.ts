@@ -1,9 +1,9 @@
-import type { Candidate } from "./events";
+import type { Trace } from "../ledger/calls";
+import type { Candidate } from "../record/events";
+import { rowsWith } from "../record/row";
 import type { Evolution } from "./evolution";
 import { FailureFinder } from "./failures";
 import { nextMinibatch } from "./minibatches";
-import type { Trace } from "./ports";
-import { rowsWith } from "./row";
 
 interface Shown {
   parent: Candidate;

@@ -1,9 +1,9 @@
-import { BudgetSpent } from "./budget";
-import { headroomOf } from "./estimates";
-import type { StopReason } from "./events";
+import { BudgetSpent } from "../ledger/budget";
+import { headroomOf } from "../record/estimates";
+import type { StopReason } from "../record/events";
+import { scaleOf } from "../record/scores";
 import type { Evolution } from "./evolution";
 import { Iterations, type IterationEnd } from "./iteration";
-import { scaleOf } from "./ranking";
 import { reasonToStop } from "./stops";
 
 /** One proposal keeps about this many evaluations going. */

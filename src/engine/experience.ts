@@ -1,6 +1,6 @@
+import type { Candidate, Components } from "../record/events";
 import { statementsOf } from "../text/statements";
 import { addedText, editsBetween } from "./edits";
-import type { Candidate, Components } from "./events";
 import type { Memory } from "./memory";
 import type { EditKind } from "./ports";
 import { pickByWeight, type Random } from "./random";

@@ -1,10 +1,10 @@
-import { estimatedScore, pooledResults } from "./estimates";
-import type { Candidate } from "./events";
+import type { Trace } from "../ledger/calls";
+import { estimatedScore, pooledResults } from "../record/estimates";
+import type { Candidate } from "../record/events";
+import type { Row } from "../record/row";
+import { scaleOf, scoreIn } from "../record/scores";
 import type { Evolution } from "./evolution";
-import type { Trace } from "./ports";
 import { shuffled } from "./random";
-import { scaleOf, scoreIn } from "./ranking";
-import type { Row } from "./row";
 
 /** Each showing leaves a row this share of its claim to another: one that stays wrong may be mislabelled. */
 const CLAIM_AFTER_SHOWING = 0.7;

@@ -1,5 +1,5 @@
-import { mean } from "./arithmetic";
-import type { Limits } from "./events";
+import { mean } from "../record/arithmetic";
+import type { Limits } from "../record/events";
 import type { Parts } from "./parts";
 import { callsFor, type SearchRows } from "./plan";
 

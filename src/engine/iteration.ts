@@ -1,17 +1,18 @@
-import { mean, TIE_SHARE } from "./arithmetic";
+import type { Trace } from "../ledger/calls";
+import { mean, TIE_SHARE } from "../record/arithmetic";
+import { sameText } from "../record/components";
+import { headroomOf } from "../record/estimates";
+import type { Candidate, Components, EventOf } from "../record/events";
+import { rowsWith, type Row } from "../record/row";
+import { advantage, isPerfect, scaleOf, scoreIn } from "../record/scores";
 import { Contest, type Ruling } from "./contest";
-import { sameText } from "./edits";
-import { headroomOf } from "./estimates";
-import type { Candidate, Components, EventOf } from "./events";
 import { Evidence } from "./evidence";
 import type { Evolution } from "./evolution";
 import { Experience } from "./experience";
 import { chooseParent } from "./parents";
 import { isAmple } from "./plan";
-import type { EditKind, Trace } from "./ports";
+import type { EditKind } from "./ports";
 import { Pruner } from "./prune";
-import { advantage, isPerfect, scaleOf, scoreIn } from "./ranking";
-import { rowsWith, type Row } from "./row";
 import { trim, untrimmed, type Fix } from "./trim";
 
 export interface IterationEnd extends Pick<EventOf<"iterationEnded">, "result" | "reason"> {

@@ -1,34 +1,17 @@
-import { mean } from "./arithmetic";
-import { BudgetSpent } from "./budget";
-import type { Components, Outcome } from "./events";
+import { BudgetSpent } from "../ledger/budget";
+import { mean } from "../record/arithmetic";
+import type { Measurement, RowResult } from "../record/evaluation";
+import type { Components } from "../record/events";
+import type { Row } from "../record/row";
+import { scoreIn } from "../record/scores";
 import { noiseIn } from "./opening";
-import { scoreIn } from "./ranking";
-import type { Row } from "./row";
 import { Search, type SearchOptions } from "./search";
-import type { RunState } from "./state";
 
 export interface MeasureOptions extends Omit<SearchOptions, "guard"> {
   text: Components;
   rows: readonly Row[];
   repeats: number;
   onRow?: (result: RowResult) => void;
-}
-
-export interface RowResult {
-  row: Row;
-  /** One for each repeat that was run. */
-  outcomes: Outcome[];
-  /** Their mean. Undefined if all failed. */
-  score?: number;
-}
-
-export interface Measurement {
-  rows: RowResult[];
-  /** The standard deviation of one call's score. */
-  noise?: number;
-  state: RunState;
-  /** Why some calls were not made, if some were not. */
-  cutShort?: "budget" | "stopped";
 }
 
 /** Scores one text on rows, with no search. */

@@ -1,8 +1,8 @@
+import { sameText } from "../record/components";
+import type { Candidate, Components } from "../record/events";
+import { candidateIn } from "../record/lookup";
 import { mergeTexts } from "../text/merge";
-import { sameText } from "./edits";
-import type { Candidate, Components } from "./events";
 import type { Evolution } from "./evolution";
-import { candidateIn } from "./lookup";
 import type { Search } from "./search";
 
 /**

@@ -1,6 +1,6 @@
+import { rowsWith, type Row } from "../record/row";
 import type { Memory } from "./memory";
 import { shuffled, type Random } from "./random";
-import { rowsWith, type Row } from "./row";
 
 /** A batch of distinct rows. Every row comes up once before the order is shuffled again. */
 export function nextMinibatch(

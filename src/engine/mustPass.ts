@@ -1,7 +1,7 @@
-import type { Candidate } from "./events";
+import type { Candidate } from "../record/events";
+import type { Row } from "../record/row";
+import { advantage, scoreIn, scoreOf } from "../record/scores";
 import type { Evolution } from "./evolution";
-import { advantage, scoreIn, scoreOf } from "./ranking";
-import type { Row } from "./row";
 
 /** The first must-pass row on which a candidate does worse than the seed or the leader, and again on a retry. */
 export async function brokenMustPass(

@@ -1,7 +1,7 @@
-import type { EventOf, Outcome } from "./events";
-import { candidateIn } from "./lookup";
-import { isPerfect, scoreIn } from "./ranking";
-import type { RunState } from "./state";
+import type { EventOf, Outcome } from "../record/events";
+import { candidateIn } from "../record/lookup";
+import { isPerfect, scoreIn } from "../record/scores";
+import type { RunState } from "../record/state";
 
 /** What a search keeps of its evaluations beside their scores. */
 export class Notes {

@@ -1,11 +1,12 @@
+import type { Trace } from "../ledger/calls";
 import { Problem } from "../problem";
-import { scatter, sum } from "./arithmetic";
-import type { Components } from "./events";
+import { scatter, sum } from "../record/arithmetic";
+import { emptyIn } from "../record/components";
+import type { Components } from "../record/events";
+import type { Row } from "../record/row";
+import { isPerfect, scoreIn, scoreOf } from "../record/scores";
 import type { Evolution } from "./evolution";
 import { SHORTEST_RACE, type Plan } from "./plan";
-import type { Trace } from "./ports";
-import { isPerfect, scoreIn, scoreOf } from "./ranking";
-import type { Row } from "./row";
 
 const DRAFT_ATTEMPTS = 3;
 
@@ -50,10 +51,6 @@ export async function openWith(
     search.emit({ type: "warned", message });
   }
   return { plan, sample };
-}
-
-export function emptyIn(seed: Components): string[] {
-  return Object.keys(seed).filter((name) => seed[name]?.trim() === "");
 }
 
 /** The standard deviation between runs of one row. Undefined if no row was scored twice. */

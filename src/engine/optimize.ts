@@ -1,20 +1,22 @@
+import { BudgetSpent } from "../ledger/budget";
 import { messageOf, Outage } from "../problem";
-import { BudgetSpent } from "./budget";
+import { emptyIn } from "../record/components";
+import type { Components, Ending, Limits, Setup, StopReason } from "../record/events";
+import { isModelWritten, type Row } from "../record/row";
+import type { RunState } from "../record/state";
+import type { VerdictHistory } from "../record/verdict";
 import { controlsOf } from "./controls";
-import type { Components, Ending, Limits, Setup, StopReason } from "./events";
 import type { Evolution } from "./evolution";
 import { evolve } from "./evolve";
 import { newMemory, type Memory } from "./memory";
-import { emptyIn, openWith } from "./opening";
+import { openWith } from "./opening";
 import type { Parts, StrategyName } from "./parts";
 import { BUDGET_SIZES, callsFor, planFor, type Plan, type SearchRows } from "./plan";
-import type { Controls, Proposer, VerdictHistory } from "./ports";
+import type { Controls, Proposer } from "./ports";
 import { probeEvaluator, type Probe } from "./probe";
 import { restoredRandom, type Random } from "./random";
-import { isModelWritten, type Row } from "./row";
 import { scoreMix } from "./scoreMix";
 import { Paused, Search, type SearchOptions } from "./search";
-import type { RunState } from "./state";
 import { powerWarning } from "./verdict/power";
 import { testFinalist } from "./verdict/testFinalist";
 

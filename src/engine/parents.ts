@@ -1,7 +1,7 @@
-import { frontierOf, strongestFirst, type Frontier } from "./frontier";
+import { frontierOf, strongestFirst, type Frontier } from "../record/frontier";
+import type { RunState, ScoredCandidate } from "../record/state";
 import type { Selector } from "./parts";
 import { fraction, pick, pickByWeight, type Random } from "./random";
-import type { RunState, ScoredCandidate } from "./state";
 
 const EPSILON = 0.1;
 const TOP_K = 5;

@@ -1,4 +1,4 @@
-import type { Setup } from "./events";
+import type { Setup } from "../record/events";
 
 export const SELECTORS = ["pareto", "current-best", "epsilon-greedy", "top-k"] as const;
 export type Selector = (typeof SELECTORS)[number];

@@ -1,8 +1,8 @@
-import type { Candidate, EventOf, RunEvent, TimedEvent } from "./events";
+import type { Candidate, EventOf, RunEvent, TimedEvent } from "../record/events";
+import { reduce } from "../record/reduce";
+import { EMPTY_STATE, type RunState } from "../record/state";
 import type { Memory } from "./memory";
 import { Notes } from "./notes";
-import { reduce } from "./reduce";
-import { EMPTY_STATE, type RunState } from "./state";
 
 type Paid = EventOf<"evaluated" | "tested" | "reflected">;
 

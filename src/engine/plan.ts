@@ -1,7 +1,7 @@
-import { clamp } from "./arithmetic";
-import type { Basis, Setup } from "./events";
+import { clamp } from "../record/arithmetic";
+import type { Basis, Setup } from "../record/events";
+import type { Row } from "../record/row";
 import type { Parts } from "./parts";
-import type { Row } from "./row";
 import { pairsToSetAside } from "./verdict/size";
 
 /** A task's rows by their use. The search is handed none of the sealed ones. */

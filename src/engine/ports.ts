@@ -1,13 +1,5 @@
-import type { Components, Findings, Limits, Outcome, Proposal, Role, Spend, Verdict } from "./events";
-import type { Row } from "./row";
-
-/** Scores a candidate on a row. A failed row is an outcome; only a failed system throws. */
-export interface Evaluator {
-  readonly range?: [lowest: number, highest: number];
-  /** A score is how many times as fast as the seed a candidate runs. */
-  readonly isSpeed?: boolean;
-  evaluate(components: Components, row: Row, context: CallContext): Promise<Outcome>;
-}
+import type { CallContext, Reflection, Trace } from "../ledger/calls";
+import type { Components, Findings, Limits } from "../record/events";
 
 export interface Proposer {
   /** The kind of edit that is likeliest to help on this task, if one is known. */
@@ -31,15 +23,6 @@ export type Guard = (
   parent: Components | undefined,
   context: CallContext,
 ) => Promise<string | undefined>;
-
-/** The verdicts that earlier runs gave against this seed on these sealed rows. */
-export interface VerdictHistory {
-  readonly count: number;
-  earlier(seed: Components, finalist: Components): Verdict | undefined;
-  /** Counts a try before its first call, so that stopping one halfway isn't free. Returns its number. */
-  begin(): number;
-  record(seed: Components, finalist: Components, verdict: Verdict): void;
-}
 
 /** What a user can do to a run while it goes on. */
 export interface Controls {
@@ -65,41 +48,4 @@ export interface Revision {
   rejected: readonly string[];
   /** What the user has said during the run. */
   hints?: readonly string[];
-}
-
-export interface Trace {
-  row: Row;
-  outcome: Outcome;
-}
-
-export interface Reflection {
-  request: string;
-  reply: string;
-  proposal: Proposal;
-}
-
-export type { Proposal };
-
-export interface CallContext {
-  iteration: number;
-  /** The row is sealed, so nothing of this call may be shown. */
-  sealed?: boolean;
-  signal: AbortSignal;
-  meter: Meter;
-  warn(message: string): void;
-}
-
-export interface Meter {
-  readonly limitsCost: boolean;
-  /** Waits until the call fits the budget. Without a `worstCase`, the role's dearest call so far stands in. */
-  reserve(role: Role, worstCase: number | undefined): Promise<Reservation>;
-}
-
-/** Exactly one of these must be called. */
-export interface Reservation {
-  settle(spend: Spend): void;
-  /** The request was sent and its bill never came, so it counts at its worst case. */
-  abandon(): void;
-  /** The request was refused or never arrived, so it cost nothing. */
-  release(): void;
 }

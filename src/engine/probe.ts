@@ -1,6 +1,6 @@
-import type { Components, Outcome } from "./events";
-import type { Trace } from "./ports";
-import { scoreIn } from "./ranking";
+import type { Trace } from "../ledger/calls";
+import type { Components, Outcome } from "../record/events";
+import { scoreIn } from "../record/scores";
 import type { Search } from "./search";
 
 /** A check that the evaluator reads the candidate at all. */

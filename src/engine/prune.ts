@@ -1,11 +1,11 @@
+import { mean } from "../record/arithmetic";
+import { pooledResults } from "../record/estimates";
+import type { Candidate } from "../record/events";
+import { rowsWith, type Row } from "../record/row";
+import { advantage, scaleOf, scoreIn, scoreOf } from "../record/scores";
 import { statementsOf } from "../text/statements";
-import { mean } from "./arithmetic";
 import { addedText, editsBetween, withEdits, type Edit } from "./edits";
-import { pooledResults } from "./estimates";
-import type { Candidate } from "./events";
 import type { Evolution } from "./evolution";
-import { advantage, scaleOf, scoreIn, scoreOf } from "./ranking";
-import { rowsWith, type Row } from "./row";
 
 const MOST_LINES_AT_ONCE = 6;
 const TRIALS_FOR_A_LINE = 5;

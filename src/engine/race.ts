@@ -1,12 +1,12 @@
-import { clamp, mean, TIE_SHARE } from "./arithmetic";
-import { BudgetSpent } from "./budget";
-import { lengthOf } from "./edits";
-import type { Candidate } from "./events";
+import { BudgetSpent } from "../ledger/budget";
+import { clamp, mean, TIE_SHARE } from "../record/arithmetic";
+import { lengthOf } from "../record/components";
+import type { Candidate } from "../record/events";
+import type { Row } from "../record/row";
+import { advantage, scaleOf, scoreOf } from "../record/scores";
 import type { Evolution } from "./evolution";
 import { isAmple, LONGEST_RACE } from "./plan";
 import { shuffled } from "./random";
-import { advantage, scaleOf, scoreOf } from "./ranking";
-import type { Row } from "./row";
 import type { TrackRecord } from "./trackRecord";
 
 export interface Entry {

@@ -1,9 +1,9 @@
-import type { Basis, Components, Verdict } from "./events";
+import type { Basis, Components, Verdict } from "../record/events";
+import type { Row } from "../record/row";
+import type { Usage } from "../record/state";
+import { verdictOf } from "../record/verdict";
 import type { Random } from "./random";
-import type { Row } from "./row";
 import { Search, type SearchOptions } from "./search";
-import type { Usage } from "./state";
-import { verdictOf } from "./verdict/judge";
 import { pairsToSetAside } from "./verdict/size";
 import { testFinalist } from "./verdict/testFinalist";
 

@@ -1,5 +1,5 @@
-import { BudgetSpent } from "./budget";
-import type { Components } from "./events";
+import { BudgetSpent } from "../ledger/budget";
+import type { Components } from "../record/events";
 import { LONGEST_RACE, type SearchRows } from "./plan";
 import type { Search } from "./search";
 

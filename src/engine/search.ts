@@ -1,15 +1,24 @@
 import PQueue from "p-queue";
+import { Budget, BudgetSpent } from "../ledger/budget";
+import type { CallContext, Evaluator, Reflection, Trace } from "../ledger/calls";
 import { Outage, Problem } from "../problem";
-import { Budget, BudgetSpent } from "./budget";
-import type { Candidate, Components, Limits, Outcome, RunEvent, TimedEvent } from "./events";
-import { candidateIn } from "./lookup";
+import type {
+  Candidate,
+  Components,
+  Limits,
+  Outcome,
+  RunEvent,
+  TimedEvent,
+  Proposal,
+} from "../record/events";
+import { candidateIn } from "../record/lookup";
+import { reduce } from "../record/reduce";
+import type { Row } from "../record/row";
+import { leaderOf } from "../record/scores";
+import { EMPTY_STATE, type RunState, type ScoredCandidate } from "../record/state";
 import { Notes } from "./notes";
 import type { Past } from "./past";
-import type { CallContext, Evaluator, Guard, Proposal, Reflection, Trace } from "./ports";
-import { leaderOf } from "./ranking";
-import { reduce } from "./reduce";
-import type { Row } from "./row";
-import { EMPTY_STATE, type RunState, type ScoredCandidate } from "./state";
+import type { Guard } from "./ports";
 
 export interface SearchOptions {
   evaluator: Evaluator;

@@ -1,9 +1,9 @@
-import { ties } from "./arithmetic";
-import { estimatedScore } from "./estimates";
-import type { StopReason } from "./events";
+import { ties } from "../record/arithmetic";
+import { estimatedScore } from "../record/estimates";
+import type { StopReason } from "../record/events";
+import { isPerfect, scoreOf } from "../record/scores";
 import type { Evolution } from "./evolution";
 import { BUDGET_SIZES, callsToKeep } from "./plan";
-import { isPerfect, scoreOf } from "./ranking";
 
 const MOST_REFUSALS_IN_A_ROW = 10;
 

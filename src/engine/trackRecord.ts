@@ -1,4 +1,4 @@
-import { mean, scatter, sum } from "./arithmetic";
+import { mean, scatter, sum } from "../record/arithmetic";
 import type { Memory } from "./memory";
 
 // What this run's proposals may be like. Each pair of these is one hypothesis, and races show which ones fit.

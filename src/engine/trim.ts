@@ -1,10 +1,10 @@
-import { clamp, sum } from "./arithmetic";
+import { clamp, sum } from "../record/arithmetic";
+import { headroomOf } from "../record/estimates";
+import type { Candidate } from "../record/events";
+import type { Row } from "../record/row";
+import { advantage, scaleOf, scoreIn } from "../record/scores";
 import { editsBetween, withEdits, type Edit } from "./edits";
-import { headroomOf } from "./estimates";
-import type { Candidate } from "./events";
 import type { Evolution } from "./evolution";
-import { advantage, scaleOf, scoreIn } from "./ranking";
-import type { Row } from "./row";
 
 /** A row that a child did better on at the gate. A failed evaluation has no score. */
 export interface Fix {

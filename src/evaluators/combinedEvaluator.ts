@@ -1,9 +1,9 @@
-import { sum } from "../engine/arithmetic";
-import { lengthOf } from "../engine/edits";
-import type { Components, Outcome } from "../engine/events";
-import type { CallContext, Evaluator, Meter } from "../engine/ports";
-import type { Row } from "../engine/row";
+import type { CallContext, Evaluator, Meter } from "../ledger/calls";
 import { RequestRefused } from "../models/chatModel";
+import { sum } from "../record/arithmetic";
+import { lengthOf } from "../record/components";
+import type { Components, Outcome } from "../record/events";
+import type { Row } from "../record/row";
 import { clip } from "../text/clip";
 import { KEPT_CHARACTERS } from "./commandOutput";
 import { answerText, RowFailed, type Answer, type Answerer, type Scorer } from "./scorer";

@@ -1,6 +1,6 @@
-import type { Components, Outcome } from "../engine/events";
-import type { CallContext } from "../engine/ports";
-import type { Row } from "../engine/row";
+import type { CallContext } from "../ledger/calls";
+import type { Components, Outcome } from "../record/events";
+import type { Row } from "../record/row";
 import { clip } from "../text/clip";
 import {
   failedCommand,

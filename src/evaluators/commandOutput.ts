@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
-import type { Outcome } from "../engine/events";
+import type { Outcome } from "../record/events";
 import { clip } from "../text/clip";
 import { withLineFeeds } from "../text/decode";
 import { shareOfTestsPassed } from "./testSummary";

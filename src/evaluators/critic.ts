@@ -1,7 +1,7 @@
-import type { Components, Outcome } from "../engine/events";
-import type { CallContext } from "../engine/ports";
-import { fieldsOf, type Row } from "../engine/row";
+import type { CallContext } from "../ledger/calls";
 import type { ChatModel, Message } from "../models/chatModel";
+import type { Components, Outcome } from "../record/events";
+import { fieldsOf, type Row } from "../record/row";
 import { clip } from "../text/clip";
 import { isRecord, jsonValuesIn } from "../text/json";
 import { paragraphs, quoted } from "../text/quote";

@@ -1,9 +1,9 @@
-import type { Components, Outcome } from "../engine/events";
-import type { CallContext } from "../engine/ports";
-import type { Row } from "../engine/row";
+import type { CallContext } from "../ledger/calls";
 import { Caller, type Billed } from "../models/caller";
 import { Failure, rootMessage, waitOf } from "../models/failures";
 import { Outage, Problem } from "../problem";
+import type { Components, Outcome } from "../record/events";
+import type { Row } from "../record/row";
 import { clip } from "../text/clip";
 import { failedCommand, readCommandOutput, withinRange } from "./commandOutput";
 import { requestJson } from "./protocol";

@@ -1,7 +1,7 @@
 import { cellOf, columnNames, isUsualName, type Columns } from "../datasets/columns";
-import { NO_ROW, type Row } from "../engine/row";
 import { messagesSchema, type Message } from "../models/chatModel";
 import { Problem, problemInFile } from "../problem";
+import { NO_ROW, type Row } from "../record/row";
 import { parsedJson } from "../text/json";
 import { fillPlaceholders, placeholdersIn } from "../text/placeholders";
 

@@ -1,9 +1,9 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Components } from "../engine/events";
-import type { CallContext } from "../engine/ports";
-import { NO_ROW, type Row } from "../engine/row";
+import type { CallContext } from "../ledger/calls";
+import type { Components } from "../record/events";
+import { NO_ROW, type Row } from "../record/row";
 import { runInShell, type ShellResult } from "./shell";
 
 export interface Command {

@@ -1,6 +1,6 @@
-import type { Components } from "../engine/events";
-import type { CallContext } from "../engine/ports";
-import type { Row } from "../engine/row";
+import type { CallContext } from "../ledger/calls";
+import type { Components } from "../record/events";
+import type { Row } from "../record/row";
 import { runOnCandidate, type Command } from "./protocol";
 import type { ShellResult } from "./shell";
 import type { WorkspaceCopies } from "./workspaceCopies";

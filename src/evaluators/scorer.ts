@@ -1,7 +1,7 @@
-import type { Components, Outcome } from "../engine/events";
-import type { CallContext } from "../engine/ports";
-import type { Row } from "../engine/row";
+import type { CallContext } from "../ledger/calls";
 import type { Reply } from "../models/chatModel";
+import type { Components, Outcome } from "../record/events";
+import type { Row } from "../record/row";
 
 /** Runs a candidate on a row, and leaves the scoring to others. */
 export interface Answerer {

@@ -1,7 +1,7 @@
-import { sameText } from "../engine/edits";
-import type { Components, Outcome } from "../engine/events";
-import type { CallContext } from "../engine/ports";
-import type { Row } from "../engine/row";
+import type { CallContext } from "../ledger/calls";
+import { sameText } from "../record/components";
+import type { Components, Outcome } from "../record/events";
+import type { Row } from "../record/row";
 import { clip } from "../text/clip";
 import { failedCommand, plain } from "./commandOutput";
 import { runCommand, type PlacedCommand } from "./runCommand";

@@ -1,7 +1,7 @@
-import type { Components } from "../engine/events";
-import type { CallContext } from "../engine/ports";
-import { NO_ROW } from "../engine/row";
+import type { CallContext } from "../ledger/calls";
 import { Problem } from "../problem";
+import type { Components } from "../record/events";
+import { NO_ROW } from "../record/row";
 import { clip } from "../text/clip";
 import { plain } from "./commandOutput";
 import { runOnCandidate, type Command } from "./protocol";

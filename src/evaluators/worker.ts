@@ -1,8 +1,8 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { setMaxListeners } from "node:events";
-import type { Components, Outcome } from "../engine/events";
-import type { CallContext } from "../engine/ports";
-import type { Row } from "../engine/row";
+import type { CallContext } from "../ledger/calls";
+import type { Components, Outcome } from "../record/events";
+import type { Row } from "../record/row";
 import { isRecord, parsedJson } from "../text/json";
 import { failedCommand, readCommandOutput, withinRange } from "./commandOutput";
 import { requestJson, type Command } from "./protocol";

@@ -13,9 +13,9 @@ import {
 } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import type { Components } from "../engine/events";
 import { isWrittenInside } from "../paths";
 import { Problem } from "../problem";
+import type { Components } from "../record/events";
 
 const LEFT_OUT = [".git", ".gepa", "__pycache__"];
 const MOST = { files: 50_000, megabytes: 1000 };

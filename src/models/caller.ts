@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
-import type { Role, Spend } from "../engine/events";
-import type { CallContext } from "../engine/ports";
+import type { CallContext } from "../ledger/calls";
+import type { Role, Spend } from "../record/events";
 import { Failure } from "./failures";
 
 const RETRY_WAITS_MS = [200, 400, 800, 1600, 3200, 5000, 8000, 10_000, 15_000];

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Findings, Role } from "../engine/events";
-import type { CallContext } from "../engine/ports";
+import type { CallContext } from "../ledger/calls";
 import { Outage, Problem } from "../problem";
+import type { Findings, Role } from "../record/events";
 
 export type ModelRole = Exclude<Role, "evaluator">;
 

@@ -1,8 +1,8 @@
 import type OpenAI from "openai";
 import { APIError } from "openai";
 import { estimateTokenCount } from "tokenx";
-import type { Spend } from "../engine/events";
-import type { CallContext } from "../engine/ports";
+import type { CallContext } from "../ledger/calls";
+import type { Spend } from "../record/events";
 import { Caller, unlessStalled } from "./caller";
 import type { CallOptions, ChatModel, Message, ModelRole, Reply } from "./chatModel";
 import { clientFor, type Endpoint } from "./client";

@@ -1,6 +1,6 @@
 import { APIConnectionError, APIError } from "openai";
-import type { Spend } from "../engine/events";
 import { messageOf, NoCredit, Outage, Problem } from "../problem";
+import type { Spend } from "../record/events";
 import { clip } from "../text/clip";
 import { RequestRefused, TimedOut } from "./chatModel";
 import type { Endpoint } from "./client";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Findings } from "../engine/events";
+import type { Findings } from "../record/events";
 import { Caller, unlessStalled } from "./caller";
 import type { WebSearch } from "./chatModel";
 import { clientFor } from "./client";

@@ -1,5 +1,5 @@
-import type { Proposal } from "../engine/ports";
-import { fieldsOf, type Row } from "../engine/row";
+import type { Proposal } from "../record/events";
+import { fieldsOf, type Row } from "../record/row";
 import { isAnswer, statementsOf } from "../text/statements";
 
 /** A copy is this many of a cell's words in a row, or three quarters of a shorter cell's. Fewer are a label. */

@@ -1,4 +1,4 @@
-import type { CallContext } from "../engine/ports";
+import type { CallContext } from "../ledger/calls";
 import type { ChatModel } from "../models/chatModel";
 import { Problem } from "../problem";
 import { clip } from "../text/clip";

@@ -1,4 +1,4 @@
-import type { Components } from "../engine/events";
+import type { Components } from "../record/events";
 import { names } from "../text/names";
 import { placeholdersIn, type Placeholder } from "../text/placeholders";
 

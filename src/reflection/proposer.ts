@@ -1,8 +1,9 @@
-import type { Components, Findings } from "../engine/events";
-import type { CallContext, EditKind, Proposer, Reflection, Revision } from "../engine/ports";
-import { rowsWith } from "../engine/row";
+import type { EditKind, Proposer, Revision } from "../engine/ports";
+import type { CallContext, Reflection } from "../ledger/calls";
 import { RequestRefused, TimedOut, type ChatModel, type WebSearch } from "../models/chatModel";
 import { Problem } from "../problem";
+import type { Components, Findings } from "../record/events";
+import { rowsWith } from "../record/row";
 import { clip } from "../text/clip";
 import { placeholdersIn } from "../text/placeholders";
 import type { CopiedRows } from "./copiedRows";

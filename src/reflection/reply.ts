@@ -1,5 +1,5 @@
-import type { Proposal } from "../engine/ports";
 import type { Reply } from "../models/chatModel";
+import type { Proposal } from "../record/events";
 import { clip } from "../text/clip";
 import { withLineFeeds } from "../text/decode";
 import { names } from "../text/names";

@@ -1,4 +1,4 @@
-import type { Proposal } from "../engine/ports";
+import type { Proposal } from "../record/events";
 import { clip } from "../text/clip";
 import { placeholdersIn } from "../text/placeholders";
 import { answerIn, exampleOf, statementsOf } from "../text/statements";

@@ -1,6 +1,6 @@
-import type { Components } from "../engine/events";
 import type { EditKind, Revision } from "../engine/ports";
-import type { Row } from "../engine/row";
+import type { Components } from "../record/events";
+import type { Row } from "../record/row";
 import { clip } from "../text/clip";
 import { paragraphs, quoted, tagNotIn, type Paragraph } from "../text/quote";
 import type { Ranges } from "./generationSettings";

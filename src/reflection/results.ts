@@ -1,5 +1,5 @@
-import type { Trace } from "../engine/ports";
-import { fieldsOf, type Row } from "../engine/row";
+import type { Trace } from "../ledger/calls";
+import { fieldsOf, type Row } from "../record/row";
 import { clip } from "../text/clip";
 import { names } from "../text/names";
 import { paragraphs, quoted } from "../text/quote";

@@ -1,6 +1,7 @@
-import type { Proposal, Trace } from "../engine/ports";
-import type { Row } from "../engine/row";
 import { hashOf } from "../hash";
+import type { Trace } from "../ledger/calls";
+import type { Proposal } from "../record/events";
+import type { Row } from "../record/row";
 import { names } from "../text/names";
 import { paragraphs } from "../text/quote";
 import { answerIn, exampleOf, statementsOf } from "../text/statements";

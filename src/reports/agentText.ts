@@ -1,4 +1,4 @@
-import type { RunState } from "../engine/state";
+import type { RunState } from "../record/state";
 import type { RunHeader } from "../runs/journal";
 import { markdownReport } from "./markdown";
 import { activityText, budgetPercent, usageText } from "./summary";

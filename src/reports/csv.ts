@@ -1,6 +1,6 @@
 import Papa from "papaparse";
-import type { RunEvent } from "../engine/events";
-import { fieldsOf, type Row } from "../engine/row";
+import type { RunEvent } from "../record/events";
+import { fieldsOf, type Row } from "../record/row";
 
 const COLUMNS = [
   "iteration",

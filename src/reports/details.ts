@@ -1,8 +1,8 @@
-import type { Outcome, RunEvent } from "../engine/events";
-import { candidateIn } from "../engine/lookup";
-import { scoreOf } from "../engine/ranking";
-import { fieldsOf } from "../engine/row";
-import type { Cell, RowSummary, RunState } from "../engine/state";
+import type { Outcome, RunEvent } from "../record/events";
+import { candidateIn } from "../record/lookup";
+import { fieldsOf } from "../record/row";
+import { scoreOf } from "../record/scores";
+import type { Cell, RowSummary, RunState } from "../record/state";
 import { scoreText } from "./scores";
 
 export interface Details {

@@ -1,7 +1,8 @@
 import type { Outlook, Sample } from "../engine/forecast";
-import type { DryRun, Exchange } from "../tasks/dryRun";
+import type { DryRun, Exchange } from "../tasks/evaluate/dryRun";
+import { counted, dollars } from "../text/figures";
 import { indented, placeOf, rowText } from "./evaluationText";
-import { counted, dollars, durationText } from "./figures";
+import { durationText } from "./figures";
 
 export function dryRunText(run: DryRun): string {
   const { rows, reflection, warnings } = run;

@@ -1,6 +1,6 @@
-import type { Evaluation } from "../tasks/evaluateTask";
-import { jsonUsage } from "./result";
+import type { Evaluation } from "../record/evaluation";
 import { evaluationSentence, isFlaky, meanScoreOf, objectivesOf } from "./evaluationText";
+import { jsonUsage } from "./result";
 
 /** What `gepa evaluate --json` prints. It is a released interface. */
 export function evaluationJson(evaluation: Evaluation): object {

@@ -1,11 +1,11 @@
-import { mean, sum } from "../engine/arithmetic";
-import type { Outcome } from "../engine/events";
-import type { RowResult } from "../engine/measure";
-import { scoreIn } from "../engine/ranking";
-import { fieldsOf, type Row } from "../engine/row";
-import type { Evaluation } from "../tasks/evaluateTask";
+import { mean, sum } from "../record/arithmetic";
+import type { RowResult, Evaluation } from "../record/evaluation";
+import type { Outcome } from "../record/events";
+import { fieldsOf, type Row } from "../record/row";
+import { scoreIn } from "../record/scores";
+import { counted } from "../text/figures";
 import { resultFields } from "./details";
-import { costText, counted } from "./figures";
+import { costText } from "./figures";
 import { scaleOf, scoreText } from "./scores";
 
 const MOST_ROWS_SHOWN = 20;

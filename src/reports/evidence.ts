@@ -1,16 +1,10 @@
-import { sameText } from "../engine/edits";
-import { advantage, scoreOf } from "../engine/ranking";
-import type { RunState, ScoredCandidate } from "../engine/state";
-import { hunksBetween, type Hunk } from "../text/lineDiff";
+import { sameText } from "../record/components";
+import { advantage, scoreOf } from "../record/scores";
+import type { RunState, ScoredCandidate } from "../record/state";
+import { changeOf, type Change } from "../review/change";
+import { counted } from "../text/figures";
+import { hunksBetween } from "../text/lineDiff";
 import type { Details } from "./details";
-import { counted } from "./figures";
-
-/** What a hunk takes out of a component's text, and what it puts in. */
-export interface Change {
-  component: string;
-  removed: readonly string[];
-  added: readonly string[];
-}
 
 /** What the steps that made a hunk did on the search rows. */
 export interface Evidence {
@@ -22,10 +16,6 @@ export interface Evidence {
   compared: number;
   /** How many other changes came in those steps, and so share all this. */
   companions: number;
-}
-
-export function changeOf(component: string, base: readonly string[], { start, end, lines }: Hunk): Change {
-  return { component, removed: base.slice(start, end), added: lines };
 }
 
 /** Follows the candidate's lineage back to the steps that wrote these lines or removed them. */

@@ -1,9 +1,6 @@
-import type { Limits } from "../engine/events";
-import type { Usage } from "../engine/state";
-
-export function dollars(amount: number): string {
-  return amount > 0 && amount < 0.0995 ? `$${Number(amount.toPrecision(2))}` : `$${amount.toFixed(2)}`;
-}
+import type { Limits } from "../record/events";
+import type { Usage } from "../record/state";
+import { counted, dollars } from "../text/figures";
 
 /** An unknown cost is never shown as zero. */
 export function costText({ knownCost, unpricedCalls, uncountedCalls }: Usage): string {
@@ -11,10 +8,6 @@ export function costText({ knownCost, unpricedCalls, uncountedCalls }: Usage): s
   return uncountedCalls > 0
     ? `${dollars(knownCost)} (the evaluator's own cost is uncounted)`
     : dollars(knownCost);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Tokens that were not reported are never shown as zero. */

@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
-import { leaderOf } from "../engine/ranking";
-import type { RunState } from "../engine/state";
+import { leaderOf } from "../record/scores";
+import type { RunState } from "../record/state";
 import type { RunHeader } from "../runs/journal";
 import { labelOf } from "../targets/target";
 import { spendingLines, stopSentence, usageText } from "./summary";

@@ -1,6 +1,6 @@
-import type { RunEvent } from "../engine/events";
-import type { RunState } from "../engine/state";
-import { counted } from "./figures";
+import type { RunEvent } from "../record/events";
+import type { RunState } from "../record/state";
+import { counted } from "../text/figures";
 import { candidateScoreText } from "./scores";
 import { activityText, usageText } from "./summary";
 

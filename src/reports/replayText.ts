@@ -1,7 +1,8 @@
-import { mean } from "../engine/arithmetic";
-import { verdictOf } from "../engine/verdict/judge";
-import type { Replay } from "../tasks/replayRun";
-import { costText, counted } from "./figures";
+import { mean } from "../record/arithmetic";
+import { verdictOf } from "../record/verdict";
+import type { Replay } from "../tasks/evaluate/replayRun";
+import { counted } from "../text/figures";
+import { costText } from "./figures";
 import { gainFigure, gainText, scaleOf } from "./scores";
 
 /** What `gepa replay --json` prints. It is a released interface. */

@@ -1,8 +1,8 @@
-import { estimatedScore } from "../engine/estimates";
-import type { Components, Ending, Findings, Verdict } from "../engine/events";
-import { leaderOf } from "../engine/ranking";
-import type { RunState, ScoredCandidate, Usage } from "../engine/state";
-import { bestCandidate, verdictOf } from "../engine/verdict/judge";
+import { estimatedScore } from "../record/estimates";
+import type { Components, Ending, Findings, Verdict } from "../record/events";
+import { leaderOf } from "../record/scores";
+import type { RunState, ScoredCandidate, Usage } from "../record/state";
+import { bestCandidate, verdictOf } from "../record/verdict";
 import { testFaults } from "./testFaults";
 import { resultSentence } from "./verdictText";
 

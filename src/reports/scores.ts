@@ -1,6 +1,6 @@
-import { estimatedScore, isSteady, noiseOf } from "../engine/estimates";
-import type { Evaluator } from "../engine/ports";
-import type { RunState, ScoredCandidate } from "../engine/state";
+import type { Evaluator } from "../ledger/calls";
+import { estimatedScore, isSteady, noiseOf } from "../record/estimates";
+import type { RunState, ScoredCandidate } from "../record/state";
 
 /** Scores from 0 to 1 read best as percentages, and speeds as multiples of the seed's. Any other stays as it is. */
 export type Scale = "percent" | "speed" | "plain";

@@ -1,7 +1,7 @@
-import { meanGain } from "../engine/arithmetic";
-import { fieldsOf, type Row } from "../engine/row";
-import type { RunState, Test } from "../engine/state";
-import { scoreOfFailure } from "../engine/verdict/judge";
+import { meanGain } from "../record/arithmetic";
+import { fieldsOf, type Row } from "../record/row";
+import type { RunState, Test } from "../record/state";
+import { scoreOfFailure } from "../record/verdict";
 import { resultFields, type Details, type ReadEvent } from "./details";
 
 export interface SealedRow {

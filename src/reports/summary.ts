@@ -1,6 +1,7 @@
-import type { StopReason } from "../engine/events";
-import type { RunState } from "../engine/state";
-import { costText, counted, tokensText } from "./figures";
+import type { StopReason } from "../record/events";
+import type { RunState } from "../record/state";
+import { counted } from "../text/figures";
+import { costText, tokensText } from "./figures";
 
 const STOP_SENTENCES: Record<StopReason, string> = {
   budget: "The budget could not pay for another proposal.",

@@ -1,6 +1,6 @@
-import { scoreOf } from "../engine/ranking";
-import type { RunState } from "../engine/state";
-import { counted } from "./figures";
+import { scoreOf } from "../record/scores";
+import type { RunState } from "../record/state";
+import { counted } from "../text/figures";
 import { scaleOf, scoreText } from "./scores";
 
 /** With fewer tries than these, a row that never passed may only be hard. */

@@ -1,8 +1,7 @@
-import { SEALED_SHARE } from "../engine/verdict/size";
-import type { Verdict } from "../engine/events";
-import type { RunState } from "../engine/state";
-import { verdictOf } from "../engine/verdict/judge";
-import { counted } from "./figures";
+import type { Verdict } from "../record/events";
+import type { RunState } from "../record/state";
+import { SEALED_SHARE, verdictOf } from "../record/verdict";
+import { counted } from "../text/figures";
 import { candidateScoreText, gainFigure, gainText, scaleOf, type Scale } from "./scores";
 
 /** Past this, more rows are not advice that anyone could take. */

@@ -1,5 +1,5 @@
-import { rowScores } from "../engine/estimates";
-import type { RunState } from "../engine/state";
+import { rowScores } from "../record/estimates";
+import type { RunState } from "../record/state";
 
 const AT_ONCE = 100;
 

@@ -1,13 +1,13 @@
-import type { Components } from "../engine/events";
-import type { RunState } from "../engine/state";
 import { Problem } from "../problem";
-import { changeOf, type Change } from "../reports/evidence";
+import type { Components } from "../record/events";
+import type { RunState } from "../record/state";
 import { anchorAt } from "../targets/anchor";
 import { KeptParts } from "../targets/keptParts";
 import { lineStartsOf } from "../targets/place";
 import type { Target } from "../targets/target";
 import { TargetFile } from "../targets/targetFile";
 import { lineAt } from "../text/lines";
+import { changeOf, type Change } from "./change";
 import { Review, type OpenHunk } from "./review";
 
 /** An open hunk of one of a file's components. Its id is unique in the file. */

@@ -11,10 +11,10 @@ import {
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { timedEventSchema, type RunEvent, type TimedEvent } from "../engine/events";
-import { reduce } from "../engine/reduce";
-import { EMPTY_STATE, type RunState } from "../engine/state";
 import { messageOf, Outage, Problem, problemInFile } from "../problem";
+import { timedEventSchema, type RunEvent, type TimedEvent } from "../record/events";
+import { reduce } from "../record/reduce";
+import { EMPTY_STATE, type RunState } from "../record/state";
 import { replaceFile } from "../replaceFile";
 import { targetSchema } from "../targets/target";
 import { requireKnownFormat } from "./formats";
@@ -55,6 +55,11 @@ const headerSchema = z.object({
 /** What a run was about. It describes and never directs: nothing in it chooses a command or an endpoint. */
 export type RunHeader = z.infer<typeof headerSchema>;
 
+export interface SavedRun {
+  journal: Journal;
+  state: RunState;
+}
+
 /** A run on disk: a header line with the format version, then one line for each event, only ever appended. */
 export class Journal {
   /** Where each line ends, the header's first, so that one event can be read without the rest. */
@@ -92,7 +97,7 @@ export class Journal {
     return bytes.length;
   }
 
-  static async load(folder: string): Promise<{ journal: Journal; state: RunState }> {
+  static async load(folder: string): Promise<SavedRun> {
     const file = join(folder, JOURNAL_FILE);
     let journal: Journal | undefined;
     await readLines(file, { start: 0, line: 1 }, (value, bytes) => {

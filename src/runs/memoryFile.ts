@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { memorySchema, type Memory } from "../engine/memory";
-import type { RunState } from "../engine/state";
+import type { RunState } from "../record/state";
 
 /** A search's memory, beside its journal. Two files take turns, since a crash may fall between it and the journal. */
 export class MemoryFile {

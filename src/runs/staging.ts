@@ -1,6 +1,6 @@
-import type { RunEvent } from "../engine/events";
-import type { RunState } from "../engine/state";
-import { bestCandidate, verdictOf } from "../engine/verdict/judge";
+import type { RunEvent } from "../record/events";
+import type { RunState } from "../record/state";
+import { bestCandidate, verdictOf } from "../record/verdict";
 import { Journal, type RunHeader } from "./journal";
 import { makeDataFolder, stagedFolder } from "./runFolders";
 

@@ -1,8 +1,8 @@
-import { Budget, BudgetSpent } from "../engine/budget";
-import type { CallContext } from "../engine/ports";
+import { Budget, BudgetSpent } from "../ledger/budget";
+import type { CallContext } from "../ledger/calls";
 import { Problem } from "../problem";
-import { dollars } from "../reports/figures";
-import type { Task } from "./readSettings";
+import { dollars } from "../text/figures";
+import type { Task } from "./settings/readSettings";
 
 /** For calls that the user asks for outside a run. Together they keep to the task's cost limit. */
 export function outsideRun(

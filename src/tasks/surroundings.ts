@@ -1,4 +1,4 @@
-import type { ModelAccess } from "./taskModels";
+import type { ModelAccess } from "./build/taskModels";
 
 /** What a front supplies for a task to run. */
 export interface Surroundings {

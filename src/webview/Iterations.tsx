@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Findings } from "../engine/events";
+import type { Findings } from "../record/events";
 import type { IterationView } from "../reports/panel/iterationViews";
 import { cellLook } from "./cells";
 import { useAnswer } from "./host";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Locator } from "playwright-core";
 import { buildVsix } from "../../scripts/tools/build";
-import type { TimedEvent } from "../../src/engine/events";
+import type { TimedEvent } from "../../src/record/events";
 import { temporaryFolder } from "../support/editor/folders";
 import { launchEditor, type Editor } from "../support/editor/launch";
 import { largeRun } from "../support/largeRun";

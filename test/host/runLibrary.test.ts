@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { RunLibrary } from "../../src/editor/runLibrary";
-import type { Runner } from "../../src/editor/runner";
+import { RunLibrary } from "../../src/editor/run/runLibrary";
+import type { Runner } from "../../src/editor/run/runner";
 import { lockRun } from "../../src/runs/lock";
 import { temporaryFolder } from "../support/editor/folders";
 import { saveRun } from "../support/savedRuns";

@@ -1,4 +1,4 @@
-import type { CallContext, Meter, Reservation } from "../../src/engine/ports";
+import type { CallContext, Meter, Reservation } from "../../src/ledger/calls";
 
 interface Reserved {
   role: Parameters<Meter["reserve"]>[0];

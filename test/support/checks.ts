@@ -1,5 +1,5 @@
+import type { Check } from "../../src/datasets/checkSchema";
 import { DEFAULT_COLUMNS } from "../../src/datasets/columns";
-import type { Check } from "../../src/evaluators/checks/checkSchema";
 import { ChecksScorer } from "../../src/evaluators/checks/checksScorer";
 import { CombinedEvaluator } from "../../src/evaluators/combinedEvaluator";
 import type { PromptTemplate } from "../../src/evaluators/promptTemplate";

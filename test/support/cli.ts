@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { ROOT } from "../../scripts/tools/paths";
 import { cellOf } from "../../src/datasets/columns";
 import type { JsonResult } from "../../src/reports/result";
-import { loadTaskRows } from "../../src/tasks/taskRows";
+import { loadTaskRows } from "../../src/tasks/build/taskRows";
 import { isolatedEnvironment } from "./editor/environment";
 import { temporaryFolder } from "./editor/folders";
 import { LEARNED_RULE, ROWS_CSV, SEED } from "./parcels";

@@ -1,10 +1,10 @@
-import type { Components, Outcome, RunEvent } from "../../src/engine/events";
 import { optimize, type OptimizeOptions } from "../../src/engine/optimize";
 import { partsOf, type Parts } from "../../src/engine/parts";
 import type { Revision } from "../../src/engine/ports";
 import { seededRandom } from "../../src/engine/random";
-import { leaderOf } from "../../src/engine/ranking";
-import { NO_ROW, type Row } from "../../src/engine/row";
+import type { Components, Outcome, RunEvent } from "../../src/record/events";
+import { NO_ROW, type Row } from "../../src/record/row";
+import { leaderOf } from "../../src/record/scores";
 
 export const FAILED = { status: "failed", error: "It crashed.", diagnostics: {} } as const;
 

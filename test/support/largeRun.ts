@@ -1,4 +1,4 @@
-import type { RunEvent, TimedEvent } from "../../src/engine/events";
+import type { RunEvent, TimedEvent } from "../../src/record/events";
 import { uniform } from "../bench/arena/chance";
 
 /** A made-up run, of any size, in which each candidate has run `rowsRun` of the rows. */

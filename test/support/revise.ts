@@ -1,4 +1,5 @@
-import type { CallContext, Revision } from "../../src/engine/ports";
+import type { Revision } from "../../src/engine/ports";
+import type { CallContext } from "../../src/ledger/calls";
 import type { Reply } from "../../src/models/chatModel";
 import { CopiedRows } from "../../src/reflection/copiedRows";
 import { ModelProposer } from "../../src/reflection/proposer";

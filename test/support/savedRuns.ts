@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { TimedEvent } from "../../src/engine/events";
+import type { TimedEvent } from "../../src/record/events";
 import { Journal } from "../../src/runs/journal";
 
 /** Saves events as a run of the task `name`, whose target is prompt.md. Returns its folder. */

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "mocha";
 import { cellOf } from "../../src/datasets/columns";
-import { loadTaskRows } from "../../src/tasks/taskRows";
+import { loadTaskRows } from "../../src/tasks/build/taskRows";
 import { parcelRows } from "../support/cli";
 import { launchEditor, type Editor } from "../support/editor/launch";
 import { LEARNED_RULE, SEED } from "../support/parcels";

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { ROOT } from "../../scripts/tools/paths";
-import { settingsSchema } from "../../src/tasks/settings";
+import { settingsSchema } from "../../src/tasks/settings/schema";
 
 const PAGES = [
   "README.md",

@@ -3,10 +3,10 @@ import { BUDGET_SIZES } from "../../engine/plan";
 import { Problem } from "../../problem";
 import { limitsText } from "../../reports/figures";
 import { labelOf } from "../../targets/target";
-import { nameOfModel } from "../../tasks/modelSettings";
-import { readTargets, readTask } from "../../tasks/readSettings";
-import type { Keys } from "../keys";
-import { SettingsDraft } from "../settingsDraft";
+import { nameOfModel } from "../../tasks/settings/modelSettings";
+import { readTargets, readTask } from "../../tasks/settings/readSettings";
+import type { Keys } from "../workspace/keys";
+import { SettingsDraft } from "../workspace/settingsDraft";
 
 export interface FoundTask {
   /** The settings as they were when it was found, so that what is run is what was approved. */

@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 import { evidenceFor, evidenceText } from "../../reports/evidence";
 import { candidateScoreText } from "../../reports/scores";
 import type { FileHunk } from "../../review/fileReview";
-import { lensAt, lensText } from "../lens";
 import { REVIEW_SCHEME, type CommandName } from "../names";
+import { lensAt, lensText } from "../views/lens";
 import { MIX_NOTICE, othersOnFrontier, type Reviews } from "./reviews";
 import type { ReviewSession } from "./session";
 

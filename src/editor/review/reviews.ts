@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { frontierOf } from "../../engine/frontier";
 import { Problem } from "../../problem";
+import { frontierOf } from "../../record/frontier";
 import type { FileHunk, FileReview } from "../../review/fileReview";
-import type { Keys } from "../keys";
 import { reviewLanguageOf, type CommandName } from "../names";
-import { noteMilestone } from "../walkthrough";
-import { saveDocument, textOfDocument } from "../workspace";
+import { noteMilestone } from "../views/walkthrough";
+import { saveDocument, textOfDocument } from "../workspace/documents";
+import type { Keys } from "../workspace/keys";
 import {
   columnOf,
   nameOfPreview,

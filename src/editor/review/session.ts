@@ -1,15 +1,15 @@
 import * as vscode from "vscode";
-import { sameText } from "../../engine/edits";
-import type { Components } from "../../engine/events";
 import { Problem } from "../../problem";
+import { sameText } from "../../record/components";
+import type { Components } from "../../record/events";
 import type { FileHunk, FileReview } from "../../review/fileReview";
-import { RunTargets } from "../../tasks/runTargets";
-import type { Keys } from "../keys";
-import type { Run } from "../runner";
-import { loadRun } from "../savedRuns";
-import { SettingsDraft } from "../settingsDraft";
-import { writeSettings } from "../settingsFile";
-import { folderOf, readInFolder, replaceTexts, textOfDocument, uriInFolder } from "../workspace";
+import { RunTargets } from "../../tasks/run/runTargets";
+import type { Run } from "../run/runner";
+import { loadRun } from "../run/savedRuns";
+import { folderOf, readInFolder, replaceTexts, textOfDocument, uriInFolder } from "../workspace/documents";
+import type { Keys } from "../workspace/keys";
+import { SettingsDraft } from "../workspace/settingsDraft";
+import { writeSettings } from "../workspace/settingsFile";
 
 /** One candidate under review on its real files. */
 export class ReviewSession {

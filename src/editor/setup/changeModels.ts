@@ -1,8 +1,8 @@
 import type * as vscode from "vscode";
-import { judgesOutput } from "../../tasks/evaluatorSettings";
-import { readEvaluators, type Task } from "../../tasks/readSettings";
-import { originOf, type Keys } from "../keys";
-import { SettingsDraft, userProviders } from "../settingsDraft";
+import { judgesOutput } from "../../tasks/settings/evaluatorSettings";
+import { readEvaluators, type Task } from "../../tasks/settings/readSettings";
+import { originOf, type Keys } from "../workspace/keys";
+import { SettingsDraft, userProviders } from "../workspace/settingsDraft";
 import { askKey, chooseModel } from "./chooseModel";
 import { choose } from "./questions";
 

@@ -1,4 +1,4 @@
-import { checkSchema, type Check } from "../../evaluators/checks/checkSchema";
+import { checkSchema, type Check } from "../../datasets/checkSchema";
 import { messageOf } from "../../problem";
 import { isRecord, parsedJson } from "../../text/json";
 import { ask, choose } from "./questions";

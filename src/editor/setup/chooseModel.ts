@@ -1,17 +1,17 @@
-import { type ModelRole } from "../../models/chatModel";
+import type { ModelRole } from "../../models/chatModel";
 import { CLAUDE_MODELS } from "../../models/claudeCode";
 import { listModels } from "../../models/listing";
 import { keyInEnvironment, resolveModel, type Provider } from "../../models/providers";
 import { Problem } from "../../problem";
+import { buildModel } from "../../tasks/build/taskModels";
 import { outsideRun } from "../../tasks/outsideRun";
-import { buildModel } from "../../tasks/taskModels";
 import { unusedName } from "../../text/unusedName";
-import { editorModels } from "../editorModel";
-import { originOf } from "../keys";
-import { lensText } from "../lens";
-import { withProgress } from "../progress";
-import type { SettingsDraft } from "../settingsDraft";
-import { surroundingsOf } from "../surroundings";
+import { editorModels } from "../run/editorModel";
+import { surroundingsOf } from "../run/surroundings";
+import { lensText } from "../views/lens";
+import { withProgress } from "../views/progress";
+import { originOf } from "../workspace/keys";
+import type { SettingsDraft } from "../workspace/settingsDraft";
 import { ask, askUrl, choose, required, type Choice } from "./questions";
 
 const QUESTIONS = {

@@ -10,10 +10,10 @@ import {
 } from "../../datasets/columns";
 import { loadRows } from "../../datasets/loadRows";
 import { ROW_FILE_EXTENSIONS } from "../../datasets/openSource";
-import type { Row } from "../../engine/row";
+import type { Row } from "../../record/row";
 import { placeholdersIn } from "../../text/placeholders";
-import { lensText } from "../lens";
-import { nameInFolder } from "../workspace";
+import { lensText } from "../views/lens";
+import { nameInFolder } from "../workspace/documents";
 import { choose, type Choice } from "./questions";
 
 export interface ChosenRows {

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { loadRows } from "../../datasets/loadRows";
 import { messageOf } from "../../problem";
-import { evaluatorSchema } from "../../tasks/evaluatorSettings";
-import { readTask, type RawSettings, type SettingPath } from "../../tasks/readSettings";
-import { taskSchema } from "../../tasks/settings";
+import { evaluatorSchema } from "../../tasks/settings/evaluatorSettings";
+import { readTask, type RawSettings, type SettingPath } from "../../tasks/settings/readSettings";
+import { taskSchema } from "../../tasks/settings/schema";
 import { isRecord, parsedJson } from "../../text/json";
-import { lensText } from "../lens";
-import type { SettingsDraft } from "../settingsDraft";
+import { lensText } from "../views/lens";
+import type { SettingsDraft } from "../workspace/settingsDraft";
 import { chooseEvaluator } from "./chooseEvaluator";
 import { ask, choose, type Choice } from "./questions";
 

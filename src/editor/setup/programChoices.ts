@@ -1,5 +1,5 @@
-import type { EvaluatorSettings } from "../../tasks/evaluatorSettings";
-import type { SettingsDraft } from "../settingsDraft";
+import type { EvaluatorSettings } from "../../tasks/settings/evaluatorSettings";
+import type { SettingsDraft } from "../workspace/settingsDraft";
 import { ask, askUrl, required, type Choice } from "./questions";
 
 export const VARIABLES = "It finds the candidate in $GEPA_CANDIDATE_FILE and the row in $GEPA_EXAMPLE";

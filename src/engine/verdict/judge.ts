@@ -1,10 +1,8 @@
-import { mean, meanGain, scatter } from "../arithmetic";
-import { estimatedScore } from "../estimates";
-import type { Basis, Verdict } from "../events";
+import { mean, meanGain, scatter } from "../../record/arithmetic";
+import type { Verdict } from "../../record/events";
+import { levelOf } from "../../record/verdict";
 import type { Random } from "../random";
-import { leaderOf } from "../ranking";
-import type { RunState, ScoredCandidate } from "../state";
-import { leastWins, levelOf, signFlipInterval } from "./signFlip";
+import { leastWins, signFlipInterval } from "./signFlip";
 
 /** The scores of both sides on one unit, repeat by repeat. With none, the unit is left out. */
 export type Unit = readonly { seed: number; finalist: number }[];
@@ -53,38 +51,6 @@ export function judge(
         ? rowsToSettle(differences, levelOf(attempt + (basis === "sealed" ? 1 : 0)))
         : undefined,
   };
-}
-
-/** A run's verdict, however far it got. */
-export function verdictOf(state: RunState): Verdict {
-  if (state.verdict) return state.verdict;
-  const untested = untestedVerdict(state.setup?.basis ?? "inputs", searchGainOf(state));
-  const unchanged = leaderOf(state) === state.candidates[0];
-  return unchanged ? { ...untested, status: "no-change" } : { ...untested, obstacle: "interrupted" };
-}
-
-/** What is handed over: the finalist, unless the fresh calls favoured the seed. */
-export function bestCandidate(state: RunState): ScoredCandidate | undefined {
-  const { gain, basis } = verdictOf(state);
-  const didNotLead = gain !== null && (basis === "sealed" ? gain <= 0 : gain < 0);
-  return didNotLead ? state.candidates[0] : leaderOf(state);
-}
-
-export function untestedVerdict(basis: Basis, searchGain: number): Verdict {
-  const nothing = { gain: null, interval: null, rows: 0, fixed: 0, broken: 0, leftOut: 0 };
-  return { status: "unconfirmed", basis, ...nothing, confidence: 1 - 2 * levelOf(1), attempt: 1, searchGain };
-}
-
-/** What a side's failure counts as where the other side scored: the lowest score of the run. */
-export function scoreOfFailure({ lowestScore = Infinity, tests = [] }: RunState): number {
-  return Math.min(lowestScore, ...tests.flatMap(({ score }) => score ?? []));
-}
-
-export function searchGainOf(state: RunState): number {
-  const [leader, seed] = [leaderOf(state), state.candidates[0]].map(
-    (one) => one && estimatedScore(state, one),
-  );
-  return leader === undefined ? 0 : leader - (seed ?? state.lowestScore ?? leader);
 }
 
 /** The further units at which a gain of this size would pass at `level`, about half of the time. */

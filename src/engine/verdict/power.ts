@@ -1,9 +1,10 @@
-import { ties } from "../arithmetic";
-import type { EventOf } from "../events";
-import type { Trace } from "../ports";
-import { scoreIn } from "../ranking";
-import type { RunState } from "../state";
-import { leastWins, levelOf } from "./signFlip";
+import type { Trace } from "../../ledger/calls";
+import { ties } from "../../record/arithmetic";
+import type { EventOf } from "../../record/events";
+import { scoreIn } from "../../record/scores";
+import type { RunState } from "../../record/state";
+import { levelOf } from "../../record/verdict";
+import { leastWins } from "./signFlip";
 
 /** Says early that even a perfect candidate would more likely than not stay unconfirmed. */
 export function powerWarning(

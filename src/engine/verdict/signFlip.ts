@@ -1,10 +1,5 @@
 import type { Random } from "../random";
 
-/** The one-sided level of the k-th try. However many are made, the levels add up to under 8.3%. */
-export function levelOf(attempt: number): number {
-  return 0.05 / attempt ** 2;
-}
-
 /** Even if every row that changed is a gain, fewer than this could be luck. */
 export function leastWins(level: number): number {
   return Math.ceil(-Math.log2(level));

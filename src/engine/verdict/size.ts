@@ -1,7 +1,5 @@
-import { clamp } from "../arithmetic";
-import type { Basis } from "../events";
-
-export const SEALED_SHARE = 0.3;
+import { clamp } from "../../record/arithmetic";
+import type { Basis } from "../../record/events";
 
 // A pair is one fresh run of the seed and one of the finalist, on the same row.
 

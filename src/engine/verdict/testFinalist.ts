@@ -1,13 +1,13 @@
+import { BudgetSpent } from "../../ledger/budget";
 import { NoCredit, Outage, Problem } from "../../problem";
-import { BudgetSpent } from "../budget";
-import { isSteady } from "../estimates";
-import type { Candidate, Outcome, StopReason, Verdict } from "../events";
-import type { VerdictHistory } from "../ports";
+import { isSteady } from "../../record/estimates";
+import type { Candidate, Outcome, StopReason, Verdict } from "../../record/events";
+import type { Row } from "../../record/row";
+import { leaderOf, scoreIn } from "../../record/scores";
+import { type VerdictHistory, scoreOfFailure, searchGainOf, untestedVerdict } from "../../record/verdict";
 import { shuffled, type Random } from "../random";
-import { leaderOf, scoreIn } from "../ranking";
-import type { Row } from "../row";
 import type { Search } from "../search";
-import { judge, MOST_LEFT_OUT, scoreOfFailure, searchGainOf, untestedVerdict, type Unit } from "./judge";
+import { judge, MOST_LEFT_OUT, type Unit } from "./judge";
 import { pairsToRun } from "./size";
 
 export interface TestOptions {

@@ -1,5 +1,5 @@
+import type { Check } from "../../datasets/checkSchema";
 import type { Answer } from "../scorer";
-import type { Check } from "./checkSchema";
 
 export interface Grade {
   /** From 0 to 1. */

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Check } from "../../datasets/checkSchema";
 import { messageOf } from "../../problem";
 import { isRecord, jsonValuesIn, parsedJson } from "../../text/json";
 import { compileSchema } from "../../text/jsonSchema";
-import type { Check } from "./checkSchema";
 import { passIf, type Grade, type Grader } from "./grade";
 import { comparable } from "./textChecks";
 

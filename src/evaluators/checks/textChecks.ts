@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { createContext, Script } from "node:vm";
+import type { Check } from "../../datasets/checkSchema";
 import { withLineFeeds } from "../../text/decode";
 import { parsedJson } from "../../text/json";
 import { RowFailed } from "../scorer";
-import type { Check } from "./checkSchema";
 import { passIf, type Grader } from "./grade";
 
 const NUMBER = /(?<![\w.])(?:[-−+]\p{Sc}?)?(?:\d+(?:,\d+)*|(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?/giu;

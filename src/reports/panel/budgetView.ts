@@ -1,5 +1,6 @@
-import type { RunState } from "../../engine/state";
-import { counted, dollars, durationText } from "../figures";
+import type { RunState } from "../../record/state";
+import { counted, dollars } from "../../text/figures";
+import { durationText } from "../figures";
 import { budgetShare, usageText } from "../summary";
 import { secondsLeft } from "./timeLeft";
 

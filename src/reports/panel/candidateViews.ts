@@ -1,7 +1,7 @@
-import type { Candidate } from "../../engine/events";
-import type { Frontier } from "../../engine/frontier";
-import type { RunState, ScoredCandidate } from "../../engine/state";
-import { counted } from "../figures";
+import type { Candidate } from "../../record/events";
+import type { Frontier } from "../../record/frontier";
+import type { RunState, ScoredCandidate } from "../../record/state";
+import { counted } from "../../text/figures";
 import { candidateScoreText } from "../scores";
 
 export interface CandidateView {

@@ -1,7 +1,7 @@
-import { lengthOf } from "../../engine/edits";
-import { estimatedScore, noiseOf } from "../../engine/estimates";
-import type { RunState, ScoredCandidate, Usage } from "../../engine/state";
 import { MEASURES } from "../../evaluators/combinedEvaluator";
+import { lengthOf } from "../../record/components";
+import { estimatedScore, noiseOf } from "../../record/estimates";
+import type { RunState, ScoredCandidate, Usage } from "../../record/state";
 import { scaleOf } from "../scores";
 
 /** Something that candidates can be plotted by. */

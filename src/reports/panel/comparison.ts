@@ -1,10 +1,10 @@
-import { ties } from "../../engine/arithmetic";
-import { resultsOf } from "../../engine/estimates";
-import { advantage, scoreOf } from "../../engine/ranking";
-import type { RunState } from "../../engine/state";
+import { ties } from "../../record/arithmetic";
+import { resultsOf } from "../../record/estimates";
+import { advantage, scoreOf } from "../../record/scores";
+import type { RunState } from "../../record/state";
+import { counted } from "../../text/figures";
 import { cellFields, rowFields, type Fields, type ReadEvent } from "../details";
 import { placeOf } from "../evaluationText";
-import { counted } from "../figures";
 
 /** Two candidates on the rows where their scores differ. */
 export interface Comparison {

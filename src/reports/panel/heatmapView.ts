@@ -1,5 +1,5 @@
-import { rowScores } from "../../engine/estimates";
-import type { RunState, ScoredCandidate } from "../../engine/state";
+import { rowScores } from "../../record/estimates";
+import type { RunState, ScoredCandidate } from "../../record/state";
 
 /** Candidates against rows. Scores are packed, since there may be half a million. */
 export interface HeatmapView {

@@ -1,6 +1,6 @@
-import { candidateIn } from "../../engine/lookup";
-import { scoreOf } from "../../engine/ranking";
-import type { Cell, RunState } from "../../engine/state";
+import { candidateIn } from "../../record/lookup";
+import { scoreOf } from "../../record/scores";
+import type { Cell, RunState } from "../../record/state";
 import { tokensText } from "../figures";
 import { usageText } from "../summary";
 

@@ -1,5 +1,5 @@
-import type { RunState } from "../../engine/state";
-import { bestCandidate, verdictOf } from "../../engine/verdict/judge";
+import type { RunState } from "../../record/state";
+import { bestCandidate, verdictOf } from "../../record/verdict";
 import type { RunHeader } from "../../runs/journal";
 
 export interface Action {

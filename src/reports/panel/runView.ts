@@ -1,6 +1,6 @@
-import type { Findings } from "../../engine/events";
-import { frontierOf } from "../../engine/frontier";
-import type { RunState } from "../../engine/state";
+import type { Findings } from "../../record/events";
+import { frontierOf } from "../../record/frontier";
+import type { RunState } from "../../record/state";
 import type { RunHeader } from "../../runs/journal";
 import { scaleOf } from "../scores";
 import { spendingLines } from "../summary";

@@ -1,6 +1,6 @@
-import type { Frontier } from "../../engine/frontier";
-import type { RunState } from "../../engine/state";
-import { counted } from "../figures";
+import type { Frontier } from "../../record/frontier";
+import type { RunState } from "../../record/state";
+import { counted } from "../../text/figures";
 import type { Axis } from "./chartViews";
 import type { HeatmapView, Line } from "./heatmapView";
 

@@ -1,9 +1,9 @@
-import { leaderOf } from "../../engine/ranking";
-import type { RunState } from "../../engine/state";
-import { bestCandidate } from "../../engine/verdict/judge";
+import { leaderOf } from "../../record/scores";
+import type { RunState } from "../../record/state";
+import { bestCandidate } from "../../record/verdict";
 import type { RunHeader } from "../../runs/journal";
 import { labelOf } from "../../targets/target";
-import { counted, dollars } from "../figures";
+import { counted, dollars } from "../../text/figures";
 import { gainFigure, scaleOf, sizeText } from "../scores";
 import { activityText, stopSentence, usageText } from "../summary";
 import { testFaults } from "../testFaults";

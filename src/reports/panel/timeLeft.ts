@@ -1,4 +1,4 @@
-import type { RunState } from "../../engine/state";
+import type { RunState } from "../../record/state";
 
 /** Before this much of a limit is used, the pace says little. */
 const LEAST_SHARE = 0.05;

@@ -1,5 +1,5 @@
-import { mean, scatter } from "../../../src/engine/arithmetic";
 import { SWITCHES } from "../../../src/engine/parts";
+import { mean, scatter } from "../../../src/record/arithmetic";
 import { simulate, type Contender } from "./simulate";
 import { WORLDS } from "./worlds";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { StopReason } from "../../../src/engine/events";
+import type { StopReason } from "../../../src/record/events";
 import { stopSentence } from "../../../src/reports/summary";
 import { Journal } from "../../../src/runs/journal";
 import {

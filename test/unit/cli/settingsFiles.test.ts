@@ -4,8 +4,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readSettingsFiles } from "../../../src/cli/settingsFiles";
-import { entriesOf, readProviders, readTask } from "../../../src/tasks/readSettings";
-import { Seed } from "../../../src/tasks/seed";
+import { Seed } from "../../../src/tasks/build/seed";
+import { entriesOf, readProviders, readTask } from "../../../src/tasks/settings/readSettings";
 import { temporaryFolder } from "../../support/editor/folders";
 
 const EXAMPLES = fileURLToPath(new URL("../../../examples", import.meta.url));

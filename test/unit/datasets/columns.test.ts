@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { cellOf, columnNames, likeliestFirst } from "../../../src/datasets/columns";
-import type { Json } from "../../../src/engine/row";
+import type { Json } from "../../../src/record/row";
 
 const rowOf = (value: Json) => ({ id: "id", value });
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { cellOf, DEFAULT_COLUMNS } from "../../../src/datasets/columns";
 import { extendedSplit, sidesOf, withUnits, type KeyedRow, type Split } from "../../../src/datasets/split";
-import type { Json } from "../../../src/engine/row";
+import type { Json } from "../../../src/record/row";
 
 const NONE: Split = { sealed: [], searched: [] };
 

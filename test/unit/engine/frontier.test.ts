@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { estimatedScore } from "../../../src/engine/estimates";
-import type { RunEvent, Setup } from "../../../src/engine/events";
-import { frontierOf } from "../../../src/engine/frontier";
 import { chooseParent } from "../../../src/engine/parents";
 import { seededRandom } from "../../../src/engine/random";
-import { reduce } from "../../../src/engine/reduce";
-import { EMPTY_STATE } from "../../../src/engine/state";
+import { estimatedScore } from "../../../src/record/estimates";
+import type { RunEvent, Setup } from "../../../src/record/events";
+import { frontierOf } from "../../../src/record/frontier";
+import { reduce } from "../../../src/record/reduce";
+import { EMPTY_STATE } from "../../../src/record/state";
 
 type Result = number | null | "failed" | Record<string, number>;
 

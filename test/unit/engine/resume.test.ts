@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import type { TimedEvent } from "../../../src/engine/events";
 import type { Memory } from "../../../src/engine/memory";
 import { Past } from "../../../src/engine/past";
 import type { Controls } from "../../../src/engine/ports";
-import { reduce } from "../../../src/engine/reduce";
-import { EMPTY_STATE, type RunState } from "../../../src/engine/state";
 import { NoCredit, Outage } from "../../../src/problem";
+import type { TimedEvent } from "../../../src/record/events";
+import { reduce } from "../../../src/record/reduce";
+import { EMPTY_STATE, type RunState } from "../../../src/record/state";
 import { uniform } from "../../bench/arena/chance";
 import { knowsTopic, learnOne, rowsOn, runEngine, type Script } from "../../support/engine";
 

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { SELECTORS, STRATEGY_NAMES, SWITCHES } from "../../../src/engine/parts";
 import { seededRandom } from "../../../src/engine/random";
-import { reduce } from "../../../src/engine/reduce";
-import { EMPTY_STATE } from "../../../src/engine/state";
+import { reduce } from "../../../src/record/reduce";
+import { EMPTY_STATE } from "../../../src/record/state";
 import { candidateScoreText } from "../../../src/reports/scores";
 import { FAILED, knowsTopic, learnOne, rowsOn, runEngine, topicOf } from "../../support/engine";
 

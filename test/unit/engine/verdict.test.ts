@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { sum } from "../../../src/engine/arithmetic";
-import type { Basis, Setup } from "../../../src/engine/events";
 import { fraction, seededRandom } from "../../../src/engine/random";
-import { EMPTY_STATE } from "../../../src/engine/state";
 import { judge, type Unit } from "../../../src/engine/verdict/judge";
 import { powerWarning } from "../../../src/engine/verdict/power";
 import { signFlipInterval } from "../../../src/engine/verdict/signFlip";
 import { pairsToRun, pairsToSetAside } from "../../../src/engine/verdict/size";
+import { sum } from "../../../src/record/arithmetic";
+import type { Basis, Setup } from "../../../src/record/events";
+import { EMPTY_STATE } from "../../../src/record/state";
 
 const times = <T>(count: number, value: T): T[] => Array<T>(count).fill(value);
 const judged = (units: Unit[], attempt = 1, basis: Basis = "sealed") =>

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
+import { checkSchema, type Check } from "../../../src/datasets/checkSchema";
 import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
-import { NO_ROW, type Row } from "../../../src/engine/row";
-import { checkSchema, type Check } from "../../../src/evaluators/checks/checkSchema";
 import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
 import { RequestRefused, type Message, type Reply, type ToolCall } from "../../../src/models/chatModel";
 import { Problem } from "../../../src/problem";
+import { NO_ROW, type Row } from "../../../src/record/row";
 import { fakeContext } from "../../support/callContext";
 import { checksOn, scorerOf } from "../../support/checks";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { NO_ROW, type Row } from "../../../src/engine/row";
 import { CommandEvaluator, type CommandOptions } from "../../../src/evaluators/commandEvaluator";
 import { missingProgram } from "../../../src/evaluators/shell";
+import { NO_ROW, type Row } from "../../../src/record/row";
 import { fakeContext } from "../../support/callContext";
 import { temporaryFolder } from "../../support/editor/folders";
 import { assertEnds, endlessChildIn, ENDLESS_SCRIPT } from "../../support/processes";

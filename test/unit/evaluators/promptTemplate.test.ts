@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
-import { NO_ROW, type Row } from "../../../src/engine/row";
 import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
+import { NO_ROW, type Row } from "../../../src/record/row";
 
 const VARIABLES = { depot: "Leeds", lang: "Welsh" };
 const LAMP = { input: "lamp", lang: "French", expected: "air" };

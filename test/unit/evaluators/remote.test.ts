@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import type { Outcome } from "../../../src/engine/events";
 import { HttpEvaluator } from "../../../src/evaluators/httpEvaluator";
 import { WorkerEvaluator } from "../../../src/evaluators/worker";
 import { Outage } from "../../../src/problem";
+import type { Outcome } from "../../../src/record/events";
 import { fakeContext } from "../../support/callContext";
 import { temporaryFolder } from "../../support/editor/folders";
 import { assertEnds } from "../../support/processes";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { NO_ROW } from "../../../src/engine/row";
 import { SpeedEvaluator } from "../../../src/evaluators/speedEvaluator";
+import { NO_ROW } from "../../../src/record/row";
 import { fakeContext } from "../../support/callContext";
 import { temporaryFolder } from "../../support/editor/folders";
 

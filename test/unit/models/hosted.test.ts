@@ -3,7 +3,7 @@ import { RequestRefused } from "../../../src/models/chatModel";
 import { listModels } from "../../../src/models/listing";
 import { providersFrom, resolveModel } from "../../../src/models/providers";
 import { Outage } from "../../../src/problem";
-import { buildModel } from "../../../src/tasks/taskModels";
+import { buildModel } from "../../../src/tasks/build/taskModels";
 import { fakeContext } from "../../support/callContext";
 import { chunk } from "../../support/scriptedModel";
 import { useServers, type Received, type Response } from "../../support/server";

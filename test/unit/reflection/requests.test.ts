@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { labelsOf } from "../../../src/datasets/labels";
-import type { CallContext } from "../../../src/engine/ports";
+import type { CallContext } from "../../../src/ledger/calls";
 import { RequestRefused } from "../../../src/models/chatModel";
 import { ModelProposer } from "../../../src/reflection/proposer";
 import { KETTLE, LABEL, revise, ROWS, textOf } from "../../support/revise";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import type { RunEvent } from "../../../src/engine/events";
-import { reduce } from "../../../src/engine/reduce";
-import { EMPTY_STATE } from "../../../src/engine/state";
+import type { RunEvent } from "../../../src/record/events";
+import { reduce } from "../../../src/record/reduce";
+import { EMPTY_STATE } from "../../../src/record/state";
 import { evidenceFor, evidenceText } from "../../../src/reports/evidence";
 
 /** Each candidate is a child of the one before, with its scores on the rows a, b and c. */

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import type { EventOf, Outcome, RunEvent, Setup, Verdict } from "../../../src/engine/events";
-import { reduce } from "../../../src/engine/reduce";
-import { EMPTY_STATE } from "../../../src/engine/state";
-import { untestedVerdict } from "../../../src/engine/verdict/judge";
+import type { EventOf, Outcome, RunEvent, Setup, Verdict } from "../../../src/record/events";
+import { reduce } from "../../../src/record/reduce";
+import { EMPTY_STATE } from "../../../src/record/state";
+import { untestedVerdict } from "../../../src/record/verdict";
 import { resultForAgent } from "../../../src/reports/agentText";
 import { comparison } from "../../../src/reports/panel/comparison";
 import { iterationViews } from "../../../src/reports/panel/iterationViews";

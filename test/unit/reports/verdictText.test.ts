@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import type { Verdict } from "../../../src/engine/events";
-import { EMPTY_STATE, type RunState } from "../../../src/engine/state";
+import type { Verdict } from "../../../src/record/events";
+import { EMPTY_STATE, type RunState } from "../../../src/record/state";
 import { resultSentence, verdictText } from "../../../src/reports/verdictText";
 
 const CONFIRMED: Verdict = {

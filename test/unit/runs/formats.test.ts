@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ROOT } from "../../../scripts/tools/paths";
 import { jsonResult } from "../../../src/reports/result";
 import { Journal } from "../../../src/runs/journal";
-import { loadTaskRows } from "../../../src/tasks/taskRows";
+import { loadTaskRows } from "../../../src/tasks/build/taskRows";
 import { useProjects } from "../../support/cli";
 import { temporaryFolder } from "../../support/editor/folders";
 import { LEARNED_RULE, SEED } from "../../support/parcels";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { TimedEvent } from "../../../src/engine/events";
-import { reduce } from "../../../src/engine/reduce";
-import { EMPTY_STATE } from "../../../src/engine/state";
+import type { TimedEvent } from "../../../src/record/events";
+import { reduce } from "../../../src/record/reduce";
+import { EMPTY_STATE } from "../../../src/record/state";
 import { Journal, JOURNAL_FILE } from "../../../src/runs/journal";
 import { temporaryFolder } from "../../support/editor/folders";
 

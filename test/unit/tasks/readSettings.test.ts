@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import { Problem } from "../../../src/problem";
-import { readEvaluators, readProviders, readTargets, readTask } from "../../../src/tasks/readSettings";
+import {
+  readEvaluators,
+  readProviders,
+  readTargets,
+  readTask,
+} from "../../../src/tasks/settings/readSettings";
 
 const LABELS = { type: "checks", checks: [{ type: "equals" }] };
 const TRIAGE = { target: "prompt.md", evaluator: "labels" };

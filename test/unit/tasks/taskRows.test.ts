@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cellOf } from "../../../src/datasets/columns";
-import type { Row } from "../../../src/engine/row";
-import type { Task } from "../../../src/tasks/readSettings";
-import { loadTaskRows } from "../../../src/tasks/taskRows";
+import type { Row } from "../../../src/record/row";
+import { loadTaskRows } from "../../../src/tasks/build/taskRows";
+import type { Task } from "../../../src/tasks/settings/readSettings";
 import { temporaryFolder } from "../../support/editor/folders";
 
 const rowsFrom = (start: number, end: number) =>

@@ -1,0 +1,75 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { Problem } from "../../problem";
+import { replaceFile } from "../../replaceFile";
+import { replayText } from "../../reports/replayText";
+import { formatOfFile, runReport } from "../../reports/runReport";
+import { isLocked } from "../../runs/lock";
+import { savedRunFolders, stagedFolders } from "../../runs/runFolders";
+import { replayRun, type Replay } from "../../tasks/evaluate/replayRun";
+import { readySavedTask } from "../run/readySavedTask";
+import { loadRun } from "../run/savedRuns";
+import type { Services } from "../services";
+import { choose } from "../setup/questions";
+import { withProgress } from "../views/progress";
+import { folderOf, uriInFolder } from "../workspace/documents";
+
+export async function exportRun(runFolder: string): Promise<void> {
+  const ending = await choose("Export as what?", [
+    { label: "Markdown", description: "the verdict and the diff, for a pull request", value: "md" },
+    { label: "CSV", description: "every evaluation of the search", value: "csv" },
+  ]);
+  const defaultUri = uriInFolder(folderOf(vscode.Uri.file(runFolder)), `${basename(runFolder)}.${ending}`);
+  const uri = await vscode.window.showSaveDialog({ defaultUri });
+  if (!uri) return;
+  const report = await runReport(await loadRun(runFolder), formatOfFile(`.${ending}`));
+  // From a remote window the user may choose a place on their own machine, which only VS Code reaches.
+  if (uri.scheme === "file") replaceFile(uri.fsPath, report);
+  else await vscode.workspace.fs.writeFile(uri, Buffer.from(report));
+  await vscode.window.showTextDocument(uri);
+}
+
+export async function deleteRun(runFolder: string, { library, panel }: Services): Promise<void> {
+  const { fsPath } = folderOf(vscode.Uri.file(runFolder)).uri;
+  if (![...(await savedRunFolders(fsPath)), ...(await stagedFolders(fsPath))].includes(runFolder))
+    throw new Problem("input", `${runFolder} is not among this workspace's runs.`);
+  const detail = `${basename(runFolder)}\n\nIts candidates and scores are gone for good. Its try on the sealed rows still counts.`;
+  if (!(await vscode.window.showWarningMessage("Delete this run?", { modal: true, detail }, "Delete")))
+    return;
+  if (isLocked(runFolder)) throw new Problem("input", "This run is going on. Stop it first.");
+  await vscode.workspace.fs.delete(vscode.Uri.file(runFolder), { recursive: true });
+  panel.forget(runFolder);
+  library.refresh();
+}
+
+/** "Replay": one run's winner, or those that the user ticks. */
+export async function replayRuns(runFolder: string | undefined, services: Services): Promise<void> {
+  const replays: Replay[] = [];
+  for (const folder of runFolder === undefined ? await chooseWinners(services) : [runFolder]) {
+    const run = await loadRun(folder);
+    const { task, seed, surroundings } = await readySavedTask(run, services);
+    replays.push(
+      await withProgress(`Replaying ${basename(folder)}`, (signal) =>
+        replayRun(run, task, seed, surroundings, { signal }),
+      ),
+    );
+    // After each, so that a later one's error loses nothing.
+    await services.reports.show("Replay", replayText(replays));
+  }
+}
+
+async function chooseWinners({ library }: Services): Promise<string[]> {
+  const choices: (vscode.QuickPickItem & { folder: string })[] = [];
+  for (const { uri } of vscode.workspace.workspaceFolders ?? [])
+    for (const folder of [...(await stagedFolders(uri.fsPath)), ...(await savedRunFolders(uri.fsPath))]) {
+      const { hasWinner, short } = await library.summaryOf(folder);
+      if (hasWinner) choices.push({ label: basename(folder), description: short, folder });
+    }
+  if (choices.length === 0) throw new Problem("input", "No run has had a winner yet.");
+  const options = {
+    title: "GEPA: Replay which winners?",
+    placeHolder: "Each costs as much as a verdict",
+    canPickMany: true,
+  } as const;
+  return (await vscode.window.showQuickPick(choices, options))?.map(({ folder }) => folder) ?? [];
+}

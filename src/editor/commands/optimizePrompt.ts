@@ -1,0 +1,40 @@
+import * as vscode from "vscode";
+import { readTask } from "../../tasks/settings/readSettings";
+import { offeringRows } from "../run/offerRows";
+import { prepareTask } from "../run/prepareTask";
+import type { Services } from "../services";
+import { documentFor, folderOf, selectionIn } from "../workspace/documents";
+import { SettingsDraft } from "../workspace/settingsDraft";
+import { taskForPrompt } from "../workspace/taskForPrompt";
+import { checkCritic } from "./checkCritic";
+
+/**
+ * "Optimize this prompt", from the click to the run's end. Resolves to the run's folder.
+ * @param wanted a task to run, or null for the file's own prompt wherever the cursor is
+ */
+export async function optimizePrompt(
+  uri: vscode.Uri | undefined,
+  wanted: string | null | undefined,
+  services: Services,
+): Promise<string> {
+  const document = await documentFor(uri);
+  const selection = wanted === null ? undefined : selectionIn(document);
+  const draft = new SettingsDraft(folderOf(document.uri), services.keys);
+  return services.runner.run(draft.folder, services.panel, async (signal) => {
+    // With no editor open, the panel would take the file's place and not stand beside it.
+    if (vscode.window.visibleTextEditors.length === 0) await vscode.window.showTextDocument(document);
+    const { name, isDrafted } =
+      typeof wanted === "string"
+        ? { name: wanted, isDrafted: false }
+        : await taskForPrompt(draft, document, selection);
+    if (isDrafted) await checkCritic(draft, name, services, "Start the run");
+    const prepared = await prepareTask(draft, name, services, signal);
+    return offeringRows(
+      prepared,
+      readTask(draft.raw, name, process.env),
+      draft.folder,
+      services.runner,
+      services.memory,
+    );
+  });
+}

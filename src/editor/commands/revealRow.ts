@@ -1,0 +1,29 @@
+import * as vscode from "vscode";
+import { Problem } from "../../problem";
+import type { Details } from "../../reports/details";
+import { revealed, sealedRowsOf } from "../../reports/sealedRows";
+import { SplitFile } from "../../runs/splitFile";
+import type { Run } from "../run/runner";
+import { choose } from "../setup/questions";
+import { folderOf } from "../workspace/documents";
+
+/** Lets the user see one row of a verdict. What they have seen may shape the prompt, so it is unsealed first. */
+export async function revealRow({ journal, state, isLive }: Run): Promise<Details> {
+  const rows = sealedRowsOf(state);
+  const { split } = journal.header;
+  if (isLive || !state.verdict || split === undefined || rows.length === 0)
+    throw new Problem("input", "This run has no verdict on sealed rows.");
+  const firstOfKind = (change: string): number => rows.findIndex((row) => row.change === change);
+  const chosen = await choose(
+    "Which sealed row?",
+    rows.map((row, index) => ({
+      label: `Row ${index - firstOfKind(row.change) + 1} of those ${row.change}`,
+      value: row,
+    })),
+    "A row that you see is unsealed for good: later runs search it, and this one can't go on.",
+  );
+  const { row, details } = await revealed(chosen, journal.eventAt.bind(journal));
+  if (row?.unit !== undefined)
+    new SplitFile(folderOf(vscode.Uri.file(journal.folder)).uri.fsPath, split).unseal(row.unit);
+  return details;
+}

@@ -1,0 +1,74 @@
+import * as vscode from "vscode";
+import { Problem } from "../../problem";
+import { sameText } from "../../record/components";
+import type { Limits } from "../../record/events";
+import type { RunState } from "../../record/state";
+import { Seed } from "../../tasks/build/seed";
+import { RunTargets } from "../../tasks/run/runTargets";
+import type { Services } from "../services";
+import { ask, required } from "../setup/questions";
+import { folderOf, readInFolder } from "../workspace/documents";
+import { SettingsDraft } from "../workspace/settingsDraft";
+
+const LIMITS = {
+  maxCalls: { unit: "evaluator calls", isWhole: true },
+  maxCost: { unit: "US dollars", isWhole: false },
+  maxIterations: { unit: "iterations", isWhole: true },
+  maxMinutes: { unit: "minutes", isWhole: false },
+} as const;
+
+/** A run's limits, each raised by what the user says. */
+export async function askLimits({ setup }: RunState): Promise<Limits> {
+  const limits = { ...setup?.limits };
+  for (const name of Object.keys(LIMITS) as (keyof typeof LIMITS)[]) {
+    const [now, { unit, isWhole }] = [limits[name], LIMITS[name]];
+    if (now === undefined) continue;
+    const fits = (amount: number): boolean =>
+      amount >= 0 && (isWhole ? Number.isSafeInteger(amount) : Number.isFinite(amount));
+    const more = await ask(`How many more ${unit}?`, {
+      value: String(now),
+      prompt: `The limit is ${now} now.`,
+      validateInput: (text) =>
+        text.trim() !== "" && fits(Number(text))
+          ? undefined
+          : `Enter a ${isWhole ? "whole " : ""}number from 0 up.`,
+    });
+    limits[name] = now + Number(more);
+  }
+  return limits;
+}
+
+export async function addBudget({ runner }: Services): Promise<void> {
+  const { state, controls } = runner.live;
+  requireTaken(controls.setLimits(await askLimits(state)));
+}
+
+export async function giveHint({ runner }: Services): Promise<void> {
+  const { controls } = runner.live;
+  const hint = await ask("A hint for the reflection model", {
+    prompt: "Every later proposal of this run is made with it.",
+    placeHolder: "Lost property goes to the station team",
+    validateInput: required("Enter a hint."),
+  });
+  requireTaken(controls.hint(hint));
+}
+
+/** Makes what the run's targets hold now, saved or not, a candidate. */
+export async function tryOwnEdit({ runner, keys }: Services): Promise<void> {
+  const { journal, state, controls } = runner.live;
+  const draft = new SettingsDraft(folderOf(vscode.Uri.file(journal.folder)), keys);
+  const { all } = new RunTargets(journal.header, draft.raw, draft.folder.uri.fsPath);
+  const { texts } = await Seed.load(all, (file) => readInFolder(draft.folder, file));
+  const known = [
+    ...state.candidates.filter(({ origin }) => origin !== "trial").map(({ components }) => components),
+    ...state.offers,
+  ];
+  if (known.some((components) => sameText(components, texts)))
+    throw new Problem("input", "The run already has this text. Edit the prompt in its file first.");
+  requireTaken(controls.offer(texts));
+}
+
+function requireTaken(wasTaken: boolean): void {
+  if (!wasTaken)
+    throw new Problem("input", "The search is over. When the run has ended, Resume goes on with it.");
+}

@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import * as vscode from "vscode";
+import { replaceFile } from "../../replaceFile";
+import { entriesOf } from "../../tasks/settings/readSettings";
+import type { Services } from "../services";
+import { chooseFolder, uriInFolder } from "../workspace/documents";
+import { SettingsDraft } from "../workspace/settingsDraft";
+import { settingsReread } from "../workspace/settingsFile";
+import { optimizePrompt } from "./optimizePrompt";
+
+const NAME = "gepa-sample";
+
+/** The walkthrough's first run: copies the triage example into the workspace, and optimizes it. It overwrites nothing. */
+export async function trySample(extensionUri: vscode.Uri, services: Services): Promise<string> {
+  const folder = await chooseFolder(undefined);
+  const [target, dataset] = [`${NAME}/prompt.md`, `${NAME}/tickets.csv`];
+  for (const file of [target, dataset]) {
+    const [source, copy] = [
+      vscode.Uri.joinPath(extensionUri, file.replace(NAME, "examples/triage")),
+      uriInFolder(folder, file),
+    ];
+    if (!existsSync(copy.fsPath)) replaceFile(copy.fsPath, await vscode.workspace.fs.readFile(source));
+  }
+
+  const draft = new SettingsDraft(folder, services.keys);
+  const settings = {
+    "gepa.evaluators": { type: "checks", checks: [{ type: "equals", ignoreCase: true }] },
+    "gepa.tasks": {
+      target,
+      dataset,
+      evaluator: NAME,
+      budget: { maxCalls: 300 },
+      objective: "Route each support ticket to the right team. The reply must be the team's name alone.",
+    },
+  };
+  for (const key of ["gepa.evaluators", "gepa.tasks"] as const)
+    if (!entriesOf(draft.raw, key).has(NAME)) draft.set([key, NAME], settings[key]);
+  await draft.save();
+  await settingsReread();
+
+  const prompt = uriInFolder(folder, target);
+  await vscode.window.showTextDocument(prompt, { viewColumn: vscode.ViewColumn.One, preview: false });
+  return optimizePrompt(prompt, NAME, services);
+}

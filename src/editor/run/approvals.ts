@@ -1,0 +1,85 @@
+import * as vscode from "vscode";
+import { outputCommandOf } from "../../tasks/build/taskCommands";
+import type { Task } from "../../tasks/settings/readSettings";
+
+interface Action {
+  question: string;
+  /** What is approved. When it changes, the user is asked again. */
+  subject: string;
+  consequence: string;
+  button: string;
+}
+
+/** A repository can name any command or address, so each is shown once before its first use, and when it changes. */
+export class Approvals {
+  constructor(private readonly memory: vscode.Memento) {}
+
+  async require(task: Task, folder: vscode.WorkspaceFolder): Promise<void> {
+    for (const action of actionsOf(task, folder)) await this.ask(action, folder);
+  }
+
+  /** @param terms the task, its budget and its models */
+  requireForAgents(terms: string, folder: vscode.WorkspaceFolder): Promise<void> {
+    const consequence = "That holds for each call. You are asked again if any of it changes.";
+    return this.ask(
+      { question: "Let chat agents spend on this task?", subject: terms, consequence, button: "Allow" },
+      folder,
+    );
+  }
+
+  /** For what the user has just typed. */
+  async grant(folder: vscode.WorkspaceFolder, subject: string): Promise<void> {
+    await this.memory.update(keyOf(folder, subject), true);
+  }
+
+  private async ask(
+    { question, subject, consequence, button }: Action,
+    folder: vscode.WorkspaceFolder,
+  ): Promise<void> {
+    if (this.memory.get(keyOf(folder, subject))) return;
+    const detail = `${subject}\n\n${consequence}`;
+    if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, button)))
+      throw new vscode.CancellationError();
+    await this.grant(folder, subject);
+  }
+}
+
+function keyOf(folder: vscode.WorkspaceFolder, subject: string): string {
+  return JSON.stringify(["approved", folder.uri.toString(), subject]);
+}
+
+function actionsOf(task: Task, folder: vscode.WorkspaceFolder): Action[] {
+  const command = (role: string, subject: string | undefined): Action[] => {
+    const consequence = `It runs in ${folder.name} with your permissions. If it executes the candidate, it executes model-written code.`;
+    return subject === undefined
+      ? []
+      : [{ question: `Run this workspace's ${role}?`, subject, consequence, button: "Run" }];
+  };
+  const evaluators = task.evaluators.flatMap(({ settings }): Action[] => {
+    if (settings.type !== "http")
+      return command("evaluator", "command" in settings ? settings.command : undefined);
+    const { url, keyVariable } = settings;
+    const subject = keyVariable ? `${url}, with the token in ${keyVariable}` : url;
+    return [
+      {
+        question: "Use this workspace's HTTP evaluator?",
+        subject,
+        consequence: "Every candidate and row is sent there.",
+        button: "Send",
+      },
+    ];
+  });
+  const research = {
+    question: "Let the reflection model search the web?",
+    subject: "Web research",
+    consequence:
+      "Its provider gets the objective, the background and the prompt, and may quote them to a search engine. No row is sent with them.",
+    button: "Allow",
+  };
+  return [
+    ...evaluators,
+    ...command("output command", outputCommandOf(task)?.command),
+    ...command("validator", task.validator),
+    ...(task.research ? [research] : []),
+  ];
+}

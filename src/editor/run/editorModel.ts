@@ -1,0 +1,100 @@
+import * as vscode from "vscode";
+import type { CallContext } from "../../ledger/calls";
+import { Caller, unlessStalled, type Billed } from "../../models/caller";
+import type { CallOptions, ChatModel, Message, Reply } from "../../models/chatModel";
+import type { ModelOptions } from "../../models/compatibleModel";
+import { errorOf, Failure, kindOf } from "../../models/failures";
+import { refuseOptions } from "../../models/oneTurn";
+import { SILENCE_SECONDS } from "../../models/parameters";
+import { messageOf, Problem } from "../../problem";
+
+const KINDS: Record<string, Failure["kind"] | undefined> = {
+  NoPermissions: "key",
+  Blocked: "credit",
+  NotFound: "missing",
+};
+
+/** The editor's models, each as `vendor/id`. */
+export async function editorModels(): Promise<Map<string, vscode.LanguageModelChat>> {
+  const models = await vscode.lm.selectChatModels();
+  return new Map(models.map((model) => [`${model.vendor}/${model.id}`, model]));
+}
+
+/** A model that another extension provides. It reports no tokens, cost or reason for stopping. */
+export class EditorModel implements ChatModel {
+  private readonly caller: Caller;
+
+  private constructor(
+    private readonly model: vscode.LanguageModelChat,
+    private readonly options: Omit<ModelOptions, "price">,
+  ) {
+    this.caller = new Caller(options.role, options.who);
+  }
+
+  static async find(options: Omit<ModelOptions, "price">): Promise<EditorModel> {
+    const models = await editorModels();
+    const model = models.get(options.model);
+    if (model) return new EditorModel(model, options);
+    const others = models.size ? `It has ${[...models.keys()].slice(0, 8).join(", ")}.` : "It has none.";
+    throw new Problem("input", `${options.who} is not among this editor's models. ${others}`, {
+      action: "chooseModels",
+    });
+  }
+
+  async complete(
+    messages: readonly Message[],
+    context: CallContext,
+    options: CallOptions = {},
+  ): Promise<Reply> {
+    const { who, endpoint, generation } = this.options;
+    refuseOptions({ ...options, tools: undefined }, who);
+    try {
+      return await this.caller.call(context, undefined, () =>
+        unlessStalled(generation.timeoutSeconds ?? SILENCE_SECONDS, context.signal, (signal, onLife) =>
+          this.send(messages, options, signal, onLife),
+        ),
+      );
+    } catch (error) {
+      throw error instanceof Failure ? errorOf(error, who, endpoint) : error;
+    }
+  }
+
+  private async send(
+    messages: readonly Message[],
+    { tools }: CallOptions,
+    signal: AbortSignal,
+    onLife: () => void,
+  ): Promise<Billed<Reply>> {
+    const cancellation = new vscode.CancellationTokenSource();
+    signal.addEventListener("abort", () => cancellation.cancel());
+    // There is no system role.
+    const turns = messages.map(({ role, content }) =>
+      vscode.LanguageModelChatMessage[role === "assistant" ? "Assistant" : "User"](content),
+    );
+    const request = {
+      justification: "GEPA runs and improves your prompt with this model.",
+      tools: tools?.map(({ name, description = "", parameters }) => ({
+        name,
+        description,
+        inputSchema: parameters,
+      })),
+    };
+    const reply: Reply = { text: "", cutOff: false };
+    try {
+      for await (const part of (await this.model.sendRequest(turns, request, cancellation.token)).stream) {
+        onLife();
+        if (part instanceof vscode.LanguageModelTextPart) reply.text += part.value;
+        if (part instanceof vscode.LanguageModelToolCallPart)
+          (reply.toolCalls ??= []).push({ name: part.name, arguments: JSON.stringify(part.input) });
+      }
+      signal.throwIfAborted();
+      return { result: reply, spend: { cost: null } };
+    } catch (error) {
+      const message = messageOf(error);
+      const named = error instanceof vscode.LanguageModelError ? KINDS[error.code] : undefined;
+      throw new Failure(named ?? (/token limit/i.test(message) ? "too-long" : kindOf(NaN, message)), message);
+    } finally {
+      cancellation.dispose();
+    }
+  }
+}

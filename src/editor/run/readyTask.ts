@@ -1,0 +1,66 @@
+import * as vscode from "vscode";
+import { Problem } from "../../problem";
+import { emptyIn } from "../../record/components";
+import { loadTask, type LoadedTask } from "../../tasks/build/loadTask";
+import { Seed } from "../../tasks/build/seed";
+import { readTask, type Task } from "../../tasks/settings/readSettings";
+import type { Surroundings } from "../../tasks/surroundings";
+import type { Services } from "../services";
+import { chooseMissingModels } from "../setup/changeModels";
+import { ask, askObjective } from "../setup/questions";
+import { readInFolder } from "../workspace/documents";
+import type { SettingsDraft } from "../workspace/settingsDraft";
+import { surroundingsOf } from "./surroundings";
+
+export interface ReadyTask {
+  task: Task;
+  seed: Seed;
+  surroundings: Surroundings;
+}
+
+/**
+ * Asks for whatever a task still lacks, and then builds something from it.
+ * The answers are saved even if the task turns out faulty, so that mending it doesn't mean giving them again.
+ */
+export async function withReadyTask<T>(
+  draft: SettingsDraft,
+  name: string,
+  { approvals }: Pick<Services, "approvals">,
+  build: (ready: ReadyTask) => Promise<T>,
+  reflects = true,
+): Promise<T> {
+  const current = (): Task => readTask(draft.raw, name, process.env);
+  const seed = await Seed.load(current().targets, (file) => readInFolder(draft.folder, file));
+  if (reflects && emptyIn(seed.texts).length > 0 && current().objective === undefined)
+    draft.set(["gepa.tasks", name, "objective"], await askObjective(true));
+  await chooseMissingModels(draft, current(), reflects);
+  for (const subject of draft.typed) await approvals.grant(draft.folder, subject);
+  await approvals.require(current(), draft.folder);
+
+  for (;;) {
+    try {
+      const built = await build({ task: current(), seed, surroundings: surroundingsOf(draft) });
+      await draft.save();
+      return built;
+    } catch (error) {
+      const variable =
+        error instanceof Problem && error.remedy?.action === "setVariable" && error.remedy.name;
+      if (variable === false) {
+        if (!(error instanceof vscode.CancellationError || (error as Error).name === "AbortError"))
+          await draft.save();
+        throw error;
+      }
+      const value = await ask(`What fills {{${variable}}}?`, {
+        prompt: "No column has that name, so every row gets this value.",
+      });
+      draft.set(["gepa.tasks", name, "variables", variable], value);
+    }
+  }
+}
+
+/** For scoring the present text, which needs no reflection model. */
+export function loadReadyTask(draft: SettingsDraft, name: string, services: Services): Promise<LoadedTask> {
+  const load = ({ task, seed, surroundings }: ReadyTask): Promise<LoadedTask> =>
+    loadTask(task, seed, surroundings);
+  return withReadyTask(draft, name, services, load, false);
+}

@@ -1,0 +1,95 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { savedRunFolders, stagedFolders } from "../../runs/runFolders";
+import { labelOf } from "../../targets/target";
+import { standingOf } from "../../tasks/run/standing";
+import type { CommandName } from "../names";
+import type { RunSummary } from "../run/runLibrary";
+import type { Services } from "../services";
+import { readInFolder } from "../workspace/documents";
+import { SettingsDraft } from "../workspace/settingsDraft";
+import { lensText } from "./lens";
+
+/** A command that is called from the view gets one of these. */
+export class RunItem extends vscode.TreeItem {
+  children?: RunItem[];
+  runFolder?: string;
+}
+
+const ICONS: Record<RunSummary["phase"], string> = {
+  running: "sync~spin",
+  interrupted: "debug-disconnect",
+  stopped: "debug-pause",
+  finished: "circle-large-outline",
+  damaged: "error",
+};
+const MOST_RUNS = 200;
+
+/** The Runs view: what awaits review, and then each task's runs, newest first. */
+export async function runItems(services: Services): Promise<RunItem[]> {
+  if (!vscode.workspace.isTrusted) return [];
+  const [staged, groups] = [[] as RunItem[], [] as RunItem[]];
+  for (const folder of vscode.workspace.workspaceFolders ?? []) {
+    for (const runFolder of await stagedFolders(folder.uri.fsPath))
+      staged.push(...(await stagedItems(runFolder, folder, services)));
+    const byTask = new Map<string, RunItem[]>();
+    for (const runFolder of (await savedRunFolders(folder.uri.fsPath)).slice(0, MOST_RUNS)) {
+      const run = await services.library.summaryOf(runFolder);
+      const time =
+        run.time === undefined
+          ? basename(runFolder)
+          : new Date(run.time).toLocaleString(vscode.env.language, {
+              dateStyle: "medium",
+              timeStyle: "short",
+            });
+      byTask.set(nameOf(run), [...(byTask.get(nameOf(run)) ?? []), itemOf(run, run.short, time)]);
+    }
+    for (const [name, items] of byTask) groups.push(groupOf(`${folder.index} ${name}`, name, items));
+  }
+  return [...(staged.length > 0 ? [groupOf("staged", "Awaiting review", staged)] : []), ...groups];
+}
+
+/** None for a result that has been accepted. */
+async function stagedItems(
+  runFolder: string,
+  folder: vscode.WorkspaceFolder,
+  { library, keys }: Services,
+): Promise<RunItem[]> {
+  const run = await library.summaryOf(runFolder);
+  if (run.phase === "damaged") return [itemOf(run, basename(runFolder), run.short)];
+  const { raw } = new SettingsDraft(folder, keys);
+  const standing = await standingOf(await library.open(runFolder), raw, folder.uri.fsPath, (file) =>
+    readInFolder(folder, file),
+  );
+  if (standing.status === "accepted") return [];
+  const item = itemOf(run, nameOf(run), standing.status === "stale" ? `stale: ${standing.cause}` : run.short);
+  item.contextValue = "run staged winner";
+  if (standing.status === "stale") item.iconPath = new vscode.ThemeIcon("warning");
+  return [item];
+}
+
+function itemOf(run: RunSummary, label: string, description: string): RunItem {
+  const { folder, phase, sentence, isConfirmed, hasWinner } = run;
+  const command: CommandName = "gepa.openRun";
+  return Object.assign(new RunItem(lensText(label)), {
+    id: folder,
+    runFolder: folder,
+    description: lensText(description),
+    tooltip: sentence,
+    iconPath: new vscode.ThemeIcon(isConfirmed ? "pass" : ICONS[phase]),
+    contextValue: `run ${phase}${hasWinner ? " winner" : ""}`,
+    command: { command, title: "Open", arguments: [folder] },
+  });
+}
+
+function groupOf(id: string, label: string, children: RunItem[]): RunItem {
+  return Object.assign(new RunItem(lensText(label), vscode.TreeItemCollapsibleState.Expanded), {
+    id,
+    children,
+  });
+}
+
+function nameOf({ header }: RunSummary): string {
+  const [target] = Object.values(header?.targets ?? {});
+  return header?.task ?? (target ? labelOf(target) : "Other runs");
+}

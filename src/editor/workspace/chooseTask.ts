@@ -1,0 +1,35 @@
+import * as vscode from "vscode";
+import { labelOf } from "../../targets/target";
+import { readTargets } from "../../tasks/settings/readSettings";
+import { choose } from "../setup/questions";
+import { chooseFolder, documentFor, nameInFolder, selectionIn } from "./documents";
+import type { Keys } from "./keys";
+import { SettingsDraft } from "./settingsDraft";
+import { taskForPrompt } from "./taskForPrompt";
+
+/** The task that a command means: the named one, that of the file, the only one, or the user's choice. With none yet, a new one. */
+export async function chooseTask(
+  given: vscode.Uri | undefined,
+  wanted: string | undefined,
+  keys: Keys,
+): Promise<{ draft: SettingsDraft; name: string }> {
+  const active = vscode.window.activeTextEditor?.document.uri;
+  const uri = given ?? (active && vscode.workspace.getWorkspaceFolder(active) && active);
+  const draft = new SettingsDraft(await chooseFolder(uri), keys);
+  if (wanted !== undefined) return { draft, name: wanted };
+
+  const all = readTargets(draft.raw);
+  if (all.length === 0) {
+    const document = await documentFor(uri);
+    return { draft, name: (await taskForPrompt(draft, document, selectionIn(document))).name };
+  }
+  const here = all.filter(({ target }) => uri && target.file === nameInFolder(draft.folder, uri));
+  const targets = new Map((here.length > 0 ? here : all).map(({ task, target }) => [task, target]));
+  const choices = [...targets].map(([name, target]) => ({
+    label: name,
+    description: labelOf(target),
+    value: name,
+  }));
+  const [only, other] = choices;
+  return { draft, name: only && !other ? only.value : await choose("Which task?", choices) };
+}

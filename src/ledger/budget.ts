@@ -1,0 +1,184 @@
+import { Problem } from "../problem";
+import { sum } from "../record/arithmetic";
+import type { Limits, Role, Spend } from "../record/events";
+import type { Meter, Reservation } from "./calls";
+
+/** From this price, in evaluator calls, reflections are most of the bill. */
+const DEAR_REFLECTION = 30;
+
+const EVALUATING_ROLES = ["task", "critic", "evaluator"] as const;
+
+/** Keeps a run within its limits by reserving each call before it is made. */
+export class Budget implements Meter {
+  /** Calls that were paid for before a resume, and will be asked for again at no cost. */
+  credit = 0;
+  private calls = 0;
+  private spent = 0;
+  private callsSetAside = 0;
+  /** The most that one evaluation has had to reserve. */
+  private largestHold = 0;
+  private readonly holds = new Set<Hold>();
+  private readonly bills = new Map<Role, Bills>();
+  private waiting: (() => void)[] = [];
+  private refusal?: Problem;
+
+  constructor(
+    public limits: Limits,
+    private readonly onSpent: (role: Role, spend: Spend, iteration?: number) => void,
+  ) {}
+
+  get limitsCost(): boolean {
+    return this.limits.maxCost !== undefined;
+  }
+
+  /** Counts what a run had used before it was resumed. */
+  restore(calls: number, bills: readonly { role: Role; spend: Spend }[]): void {
+    this.calls = calls;
+    for (const { role, spend } of bills) {
+      this.spent += spend.cost ?? 0;
+      this.recordBill(role, spend.cost ?? 0);
+      if (role !== "reflection") this.largestHold = Math.max(this.largestHold, spend.cost ?? 0);
+    }
+  }
+
+  /** Keeps this many evaluator calls, and the money for them, out of reach. */
+  setAside(calls: number): void {
+    this.callsSetAside = calls;
+  }
+
+  takeCall(): void {
+    if (this.unusedCalls <= 0) throw new BudgetSpent();
+    this.calls++;
+  }
+
+  /** Undoes `takeCall` for a call that the money didn't stretch to. */
+  returnCall(): void {
+    this.calls--;
+  }
+
+  /** About how many evaluator calls are left once `reflections` are paid for, going by the bills so far. */
+  callsLeft(reflections = 0): number {
+    const money = this.ceiling - this.spent - reflections * this.meanBill("reflection");
+    return this.callsWithin(
+      money,
+      this.callCost((role) => this.meanBill(role)),
+    );
+  }
+
+  /** The evaluator calls that can be counted on, even if they are dearer than the mean. */
+  sureCalls(): number {
+    return this.callsWithin(this.ceiling - this.spent - this.largestHold, this.prudentCallCost);
+  }
+
+  /** How many evaluator calls cost as much as one reflection. Zero where calls are free. */
+  get reflectionPrice(): number {
+    const callCost = this.callCost((role) => this.meanBill(role));
+    return callCost === 0 ? 0 : this.meanBill("reflection") / callCost;
+  }
+
+  get hasDearReflections(): boolean {
+    return this.reflectionPrice >= DEAR_REFLECTION;
+  }
+
+  private get unusedCalls(): number {
+    return (this.limits.maxCalls ?? Infinity) - this.callsSetAside - this.calls;
+  }
+
+  private get ceiling(): number {
+    // One call more than is set aside, since sums of small bills don't come out exact.
+    const aside = (this.callsSetAside + 1) * this.prudentCallCost + this.largestHold;
+    return (this.limits.maxCost ?? Infinity) - (this.callsSetAside > 0 ? aside : 0);
+  }
+
+  private get prudentCallCost(): number {
+    return this.callCost((role) => Math.min(this.bills.get(role)?.dearest ?? 0, 1.5 * this.meanBill(role)));
+  }
+
+  /** One evaluation may call a role several times, as with two critics. */
+  private callCost(billOf: (role: Role) => number): number {
+    const times = (role: Role): number => Math.max(1, (this.bills.get(role)?.count ?? 0) / (this.calls || 1));
+    return sum(EVALUATING_ROLES.map((role) => times(role) * billOf(role)));
+  }
+
+  private callsWithin(money: number, callCost: number): number {
+    const affordable = money < 0 ? 0 : callCost === 0 ? Infinity : Math.floor(money / callCost);
+    return Math.max(0, Math.min(affordable, this.unusedCalls) + this.credit);
+  }
+
+  async reserve(role: Role, worstCase: number | undefined, iteration?: number): Promise<Reservation> {
+    for (;;) {
+      if (this.refusal) throw this.refusal;
+      const hold = { role, iteration, amount: worstCase ?? this.bills.get(role)?.dearest };
+      if (this.fits(hold)) return this.open(hold, worstCase !== undefined);
+      if (this.holds.size === 0) throw new BudgetSpent();
+      // Calls in flight usually cost less than their worst case, which frees room for this one.
+      await new Promise<void>((wake) => this.waiting.push(wake));
+    }
+  }
+
+  private fits({ amount }: Hold): boolean {
+    if (!this.limitsCost || amount === 0) return true;
+    // A call of unknown price goes alone: nothing else may count on the money that it could use.
+    if (amount === undefined) return this.holds.size === 0 && this.spent < this.ceiling;
+    let committed = this.spent + amount;
+    for (const hold of this.holds) committed += hold.amount ?? Infinity;
+    return committed <= this.ceiling;
+  }
+
+  private open(hold: Hold, priced: boolean): Reservation {
+    this.holds.add(hold);
+    if (hold.role !== "reflection") this.largestHold = Math.max(this.largestHold, hold.amount ?? 0);
+    const release = (): void => {
+      this.holds.delete(hold);
+      for (const wake of this.waiting.splice(0)) wake();
+    };
+    const charge = (spend: Spend): void => {
+      release();
+      this.spent += spend.cost ?? 0;
+      this.onSpent(hold.role, spend, hold.iteration);
+    };
+    return {
+      release,
+      abandon: () => charge({ cost: hold.amount ?? null }),
+      settle: (spend) => {
+        if (spend.cost === null && !priced && this.limitsCost && hold.role !== "evaluator") {
+          this.refusal = unknownPrice(hold.role);
+        }
+        this.recordBill(hold.role, spend.cost ?? 0);
+        charge(spend);
+      },
+    };
+  }
+
+  private recordBill(role: Role, cost: number): void {
+    const { count, total, dearest } = this.bills.get(role) ?? { count: 0, total: 0, dearest: 0 };
+    this.bills.set(role, { count: count + 1, total: total + cost, dearest: Math.max(dearest, cost) });
+  }
+
+  private meanBill(role: Role): number {
+    const bills = this.bills.get(role);
+    return bills ? bills.total / bills.count : 0;
+  }
+}
+
+export class BudgetSpent extends Error {}
+
+interface Hold {
+  role: Role;
+  iteration?: number;
+  amount: number | undefined;
+}
+
+interface Bills {
+  count: number;
+  total: number;
+  dearest: number;
+}
+
+function unknownPrice(role: Role): Problem {
+  return new Problem(
+    "input",
+    `The cost limit can't be kept: the ${role} model has no known price and reports no cost. Limit calls instead, or give its price under gepa.providers in your user settings.`,
+    { action: "editSetting", path: ["gepa.providers"] },
+  );
+}

@@ -1,0 +1,57 @@
+import { estimatedScore } from "./estimates";
+import type { Basis, Verdict, Components } from "./events";
+import { leaderOf } from "./scores";
+import type { RunState, ScoredCandidate } from "./state";
+
+/** The share of a dataset's rows that is kept for the verdict. */
+export const SEALED_SHARE = 0.3;
+
+/** A run's verdict, however far it got. */
+export function verdictOf(state: RunState): Verdict {
+  if (state.verdict) return state.verdict;
+  const untested = untestedVerdict(state.setup?.basis ?? "inputs", searchGainOf(state));
+  const unchanged = leaderOf(state) === state.candidates[0];
+  return unchanged ? { ...untested, status: "no-change" } : { ...untested, obstacle: "interrupted" };
+}
+
+/** What is handed over: the finalist, unless the fresh calls favoured the seed. */
+export function bestCandidate(state: RunState): ScoredCandidate | undefined {
+  const { gain, basis } = verdictOf(state);
+  const didNotLead = gain !== null && (basis === "sealed" ? gain <= 0 : gain < 0);
+  return didNotLead ? state.candidates[0] : leaderOf(state);
+}
+
+export function untestedVerdict(basis: Basis, searchGain: number): Verdict {
+  const nothing = { gain: null, interval: null, rows: 0, fixed: 0, broken: 0, leftOut: 0 };
+  return { status: "unconfirmed", basis, ...nothing, confidence: 1 - 2 * levelOf(1), attempt: 1, searchGain };
+}
+
+/** What a side's failure counts as where the other side scored: the lowest score of the run. */
+export function scoreOfFailure({ lowestScore = Infinity, tests = [] }: RunState): number {
+  return Math.min(lowestScore, ...tests.flatMap(({ score }) => score ?? []));
+}
+
+export function searchGainOf(state: RunState): number {
+  const [leader, seed] = [leaderOf(state), state.candidates[0]].map(
+    (one) => one && estimatedScore(state, one),
+  );
+  return leader === undefined ? 0 : leader - (seed ?? state.lowestScore ?? leader);
+}
+
+export function hasWinner(state: RunState): boolean {
+  return state.verdict !== undefined && bestCandidate(state) !== state.candidates[0];
+}
+
+/** The one-sided level of the k-th try. However many are made, the levels add up to under 8.3%. */
+export function levelOf(attempt: number): number {
+  return 0.05 / attempt ** 2;
+}
+
+/** The verdicts that earlier runs gave against this seed on these sealed rows. */
+export interface VerdictHistory {
+  readonly count: number;
+  earlier(seed: Components, finalist: Components): Verdict | undefined;
+  /** Counts a try before its first call, so that stopping one halfway isn't free. Returns its number. */
+  begin(): number;
+  record(seed: Components, finalist: Components, verdict: Verdict): void;
+}

@@ -1,0 +1,137 @@
+import { createHash } from "node:crypto";
+import { createReadStream, existsSync, statSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { hashOf } from "../../hash";
+import type { Components } from "../../record/events";
+import type { Task } from "../settings/readSettings";
+import type { LoadedTask } from "./loadTask";
+import { columnsOf } from "./rowFiles";
+import { outputCommandOf } from "./taskCommands";
+import type { TaskEvaluator } from "./taskEvaluator";
+
+/** A hash of each thing that a score depends on, by the words that name it to the user. */
+export type Conditions = Record<string, string>;
+
+const ROWS_OF = "the rows of ";
+const SCRIPT = /\.(?:py|[cm]?[jt]s|(?:ba|z)?sh|rb|go|rs|pl|php|r|jl|lua|java|jar|ps1|bat|cmd)$/i;
+/** A larger file, such as a model's weights, is known by its size and time. */
+const MOST_BYTES_HASHED = 50e6;
+
+/** What a run's own scores depend on, beside `conditionsOf`. */
+export function inputConditionsOf(
+  { parts, taskRows: { all, sealed } }: LoadedTask,
+  seed: Components,
+): Conditions {
+  const hashOfIds = (rows: readonly { id: string }[]): string =>
+    hashOf(
+      rows
+        .map(({ id }) => id)
+        .sort()
+        .join(),
+    );
+  const files = new Set(all.flatMap(({ file }) => file ?? []));
+  return {
+    "the seed": hashOf(
+      JSON.stringify(Object.entries(seed).map(([name, text]) => [name, text.trim() && text])),
+    ),
+    ...Object.fromEntries(
+      [...files].map((file) => [ROWS_OF + file, hashOfIds(all.filter((row) => row.file === file))]),
+    ),
+    "which rows are sealed": hashOfIds(sealed),
+    "the strategy": hashOf(JSON.stringify([parts.race, parts.validationRows])),
+  };
+}
+
+/** Every file that a task is known to read. A command may read others. */
+export function inputFilesOf({ task, taskRows }: LoadedTask, folder: string): string[] {
+  const parts = [outputCommandOf(task), ...task.evaluators.map(({ settings }) => settings)];
+  const commands = [
+    task.validator,
+    ...parts.map((one) => (one && "command" in one ? one.command : undefined)),
+  ];
+  const names = [
+    ...Object.values(task.targets).map(({ file }) => file),
+    ...taskRows.files,
+    ...commands.flatMap((command) => wordsIn(command ?? "")),
+    ...parts.flatMap((one) => (one && "watch" in one ? (one.watch ?? []) : [])),
+    ...parts.map((one) => (one && "rubricFile" in one ? one.rubricFile : undefined)),
+    task.tools,
+    task.outputSchema,
+  ];
+  const isFile = (name: unknown): name is string =>
+    typeof name === "string" && existsSync(resolve(folder, name)) && statSync(resolve(folder, name)).isFile();
+  return [...new Set(names.filter(isFile))];
+}
+
+/** Every name that may be a file's. */
+export function filesIn(conditions: Conditions): string[] {
+  return Object.keys(conditions).map((name) =>
+    name.startsWith(ROWS_OF) ? name.slice(ROWS_OF.length) : name,
+  );
+}
+
+/** The names of those that differ. */
+export function changesBetween(earlier: Conditions, now: Conditions): string[] {
+  const changed = [...new Set([...Object.keys(earlier), ...Object.keys(now)])].filter(
+    (name) => earlier[name] !== now[name],
+  );
+  // Changed rows also change which are sealed.
+  return changed.some((name) => name.startsWith(ROWS_OF))
+    ? changed.filter((name) => name !== "which rows are sealed")
+    : changed;
+}
+
+/** Everything but the seed and the rows. */
+export async function conditionsOf(task: Task, built: TaskEvaluator, folder: string): Promise<Conditions> {
+  const hash = (value: unknown): string =>
+    hashOf(JSON.stringify(value, (key, inner: unknown) => (key === "concurrency" ? undefined : inner)));
+  const { evaluators, messages, tools, outputSchema, variables = {}, objectives } = task;
+  const output = outputCommandOf(task);
+  const conditions: Conditions = {
+    "the evaluator": hash([evaluators.map(({ weight, settings }) => [weight, settings]), output, objectives]),
+    "the task's columns, variables or messages": hash([
+      columnsOf(task),
+      variables,
+      messages,
+      tools,
+      outputSchema,
+    ]),
+    ...(built.taskModel && { "the task model": hash(task.taskModel) }),
+    ...(built.critics.size > 0 && { "the critic": hash([...built.critics.keys(), task.objective]) }),
+  };
+
+  const files = [output, ...evaluators.map(({ settings }) => settings)].flatMap((one) => [
+    ...(one && "command" in one ? scriptsIn(one.command) : []),
+    ...(one && "watch" in one ? (one.watch ?? []) : []),
+    ...(one && "rubricFile" in one ? [one.rubricFile] : []),
+  ]);
+  const targets = Object.values(task.targets).map(({ file }) => resolve(folder, file));
+  for (const file of [...files, tools, outputSchema]) {
+    if (typeof file !== "string" || targets.includes(resolve(folder, file))) continue;
+    const content = await hashOfFile(resolve(folder, file));
+    if (content) conditions[file] = content;
+  }
+  return conditions;
+}
+
+/** Its program and its scripts. Any other file may be one that it writes, such as a log. */
+function scriptsIn(command: string): string[] {
+  return wordsIn(command).filter((word, at) => at === 0 || SCRIPT.test(word));
+}
+
+function wordsIn(command: string): string[] {
+  const words = command.match(/"[^"]*"|'[^']*'|[^\s;|&()<>=]+/g) ?? [];
+  return words.map((word) => word.replace(/^(["'])([^]*)\1$/, "$2"));
+}
+
+async function hashOfFile(path: string): Promise<string | undefined> {
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats?.isFile()) return undefined;
+  if (stats.size > MOST_BYTES_HASHED) return hashOf(`${stats.size} ${stats.mtimeMs}`);
+  const hash = createHash("sha256");
+  // Line endings are left out, since git changes them from one machine to the next.
+  for await (const chunk of createReadStream(path, "latin1") as AsyncIterable<string>)
+    hash.update(chunk.replaceAll("\r", ""), "latin1");
+  return hash.digest("hex").slice(0, 16);
+}

@@ -1,0 +1,69 @@
+import { labelsOf } from "../../datasets/labels";
+import { testedRows } from "../../engine/optimize";
+import { partsOf, type Parts } from "../../engine/parts";
+import { BUDGET_SIZES, callsFor } from "../../engine/plan";
+import type { Limits } from "../../record/events";
+import { startsProgram } from "../settings/evaluatorSettings";
+import type { Task } from "../settings/readSettings";
+import type { Surroundings } from "../surroundings";
+import { columnsOf } from "./rowFiles";
+import type { Seed } from "./seed";
+import { TaskEvaluator } from "./taskEvaluator";
+import { loadTaskRows, type TaskRows } from "./taskRows";
+
+/** What a run, an evaluation and a dry run all start from. */
+export interface LoadedTask {
+  task: Task;
+  seed: Seed;
+  parts: Parts;
+  taskRows: TaskRows;
+  built: TaskEvaluator;
+  /** The right label by row id, where the task sorts inputs into a few. */
+  labels: Map<string, string>;
+  limits: Limits;
+  warnings: string[];
+}
+
+const DEFAULT_COMMAND_CALLS = 50;
+
+/** Finds every fault of the rows and the evaluators that can be found without spending. */
+export async function loadTask(task: Task, seed: Seed, surroundings: Surroundings): Promise<LoadedTask> {
+  const parts = partsOfTask(task);
+  const taskRows = await loadTaskRows(task, surroundings.folder, parts.race);
+  const built = await TaskEvaluator.build(task, seed, taskRows.all, surroundings);
+  // What a command scores may be code, in which a word that is also a label means nothing.
+  const labels = labelsOf(built.kind === "prompt" ? taskRows.rows.training : [], columnsOf(task).expected);
+  const limits = limitsOf(task, (count) =>
+    callsFor(taskRows.rows, testedRows(taskRows).length, parts, count),
+  );
+  return {
+    task,
+    seed,
+    parts,
+    taskRows,
+    built,
+    labels,
+    limits,
+    warnings: [...taskRows.warnings, ...built.warnings],
+  };
+}
+
+export function partsOfTask({ strategy = "default", search, objectives = [] }: Task): Parts {
+  return { ...partsOf(strategy), ...(objectives.length > 0 && { frontier: "hybrid" }), ...search };
+}
+
+/** For scoring outside a search. A task's calls are counted for a search, so only its money binds there. */
+export function scoringLimits({ limits }: LoadedTask, given: Limits = {}): Limits {
+  return { ...given, maxCost: given.maxCost ?? limits.maxCost };
+}
+
+function limitsOf(
+  { budget = {}, stop, evaluators }: Task,
+  callsForProposals: (count: number) => number,
+): Limits {
+  if (typeof budget === "string") return { ...stop, maxCalls: callsForProposals(BUDGET_SIZES[budget]) };
+  if ((budget.maxCalls ?? budget.maxCost ?? budget.maxIterations) !== undefined)
+    return { ...stop, ...budget };
+  const hasCommand = evaluators.some(({ settings }) => startsProgram(settings));
+  return { ...stop, maxCalls: hasCommand ? DEFAULT_COMMAND_CALLS : callsForProposals(BUDGET_SIZES.medium) };
+}

@@ -1,0 +1,46 @@
+import { extname } from "node:path";
+import type { Command } from "../../evaluators/protocol";
+import { missingProgram } from "../../evaluators/shell";
+import { WorkspaceCopies } from "../../evaluators/workspaceCopies";
+import { Problem } from "../../problem";
+import type { OutputCommandSettings } from "../settings/evaluatorSettings";
+import type { Task } from "../settings/readSettings";
+import type { Surroundings } from "../surroundings";
+import type { Seed } from "./seed";
+
+export const TIMEOUT_SECONDS = 300;
+
+/** Throws if the command's program is not there. */
+export async function commandOf(
+  role: string,
+  { command, timeoutSeconds = TIMEOUT_SECONDS }: { command: string; timeoutSeconds?: number },
+  setting: string[],
+  { components: [first] }: Seed,
+  { folder, env }: Surroundings,
+): Promise<Command> {
+  const missing = await missingProgram(command, folder, env);
+  if (missing !== undefined) {
+    throw new Problem(
+      "input",
+      `The ${role}'s command can't run: ${missing} was not found, or is not executable. It runs in ${folder}.`,
+      { action: "editSetting", path: setting },
+    );
+  }
+  const extension = first?.target && !first.isEncoded ? extname(first.target.file) : ".txt";
+  return { command, folder, env, timeoutSeconds, extension };
+}
+
+export function copiesFor(seed: Seed, count: number, { folder }: Surroundings): Promise<WorkspaceCopies> {
+  if (Object.keys(seed.targets).length === 0)
+    throw new Problem(
+      "input",
+      "A workspace copy needs a seed from a file, for the candidate to be written into.",
+    );
+  return WorkspaceCopies.plan(folder, count, (components) => seed.filesWith(components));
+}
+
+export function outputCommandOf({
+  outputCommand,
+}: Pick<Task, "outputCommand">): OutputCommandSettings | undefined {
+  return typeof outputCommand === "string" ? { command: outputCommand } : outputCommand;
+}

@@ -1,0 +1,206 @@
+import { ChecksScorer } from "../../evaluators/checks/checksScorer";
+import { CombinedEvaluator, type Part } from "../../evaluators/combinedEvaluator";
+import { CommandEvaluator, OutputCommand } from "../../evaluators/commandEvaluator";
+import { Critic, CriticScorer } from "../../evaluators/critic";
+import { HttpEvaluator } from "../../evaluators/httpEvaluator";
+import { PromptTemplate, textOfPrompt } from "../../evaluators/promptTemplate";
+import type { Answerer, Scorer } from "../../evaluators/scorer";
+import { SpeedEvaluator } from "../../evaluators/speedEvaluator";
+import { WorkerEvaluator } from "../../evaluators/worker";
+import type { WorkspaceCopies } from "../../evaluators/workspaceCopies";
+import type { Evaluator } from "../../ledger/calls";
+import { problemInFile, problemInSetting } from "../../problem";
+import type { Row } from "../../record/row";
+import type { Brief } from "../../reflection/request";
+import { judgesOutput } from "../settings/evaluatorSettings";
+import { nameOfModel, type ModelSettings } from "../settings/modelSettings";
+import type { Task, WeightedEvaluator } from "../settings/readSettings";
+import type { Surroundings } from "../surroundings";
+import { columnsOf } from "./rowFiles";
+import { Secrets } from "./secrets";
+import type { Seed } from "./seed";
+import { commandOf, copiesFor, outputCommandOf, TIMEOUT_SECONDS } from "./taskCommands";
+import { readTaskFile } from "./taskFiles";
+import { buildModel, type TaskModel } from "./taskModels";
+import { taskRequestOf } from "./taskRequest";
+
+const CALLS_AT_ONCE = { command: 1, speed: 1, worker: 1, http: 4 };
+const TEMPLATE_LOGIC = /\{%[^\n]*?%\}|\{\{[^{}\n"]*\|[^{}\n]*\}\}/;
+
+/** A task's evaluators, built and checked, with all that they hold open. */
+export class TaskEvaluator {
+  evaluator!: Evaluator;
+  kind: Brief["kind"] = "text";
+  isFilled: (placeholder: string) => boolean = () => false;
+  taskModel?: TaskModel;
+  readonly critics = new Map<string, TaskModel>();
+  readonly warnings: string[] = [];
+  private copies?: WorkspaceCopies;
+  private readonly workers: WorkerEvaluator[] = [];
+
+  private constructor(
+    private readonly task: Task,
+    private readonly seed: Seed,
+    private readonly rows: readonly Row[],
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  /** Throws if the seed or any row doesn't suit the evaluators. Starts and spends nothing. */
+  static async build(
+    task: Task,
+    seed: Seed,
+    rows: readonly Row[],
+    surroundings: Surroundings,
+  ): Promise<TaskEvaluator> {
+    const built = new TaskEvaluator(task, seed, rows, surroundings);
+    const needsOutput = task.evaluators.some(({ settings }) => judgesOutput(settings));
+    if (task.outputCommand !== undefined && !needsOutput)
+      throw problemInSetting(built.path("outputCommand"), "its output needs checks or a critic to score it.");
+    const needsCopies = task.evaluators.some(
+      ({ settings }) => settings.type === "speed" || (settings.type === "command" && settings.workspaceCopy),
+    );
+    if (needsCopies || outputCommandOf(task)?.workspaceCopy)
+      built.copies = await copiesFor(seed, built.concurrency, surroundings);
+    const parts: Part[] = [];
+    for (const one of task.evaluators)
+      parts.push({ ...one, scorer: await built.scorerOf(one), judgesOutput: judgesOutput(one.settings) });
+    const answerer = needsOutput ? await built.answerer() : undefined;
+    built.evaluator = new Secrets(surroundings.env).evaluator(
+      new CombinedEvaluator(parts, answerer, task.objectives),
+    );
+    built.warnings.push(...built.models.flatMap(({ warning }) => warning ?? []));
+    return built;
+  }
+
+  get usesCopies(): boolean {
+    return this.copies !== undefined;
+  }
+
+  /** The least that is set, and else the least that suits its parts. */
+  get concurrency(): number {
+    const { concurrency, evaluators, outputCommand } = this.task;
+    const set = evaluators.flatMap(({ settings }) => settings.concurrency ?? []);
+    const programs = evaluators.flatMap(({ settings: { type, concurrency } }) =>
+      type === "checks" || type === "critic" || concurrency ? [] : CALLS_AT_ONCE[type],
+    );
+    const others = [...this.models.map((model) => model.concurrency), ...(outputCommand ? [1] : [])];
+    return concurrency ?? Math.min(...programs, ...(set.length > 0 ? set : others));
+  }
+
+  async checkModels(signal: AbortSignal): Promise<void> {
+    for (const model of this.models) await model.check(signal);
+  }
+
+  async close(): Promise<void> {
+    for (const worker of this.workers) worker.close();
+    await this.copies?.remove();
+  }
+
+  private get models(): TaskModel[] {
+    return [...(this.taskModel ? [this.taskModel] : []), ...this.critics.values()];
+  }
+
+  private async answerer(): Promise<Answerer> {
+    const { task, seed, surroundings } = this;
+    this.kind = "prompt";
+    const output = outputCommandOf(task);
+    if (output) {
+      const command = await commandOf("output", output, this.path("outputCommand"), seed, surroundings);
+      return new OutputCommand({ ...command, copies: this.copiesIf(output.workspaceCopy) });
+    }
+    const requestOf = await taskRequestOf(task, seed, surroundings.folder);
+    const template = new PromptTemplate(this.rows, columnsOf(task), task.variables ?? {});
+    const { prompt } = requestOf(seed.texts);
+    const { chat } = (this.taskModel = await buildModel("task", task.taskModel, surroundings.models));
+    template.check(prompt);
+    const [logic] = TEMPLATE_LOGIC.exec(textOfPrompt(prompt)) ?? [];
+    if (logic)
+      this.warnings.push(
+        `Only plain placeholders are filled, so ${logic} is sent as it is. An output command can run your own template.`,
+      );
+    this.isFilled = template.isFilled;
+    return {
+      answer: (components, row, context) => {
+        const { prompt, options } = requestOf(components);
+        return chat.complete(template.messagesFor(prompt, row), context, options);
+      },
+    };
+  }
+
+  private async scorerOf({ name, settings }: WeightedEvaluator): Promise<Scorer> {
+    const { task, seed, surroundings } = this;
+    const path = (key: string): string[] => ["gepa.evaluators", name, key];
+    switch (settings.type) {
+      case "checks": {
+        const { checks = [], withoutAssertions: without } = settings;
+        const scorer = new ChecksScorer({
+          checks,
+          without,
+          columns: columnsOf(task),
+          critic: () => this.critic(),
+        });
+        await scorer.checkRows(this.rows);
+        return scorer;
+      }
+      case "critic": {
+        const rubric = await rubricOf(settings, surroundings.folder);
+        return new CriticScorer(await this.critic(settings.model), { ...settings, rubric });
+      }
+      case "command": {
+        const command = await commandOf("evaluator", settings, path("command"), seed, surroundings);
+        return new CommandEvaluator({
+          ...command,
+          range: settings.range,
+          copies: this.copiesIf(settings.workspaceCopy),
+        });
+      }
+      case "speed": {
+        const command = await commandOf("evaluator", settings, path("command"), seed, surroundings);
+        return new SpeedEvaluator({ ...command, copies: this.copies }, seed.texts);
+      }
+      case "worker": {
+        const command = await commandOf("worker", settings, path("command"), seed, surroundings);
+        const worker = new WorkerEvaluator(command, settings.range);
+        this.workers.push(worker);
+        return worker;
+      }
+      case "http": {
+        const { keyVariable, timeoutSeconds = TIMEOUT_SECONDS } = settings;
+        const key = keyVariable && surroundings.env[keyVariable]?.trim();
+        if (keyVariable && !key) throw problemInSetting(path("keyVariable"), `${keyVariable} is not set.`);
+        return new HttpEvaluator({ ...settings, key, timeoutSeconds });
+      }
+    }
+  }
+
+  private async critic(own?: ModelSettings): Promise<Critic> {
+    const settings = own ?? criticModelOf(this.task);
+    const key = JSON.stringify(settings ?? null);
+    const model = this.critics.get(key) ?? (await buildModel("critic", settings, this.surroundings.models));
+    this.critics.set(key, model);
+    return new Critic(model.chat, this.task.objective);
+  }
+
+  private copiesIf(wanted: boolean | undefined): WorkspaceCopies | undefined {
+    return wanted ? this.copies : undefined;
+  }
+
+  private path(key: string): string[] {
+    return ["gepa.tasks", this.task.name ?? "", key];
+  }
+}
+
+/** The reflection model stands in by name only: its temperature is meant for writing. */
+export function criticModelOf({ criticModel, reflectionModel, taskModel }: Task): ModelSettings | undefined {
+  return criticModel ?? nameOfModel(reflectionModel ?? taskModel);
+}
+
+/** A comment at the top of the file is for its readers. */
+export async function rubricOf(
+  { rubric, rubricFile = "" }: { rubric?: string; rubricFile?: string },
+  folder: string,
+): Promise<string> {
+  const text = rubric ?? (await readTaskFile(folder, rubricFile)).replace(/^\s*<!--[^]*?-->/, "").trim();
+  if (text === "") throw problemInFile(rubricFile, undefined, "the rubric is empty.");
+  return text;
+}

@@ -1,0 +1,90 @@
+import type { ChatModel, ModelRole, WebSearch } from "../../models/chatModel";
+import { ClaudeCodeModel } from "../../models/claudeCode";
+import type { Endpoint } from "../../models/client";
+import { CompatibleModel, type ModelOptions } from "../../models/compatibleModel";
+import { checkModel } from "../../models/listing";
+import { priceOf } from "../../models/prices";
+import { webSearchOf } from "../../models/webSearch";
+import { Problem } from "../../problem";
+import type { ModelSettings } from "../settings/modelSettings";
+
+/** How a front reaches models. */
+export interface ModelAccess {
+  lookUp(name: string): Promise<{ endpoint: Endpoint; model: string }>;
+  /** Only the editor has this. */
+  editorModel?: (options: Omit<ModelOptions, "price">) => Promise<ChatModel>;
+  /** Wraps each model, to log its calls. */
+  observed?: (model: ChatModel, name: string, role: ModelRole) => ChatModel;
+}
+
+export interface TaskModel {
+  name: string;
+  chat: ChatModel;
+  search?: WebSearch;
+  /** How many calls at once suit it. */
+  concurrency: number;
+  warning?: string;
+  /** Throws if the endpoint is down, refuses the key or lacks the model. Costs nothing. */
+  check(signal: AbortSignal): Promise<void>;
+}
+
+/** Asked for none, Ollama samples at 1 whatever the model's own default, and small models then ramble. */
+const LOCAL_TEMPERATURES = { task: undefined, critic: 0, reflection: 0.7 };
+const CALLS_AT_ONCE = { hosted: 8, local: 2, editor: 1 };
+
+export async function buildModel(
+  role: ModelRole,
+  settings: ModelSettings | undefined,
+  access: ModelAccess,
+): Promise<TaskModel> {
+  if (settings === undefined) {
+    throw new Problem(
+      "input",
+      `No ${role} model is set. Name one in gepa.${role}Model, or with --${role}-model.`,
+      { action: "chooseModels" },
+    );
+  }
+  const { name, ...generation } = typeof settings === "string" ? { name: settings } : settings;
+  const who = `The ${role} model (${name})`;
+  const built = await modelOf({ role, who, generation, ...(await access.lookUp(name)) }, access);
+  return { ...built, name, chat: access.observed?.(built.chat, name, role) ?? built.chat };
+}
+
+async function modelOf(
+  given: Omit<ModelOptions, "price">,
+  access: ModelAccess,
+): Promise<Omit<TaskModel, "name">> {
+  const { role, who, endpoint, model } = given;
+  const { kind, free } = endpoint.provider;
+  if (kind === "claude-code") {
+    const chat = new ClaudeCodeModel(given, process.env);
+    return {
+      chat,
+      search: chat.search.bind(chat),
+      concurrency: CALLS_AT_ONCE.local,
+      check: () => chat.check(),
+    };
+  }
+  if (kind === "editor") {
+    if (!access.editorModel)
+      throw new Problem("input", `${who} exists only inside the editor. Name another with --${role}-model.`);
+    const warning = `${who} belongs to the editor. Its provider may add rules of its own to each request, and may restrict bulk use.`;
+    return {
+      chat: await access.editorModel(given),
+      concurrency: CALLS_AT_ONCE.editor,
+      warning: role === "reflection" ? undefined : warning,
+      check: () => Promise.resolve(),
+    };
+  }
+  const options = {
+    ...given,
+    generation: { temperature: free ? LOCAL_TEMPERATURES[role] : undefined, ...given.generation },
+    price: await priceOf(endpoint.provider, model),
+  };
+  return {
+    chat: new CompatibleModel(options),
+    search: webSearchOf(options),
+    concurrency: CALLS_AT_ONCE[free ? "local" : "hosted"],
+    check: (signal) => checkModel(endpoint, model, who, signal),
+  };
+}

@@ -1,0 +1,113 @@
+import { sidesOf, type KeyedRow } from "../../datasets/split";
+import type { SearchRows } from "../../engine/plan";
+import { Problem } from "../../problem";
+import { NO_ROW, type Row } from "../../record/row";
+import type { SplitFile } from "../../runs/splitFile";
+import type { Task } from "../settings/readSettings";
+import { RowFiles } from "./rowFiles";
+
+export interface TaskRows {
+  rows: SearchRows;
+  sealed: KeyedRow[];
+  /** Where the sealed rows are recorded. */
+  splitFile?: SplitFile;
+  /** Every row of every file, in their order. */
+  all: Row[];
+  /** The files that they were read from, linked ones included. */
+  files: string[];
+  warnings: string[];
+  /** How many rows `saveSplit` would unseal. */
+  unsealed: number;
+  /** Fixes the split. It must be called before any row is run. */
+  saveSplit(): void;
+}
+
+const SEALS_FROM = 20;
+/** More rows than these tell a search little that it can afford to hear. */
+const MOST_SEARCH_ROWS = 1000;
+const MOST_VALIDATION_ROWS = 200;
+
+/** @param sharesRows candidates are compared on rows that may also be shown, as they are in a race */
+export async function loadTaskRows(task: Task, folder: string, sharesRows: boolean): Promise<TaskRows> {
+  const { mode = "auto" } = task;
+  const refuse = (cause: string): Problem =>
+    new Problem("input", cause, { action: "editSetting", path: ["gepa.tasks", task.name ?? ""] });
+  const other = task.testset !== undefined ? "testset" : task.valset !== undefined ? "valset" : undefined;
+  if (task.dataset === undefined) {
+    if (other) throw refuse(`A ${other} needs a dataset to go with it.`);
+    if (mode !== "auto") throw refuse(`The ${mode} mode needs a dataset.`);
+    const rows = {
+      mode: "single-task",
+      basis: "inputs",
+      training: [NO_ROW],
+      validation: [NO_ROW],
+      mustPass: [],
+    } as const;
+    return {
+      rows,
+      sealed: [],
+      all: [NO_ROW],
+      files: [],
+      warnings: [],
+      unsealed: 0,
+      saveSplit: () => undefined,
+    };
+  }
+  if (other && mode === "multi-task")
+    throw refuse(`The multi-task mode judges on the dataset itself, so it takes no ${other}.`);
+
+  const files = new RowFiles(task, folder);
+  const dataset = await files.read(task.dataset, (rows, saved) => {
+    const sides = sidesOf(saved);
+    const seals =
+      mode === "generalize" ||
+      rows.length >= SEALS_FROM ||
+      rows.some(({ unit }) => sides.get(unit) === "sealed");
+    return other || mode === "multi-task" || !seals ? "searched" : undefined;
+  });
+  const valset =
+    task.valset === undefined
+      ? undefined
+      : await files.read(task.valset, () => (other === "testset" ? "searched" : undefined));
+  const testset = task.testset === undefined ? undefined : await files.read(task.testset, () => "sealed");
+  const { sealed, splitFile } = testset ?? valset ?? dataset;
+  const empty = [dataset, valset].find((one) => one?.searched.length === 0);
+  if (empty) throw refuse(`Every row of ${empty.file} is sealed, which leaves the search none. Add rows.`);
+
+  const basis = mode === "multi-task" ? "inputs" : sealed.length > 0 ? "sealed" : "too-few";
+  const generalizes =
+    basis === "sealed" || mode === "generalize" || (mode === "auto" && dataset.searched.length >= SEALS_FROM);
+  const mustPass = [dataset, valset, testset].flatMap((one) => one?.searched.filter(files.mustPass) ?? []);
+  const pool = byId(dataset.searched).slice(0, MOST_SEARCH_ROWS);
+  const cut =
+    generalizes && !sharesRows && pool.length > 1
+      ? Math.min(Math.floor(pool.length / 2), MOST_VALIDATION_ROWS)
+      : 0;
+  const validation = valset
+    ? byId(valset.searched).slice(0, sharesRows ? MOST_SEARCH_ROWS : MOST_VALIDATION_ROWS)
+    : pool.slice(0, cut || undefined);
+  const training = [
+    ...new Set([...pool.slice(valset ? 0 : cut), ...dataset.searched.filter(files.mustPass)]),
+  ];
+  return {
+    rows: {
+      mode: generalizes || valset ? "generalize" : "multi-task",
+      basis,
+      training,
+      validation,
+      mustPass,
+    },
+    sealed: byId(sealed),
+    splitFile,
+    all: files.all,
+    files: files.names,
+    warnings: files.warnings,
+    unsealed: files.unsealed,
+    saveSplit: () => files.save(),
+  };
+}
+
+/** Ids are hashes, so this is a shuffle that the order of the file can't change. Files are often sorted by label. */
+function byId<T extends Row>(rows: readonly T[]): T[] {
+  return rows.toSorted((one, other) => (one.id < other.id ? -1 : 1));
+}

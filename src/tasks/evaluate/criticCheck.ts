@@ -1,0 +1,124 @@
+import { Critic, type Judgement } from "../../evaluators/critic";
+import { RowFailed } from "../../evaluators/scorer";
+import { Problem } from "../../problem";
+import { fieldsOf, type Row } from "../../record/row";
+import { draftRubric } from "../../reflection/drafting";
+import { loadTask } from "../build/loadTask";
+import type { Seed } from "../build/seed";
+import { criticModelOf, rubricOf } from "../build/taskEvaluator";
+import { buildModel } from "../build/taskModels";
+import { outsideRun } from "../outsideRun";
+import type { EvaluatorSettings } from "../settings/evaluatorSettings";
+import type { Task } from "../settings/readSettings";
+import type { Surroundings } from "../surroundings";
+import { subjectOf } from "./draftTest";
+import { evaluateTask } from "./evaluateTask";
+
+export type CriticSettings = Extract<EvaluatorSettings, { type: "critic" }>;
+
+export interface Sample {
+  row: Row;
+  output: string;
+  /** Undefined where the critic failed. */
+  judgement?: Pick<Judgement, "score" | "feedback">;
+  isGood?: boolean;
+}
+
+const SAMPLES = 5;
+/** Critics are generous, so an output counts as good only well above the middle of the scale. */
+const GOOD_FROM = 0.7;
+
+/** A handful of outputs that the user rates, to see whether the critic rates them alike. */
+export class CriticCheck {
+  private constructor(
+    readonly samples: readonly Sample[],
+    private readonly task: Task,
+    private readonly seed: Seed,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  static async start(
+    task: Task,
+    settings: CriticSettings,
+    seed: Seed,
+    surroundings: Surroundings,
+    signal: AbortSignal,
+  ): Promise<CriticCheck> {
+    const loaded = await loadTask(
+      { ...task, evaluators: [{ name: "critic", weight: 1, settings }] },
+      seed,
+      surroundings,
+    );
+    const { rows } = await evaluateTask(loaded, {
+      rows: loaded.taskRows.rows.training.slice(0, SAMPLES),
+      signal,
+    });
+    signal.throwIfAborted();
+    const samples = rows.flatMap(({ row, outcomes: [outcome] }): Sample[] => {
+      if (outcome?.output === undefined) return [];
+      const {
+        output,
+        diagnostics: { feedback = "" },
+      } = outcome;
+      return [
+        {
+          row,
+          output,
+          judgement: outcome.status === "scored" ? { score: outcome.score, feedback } : undefined,
+        },
+      ];
+    });
+    if (samples.length === 0)
+      throw new Problem("input", "This critic judges no outputs, so there are none to rate.");
+    return new CriticCheck(samples, task, seed, surroundings);
+  }
+
+  /** Judges the same outputs by the rubric as it is now. */
+  async judgeAgain(settings: CriticSettings, signal: AbortSignal): Promise<void> {
+    const { folder, models } = this.surroundings;
+    const { chat } = await buildModel("critic", settings.model ?? criticModelOf(this.task), models);
+    const [critic, rubric] = [new Critic(chat, this.task.objective), await rubricOf(settings, folder)];
+    const context = outsideRun(this.task, signal);
+    for (const sample of this.samples) {
+      sample.judgement = await critic
+        .judge({ ...settings, rubric }, sample.row, sample.output, context)
+        .catch((error: unknown) => {
+          if (error instanceof RowFailed) return undefined;
+          throw error;
+        });
+    }
+  }
+
+  /** A rubric that is meant to agree with the user's ratings, and the model that wrote it. */
+  async mendedRubric(
+    settings: CriticSettings,
+    signal: AbortSignal,
+  ): Promise<{ rubric: string; model: string }> {
+    const { folder, models } = this.surroundings;
+    const { chat, name } = await buildModel("reflection", this.task.reflectionModel, models);
+    const ratings = this.samples.flatMap(({ row, output, isGood }) =>
+      isGood === undefined ? [] : { input: inputText(row), output, isGood },
+    );
+    const [subject, earlier] = [
+      await subjectOf(this.task, this.seed, folder),
+      await rubricOf(settings, folder),
+    ];
+    const rubric = await draftRubric(chat, subject, outsideRun(this.task, signal), {
+      rubric: earlier,
+      ratings,
+    });
+    return { rubric, model: name };
+  }
+}
+
+export function criticCallsGood(
+  { judgement }: Sample,
+  { range: [lowest, highest] = [0, 1] }: CriticSettings,
+): boolean | undefined {
+  return judgement && (judgement.score - lowest) / (highest - lowest) >= GOOD_FROM;
+}
+
+export function inputText(row: Row): string {
+  const fields = fieldsOf(row);
+  return fields.map(([name, text]) => (fields.length > 1 ? `${name}: ${text}` : text)).join("\n");
+}

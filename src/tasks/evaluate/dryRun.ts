@@ -1,0 +1,111 @@
+import { forecast, type Forecast, type Sample } from "../../engine/forecast";
+import { testedRows } from "../../engine/optimize";
+import { answerText } from "../../evaluators/scorer";
+import { Budget, BudgetSpent } from "../../ledger/budget";
+import type { CallContext, Trace } from "../../ledger/calls";
+import type { CallOptions, Message } from "../../models/chatModel";
+import { Problem } from "../../problem";
+import { emptyIn } from "../../record/components";
+import type { Outcome, Role, Spend } from "../../record/events";
+import type { Row } from "../../record/row";
+import { loadTask } from "../build/loadTask";
+import type { Seed } from "../build/seed";
+import { buildModel, type ModelAccess } from "../build/taskModels";
+import { proposerOf } from "../build/taskProposer";
+import type { Task } from "../settings/readSettings";
+import type { Surroundings } from "../surroundings";
+
+export interface Exchange {
+  role: Role;
+  model: string;
+  messages: readonly Message[];
+  options?: CallOptions;
+  reply: string;
+}
+
+export interface DryRun {
+  rows: (Sample & { row: Row; outcome: Outcome; exchanges: Exchange[] })[];
+  reflection: Sample & { exchanges: Exchange[] };
+  forecast: Forecast;
+  warnings: string[];
+}
+
+const ROWS_TRIED = 3;
+
+/** Tries three search rows and one reflection on them, one call at a time. It saves no run. */
+export async function dryRun(
+  task: Task,
+  seed: Seed,
+  surroundings: Surroundings,
+  signal: AbortSignal,
+): Promise<DryRun> {
+  if (emptyIn(seed.texts).length > 0)
+    throw new Problem("input", "There is no text to try: the prompt is empty.");
+  const exchanges: Exchange[] = [];
+  const models = recording(surroundings.models, exchanges);
+  const loaded = await loadTask(task, seed, { ...surroundings, models });
+  const { built, taskRows, parts, limits, warnings } = loaded;
+  const reflector = await buildModel("reflection", task.reflectionModel, models);
+  const proposer = proposerOf(loaded, reflector);
+  await built.checkModels(signal);
+  await reflector.check(signal);
+  taskRows.saveSplit();
+
+  const bills: Spend[] = [];
+  const meter = new Budget({ maxCost: limits.maxCost }, (role, spend) =>
+    bills.push(role === "evaluator" ? { cost: spend.cost ?? 0 } : spend),
+  );
+  const context: CallContext = { iteration: 0, signal, meter, warn: (message) => warnings.push(message) };
+  const sampled = async <T>(work: () => Promise<T>): Promise<[T, Sample & { exchanges: Exchange[] }]> => {
+    const started = performance.now();
+    const result = await work().catch((error: unknown) => {
+      throw error instanceof BudgetSpent
+        ? new Problem("input", "The cost limit doesn't pay for even a dry run.")
+        : error;
+    });
+    const cost = bills
+      .splice(0)
+      .reduce<number | null>((sum, { cost }) => (sum === null || cost === null ? null : sum + cost), 0);
+    return [result, { cost, seconds: (performance.now() - started) / 1000, exchanges: exchanges.splice(0) }];
+  };
+
+  const rows: DryRun["rows"] = [];
+  try {
+    for (const row of taskRows.rows.training.slice(0, Math.min(ROWS_TRIED, limits.maxCalls ?? Infinity))) {
+      const [outcome, sample] = await sampled(() => built.evaluator.evaluate(seed.texts, row, context));
+      rows.push({ row, outcome, ...sample });
+    }
+  } finally {
+    await built.close();
+  }
+  const traces: Trace[] = rows;
+  const [component = ""] = Object.keys(seed.texts);
+  // A request for examples may be far shorter than the others, and would make a run look cheap.
+  const kind = parts.smallEdits ? "rule" : undefined;
+  const [, reflection] = await sampled(() =>
+    proposer.revise({ parent: seed.texts, component, traces, kind, rejected: [] }, context),
+  );
+  const shape = {
+    rows: taskRows.rows,
+    tested: testedRows(taskRows).length,
+    parts,
+    limits,
+    concurrency: built.concurrency,
+  };
+  return { rows, reflection, forecast: forecast(shape, rows, reflection), warnings: [...new Set(warnings)] };
+}
+
+function recording(access: ModelAccess, exchanges: Exchange[]): ModelAccess {
+  return {
+    ...access,
+    observed: (chat, model, role) => ({
+      complete: async (messages, context, options) => {
+        const exchange = { role, model, messages: [...messages], options, reply: "" };
+        exchanges.push(exchange);
+        const reply = await chat.complete(messages, context, options);
+        exchange.reply = answerText(reply);
+        return reply;
+      },
+    }),
+  };
+}

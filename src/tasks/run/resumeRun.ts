@@ -1,0 +1,88 @@
+import { Past } from "../../engine/past";
+import { hashOf } from "../../hash";
+import { Problem } from "../../problem";
+import { sameText } from "../../record/components";
+import type { Components, Limits } from "../../record/events";
+import type { RunState } from "../../record/state";
+import type { SavedRun } from "../../runs/journal";
+import { MemoryFile } from "../../runs/memoryFile";
+import { changesBetween, inputFilesOf } from "../build/conditions";
+import type { Seed } from "../build/seed";
+import type { Task } from "../settings/readSettings";
+import type { Surroundings } from "../surroundings";
+import type { PreparedRun } from "./prepareRun";
+import { readyRun, type RunOptions } from "./readyRun";
+
+export interface ResumeOptions extends RunOptions {
+  /** Replace the run's own. They count from its start. */
+  limits?: Limits;
+  /** Go on from the run's own seed, though the file has another text now. */
+  keepsSeed?: boolean;
+}
+
+/** Readies a saved run to go on. Throws, naming it, if anything that its scores depend on has changed. */
+export async function prepareResume(
+  { journal, state }: SavedRun,
+  task: Task,
+  today: Seed,
+  surroundings: Surroundings,
+  options: ResumeOptions,
+): Promise<PreparedRun> {
+  const { header, folder } = journal;
+  if (header.staged || !header.conditions || state.candidates[1]?.origin === "mix")
+    throw new Problem("input", "This run holds no search that could go on.");
+  const keepsSeed = options.keepsSeed === true || Object.keys(header.targets).length === 0;
+  const seed = keepsSeed ? today.withTexts(seedOf(state) ?? today.texts) : today;
+  const ready = await readyRun(task, seed, surroundings, options);
+  const changes = changesBetween(header.conditions, ready.conditions);
+  if (changes.length > 0) {
+    const way =
+      changes.join() === "the seed"
+        ? "Go on from the run's own seed with --keep-seed, or start a new run."
+        : "Undo that, or start a new run.";
+    throw new Problem(
+      "input",
+      `This has changed since the run began: ${changes.join(", ")}. Old and new scores can't be mixed. ${way}`,
+    );
+  }
+  if (ready.reflectionModel !== header.reflectionModel)
+    ready.loaded.warnings.push(
+      `The reflection model has changed from ${header.reflectionModel} to ${ready.reflectionModel}. Scores don't depend on it.`,
+    );
+  if (options.baseUrl !== undefined && hashOf(options.baseUrl) !== header.endpoint)
+    ready.loaded.warnings.push(
+      "This is another --base-url than the run began with. Its scores hold only if the models there are the same.",
+    );
+
+  const past = new Past(state, new MemoryFile(folder).read(state));
+  await journal.replay((event, position) => past.add(event, position));
+  const newLimits = options.limits && { ...state.setup?.limits, ...options.limits };
+  return {
+    header: { ...header, inputs: inputFilesOf(ready.loaded, surroundings.folder) },
+    folder,
+    start: async (_, onEvent) => {
+      // The run may have been carried to a folder that lacks its split.
+      ready.loaded.taskRows.saveSplit();
+      await journal.reopen();
+      return ready.launch(journal, { past, newLimits, onEvent });
+    },
+  };
+}
+
+/** The texts that a run was given: those that it drafted were empty. */
+function seedOf({ candidates: [first], setup }: RunState): Components | undefined {
+  return (
+    first &&
+    Object.fromEntries(
+      Object.entries(first.components).map(([name, text]) => [
+        name,
+        setup?.drafted.includes(name) ? "" : text,
+      ]),
+    )
+  );
+}
+
+export function hasOtherSeed(state: RunState, today: Seed): boolean {
+  const own = seedOf(state);
+  return own !== undefined && !sameText(own, today.texts);
+}

@@ -1,0 +1,158 @@
+import * as z from "zod";
+import type { ModelRole } from "../../models/chatModel";
+import { providersFrom, type Providers } from "../../models/providers";
+import { Problem, problemInSetting } from "../../problem";
+import { targetOf, type Target } from "../../targets/target";
+import { ONLY_COMPONENT } from "../build/seed";
+import { evaluatorSchema, type EvaluatorSettings } from "./evaluatorSettings";
+import { settingsSchema, taskSchema, type SettingName, type TaskSettings } from "./schema";
+
+/** Settings as they were written, not yet checked. `gepa.providers` must come from the user's own. */
+export type RawSettings = Partial<Record<SettingName, unknown>>;
+
+export type SettingPath = (string | number)[];
+
+/** A task with its evaluator and models looked up. One given by flags may have no name and no target. */
+export interface Task extends Omit<TaskSettings, "target" | "targets" | "evaluator"> {
+  name?: string;
+  /** By component. */
+  targets: Record<string, Target>;
+  evaluators: WeightedEvaluator[];
+}
+
+export interface WeightedEvaluator {
+  name: string;
+  weight: number;
+  settings: EvaluatorSettings;
+}
+
+export interface ConfiguredTarget {
+  task: string;
+  component: string;
+  target: Target;
+  path: SettingPath;
+}
+
+/** Checks only what this task uses, so that a mistake in another doesn't block it. */
+export function readTask(settings: RawSettings, name: string, env: NodeJS.ProcessEnv): Task {
+  const tasks = entriesOf(settings, "gepa.tasks");
+  if (!tasks.has(name))
+    throw problemInSetting(["gepa.tasks"], `there is no task "${name}". ${namesIn(tasks)}`);
+  const { target, targets, evaluator, ...rest } = checked(taskSchema, tasks.get(name), ["gepa.tasks", name]);
+
+  const configured = targetsOf(name, { target, targets });
+  if (target !== undefined && targets !== undefined)
+    throw problemInSetting(["gepa.tasks", name, "targets"], "a task has either this or a target.");
+  if (configured.length === 0)
+    throw problemInSetting(["gepa.tasks", name, "target"], "this setting is required.");
+
+  const defined = entriesOf(settings, "gepa.evaluators");
+  const weights = typeof evaluator === "string" ? { [evaluator]: 1 } : evaluator;
+  const evaluators = Object.entries(weights).map(([one, weight]) => {
+    if (!defined.has(one))
+      throw problemInSetting(
+        ["gepa.tasks", name, "evaluator"],
+        `gepa.evaluators has no "${one}". ${namesIn(defined)}`,
+      );
+    return {
+      name: one,
+      weight,
+      settings: checked(evaluatorSchema, defined.get(one), ["gepa.evaluators", one]),
+    };
+  });
+  return {
+    ...defaultModels(settings, env),
+    ...rest,
+    name,
+    targets: Object.fromEntries(configured.map(({ component, target }) => [component, target])),
+    evaluators,
+  };
+}
+
+export function defaultModels(
+  settings: RawSettings,
+  env: NodeJS.ProcessEnv,
+): { taskModel?: string; criticModel?: string; reflectionModel?: string } {
+  const model = (name: `gepa.${ModelRole}Model`, variable: string | undefined): string | undefined =>
+    checked(settingsSchema.shape[name], settings[name] ?? "", [name]) || variable || undefined;
+  return {
+    taskModel: model("gepa.taskModel", env.GEPA_TASK_MODEL),
+    criticModel: model("gepa.criticModel", env.GEPA_CRITIC_MODEL),
+    reflectionModel: model("gepa.reflectionModel", env.GEPA_REFLECTION_MODEL),
+  };
+}
+
+export function readProviders(settings: RawSettings, env: NodeJS.ProcessEnv): Providers {
+  const name = "gepa.providers";
+  return providersFrom(checked(settingsSchema.shape[name], settings[name] ?? {}, [name]), env);
+}
+
+/** Every task's targets, even where the rest of the task is wrong. */
+export function readTargets(settings: RawSettings): ConfiguredTarget[] {
+  const { target, targets } = taskSchema.shape;
+  return [...entriesOf(settings, "gepa.tasks")].flatMap(([name, task]) =>
+    targetsOf(name, z.object({ target, targets }).safeParse(task).data ?? {}),
+  );
+}
+
+function targetsOf(
+  task: string,
+  { target, targets = {} }: Pick<TaskSettings, "target" | "targets">,
+): ConfiguredTarget[] {
+  return Object.entries(target === undefined ? targets : { [ONLY_COMPONENT]: target }).map(
+    ([component, setting]) => ({
+      task,
+      component,
+      target: targetOf(setting),
+      path: ["gepa.tasks", task, ...(target === undefined ? ["targets", component] : ["target"])],
+    }),
+  );
+}
+
+/** The evaluators that are fit to be offered. */
+export function readEvaluators(settings: RawSettings): [name: string, evaluator: EvaluatorSettings][] {
+  return [...entriesOf(settings, "gepa.evaluators")].flatMap(([name, evaluator]) => {
+    const { data } = evaluatorSchema.safeParse(evaluator);
+    return data ? [[name, data]] : [];
+  });
+}
+
+export function entriesOf(settings: RawSettings, name: SettingName): Map<string, unknown> {
+  return new Map(Object.entries(checked(z.record(z.string(), z.unknown()), settings[name] ?? {}, [name])));
+}
+
+export function checked<T>(schema: z.ZodType<T>, value: unknown, path: readonly string[]): T {
+  const { data, error } = schema.safeParse(value, {
+    error: (issue) => (issue.input === undefined ? "this setting is required" : undefined),
+  });
+  if (!error) return data;
+  // A mistyped name also leaves the right one missing, and is the more useful thing to hear.
+  throw problemOfIssue(
+    error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0],
+    path,
+  );
+}
+
+function problemOfIssue(
+  issue: z.core.$ZodIssue | undefined,
+  parentPath: readonly (string | number)[],
+): Problem {
+  const path = [
+    ...parentPath,
+    ...(issue?.path ?? []).map((key) => (typeof key === "number" ? key : String(key))),
+  ];
+  if (issue?.code === "unrecognized_keys")
+    return problemInSetting([...path, ...issue.keys.slice(0, 1)], "there is no such setting.");
+  if (issue?.code === "invalid_key") return problemOfIssue(issue.issues[0], path);
+  // Of a union's forms, the one that the user meant is the one that fails further in.
+  const inner =
+    issue?.code === "invalid_union" &&
+    (issue.errors.flat().find(({ code, path }) => path.length > 0 || code === "unrecognized_keys") ??
+      issue.errors.flat().find(({ code }) => code !== "invalid_type") ??
+      issue.errors.flat()[0]);
+  return inner ? problemOfIssue(inner, path) : problemInSetting(path, `${issue?.message ?? "invalid"}.`);
+}
+
+function namesIn(entries: ReadonlyMap<string, unknown>): string {
+  return entries.size ? `It has ${[...entries.keys()].join(", ")}.` : "It is empty.";
+}

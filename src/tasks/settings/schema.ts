@@ -1,0 +1,190 @@
+import * as z from "zod";
+import { STRATEGY_NAMES } from "../../engine/parts";
+import { MEASURES } from "../../evaluators/combinedEvaluator";
+import { messagesSchema } from "../../models/chatModel";
+import { providerSchema } from "../../models/providers";
+import { targetSettingSchema } from "../../targets/target";
+import { concurrencySchema, evaluatorSchema, outputCommandSchema } from "./evaluatorSettings";
+import { modelSchema } from "./modelSettings";
+import { searchSchema } from "./searchSettings";
+
+// The manifest's settings and docs/settings.md are generated from this file: run `npm run generate`.
+
+export const MODES = ["auto", "multi-task", "generalize"] as const;
+export const BUDGET_NAMES = ["light", "medium", "heavy"] as const;
+
+const count = z.int().positive();
+const text = z.string().min(1);
+
+const limitsSchema = z.strictObject({
+  maxCalls: count.optional().describe("The most evaluator calls, the verdict's included."),
+  maxCost: z.number().positive().optional().describe("The most US dollars, the verdict's included."),
+  maxIterations: count.optional().describe("The most iterations."),
+});
+
+export const taskSchema = z.strictObject({
+  target: targetSettingSchema
+    .optional()
+    .describe(
+      "The text to optimize: a file, `FILE#NAME`, or a part of a file. If it is empty, a first text is drafted from the objective.",
+    ),
+  targets: z
+    .record(z.string(), targetSettingSchema)
+    .optional()
+    .describe("In place of `target`: several, by the name of the component that each is."),
+  objective: text.optional().describe("What the text should achieve. Required when the target is empty."),
+  background: text.optional().describe("Domain knowledge and constraints for the reflection model."),
+  dataset: text
+    .optional()
+    .describe(
+      "A file of rows: CSV, TSV, xlsx, JSON, JSONL, YAML, promptfoo tests or a `.prompt.yml`. Without one, the text itself is the solution.",
+    ),
+  valset: text
+    .optional()
+    .describe(
+      "Rows on which candidates are compared. The reflection model then sees only `dataset`. Without a `testset`, part of it is sealed.",
+    ),
+  testset: text
+    .optional()
+    .describe("Rows that are all sealed for the verdict, less any whose input the search has too."),
+  columns: z
+    .strictObject({
+      input: text.optional().describe("The column with the model's input. By default `input`."),
+      expected: text.optional().describe("The column with the right answer. By default `expected`."),
+      mustPass: text
+        .optional()
+        .describe("The column that is true on rows which no candidate may break. By default `mustPass`."),
+    })
+    .optional()
+    .describe("The dataset's own names for its columns."),
+  variables: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("Constants for the prompt's placeholders that no column fills."),
+  evaluator: z
+    .union([
+      text,
+      z.record(text, z.number().positive()).refine((all) => Object.keys(all).length > 0, "name one at least"),
+    ])
+    .describe(
+      'The name of an entry in `gepa.evaluators`, or several with their weights, as in `{ "labels": 3, "tone": 1 }`.',
+    ),
+  objectives: z
+    .array(z.enum(MEASURES))
+    .optional()
+    .describe(
+      "Also keep the shortest, cheapest or fastest candidates on the frontier. The score is unchanged.",
+    ),
+  outputCommand: outputCommandSchema
+    .optional()
+    .describe(
+      "A shell command that runs your program in the task model's place. Checks and critics score what it prints.",
+    ),
+  messages: messagesSchema
+    .optional()
+    .describe(
+      "The task model's messages, where the prompt is only a part. `{{prompt}}`, or a component's name, takes its text.",
+    ),
+  tools: z
+    .union([text, z.array(z.record(z.string(), z.unknown()))])
+    .optional()
+    .describe(
+      "Tools that the task model may call, or a JSON file of them. Each has a `name`, a `description` and `parameters`.",
+    ),
+  outputSchema: z
+    .union([text, z.record(z.string(), z.unknown())])
+    .optional()
+    .describe("The JSON Schema of the task model's output, or a file that holds it."),
+  taskModel: modelSchema.optional().describe("Overrides `gepa.taskModel`."),
+  criticModel: modelSchema.optional().describe("Overrides `gepa.criticModel`."),
+  reflectionModel: modelSchema.optional().describe("Overrides `gepa.reflectionModel`."),
+  research: z
+    .boolean()
+    .optional()
+    .describe(
+      "Let the reflection model search the web first. Its searches may quote the objective, the background and the seed.",
+    ),
+  concurrency: concurrencySchema.describe("Rows scored at once. Overrides the evaluators' own."),
+  validator: text
+    .optional()
+    .describe(
+      "A shell command that gets the evaluator's variables, and rejects a proposal by exiting 1 with its reason.",
+    ),
+  maxLength: count.optional().describe("The most characters of each component."),
+  budget: z
+    .union([z.enum(BUDGET_NAMES), limitsSchema])
+    .optional()
+    .describe(
+      "Hard limits, or a size: calls for about 8, 20 or 50 proposals and the verdict. By default 50 calls for a command, else `medium`.",
+    ),
+  stop: z
+    .strictObject({
+      maxMinutes: z
+        .number()
+        .positive()
+        .optional()
+        .describe("No iteration starts after this long. The verdict still follows."),
+      targetScore: z
+        .number()
+        .optional()
+        .describe("Stop when the leader's score on the search rows reaches this."),
+      patience: count.optional().describe("Stop after this many iterations with no improvement."),
+      minImprovement: z
+        .number()
+        .nonnegative()
+        .optional()
+        .describe("The least gain, in score units, that `patience` counts as an improvement."),
+    })
+    .optional()
+    .describe("Reasons to end the search before the budget does."),
+  mode: z
+    .enum(MODES)
+    .optional()
+    .describe(
+      "`generalize`: the rows stand for unseen ones, and 30% are sealed. `multi-task`: they are themselves the goal. `auto`, the default, seals from 20 rows up, or with a `valset` or `testset`.",
+    ),
+  strategy: z
+    .enum(STRATEGY_NAMES)
+    .optional()
+    .describe(
+      "`reference` is GEPA as its paper describes it: every switch of `search` is off. In `default` they are on.",
+    ),
+  search: searchSchema.optional().describe("Overrides parts of the strategy."),
+  randomSeed: z
+    .int32()
+    .optional()
+    .describe("Repeats the search's own choices. By default a new one for each run."),
+});
+
+export const settingsSchema = z.object({
+  "gepa.tasks": z
+    .record(z.string(), taskSchema)
+    .describe("What to optimize, by name. **Optimize this prompt** writes these for you."),
+  "gepa.evaluators": z.record(z.string(), evaluatorSchema).describe("Ways to score a candidate, by name."),
+  "gepa.taskModel": z
+    .string()
+    .describe(
+      "The model that runs the prompt, as `provider/name`. If empty, the variable `GEPA_TASK_MODEL`.",
+    ),
+  "gepa.criticModel": z
+    .string()
+    .describe(
+      "The model that scores by a rubric, as `provider/name`. If empty, the variable `GEPA_CRITIC_MODEL`, or else the reflection model.",
+    ),
+  "gepa.reflectionModel": z
+    .string()
+    .describe(
+      "The model that reads the failures and proposes better text, as `provider/name`. If empty, the variable `GEPA_REFLECTION_MODEL`.",
+    ),
+  "gepa.codeLens": z
+    .boolean()
+    .describe("Show **Optimize**, the last result and frozen lines above each target, and on prompt files."),
+  "gepa.providers": z
+    .record(z.string().regex(/^[^/]+$/, "a provider's name has no slash"), providerSchema)
+    .describe(
+      "More OpenAI-compatible endpoints, and changes to the built-in providers. Read from user settings only.",
+    ),
+});
+
+export type SettingName = keyof z.infer<typeof settingsSchema>;
+export type TaskSettings = z.infer<typeof taskSchema>;

@@ -1,0 +1,7 @@
+export function dollars(amount: number): string {
+  return amount > 0 && amount < 0.0995 ? `$${Number(amount.toPrecision(2))}` : `$${amount.toFixed(2)}`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
