@@ -11,6 +11,23 @@ module.exports = {
       { pathNot: "^src/(engine/|record/|ledger/|text/|problem\\.ts)|^node_modules/(zod|p-queue|pure-rand)/" },
     ),
     rule(
+      "only-tasks-know-the-search",
+      { pathNot: "^src/(tasks|engine|reflection)/" },
+      { path: "^src/(engine|reflection)/" },
+    ),
+    rule(
+      "the-record-stands-alone",
+      { path: "^src/record/" },
+      { pathNot: "^src/(record/|text/)|^node_modules/zod/" },
+    ),
+    rule(
+      "the-ledger-knows-only-the-record",
+      { path: "^src/ledger/" },
+      { path: "^src/(?!ledger/|record/|problem\\.ts)" },
+    ),
+    rule("only-fronts-know-reports", { pathNot: `${FRONTS}|^src/reports/` }, { path: "^src/reports/" }),
+    rule("rows-know-no-evaluator", { path: "^src/datasets/" }, { path: "^src/evaluators/" }),
+    rule(
       "text-parts-do-no-io",
       { path: "^src/(targets|review|reflection|reports|text)/", pathNot: "/codeFormat\\.ts$" },
       { dependencyTypes: ["core"] },

@@ -1,4 +1,4 @@
-import type { RunResult } from "../engine/optimize";
+import type { RunResult } from "../ledger/endings";
 import { Problem } from "../problem";
 import { replaceFile } from "../replaceFile";
 import { progressLine } from "../reports/progress";

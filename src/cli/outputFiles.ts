@@ -2,9 +2,9 @@ import { accessSync, constants, existsSync, fstatSync, mkdirSync, statSync, type
 import { basename, dirname, join, resolve } from "node:path";
 import { followed, isInside } from "../paths";
 import { messageOf, Problem } from "../problem";
-import { JOURNAL_FILE, type RunHeader } from "../runs/journal";
+import type { RunHeader } from "../runs/header";
+import { JOURNAL_FILE } from "../runs/journal";
 import { LOCK_FILE } from "../runs/lock";
-import { filesIn } from "../tasks/build/conditions";
 import { SETTINGS_FILE } from "../tasks/settings/settingsText";
 import type { OptimizeFlags } from "./flags";
 import { userSettingsPath } from "./userSettings";
@@ -17,7 +17,7 @@ export function checkOutputs(
 ): void {
   const inputs = [
     ...Object.values(header.targets).map(({ file }) => file),
-    ...(header.inputs ?? filesIn(header.conditions ?? {})),
+    ...header.inputs,
     SETTINGS_FILE,
     userSettingsPath(process.env),
   ];

@@ -7,6 +7,7 @@ import { runReport, type ReportFormat } from "../reports/runReport";
 import { activityText, spendingLines, stopSentence, usageText } from "../reports/summary";
 import { testFaults } from "../reports/testFaults";
 import { resultSentence } from "../reports/verdictText";
+import { OTHER_WORK } from "../runs/header";
 import { Journal } from "../runs/journal";
 import { isLocked } from "../runs/lock";
 import { replayRun, type Replay } from "../tasks/evaluate/replayRun";
@@ -66,8 +67,13 @@ export async function showCommand(
   folder: string,
   flags: { json?: boolean; format?: ReportFormat },
 ): Promise<void> {
-  const run = await Journal.load(folder);
+  const run = await Journal.loadAny(folder);
   const { journal, state } = run;
+  const { work } = journal.header;
+  if (work && !flags.json && flags.format !== "csv") {
+    print([`This is ${OTHER_WORK[work]}. Used ${usageText(state)}.`, ...spendingLines(state)].join("\n"));
+    return;
+  }
   if (flags.format) {
     printExactly(await runReport(run, flags.format));
     return;

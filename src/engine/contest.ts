@@ -2,8 +2,8 @@ import PQueue from "p-queue";
 import type { Evolution } from "./evolution";
 import { mergedWithLeader } from "./merge";
 import { brokenMustPass } from "./mustPass";
-import type { Pruner } from "./prune";
 import { callsToKeep } from "./plan";
+import type { Pruner } from "./prune";
 import { race, type Entry } from "./race";
 import { TrackRecord } from "./trackRecord";
 
@@ -31,7 +31,7 @@ export class Contest {
       if (!challenger)
         return { result: "out", reason: `${search.leader.id} already has these changes.`, gain: 0 };
       const ruling = await this.rule({ ...entry, challenger });
-      if (ruling.result === "pooled") search.emit({ type: "admitted", candidateId: challenger.id });
+      if (ruling.result === "pooled") search.ledger.emit({ type: "admitted", candidateId: challenger.id });
       return ruling;
     });
   }
@@ -39,7 +39,7 @@ export class Contest {
   prune(iteration: number, pruner: Pruner): Promise<Ruling | undefined> {
     return this.turns.add(async () => {
       const { search, plan } = this.evolution;
-      if (search.budget.callsLeft() < 2 * callsToKeep(plan)) return undefined;
+      if (search.ledger.budget.callsLeft() < 2 * callsToKeep(plan)) return undefined;
       const challenger = await pruner.shorterLeader(iteration);
       return challenger && this.rule({ iteration, challenger, shown: [], promise: 0 });
     });
@@ -64,8 +64,8 @@ export class Contest {
       const place = broken.line === undefined ? "" : ` at line ${broken.line}`;
       return { result: "out", reason: `${name} is barred: it broke the must-pass row${place}, twice.`, gain };
     }
-    search.emit({ type: "admitted", candidateId: challenger.id });
-    search.emit({ type: "led", candidateId: challenger.id });
+    search.ledger.emit({ type: "admitted", candidateId: challenger.id });
+    search.ledger.emit({ type: "led", candidateId: challenger.id });
     const why = wasBehind ? ` for what it fixed at the gate, though it was behind${where}` : where;
     return { result: "led", reason: `${name} took the lead from ${leader.id}${why}.`, gain };
   }

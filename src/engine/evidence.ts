@@ -27,7 +27,7 @@ export class Evidence {
   private async earlier(iteration: number): Promise<Shown | undefined> {
     const { search, parts, rows } = this.evolution;
     const { parentId = "", rowIds = [] } = search.state.iterations[iteration - 1] ?? {};
-    if (rowIds.length === 0 || search.past?.isExact) return undefined;
+    if (rowIds.length === 0 || search.ledger.past?.isExact) return undefined;
     const [parent, shown] = [search.current({ id: parentId }), rowsWith(rowIds, rows.training)];
     if (!parts.failures) return { parent, traces: await search.score(iteration, parent, shown) };
     await search.cover(iteration, parent, shown);

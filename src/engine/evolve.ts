@@ -36,7 +36,7 @@ export async function evolve(
       Object.assign(memory, { gained: 0, sinceImprovement: 0 });
     else memory.sinceImprovement++;
     checkpoint();
-    search.emit({ type: "iterationEnded", iteration, result, reason });
+    search.ledger.emit({ type: "iterationEnded", iteration, result, reason });
   };
 
   /** Whether the budget saw it through. */
@@ -56,7 +56,7 @@ export async function evolve(
 
   const work = async (): Promise<StopReason> => {
     for (;;) {
-      if (search.pause) throw search.pause;
+      if (search.ledger.pause) throw search.ledger.pause;
       const reason = reasonToStop(evolution, inFlight);
       if (reason) return reason;
       if (inFlight >= roomInFlight(evolution) || !(await run(search.state.iterations.length + 1)))
@@ -64,12 +64,12 @@ export async function evolve(
     }
   };
 
-  for (const iteration of search.past?.closed ?? [])
+  for (const iteration of search.ledger.past?.closed ?? [])
     note(iteration, { result: "kept", reason: "The run was interrupted after its race." });
-  await search.all(search.past?.redone.map(run) ?? []);
-  search.catchUp();
+  await search.ledger.all(search.ledger.past?.redone.map(run) ?? []);
+  search.ledger.catchUp();
   // The last to stop knows best why: the others may only have left it room.
-  await search.all(Array.from({ length: workers }, async () => (lastReason = await work())));
+  await search.ledger.all(Array.from({ length: workers }, async () => (lastReason = await work())));
   return lastReason;
 }
 
@@ -77,7 +77,7 @@ export async function evolve(
 function roomInFlight({ search, parts, rows }: Evolution): number {
   if (parts.proposalsInFlight !== undefined) return parts.proposalsInFlight;
   // No dear reflection is risked to save time.
-  if (search.budget.hasDearReflections) return 1;
+  if (search.ledger.budget.hasDearReflections) return 1;
   const failingShare = headroomOf(search.state, search.leader) / scaleOf(search.state).span;
   return Math.max(1, Math.ceil((failingShare * rows.training.length) / FAILING_ROWS_FOR_EACH));
 }

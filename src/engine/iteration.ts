@@ -65,19 +65,23 @@ export class Iterations {
   private async tryOffer(iteration: number, components: Components): Promise<IterationEnd> {
     const { search } = this.evolution;
     const { seed } = search;
-    search.emit({ type: "iterationStarted", iteration, parentId: seed.id, takesOffer: true });
+    search.ledger.emit({ type: "iterationStarted", iteration, parentId: seed.id, takesOffer: true });
     const objection = await search.objectionTo(iteration, components, seed);
     if (objection) return { result: "skipped", reason: `Your edit was not tried. ${objection}` };
-    const challenger = search.addCandidate(iteration, { components, parents: [seed.id], origin: "user" });
+    const challenger = search.ledger.addCandidate(iteration, {
+      components,
+      parents: [seed.id],
+      origin: "user",
+    });
     return endOf(await this.contest.enter({ iteration, challenger, shown: [], promise: 0 }));
   }
 
   private async tryProposal(iteration: number): Promise<IterationEnd> {
     const { search, parts, random } = this.evolution;
     const drawn = chooseParent(search.state, parts.selector, random) ?? search.leader;
-    search.emit({ type: "iterationStarted", iteration, parentId: drawn.id });
+    search.ledger.emit({ type: "iterationStarted", iteration, parentId: drawn.id });
     const { parent, traces } = await this.evidence.for(iteration, drawn);
-    search.emit({
+    search.ledger.emit({
       type: "rowsShown",
       iteration,
       parentId: parent.id,
@@ -92,7 +96,7 @@ export class Iterations {
     }
 
     const all = Object.keys(parent.components);
-    const inTurn = (due: string): string => search.past?.componentIn(iteration, all) ?? due;
+    const inTurn = (due: string): string => search.ledger.past?.componentIn(iteration, all) ?? due;
     const names = parts.components === "together" ? all : [inTurn(this.experience.nextComponent(parent))];
     const kind = parts.smallEdits
       ? this.experience.nextKind(names.map((name) => parent.components[name]).join("\n"), random)
@@ -138,7 +142,7 @@ export class Iterations {
         lastRefusal: refusals.at(-1),
         rejected: parts.memory ? rejected : [],
       };
-      const proposal = await search.reflect(iteration, component, (context) =>
+      const proposal = await search.ledger.reflect(iteration, component, (context) =>
         proposer.revise(revision, context),
       );
       if ("refusal" in proposal) refusal = proposal.refusal;
@@ -161,7 +165,7 @@ export class Iterations {
     )
       return refuse("The proposal repeats an earlier candidate.");
     memory.refusals = [];
-    const child = search.addCandidate(iteration, {
+    const child = search.ledger.addCandidate(iteration, {
       components,
       parents: [parent.id],
       origin: "reflection",

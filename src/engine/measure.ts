@@ -1,32 +1,31 @@
 import { BudgetSpent } from "../ledger/budget";
+import type { Scoring } from "../ledger/scoring";
 import { mean } from "../record/arithmetic";
 import type { Measurement, RowResult } from "../record/evaluation";
 import type { Components } from "../record/events";
 import type { Row } from "../record/row";
 import { scoreIn } from "../record/scores";
 import { noiseIn } from "./opening";
-import { Search, type SearchOptions } from "./search";
 
-export interface MeasureOptions extends Omit<SearchOptions, "guard"> {
+export interface MeasureOptions {
   text: Components;
   rows: readonly Row[];
   repeats: number;
+  /** Aborts when the user stops it. What was scored by then is still given. */
+  signal: AbortSignal;
   onRow?: (result: RowResult) => void;
 }
 
 /** Scores one text on rows, with no search. */
-export async function measure({
-  text,
-  rows,
-  repeats,
-  onRow,
-  ...options
-}: MeasureOptions): Promise<Measurement> {
-  const search = new Search({ ...options, guard: () => Promise.resolve(undefined) });
-  const candidate = search.addCandidate(0, { components: text, parents: [], origin: "seed" });
+export async function measure(
+  scoring: Scoring,
+  { text, rows, repeats, signal, onRow }: MeasureOptions,
+): Promise<Measurement> {
+  const { ledger } = scoring;
+  const candidate = ledger.addCandidate(0, { components: text, parents: [], origin: "seed" });
   const results = rows.map((row): RowResult => ({ row, outcomes: [] }));
   const run = async (result: RowResult): Promise<void> => {
-    for (const { outcome } of await search.score(0, candidate, [result.row])) result.outcomes.push(outcome);
+    for (const { outcome } of await scoring.score(0, candidate, [result.row])) result.outcomes.push(outcome);
     const scores = result.outcomes.flatMap((outcome) => scoreIn(outcome) ?? []);
     result.score = scores.length > 0 ? mean(scores) : undefined;
     if (result.outcomes.length === repeats) onRow?.(result);
@@ -35,13 +34,13 @@ export async function measure({
   let cutShort: Measurement["cutShort"];
   try {
     // Pass by pass, so that a budget which ends early has seen every row once.
-    await search.all(Array.from({ length: repeats }, () => results.map(run)).flat());
-    search.requireAnyScore();
+    await ledger.all(Array.from({ length: repeats }, () => results.map(run)).flat());
+    scoring.requireAnyScore();
   } catch (error) {
-    if (!(error instanceof BudgetSpent) && !options.signal.aborted) throw error;
+    if (!(error instanceof BudgetSpent) && !signal.aborted) throw error;
     cutShort = error instanceof BudgetSpent ? "budget" : "stopped";
   }
   const ran = results.filter(({ outcomes }) => outcomes.length > 0);
   const noise = noiseIn(ran.flatMap(({ row, outcomes }) => outcomes.map((outcome) => ({ row, outcome }))));
-  return { rows: ran, noise, state: search.state, cutShort };
+  return { rows: ran, noise, state: ledger.state, cutShort };
 }

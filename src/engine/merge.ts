@@ -37,7 +37,12 @@ export async function mergedWithLeader(
   if (sameText(components, child.components) || (await search.objectionTo(iteration, components, leader)))
     return child;
   const parents = [leader.id, child.id];
-  return search.addCandidate(iteration, { components, parents, origin: "merge", reason: child.reason });
+  return search.ledger.addCandidate(iteration, {
+    components,
+    parents,
+    origin: "merge",
+    reason: child.reason,
+  });
 }
 
 /** A model is asked only where the sides still share most of the text. Two rewrites are better raced as they are. */
@@ -50,8 +55,8 @@ async function reconciled(
   const lines = base.split("\n").filter((line) => line.trim() !== "");
   const [ourLines, theirLines] = [new Set(ours.split("\n")), new Set(theirs.split("\n"))];
   const changedByBoth = lines.filter((line) => !ourLines.has(line) && !theirLines.has(line)).length;
-  if (changedByBoth > 1 || search.budget.callsLeft(1) < plan.raceRows) return undefined;
-  const proposal = await search.reflect(iteration, subject, (context) =>
+  if (changedByBoth > 1 || search.ledger.budget.callsLeft(1) < plan.raceRows) return undefined;
+  const proposal = await search.ledger.reflect(iteration, subject, (context) =>
     proposer.reconcile(ours, theirs, context),
   );
   return "text" in proposal ? proposal.text : undefined;

@@ -24,11 +24,11 @@ export async function openWith(
   const components = { ...seedText };
   const missing = emptyIn(seedText);
   for (const name of missing) components[name] = await draft(evolution, components, name);
-  const seed = search.addCandidate(0, { components, parents: [], origin: "seed" });
+  const seed = search.ledger.addCandidate(0, { components, parents: [], origin: "seed" });
 
   // One row goes first: it shows a broken set-up for the price of one call, and what a call costs.
   const sample = await search.score(0, seed, evolution.plan.validation.slice(0, 1));
-  const plan = search.budget.limitsCost ? replan() : evolution.plan;
+  const plan = search.ledger.budget.limitsCost ? replan() : evolution.plan;
   const runsAll = plan.raceRows >= plan.validation.length;
   const size = runsAll
     ? plan.raceRows
@@ -39,8 +39,8 @@ export async function openWith(
 
   sample.push(...(await search.score(0, seed, plan.noiseRows)));
   const noise = noiseIn(sample);
-  if (noise !== undefined) search.emit({ type: "noiseMeasured", noise });
-  search.emit({ type: "admitted", candidateId: seed.id });
+  if (noise !== undefined) search.ledger.emit({ type: "noiseMeasured", noise });
+  search.ledger.emit({ type: "admitted", candidateId: seed.id });
 
   await search.cover(0, seed, rows.mustPass);
   const failing = rows.mustPass.filter(
@@ -48,7 +48,7 @@ export async function openWith(
   );
   if (search.state.setup?.range && failing.length > 0) {
     const message = `The seed already fails ${failing.length} of the ${rows.mustPass.length} must-pass rows. A candidate is barred only for doing worse on one.`;
-    search.emit({ type: "warned", message });
+    search.ledger.emit({ type: "warned", message });
   }
   return { plan, sample };
 }
@@ -73,7 +73,7 @@ async function draft(
 ): Promise<string> {
   let refusal: string | undefined;
   for (let attempt = 1; attempt <= DRAFT_ATTEMPTS; attempt++) {
-    const proposal = await search.reflect(0, component, (context) =>
+    const proposal = await search.ledger.reflect(0, component, (context) =>
       proposer.draft(component, refusal, context),
     );
     refusal =

@@ -1,22 +1,22 @@
-import { BudgetSpent } from "../ledger/budget";
-import { messageOf, Outage } from "../problem";
+import { BudgetSpent, BUDGET_SIZES } from "../ledger/budget";
+import { controlsOf, type Controls } from "../ledger/controls";
+import type { RunResult } from "../ledger/endings";
+import type { Ledger } from "../ledger/ledger";
 import { emptyIn } from "../record/components";
-import type { Components, Ending, Limits, Setup, StopReason } from "../record/events";
+import type { Components, Limits, Setup, StopReason } from "../record/events";
 import { isModelWritten, type Row } from "../record/row";
-import type { RunState } from "../record/state";
 import type { VerdictHistory } from "../record/verdict";
-import { controlsOf } from "./controls";
 import type { Evolution } from "./evolution";
 import { evolve } from "./evolve";
 import { newMemory, type Memory } from "./memory";
 import { openWith } from "./opening";
 import type { Parts, StrategyName } from "./parts";
-import { BUDGET_SIZES, callsFor, planFor, type Plan, type SearchRows } from "./plan";
-import type { Controls, Proposer } from "./ports";
+import { callsFor, planFor, type Plan, type SearchRows } from "./plan";
+import type { Proposer } from "./ports";
 import { probeEvaluator, type Probe } from "./probe";
 import { restoredRandom, type Random } from "./random";
 import { scoreMix } from "./scoreMix";
-import { Paused, Search, type SearchOptions } from "./search";
+import { Search, type SearchOptions } from "./search";
 import { powerWarning } from "./verdict/power";
 import { testFinalist } from "./verdict/testFinalist";
 
@@ -35,65 +35,43 @@ export interface OptimizeOptions extends SearchOptions {
   proposer: Proposer;
   random: Random;
   warnings: readonly string[];
-  /** Limits that replace those of the `past` run, whose search then goes on even if it had ended. */
+  /** Limits that replace those of a resumed run, whose search then goes on even if it had ended. */
   newLimits?: Limits;
+  /** What a resumed search had learned. */
+  memory?: Memory;
   onMemory?: (memory: Memory) => void;
-  onControls?: (controls: Controls) => void;
 }
 
-export interface RunResult {
-  state: RunState;
-  ending: Ending;
-  /** What made the run fail or pause, if something did. */
-  error?: unknown;
-}
-
-/** The reason for aborting a run whose window is closing. */
-export class Interrupted extends Error {}
-
-/** Runs one optimization to its end. However it ends, the last event says so and the best so far is kept. */
-export async function optimize(options: OptimizeOptions): Promise<RunResult> {
-  const { seed, rows, signal, past, newLimits } = options;
-  const search = new Search({ ...options, limits: past?.record.setup?.limits ?? options.limits });
-  const end = (ending: Ending, error?: unknown): RunResult => {
-    search.emit({ type: "ended", ending });
-    return { state: search.record, ending, error };
-  };
-
-  const controls = controlsOf(search);
-  begin(search, options);
-  options.onControls?.(controls);
-  try {
+/** Starts one optimization. However it ends, the best so far is kept. */
+export function optimize(
+  ledger: Ledger,
+  options: OptimizeOptions,
+): { controls: Controls; result: Promise<RunResult> } {
+  const { seed, rows, newLimits } = options;
+  const [search, controls] = [new Search(ledger, options), controlsOf(ledger)];
+  const work = async (): Promise<StopReason> => {
+    begin(search, options);
     if (options.mix) {
       await scoreMix(search, seed, options.mix, rows);
-      return end({ status: "finished", stopReason: "scored" });
+      return "scored";
     }
     if (newLimits && search.state.testStart && !search.state.verdict) {
       // A test that was begun is paid for in part, and counts as a try, so it is finished first.
-      search.budget.limits = newLimits;
+      ledger.budget.limits = newLimits;
       await conclude(search, options, await searchWithinBudget(search, { ...options, newLimits: undefined }));
-      search.catchUp();
+      ledger.catchUp();
     }
     if (newLimits) controls.setLimits(newLimits);
     const searched = await searchWithinBudget(search, options);
     controls.close();
     await conclude(search, options, searched);
-    return end({ status: "finished", stopReason: searched.stopReason });
-  } catch (error) {
-    const cause: unknown = signal.aborted ? signal.reason : error;
-    if (cause instanceof Outage)
-      return end({ status: "stopped", stopReason: "outage", error: cause.message }, cause);
-    if (cause instanceof Paused) return end({ status: "stopped", stopReason: "paused" });
-    if (signal.aborted)
-      return end({ status: "stopped", stopReason: cause instanceof Interrupted ? "interrupted" : "user" });
-    return end({ status: "failed", stopReason: "error", error: messageOf(error) }, error);
-  } finally {
-    controls.close();
-  }
+    return searched.stopReason;
+  };
+  return { controls, result: ledger.run(() => work().finally(() => controls.close())) };
 }
 
 function begin(search: Search, options: OptimizeOptions): void {
-  const { seed, strategy, parts, rows, sealed, limits, evaluator, warnings } = options;
+  const { seed, strategy, parts, rows, sealed, evaluator, warnings } = options;
   const { mode, basis } = rows;
   const setup = {
     strategy,
@@ -101,7 +79,7 @@ function begin(search: Search, options: OptimizeOptions): void {
     mode,
     basis,
     sealedRows: sealed.length,
-    limits,
+    limits: search.ledger.budget.limits,
     columns: options.columns,
     drafted: emptyIn(seed),
     range: evaluator.range,
@@ -109,8 +87,8 @@ function begin(search: Search, options: OptimizeOptions): void {
     sparse: parts.race || parts.validationRows !== undefined,
     modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
   };
-  search.emit(search.state.setup ? { type: "resumed" } : { type: "started", setup });
-  for (const message of warnings) search.emit({ type: "warned", message });
+  search.ledger.emit(search.state.setup ? { type: "resumed" } : { type: "started", setup });
+  for (const message of warnings) search.ledger.emit({ type: "warned", message });
 }
 
 interface Searched extends Pick<Evolution, "plan" | "random"> {
@@ -118,10 +96,10 @@ interface Searched extends Pick<Evolution, "plan" | "random"> {
 }
 
 async function searchWithinBudget(search: Search, options: OptimizeOptions): Promise<Searched> {
-  const { proposer, parts, rows, past, newLimits } = options;
-  const opens = past?.isOpening ?? true;
+  const { proposer, parts, rows, newLimits } = options;
+  const opens = search.ledger.past?.isOpening ?? true;
   const memory =
-    (opens ? undefined : past?.memory) ??
+    (opens ? undefined : options.memory) ??
     newMemory(search.state.iterations.filter(({ result }) => result).length);
   if (newLimits) Object.assign(memory, { plannedCalls: undefined, refusals: [], sinceImprovement: 0 });
   const random = memory.random ? restoredRandom(memory.random) : options.random;
@@ -152,14 +130,14 @@ async function searchWithinBudget(search: Search, options: OptimizeOptions): Pro
         plan.verdictPairs,
         (options.history?.count ?? 0) + 1,
       );
-      if (warning) search.emit(warning);
+      if (warning) search.ledger.emit(warning);
     }
     // Writing it again at once would risk the only copy.
     if (opens || newLimits) checkpoint();
     return ended(await evolve(evolution, options.concurrency, checkpoint));
   } catch (error) {
     if (!(error instanceof BudgetSpent)) throw error;
-    search.catchUp();
+    search.ledger.catchUp();
     return ended("budget");
   }
 }
@@ -170,7 +148,7 @@ async function conclude(
   { stopReason, plan, random }: Searched,
 ): Promise<void> {
   if (search.state.usage.failedCalls > 0) search.requireAnyScore();
-  search.budget.setAside(0);
+  search.ledger.budget.setAside(0);
   if (search.state.verdict) return;
   const { history } = options;
   await testFinalist(search, {
@@ -184,7 +162,7 @@ async function conclude(
 
 /** @param plannedCalls by default, all that the budget pays for */
 function adoptPlan(search: Search, options: OptimizeOptions, memory: Memory, plannedCalls?: number): Plan {
-  const [{ rows, parts }, { budget }] = [options, search];
+  const [{ rows, parts }, { budget }] = [options, search.ledger];
   const tested = testedRows(options).length;
   budget.setAside(0);
   const affordable = budget.callsLeft() + search.state.usage.evaluatorCalls;
@@ -194,19 +172,23 @@ function adoptPlan(search: Search, options: OptimizeOptions, memory: Memory, pla
   const plan = planFor(rows, tested, parts, memory.plannedCalls);
   const verdictCalls = 2 * plan.verdictPairs;
   budget.setAside(verdictCalls);
-  search.emit({ type: "planned", validationRowIds: plan.validation.map(({ id }) => id), verdictCalls });
-  if (plan.warning) search.emit({ type: "warned", message: plan.warning });
+  search.ledger.emit({
+    type: "planned",
+    validationRowIds: plan.validation.map(({ id }) => id),
+    verdictCalls,
+  });
+  if (plan.warning) search.ledger.emit({ type: "warned", message: plan.warning });
   return plan;
 }
 
 async function research(search: Search, { proposer, seed }: OptimizeOptions): Promise<void> {
   const known = search.state.findings;
   try {
-    const findings = await proposer.research?.(seed, known, search.contextFor(0));
-    if (findings && !known) search.emit({ type: "researched", findings });
+    const findings = await proposer.research?.(seed, known, search.ledger.contextFor(0));
+    if (findings && !known) search.ledger.emit({ type: "researched", findings });
   } catch (error) {
     if (!(error instanceof BudgetSpent)) throw error;
-    search.emit({
+    search.ledger.emit({
       type: "warned",
       message: "The cost limit is too low for web research, so there was none.",
     });

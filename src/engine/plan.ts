@@ -1,3 +1,4 @@
+import { BUDGET_SIZES } from "../ledger/budget";
 import { clamp } from "../record/arithmetic";
 import type { Basis, Setup } from "../record/events";
 import type { Row } from "../record/row";
@@ -27,8 +28,6 @@ export interface Plan {
   /** Says how little the budget buys, if it is small. */
   warning?: string;
 }
-
-export const BUDGET_SIZES = { light: 8, medium: 20, heavy: 50 };
 
 /** The fewest kept proposals that a budget must pay for, for the run to be a search at all. */
 const LEAST_PROPOSALS = 2;

@@ -1,5 +1,5 @@
 import type { CallContext, Reflection, Trace } from "../ledger/calls";
-import type { Components, Findings, Limits } from "../record/events";
+import type { Components, Findings } from "../record/events";
 
 export interface Proposer {
   /** The kind of edit that is likeliest to help on this task, if one is known. */
@@ -23,16 +23,6 @@ export type Guard = (
   parent: Components | undefined,
   context: CallContext,
 ) => Promise<string | undefined>;
-
-/** What a user can do to a run while it goes on. */
-export interface Controls {
-  /** Lets the calls in flight finish, and starts no more. */
-  pause(): void;
-  /** These three do nothing, and return false, once the search is over. */
-  setLimits(limits: Limits): boolean;
-  hint(text: string): boolean;
-  offer(components: Components): boolean;
-}
 
 export type EditKind = "rule" | "example" | "reorder" | "shorten" | "rethink";
 

@@ -22,10 +22,14 @@ export async function probeEvaluator(
   const scoreOf = ({ outcome }: Trace): number => scoreIn(outcome) ?? -Number.MAX_VALUE;
   const [best] = sample.toSorted((one, other) => scoreOf(other) - scoreOf(one));
   if (!best) return;
-  const trial = search.addCandidate(0, { components: ruined, parents: [search.seed.id], origin: "trial" });
+  const trial = search.ledger.addCandidate(0, {
+    components: ruined,
+    parents: [search.seed.id],
+    origin: "trial",
+  });
   const [trace] = await search.score(0, trial, [best.row]);
   if (!trace || gistOf(trace.outcome) !== gistOf(best.outcome)) return;
-  search.emit({ type: "warned", message: DOUBT });
+  search.ledger.emit({ type: "warned", message: DOUBT });
   await onDoubt(DOUBT);
 }
 

@@ -57,13 +57,13 @@ export class Pruner {
         edits.filter((edit) => !dropped.includes(edit)),
       );
       if (await search.objectionTo(iteration, components, leader)) return undefined;
-      return search.addCandidate(iteration, { components, parents: [leader.id], origin });
+      return search.ledger.addCandidate(iteration, { components, parents: [leader.id], origin });
     };
     const failures = this.evolution.rows.training
       .filter((row) => search.shortfall(leader, row))
       .sort((one, other) => search.lastUse(other) - search.lastUse(one))
       .slice(0, FAILURES_TRIED);
-    const idle = await search.all(
+    const idle = await search.ledger.all(
       due.map(async ({ edit, known }) => {
         Object.assign(known, { since: iteration, checks: known.checks + 1 });
         const trial = await without([edit], "trial");

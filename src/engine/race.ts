@@ -55,7 +55,8 @@ async function onSample(
   const unseen = plan.validation.filter((row) => !entry.shown.includes(row));
   // The dearer a reflection, the more evaluation each deserves.
   const most =
-    parts.validationRows ?? clamp(Math.round(search.budget.reflectionPrice / 4), plan.raceRows, LONGEST_RACE);
+    parts.validationRows ??
+    clamp(Math.round(search.ledger.budget.reflectionPrice / 4), plan.raceRows, LONGEST_RACE);
   // Rows take turns, so that no few of them decide every race, and each race turns up new failures.
   const waiting = shuffled(unseen.length > 0 ? unseen : plan.validation, random)
     .sort((one, other) => search.lastUse(one) - search.lastUse(other))
@@ -64,7 +65,7 @@ async function onSample(
   // A promise at the gate makes up for no lost rows where a good edit that is dropped can well be found again,
   // or where the race holds every row, so that the new leader would show a lower score than the old.
   const mustKeepUp =
-    (isAmple(plan) && !search.budget.hasDearReflections) || plan.raceRows >= plan.validation.length;
+    (isAmple(plan) && !search.ledger.budget.hasDearReflections) || plan.raceRows >= plan.validation.length;
   const differences: number[] = [];
   let gain = 0;
   while (waiting.length > 0) {
@@ -104,8 +105,8 @@ async function onAllRows(evolution: Evolution, entry: Entry): Promise<Omit<Finis
   let gain = mean(differences);
   for (let pass = 1; parts.race && pass < MOST_PASSES; pass++) {
     const luck = (search.state.noise ?? 0) * Math.sqrt(2 / (pass * all.length));
-    if (Math.abs(gain) >= luck || search.budget.callsLeft() < 2 * all.length) break;
-    await search.all(
+    if (Math.abs(gain) >= luck || search.ledger.budget.callsLeft() < 2 * all.length) break;
+    await search.ledger.all(
       [entry.challenger, search.leader].map((side) => search.score(entry.iteration, side, all)),
     );
     gain = mean(await differencesOn(evolution, entry, all));
@@ -118,7 +119,7 @@ async function differencesOn(
   { iteration, challenger }: Entry,
   rows: readonly Row[],
 ): Promise<number[]> {
-  await search.all([challenger, search.leader].map((side) => search.cover(iteration, side, rows)));
+  await search.ledger.all([challenger, search.leader].map((side) => search.cover(iteration, side, rows)));
   const [ours, theirs] = [search.current(challenger).cells, search.leader.cells];
   return rows.map(({ id }) => advantage(search.state, scoreOf(ours.get(id)), scoreOf(theirs.get(id))));
 }
@@ -127,5 +128,5 @@ async function differencesOn(
 function affordable({ search }: Evolution, leg: Row[]): Row[] {
   const { cells } = search.leader;
   const calls = leg.length + leg.filter(({ id }) => !cells.has(id)).length;
-  return calls <= search.budget.callsLeft() ? leg : [];
+  return calls <= search.ledger.budget.callsLeft() ? leg : [];
 }

@@ -10,15 +10,21 @@ export async function scoreMix(
   mix: Components,
   { validation }: SearchRows,
 ): Promise<void> {
-  const rows = validation.slice(0, Math.min(2 * LONGEST_RACE, Math.floor(search.budget.callsLeft() / 2)));
-  search.emit({ type: "planned", validationRowIds: rows.map(({ id }) => id) });
-  const first = search.addCandidate(0, { components: seed, parents: [], origin: "seed" });
-  const sides = [first, search.addCandidate(0, { components: mix, parents: [first.id], origin: "mix" })];
+  const rows = validation.slice(
+    0,
+    Math.min(2 * LONGEST_RACE, Math.floor(search.ledger.budget.callsLeft() / 2)),
+  );
+  search.ledger.emit({ type: "planned", validationRowIds: rows.map(({ id }) => id) });
+  const first = search.ledger.addCandidate(0, { components: seed, parents: [], origin: "seed" });
+  const sides = [
+    first,
+    search.ledger.addCandidate(0, { components: mix, parents: [first.id], origin: "mix" }),
+  ];
   try {
-    await search.all(rows.flatMap((row) => sides.map((side) => search.score(0, side, [row]))));
+    await search.ledger.all(rows.flatMap((row) => sides.map((side) => search.score(0, side, [row]))));
   } catch (error) {
     if (!(error instanceof BudgetSpent)) throw error;
   }
   search.requireAnyScore();
-  for (const { id } of sides) search.emit({ type: "admitted", candidateId: id });
+  for (const { id } of sides) search.ledger.emit({ type: "admitted", candidateId: id });
 }

@@ -1,9 +1,10 @@
+import { BUDGET_SIZES } from "../ledger/budget";
 import { ties } from "../record/arithmetic";
 import { estimatedScore } from "../record/estimates";
 import type { StopReason } from "../record/events";
 import { isPerfect, scoreOf } from "../record/scores";
 import type { Evolution } from "./evolution";
-import { BUDGET_SIZES, callsToKeep } from "./plan";
+import { callsToKeep } from "./plan";
 
 const MOST_REFUSALS_IN_A_ROW = 10;
 
@@ -12,7 +13,11 @@ export function reasonToStop(
   { search, plan, rows, memory }: Evolution,
   inFlight: number,
 ): StopReason | undefined {
-  const { state, budget, leader } = search;
+  const {
+    state,
+    leader,
+    ledger: { budget },
+  } = search;
   const { maxCalls, maxIterations, maxMinutes, targetScore, patience = Infinity } = state.setup?.limits ?? {};
   // A cost limit alone would never end a run whose calls are free.
   const unbounded = (maxCalls ?? maxMinutes) === undefined && state.usage.knownCost === 0;

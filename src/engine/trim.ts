@@ -48,7 +48,7 @@ export async function trim(
     if (await search.objectionTo(iteration, components, parent)) return undefined;
     const made =
       origin === "trim" ? { parents: [parent.id, child.id], reason: child.reason } : { parents: [parent.id] };
-    return search.addCandidate(iteration, { components, origin, ...made });
+    return search.ledger.addCandidate(iteration, { components, origin, ...made });
   };
   const holds = async (candidate: Candidate | undefined, { row, before, after }: Fix): Promise<boolean> => {
     const [trace] = candidate ? await search.score(iteration, candidate, [row]) : [];
@@ -65,7 +65,7 @@ export async function trim(
   // The better the parent already is, the more of its failures are bad luck, and the more fixes are good luck.
   const room = headroomOf(search.state, parent) / scaleOf(search.state).span;
   const earned = clamp(0.2 + 1.2 * room, 0.3, 0.8);
-  const credits = await search.all(
+  const credits = await search.ledger.all(
     fixes.map((fix) => creditFor(edits, earned, async (some) => holds(await trialOf(some), fix))),
   );
   const witnesses = new Map<Edit, Row[]>();
@@ -85,7 +85,7 @@ export async function trim(
   const candidate = witnesses.size > 0 ? await make([...witnesses.keys()], "trim") : undefined;
   if (candidate) return { candidate, witnesses };
   // No single edit explains the fixes. They may work only together.
-  const again = await search.all(fixes.map((fix) => holds(child, fix)));
+  const again = await search.ledger.all(fixes.map((fix) => holds(child, fix)));
   return again.every(Boolean) ? untrimmed(parent, child, fixes) : undefined;
 }
 

@@ -1,6 +1,7 @@
 import type { CallContext } from "../ledger/calls";
-import { Caller, type Billed } from "../models/caller";
-import { Failure, rootMessage, waitOf } from "../models/failures";
+import { Failure } from "../ledger/failure";
+import { Caller, type Billed } from "../ledger/retries";
+import { rootMessage, waitOf } from "../models/failures";
 import { Outage, Problem } from "../problem";
 import type { Components, Outcome } from "../record/events";
 import type { Row } from "../record/row";

@@ -3,6 +3,9 @@ import type { Reply } from "../models/chatModel";
 import type { Components, Outcome } from "../record/events";
 import type { Row } from "../record/row";
 
+/** Raise it whenever the same output could get another score, so that old and new scores are never mixed. */
+export const SCORERS_VERSION = "1";
+
 /** Runs a candidate on a row, and leaves the scoring to others. */
 export interface Answerer {
   /** Throws `RowFailed`. */

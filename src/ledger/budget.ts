@@ -182,3 +182,6 @@ function unknownPrice(role: Role): Problem {
     { action: "editSetting", path: ["gepa.providers"] },
   );
 }
+
+/** About how many proposals a budget of each name pays for. */
+export const BUDGET_SIZES = { light: 8, medium: 20, heavy: 50 };

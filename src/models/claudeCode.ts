@@ -5,15 +5,17 @@ import { execa } from "execa";
 import which from "which";
 import * as z from "zod";
 import type { CallContext } from "../ledger/calls";
+import { Failure } from "../ledger/failure";
+import { Caller, type Billed } from "../ledger/retries";
 import { Problem } from "../problem";
 import type { Findings } from "../record/events";
 import { clip } from "../text/clip";
 import { parsedJson } from "../text/json";
-import { Caller, unlessStalled, type Billed } from "./caller";
 import type { CallOptions, ChatModel, Message, Reply } from "./chatModel";
 import type { ModelOptions } from "./compatibleModel";
-import { errorOf, Failure, kindOf } from "./failures";
+import { errorOf, kindOf } from "./failures";
 import { asOneTurn } from "./oneTurn";
+import { unlessStalled } from "./stall";
 
 /** What `claude-code/default` and `--engine claude` leave to Claude Code's own choice. */
 export const DEFAULT_CLAUDE_MODEL = "default";

@@ -2,13 +2,15 @@ import type OpenAI from "openai";
 import { APIError } from "openai";
 import { estimateTokenCount } from "tokenx";
 import type { CallContext } from "../ledger/calls";
+import { Failure } from "../ledger/failure";
+import { Caller } from "../ledger/retries";
 import type { Spend } from "../record/events";
-import { Caller, unlessStalled } from "./caller";
 import type { CallOptions, ChatModel, Message, ModelRole, Reply } from "./chatModel";
 import { clientFor, type Endpoint } from "./client";
-import { errorOf, Failure, failureOf } from "./failures";
+import { errorOf, failureOf } from "./failures";
 import { RequestParameters, SILENCE_SECONDS, type Generation } from "./parameters";
 import type { Price } from "./prices";
+import { unlessStalled } from "./stall";
 import { gatherStream, type Streamed } from "./stream";
 
 export interface ModelOptions {

@@ -1,7 +1,7 @@
 import { Problem } from "../problem";
-import { unlessStalled } from "./caller";
 import { clientFor, type Endpoint } from "./client";
 import { errorOf, failureOf } from "./failures";
+import { unlessStalled } from "./stall";
 
 const CHECK_SECONDS = 15;
 

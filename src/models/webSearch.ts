@@ -1,12 +1,14 @@
 import * as z from "zod";
+import { Failure } from "../ledger/failure";
+import { Caller } from "../ledger/retries";
 import type { Findings } from "../record/events";
-import { Caller, unlessStalled } from "./caller";
 import type { WebSearch } from "./chatModel";
 import { clientFor } from "./client";
 import type { ModelOptions } from "./compatibleModel";
-import { errorOf, Failure, failureOf } from "./failures";
+import { errorOf, failureOf } from "./failures";
 import { SILENCE_SECONDS } from "./parameters";
 import type { Tokens } from "./prices";
+import { unlessStalled } from "./stall";
 
 const MOST_SEARCHES = 5;
 const OUTPUT_CAP = 8192;

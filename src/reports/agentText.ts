@@ -1,5 +1,5 @@
 import type { RunState } from "../record/state";
-import type { RunHeader } from "../runs/journal";
+import type { RunHeader } from "../runs/header";
 import { markdownReport } from "./markdown";
 import { activityText, budgetPercent, usageText } from "./summary";
 

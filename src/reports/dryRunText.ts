@@ -1,4 +1,3 @@
-import type { Outlook, Sample } from "../engine/forecast";
 import type { DryRun, Exchange } from "../tasks/evaluate/dryRun";
 import { counted, dollars } from "../text/figures";
 import { indented, placeOf, rowText } from "./evaluationText";
@@ -22,7 +21,7 @@ export function dryRunText(run: DryRun): string {
 }
 
 export function forecastText({ forecast: { likely, greatest }, rows }: DryRun): string {
-  const text = ({ calls, reflections, ...sample }: Outlook): string =>
+  const text = ({ calls, reflections, ...sample }: DryRun["forecast"]["likely"]): string =>
     `${sampleText(sample)}, for ${counted(calls, "evaluator call")} and ${counted(reflections, "reflection")}`;
   const failed = rows.filter(({ outcome }) => outcome.status === "failed").length;
   return [
@@ -33,7 +32,7 @@ export function forecastText({ forecast: { likely, greatest }, rows }: DryRun): 
   ].join("\n");
 }
 
-function sampleText({ cost, seconds }: Sample): string {
+function sampleText({ cost, seconds }: Pick<DryRun["reflection"], "cost" | "seconds">): string {
   return `${cost === null ? "cost unknown" : dollars(cost)}, ${durationText(seconds)}`;
 }
 

@@ -1,7 +1,7 @@
 import { structuredPatch } from "diff";
 import { leaderOf } from "../record/scores";
 import type { RunState } from "../record/state";
-import type { RunHeader } from "../runs/journal";
+import type { RunHeader } from "../runs/header";
 import { labelOf } from "../targets/target";
 import { spendingLines, stopSentence, usageText } from "./summary";
 import { testFaults } from "./testFaults";
@@ -24,7 +24,7 @@ export function markdownReport(header: RunHeader, state: RunState): string {
   });
   const facts = [
     header.taskModel && `Task model: ${header.taskModel}`,
-    `Reflection model: ${header.reflectionModel}`,
+    ...(header.reflectionModel ? [`Reflection model: ${header.reflectionModel}`] : []),
     ...(header.staged ? [] : [`Used ${usageText(state)}.`, ...spendingLines(state)]),
     state.ending && stopSentence(state.ending.stopReason),
     ...testFaults(state),

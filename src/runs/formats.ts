@@ -1,13 +1,67 @@
 import * as z from "zod";
 import { problemInFile } from "../problem";
+import type { Conditions } from "../record/conditions";
+
+// Only this file knows what earlier releases stored. All other code sees today's formats.
+
+export const JOURNAL_FORMAT = 2;
+export const SPLIT_FORMAT = 1;
+
+/** A journal's first line as today's format has it. The events of format 1 need no change. */
+export function migratedHeader(line: unknown, file: string): unknown {
+  return formatOf(line, JOURNAL_FORMAT, file, "run") === 1 ? headerFromFormat1(line) : line;
+}
+
+export function migratedSplit(split: unknown, file: string): unknown {
+  formatOf(split, SPLIT_FORMAT, file, "split");
+  return split;
+}
+
+/**
+ * A split files each verdict under a hash of its conditions, which can't be migrated. So this gives the same
+ * conditions as a release of journal format 1 wrote them, unless they include a rule that it didn't have.
+ */
+export function earlierSpellingsOf(conditions: Conditions): Conditions[] {
+  const spelt = Object.entries(conditions).flatMap(([key, value]): [string, string][] => {
+    if (value === "1" && (key === "scorers" || key === "requestBuilder")) return [];
+    return [[FORMAT_1_NAMES.find(([, own]) => own === key)?.[0] ?? key.replace(/^file:/, ""), value]];
+  });
+  return [Object.fromEntries(spelt)];
+}
+
+/** Format 1 named conditions by these phrases, a file of rows by `the rows of FILE`, and any other file by itself. */
+const FORMAT_1_NAMES = [
+  ["the evaluator", "evaluator"],
+  ["the task's columns, variables or messages", "request"],
+  ["the task model", "taskModel"],
+  ["the critic", "critic"],
+  ["the seed", "seed"],
+  ["which rows are sealed", "sealedRows"],
+  ["the strategy", "strategy"],
+] as const;
+
+function headerFromFormat1(line: unknown): unknown {
+  const header = z.looseObject({ conditions: z.record(z.string(), z.string()).default({}) }).parse(line);
+  const keyOf = (name: string): string =>
+    FORMAT_1_NAMES.find(([phrase]) => phrase === name)?.[1] ??
+    name.replace(/^(the rows of )?/, (rows) => (rows ? "rows:" : "file:"));
+  const conditions = Object.fromEntries(
+    Object.entries(header.conditions).map(([name, hash]) => [keyOf(name), hash]),
+  );
+  return {
+    ...header,
+    conditions: { ...conditions, scorers: "1", ...(conditions.taskModel && { requestBuilder: "1" }) },
+    inputs: Object.keys(conditions).flatMap((key) => /^(?:rows|file):([^]*)/.exec(key)?.[1] ?? []),
+  };
+}
 
 /** Throws if a later release wrote it. */
-export function requireKnownFormat(value: unknown, known: number, file: string, kind: "run" | "split"): void {
+function formatOf(value: unknown, known: number, file: string, kind: "run" | "split"): number {
   const { format } = z.object({ format: z.number() }).parse(value);
-  if (format > known)
-    throw problemInFile(
-      file,
-      undefined,
-      `a newer version saved this ${kind} (format ${format}). Update to open it.`,
-    );
+  if (format <= known) return format;
+  throw problemInFile(
+    file,
+    undefined,
+    `a newer version saved this ${kind} (format ${format}). Update to open it.`,
+  );
 }

@@ -16,44 +16,14 @@ import { timedEventSchema, type RunEvent, type TimedEvent } from "../record/even
 import { reduce } from "../record/reduce";
 import { EMPTY_STATE, type RunState } from "../record/state";
 import { replaceFile } from "../replaceFile";
-import { targetSchema } from "../targets/target";
-import { requireKnownFormat } from "./formats";
+import { JOURNAL_FORMAT, migratedHeader } from "./formats";
+import { headerSchema, OTHER_WORK, type RunHeader } from "./header";
 import { lockRun } from "./lock";
 
-const FORMAT = 1;
 export const JOURNAL_FILE = "journal.jsonl";
 const NEWLINE = 0x0a;
 /** Small enough that folding one never holds up the editor. */
 const CHUNK_BYTES = 1 << 16;
-
-const headerSchema = z.object({
-  id: z.uuid().optional(),
-  task: z.string().optional(),
-  objective: z.string().optional(),
-  /** By component. A seed that came from no file has none. */
-  targets: z.record(z.string(), targetSchema),
-  taskModel: z.string().optional(),
-  reflectionModel: z.string(),
-  randomSeed: z.number(),
-  /** The name of the file in `.gepa/splits` that records its sealed rows. */
-  split: z
-    .string()
-    .regex(/^[\w-]+\.json$/)
-    .optional(),
-  /** A hash of each thing that its scores depend on. */
-  conditions: z.record(z.string(), z.string()).optional(),
-  /** The files that its task reads, so that no output is written over one. */
-  inputs: z.array(z.string()).optional(),
-  /** A hash of the `--base-url` through which its models were reached. */
-  endpoint: z.string().optional(),
-  /** A task that flags gave, if it names no command and no address. */
-  definition: z.unknown().optional(),
-  /** It is a result that awaits review, with the search left out. */
-  staged: z.boolean().optional(),
-});
-
-/** What a run was about. It describes and never directs: nothing in it chooses a command or an endpoint. */
-export type RunHeader = z.infer<typeof headerSchema>;
 
 export interface SavedRun {
   journal: Journal;
@@ -92,17 +62,24 @@ export class Journal {
 
   /** Writes a whole journal in one step, and returns its size. */
   static replace(folder: string, header: RunHeader, events: readonly TimedEvent[]): number {
-    const bytes = Buffer.concat([{ format: FORMAT, ...header }, ...events].map(lineOf));
+    const bytes = Buffer.concat([{ format: JOURNAL_FORMAT, ...header }, ...events].map(lineOf));
     replaceFile(join(folder, JOURNAL_FILE), bytes);
     return bytes.length;
   }
 
+  /** Throws unless it is a run or a staged result. */
   static async load(folder: string): Promise<SavedRun> {
+    const saved = await Journal.loadAny(folder);
+    const { work } = saved.journal.header;
+    if (work) throw new Problem("input", `${folder} holds ${OTHER_WORK[work]}, and no run.`);
+    return saved;
+  }
+
+  static async loadAny(folder: string): Promise<SavedRun> {
     const file = join(folder, JOURNAL_FILE);
     let journal: Journal | undefined;
     await readLines(file, { start: 0, line: 1 }, (value, bytes) => {
-      requireKnownFormat(value, FORMAT, file, "run");
-      (journal = new Journal(folder, headerSchema.parse(value))).noteLine(bytes);
+      (journal = new Journal(folder, headerSchema.parse(migratedHeader(value, file)))).noteLine(bytes);
       return "enough";
     });
     if (!journal) throw problemInFile(file, undefined, "the run is empty.");

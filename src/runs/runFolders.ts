@@ -4,14 +4,20 @@ import { mkdir, readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { hashOf } from "../hash";
 import { replaceFile } from "../replaceFile";
+import type { OtherWork } from "./header";
 import { JOURNAL_FILE } from "./journal";
 
 /** A fresh folder under `.gepa/runs`, named so that runs sort by age. */
 export async function newRunFolder(workspace: string, taskName = "run"): Promise<string> {
   makeDataFolder(workspace);
   await mkdir(runsFolder(workspace), { recursive: true });
-  const time = new Date().toISOString().slice(0, 19).replace(/[:T]/g, "-");
-  return join(runsFolder(workspace), `${time}-${slugOf(taskName)}-${randomBytes(2).toString("hex")}`);
+  return join(runsFolder(workspace), newName(taskName));
+}
+
+/** The same under `.gepa/work`, for paid work that is no run. */
+export function newWorkFolder(workspace: string, work: OtherWork): string {
+  makeDataFolder(workspace);
+  return join(workspace, ".gepa", "work", newName(work));
 }
 
 /** `.gepa` keeps itself out of git, but for the splits and the staged results, which a team must share. */
@@ -48,6 +54,11 @@ async function journalsIn(parent: string): Promise<string[]> {
 
 function runsFolder(workspace: string): string {
   return join(workspace, ".gepa", "runs");
+}
+
+function newName(subject: string): string {
+  const time = new Date().toISOString().slice(0, 19).replace(/[:T]/g, "-");
+  return `${time}-${slugOf(subject)}-${randomBytes(2).toString("hex")}`;
 }
 
 function slugOf(taskName: string): string {

@@ -4,17 +4,16 @@ import * as z from "zod";
 import { sidesOf } from "../datasets/split";
 import { hashOf } from "../hash";
 import { messageOf, Problem, problemInFile } from "../problem";
+import type { Conditions } from "../record/conditions";
 import { verdictSchema, type Components } from "../record/events";
 import type { VerdictHistory } from "../record/verdict";
 import { replaceFile } from "../replaceFile";
 import { decodeText } from "../text/decode";
-import { requireKnownFormat } from "./formats";
+import { earlierSpellingsOf, migratedSplit, SPLIT_FORMAT } from "./formats";
 import { makeDataFolder } from "./runFolders";
 
-const FORMAT = 1;
-
 const savedSplitSchema = z.object({
-  format: z.literal(FORMAT),
+  format: z.literal(SPLIT_FORMAT),
   sealed: z.array(z.string()),
   searched: z.array(z.string()),
   /** Each verdict that was begun: a hash of the seed, and how long `sealed` then was. */
@@ -25,7 +24,7 @@ const savedSplitSchema = z.object({
 
 export type SavedSplit = z.infer<typeof savedSplitSchema>;
 
-const EMPTY: SavedSplit = { format: FORMAT, sealed: [], searched: [], tries: [], verdicts: {} };
+const EMPTY: SavedSplit = { format: SPLIT_FORMAT, sealed: [], searched: [], tries: [], verdicts: {} };
 
 /** The file that fixes one dataset's split and counts the verdicts given on it. It holds hashes and no text. */
 export class SplitFile {
@@ -81,9 +80,14 @@ export class SplitFile {
 
   /**
    * @param units the inputs that are sealed today
-   * @param conditions all else that a verdict depends on: the rows' content, the evaluator and the model
+   * @param rowIds those that a verdict runs on
    */
-  historyOf(seedText: string, units: readonly string[], conditions: string): VerdictHistory {
+  historyOf(
+    seedText: string,
+    units: readonly string[],
+    rowIds: readonly string[],
+    conditions: Conditions,
+  ): VerdictHistory {
     const seed = hashOf(seedText.trim());
     const today = new Set(units);
     // A few new rows don't make the old ones fresh: a try counts while half of today's rows were sealed for it.
@@ -93,10 +97,15 @@ export class SplitFile {
           one.seed === seed &&
           2 * sealed.slice(0, one.sealed).filter((unit) => today.has(unit)).length >= today.size,
       ).length;
-    const keyOf = (...sides: Components[]): string => hashOf(JSON.stringify([conditions, ...sides]));
+    const keyOf = (spelt: Conditions, sides: Components[]): string =>
+      hashOf(JSON.stringify([JSON.stringify([rowIds, spelt]), ...sides]));
     return {
       count: countIn(this.read()),
-      earlier: (...sides) => this.read().verdicts[keyOf(...sides)],
+      earlier: (...sides) => {
+        const { verdicts } = this.read();
+        const spellings = [conditions, ...earlierSpellingsOf(conditions)];
+        return spellings.map((spelt) => verdicts[keyOf(spelt, sides)]).find(Boolean);
+      },
       begin: () =>
         countIn(
           this.update((saved) => ({
@@ -107,7 +116,7 @@ export class SplitFile {
       record: (one, other, verdict) =>
         void this.update((saved) => ({
           ...saved,
-          verdicts: { ...saved.verdicts, [keyOf(one, other)]: verdict },
+          verdicts: { ...saved.verdicts, [keyOf(conditions, [one, other])]: verdict },
         })),
     };
   }
@@ -116,8 +125,7 @@ export class SplitFile {
 function parsed(path: string): SavedSplit {
   try {
     const value: unknown = JSON.parse(decodeText(readFileSync(path)));
-    requireKnownFormat(value, FORMAT, path, "split");
-    return savedSplitSchema.parse(value);
+    return savedSplitSchema.parse(migratedSplit(value, path));
   } catch (error) {
     if (error instanceof Problem) throw error;
     const cause =

@@ -1,7 +1,8 @@
 import type { RunEvent } from "../record/events";
 import type { RunState } from "../record/state";
 import { bestCandidate, verdictOf } from "../record/verdict";
-import { Journal, type RunHeader } from "./journal";
+import type { RunHeader } from "./header";
+import { Journal } from "./journal";
 import { makeDataFolder, stagedFolder } from "./runFolders";
 
 /** A result that fresh calls have confirmed, or that leads where the rows are too few for anything to be. */

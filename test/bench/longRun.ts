@@ -4,13 +4,13 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { runView } from "../../src/reports/panel/runView";
 import { warmUp } from "../../src/reports/warmUp";
 import { Journal } from "../../src/runs/journal";
-import { MemoryFile } from "../../src/runs/memoryFile";
+import { MemoryFile } from "../../src/tasks/run/memoryFile";
 import { rowsOn, runEngine } from "../support/engine";
 import { uniform } from "./arena/chance";
 
 const [step, folder, calls] = process.argv.slice(2);
 const OUTPUT = "An answer of an ordinary length. ".repeat(6);
-const header = { targets: {}, reflectionModel: "none", randomSeed: 1 };
+const header = { targets: {}, reflectionModel: "none", randomSeed: 1, conditions: {}, inputs: [] };
 
 const delays = monitorEventLoopDelay({ resolution: 5 });
 delays.enable();

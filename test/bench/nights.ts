@@ -1,5 +1,5 @@
-import { isFitToStage } from "../../src/runs/staging";
 import { SplitFile } from "../../src/runs/splitFile";
+import { isFitToStage } from "../../src/runs/staging";
 import { temporaryFolder } from "../support/editor/folders";
 import { simulate } from "./arena/simulate";
 import type { ArenaOptions } from "./arena/tables";
@@ -19,7 +19,7 @@ export async function nights({ runs: months, firstSeed }: ArenaOptions) {
       const history = (sealed: { id: string }[]) => {
         const units = sealed.map(({ id }) => id);
         if (number === 1) split.update((saved) => ({ ...saved, sealed: units }));
-        return split.historyOf(world.seedPrompt, units, "");
+        return split.historyOf(world.seedPrompt, units, [], {});
       };
       const { state } = await simulate(settings, seed, { night: { number, world, history } });
       counts.verdicts += Number(state.verdict !== undefined);

@@ -2,6 +2,8 @@ import { optimize, type OptimizeOptions } from "../../src/engine/optimize";
 import { partsOf, type Parts } from "../../src/engine/parts";
 import type { Revision } from "../../src/engine/ports";
 import { seededRandom } from "../../src/engine/random";
+import type { Controls } from "../../src/ledger/controls";
+import { Ledger, type LedgerOptions } from "../../src/ledger/ledger";
 import type { Components, Outcome, RunEvent } from "../../src/record/events";
 import { NO_ROW, type Row } from "../../src/record/row";
 import { leaderOf } from "../../src/record/scores";
@@ -28,7 +30,8 @@ export function learnOne({ parent, component, traces }: Revision): string {
   return `${parent[component]}\nknow ${topicOf(failure.row)}`;
 }
 
-export interface Script extends Partial<Omit<OptimizeOptions, "parts" | "rows">> {
+export interface Script extends Partial<Omit<OptimizeOptions, "parts" | "rows"> & LedgerOptions> {
+  onControls?: (controls: Controls) => void;
   alsoShown?: Row[];
   parts?: Partial<Parts>;
   /** Left out, the task has none. */
@@ -58,13 +61,20 @@ export async function runEngine(script: Script) {
   const events: RunEvent[] = [];
   const revisions: Revision[] = [];
   const reflection = (text: string) => ({ request: "", reply: text, proposal: { text } });
-  const result = await optimize({
-    seed: { prompt: "seed" },
+  const ledger = new Ledger({
     limits: { maxCalls: 400 },
-    concurrency: 1,
-    warnings: [],
     now: () => 0,
     signal: new AbortController().signal,
+    ...script,
+    onEvent: (timed, state) => {
+      if (script.keepsEvents ?? true) events.push(timed.event);
+      script.onEvent?.(timed, state);
+    },
+  });
+  const started = optimize(ledger, {
+    seed: { prompt: "seed" },
+    concurrency: 1,
+    warnings: [],
     random: seededRandom(1),
     guard: async () => undefined,
     ...script,
@@ -98,11 +108,9 @@ export async function runEngine(script: Script) {
         return { ...reflection(text), proposal: { text, alsoShown: script.alsoShown?.map(({ id }) => id) } };
       },
     },
-    onEvent: (timed, state) => {
-      if (script.keepsEvents ?? true) events.push(timed.event);
-      script.onEvent?.(timed, state);
-    },
   });
+  script.onControls?.(started.controls);
+  const result = await started.result;
   const leader = leaderOf(result.state)!;
   return {
     ...result,

@@ -11,6 +11,8 @@ export function saveRun(workspace: string, name: string, events: Iterable<TimedE
     taskModel: "simulated/task",
     reflectionModel: "simulated/reflection",
     randomSeed: 1,
+    conditions: {},
+    inputs: [],
   });
   for (const event of events) journal.append(event);
   journal.close();

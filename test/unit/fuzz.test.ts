@@ -107,7 +107,9 @@ describe("fuzzing", function () {
     ));
 
   it("a damaged journal opens and can be shown, or is refused", () => {
-    const lines = readFileSync(join(ROOT, "test/fixtures/format-1/run/journal.jsonl"), "utf8").split("\n");
+    const lines = readFileSync(join(ROOT, "test/fixtures/format-1/finished/run/journal.jsonl"), "utf8").split(
+      "\n",
+    );
     const folder = temporaryFolder();
     const place = fc.nat(lines.length - 1);
     return holds(

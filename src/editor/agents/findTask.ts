@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { BUDGET_SIZES } from "../../engine/plan";
+import { BUDGET_SIZES } from "../../ledger/budget";
 import { Problem } from "../../problem";
 import { limitsText } from "../../reports/figures";
 import { labelOf } from "../../targets/target";

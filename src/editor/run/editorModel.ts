@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
 import type { CallContext } from "../../ledger/calls";
-import { Caller, unlessStalled, type Billed } from "../../models/caller";
+import { Failure } from "../../ledger/failure";
+import { Caller, type Billed } from "../../ledger/retries";
 import type { CallOptions, ChatModel, Message, Reply } from "../../models/chatModel";
 import type { ModelOptions } from "../../models/compatibleModel";
-import { errorOf, Failure, kindOf } from "../../models/failures";
+import { errorOf, kindOf } from "../../models/failures";
 import { refuseOptions } from "../../models/oneTurn";
 import { SILENCE_SECONDS } from "../../models/parameters";
+import { unlessStalled } from "../../models/stall";
 import { messageOf, Problem } from "../../problem";
 
 const KINDS: Record<string, Failure["kind"] | undefined> = {

@@ -7,7 +7,8 @@ import { hasWinner } from "../../record/verdict";
 import { budgetPercent } from "../../reports/summary";
 import { resultInShort, resultSentence } from "../../reports/verdictText";
 import { warmUp } from "../../reports/warmUp";
-import { Journal, JOURNAL_FILE, type RunHeader } from "../../runs/journal";
+import type { RunHeader } from "../../runs/header";
+import { Journal, JOURNAL_FILE } from "../../runs/journal";
 import { isLocked } from "../../runs/lock";
 import type { Run, Runner } from "./runner";
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { Interrupted } from "../../engine/optimize";
-import type { Controls } from "../../engine/ports";
+import type { Controls } from "../../ledger/controls";
+import { Interrupted } from "../../ledger/endings";
 import { Outage, Problem } from "../../problem";
 import { EMPTY_STATE, type RunState } from "../../record/state";
 import { progressLine } from "../../reports/progress";

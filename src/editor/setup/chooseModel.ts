@@ -1,10 +1,10 @@
+import { Ledger } from "../../ledger/ledger";
 import type { ModelRole } from "../../models/chatModel";
 import { CLAUDE_MODELS } from "../../models/claudeCode";
 import { listModels } from "../../models/listing";
 import { keyInEnvironment, resolveModel, type Provider } from "../../models/providers";
 import { Problem } from "../../problem";
 import { buildModel } from "../../tasks/build/taskModels";
-import { outsideRun } from "../../tasks/outsideRun";
 import { unusedName } from "../../text/unusedName";
 import { editorModels } from "../run/editorModel";
 import { surroundingsOf } from "../run/surroundings";
@@ -54,7 +54,10 @@ async function testConnection(role: ModelRole, name: string, draft: SettingsDraf
   await withProgress(`Trying ${name}`, async (signal, tell) => {
     await model.check(signal);
     if (resolveModel(name, draft.providers).provider.listsAllModels) return;
-    await model.chat.complete([{ role: "user", content: "Reply with OK." }], outsideRun({}, signal, tell));
+    // With no journal, since a set-up that is cancelled writes nothing.
+    const { meter } = new Ledger({ limits: {}, signal, now: Date.now }).contextFor(0);
+    const context = { iteration: 0, signal, meter, warn: tell };
+    await model.chat.complete([{ role: "user", content: "Reply with OK." }], context);
   });
 }
 

@@ -1,12 +1,13 @@
 import { BudgetSpent } from "../../ledger/budget";
+import type { Scoring } from "../../ledger/scoring";
 import { NoCredit, Outage, Problem } from "../../problem";
 import { isSteady } from "../../record/estimates";
 import type { Candidate, Outcome, StopReason, Verdict } from "../../record/events";
 import type { Row } from "../../record/row";
 import { leaderOf, scoreIn } from "../../record/scores";
+import type { RunState } from "../../record/state";
 import { type VerdictHistory, scoreOfFailure, searchGainOf, untestedVerdict } from "../../record/verdict";
 import { shuffled, type Random } from "../random";
-import type { Search } from "../search";
 import { judge, MOST_LEFT_OUT, type Unit } from "./judge";
 import { pairsToRun } from "./size";
 
@@ -33,14 +34,15 @@ const STEADY_TURN = 8;
 
 /** Runs the leader and the seed afresh, once, on rows and repeats that are fixed beforehand. */
 export async function testFinalist(
-  search: Search,
+  scoring: Scoring,
   { rows, plannedPairs, random, history, stopReason }: TestOptions,
 ): Promise<void> {
-  const { state, budget } = search;
-  if (leaderOf(state) === state.candidates[0]) return;
-  const { seed, leader } = search;
+  const { ledger } = scoring;
+  const { state, budget } = ledger;
+  const [seed, leader] = [state.candidates[0], leaderOf(state)];
+  if (!seed || !leader || leader === seed) return;
   const [basis, searchGain] = [state.setup?.basis ?? "inputs", searchGainOf(state)];
-  const give = (verdict: Verdict): void => search.emit({ type: "judged", verdict });
+  const give = (verdict: Verdict): void => ledger.emit({ type: "judged", verdict });
 
   // A test that was interrupted goes on as the same try, with the rows that were fixed for it.
   const begun = state.testStart;
@@ -64,56 +66,57 @@ export async function testFinalist(
       outcomes: [],
     })),
   ).flat();
-  search.emit({ type: "testStarted", pairs: count, attempt, stopReason });
+  ledger.emit({ type: "testStarted", pairs: count, attempt, stopReason });
   try {
-    await runPairs(search, [seed, leader], pairs, random);
+    await runPairs(scoring, [seed, leader], pairs, random);
   } catch (error) {
     if (!(error instanceof BudgetSpent)) throw error;
     give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
     return;
   }
-  const verdict = judge(unitsOf(search, pairs), { basis, attempt, searchGain }, random);
+  const verdict = judge(unitsOf(ledger.state, pairs), { basis, attempt, searchGain }, random);
   if (!verdict.obstacle) history?.record(seed.components, leader.components, verdict);
   give(verdict);
 }
 
 async function runPairs(
-  search: Search,
+  scoring: Scoring,
   sides: readonly Candidate[],
   pairs: readonly Pair[],
   random: Random,
 ): Promise<void> {
+  const { ledger } = scoring;
   const down = new Set<Pair>();
   let lastLoss: unknown;
   // Past this many outages nothing can be confirmed, and each one takes long to give up on.
   const mayStart = (): boolean => down.size <= MOST_LEFT_OUT * pairs.length;
   const run = async (pair: Pair, [side, candidate]: [number, Candidate], isRetry: boolean): Promise<void> => {
-    pair.outcomes[side] = await search.test(candidate, pair.row, mayStart).catch((error: unknown) => {
+    pair.outcomes[side] = await scoring.test(candidate, pair.row, mayStart).catch((error: unknown) => {
       // The failure stands. Leaving it out would flatter a side that crashes whenever the budget is tight.
       if (isRetry && error instanceof BudgetSpent) return pair.outcomes[side];
-      if (!(error instanceof Problem) || error instanceof NoCredit || search.signal.aborted) throw error;
+      if (!(error instanceof Problem) || error instanceof NoCredit || ledger.signal.aborted) throw error;
       if (down.size === 0)
-        search.emit({ type: "warned", message: `A call of the verdict was lost. ${error.message}` });
+        ledger.emit({ type: "warned", message: `A call of the verdict was lost. ${error.message}` });
       down.add(pair);
       lastLoss = error;
       return undefined;
     });
   };
   // A coin decides which side goes first, so that drift favours neither.
-  const size = isSteady(search.state) && search.state.setup?.basis === "sealed" ? STEADY_TURN : 1;
+  const size = isSteady(ledger.state) && ledger.state.setup?.basis === "sealed" ? STEADY_TURN : 1;
   const calls = Array.from({ length: Math.ceil(pairs.length / size) }, (_, turn) =>
     shuffled([...sides.entries()], random).flatMap((side) =>
       pairs.slice(turn * size, (turn + 1) * size).map((pair) => ({ pair, side })),
     ),
   ).flat();
-  await search.all(calls.map(({ pair, side }) => run(pair, side, false)));
+  await ledger.all(calls.map(({ pair, side }) => run(pair, side, false)));
   const failed = calls.filter(({ pair, side }) => pair.outcomes[side[0]]?.status === "failed");
-  await search.all(failed.map(({ pair, side }) => run(pair, side, true)));
+  await ledger.all(failed.map(({ pair, side }) => run(pair, side, true)));
   if (!mayStart() && lastLoss instanceof Outage) throw lastLoss;
 }
 
 /** A failure that recurs on one side takes the run's lowest score. Outages and two-sided failures are left out. */
-function unitsOf({ state }: Search, pairs: readonly Pair[]): Unit[] {
+function unitsOf(state: RunState, pairs: readonly Pair[]): Unit[] {
   const lowest = scoreOfFailure(state);
   const units = new Map<string, Unit>();
   for (const { unit, outcomes } of pairs) {

@@ -1,6 +1,6 @@
 import type { RunState } from "../../record/state";
 import { bestCandidate, verdictOf } from "../../record/verdict";
-import type { RunHeader } from "../../runs/journal";
+import type { RunHeader } from "../../runs/header";
 
 export interface Action {
   action: "stop" | "pause" | "resume" | "addBudget" | "hint" | "tryMyEdit";

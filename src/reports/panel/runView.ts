@@ -1,7 +1,7 @@
 import type { Findings } from "../../record/events";
 import { frontierOf } from "../../record/frontier";
 import type { RunState } from "../../record/state";
-import type { RunHeader } from "../../runs/journal";
+import type { RunHeader } from "../../runs/header";
 import { scaleOf } from "../scores";
 import { spendingLines } from "../summary";
 import { candidateView, scoreNote, shownCandidates, type CandidateView } from "./candidateViews";

@@ -1,7 +1,7 @@
 import { leaderOf } from "../../record/scores";
 import type { RunState } from "../../record/state";
 import { bestCandidate } from "../../record/verdict";
-import type { RunHeader } from "../../runs/journal";
+import type { RunHeader } from "../../runs/header";
 import { labelOf } from "../../targets/target";
 import { counted, dollars } from "../../text/figures";
 import { gainFigure, scaleOf, sizeText } from "../scores";

@@ -2,18 +2,17 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
+import { SCORERS_VERSION } from "../../evaluators/scorer";
 import { hashOf } from "../../hash";
+import type { ConditionKey, Conditions } from "../../record/conditions";
 import type { Components } from "../../record/events";
 import type { Task } from "../settings/readSettings";
 import type { LoadedTask } from "./loadTask";
 import { columnsOf } from "./rowFiles";
 import { outputCommandOf } from "./taskCommands";
 import type { TaskEvaluator } from "./taskEvaluator";
+import { REQUEST_BUILDER_VERSION } from "./taskRequest";
 
-/** A hash of each thing that a score depends on, by the words that name it to the user. */
-export type Conditions = Record<string, string>;
-
-const ROWS_OF = "the rows of ";
 const SCRIPT = /\.(?:py|[cm]?[jt]s|(?:ba|z)?sh|rb|go|rs|pl|php|r|jl|lua|java|jar|ps1|bat|cmd)$/i;
 /** A larger file, such as a model's weights, is known by its size and time. */
 const MOST_BYTES_HASHED = 50e6;
@@ -32,19 +31,17 @@ export function inputConditionsOf(
     );
   const files = new Set(all.flatMap(({ file }) => file ?? []));
   return {
-    "the seed": hashOf(
-      JSON.stringify(Object.entries(seed).map(([name, text]) => [name, text.trim() && text])),
-    ),
+    seed: hashOf(JSON.stringify(Object.entries(seed).map(([name, text]) => [name, text.trim() && text]))),
     ...Object.fromEntries(
-      [...files].map((file) => [ROWS_OF + file, hashOfIds(all.filter((row) => row.file === file))]),
+      [...files].map((file) => [`rows:${file}`, hashOfIds(all.filter((row) => row.file === file))]),
     ),
-    "which rows are sealed": hashOfIds(sealed),
-    "the strategy": hashOf(JSON.stringify([parts.race, parts.validationRows])),
+    sealedRows: hashOfIds(sealed),
+    strategy: hashOf(JSON.stringify([parts.race, parts.validationRows])),
   };
 }
 
 /** Every file that a task is known to read. A command may read others. */
-export function inputFilesOf({ task, taskRows }: LoadedTask, folder: string): string[] {
+export function inputFilesOf({ task, folder, taskRows }: LoadedTask): string[] {
   const parts = [outputCommandOf(task), ...task.evaluators.map(({ settings }) => settings)];
   const commands = [
     task.validator,
@@ -64,24 +61,6 @@ export function inputFilesOf({ task, taskRows }: LoadedTask, folder: string): st
   return [...new Set(names.filter(isFile))];
 }
 
-/** Every name that may be a file's. */
-export function filesIn(conditions: Conditions): string[] {
-  return Object.keys(conditions).map((name) =>
-    name.startsWith(ROWS_OF) ? name.slice(ROWS_OF.length) : name,
-  );
-}
-
-/** The names of those that differ. */
-export function changesBetween(earlier: Conditions, now: Conditions): string[] {
-  const changed = [...new Set([...Object.keys(earlier), ...Object.keys(now)])].filter(
-    (name) => earlier[name] !== now[name],
-  );
-  // Changed rows also change which are sealed.
-  return changed.some((name) => name.startsWith(ROWS_OF))
-    ? changed.filter((name) => name !== "which rows are sealed")
-    : changed;
-}
-
 /** Everything but the seed and the rows. */
 export async function conditionsOf(task: Task, built: TaskEvaluator, folder: string): Promise<Conditions> {
   const hash = (value: unknown): string =>
@@ -89,17 +68,12 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
   const { evaluators, messages, tools, outputSchema, variables = {}, objectives } = task;
   const output = outputCommandOf(task);
   const conditions: Conditions = {
-    "the evaluator": hash([evaluators.map(({ weight, settings }) => [weight, settings]), output, objectives]),
-    "the task's columns, variables or messages": hash([
-      columnsOf(task),
-      variables,
-      messages,
-      tools,
-      outputSchema,
-    ]),
-    ...(built.taskModel && { "the task model": hash(task.taskModel) }),
-    ...(built.critics.size > 0 && { "the critic": hash([...built.critics.keys(), task.objective]) }),
-  };
+    evaluator: hash([evaluators.map(({ weight, settings }) => [weight, settings]), output, objectives]),
+    request: hash([columnsOf(task), variables, messages, tools, outputSchema]),
+    ...(built.taskModel && { taskModel: hash(task.taskModel), requestBuilder: REQUEST_BUILDER_VERSION }),
+    ...(built.critics.size > 0 && { critic: hash([...built.critics.keys(), task.objective]) }),
+    scorers: SCORERS_VERSION,
+  } satisfies Partial<Record<ConditionKey, string>>;
 
   const files = [output, ...evaluators.map(({ settings }) => settings)].flatMap((one) => [
     ...(one && "command" in one ? scriptsIn(one.command) : []),
@@ -110,7 +84,7 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
   for (const file of [...files, tools, outputSchema]) {
     if (typeof file !== "string" || targets.includes(resolve(folder, file))) continue;
     const content = await hashOfFile(resolve(folder, file));
-    if (content) conditions[file] = content;
+    if (content) conditions[`file:${file}`] = content;
   }
   return conditions;
 }

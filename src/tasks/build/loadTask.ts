@@ -1,7 +1,8 @@
 import { labelsOf } from "../../datasets/labels";
 import { testedRows } from "../../engine/optimize";
 import { partsOf, type Parts } from "../../engine/parts";
-import { BUDGET_SIZES, callsFor } from "../../engine/plan";
+import { callsFor } from "../../engine/plan";
+import { BUDGET_SIZES } from "../../ledger/budget";
 import type { Limits } from "../../record/events";
 import { startsProgram } from "../settings/evaluatorSettings";
 import type { Task } from "../settings/readSettings";
@@ -14,6 +15,7 @@ import { loadTaskRows, type TaskRows } from "./taskRows";
 /** What a run, an evaluation and a dry run all start from. */
 export interface LoadedTask {
   task: Task;
+  folder: string;
   seed: Seed;
   parts: Parts;
   taskRows: TaskRows;
@@ -38,6 +40,7 @@ export async function loadTask(task: Task, seed: Seed, surroundings: Surrounding
   );
   return {
     task,
+    folder: surroundings.folder,
     seed,
     parts,
     taskRows,
@@ -50,11 +53,6 @@ export async function loadTask(task: Task, seed: Seed, surroundings: Surrounding
 
 export function partsOfTask({ strategy = "default", search, objectives = [] }: Task): Parts {
   return { ...partsOf(strategy), ...(objectives.length > 0 && { frontier: "hybrid" }), ...search };
-}
-
-/** For scoring outside a search. A task's calls are counted for a search, so only its money binds there. */
-export function scoringLimits({ limits }: LoadedTask, given: Limits = {}): Limits {
-  return { ...given, maxCost: given.maxCost ?? limits.maxCost };
 }
 
 function limitsOf(

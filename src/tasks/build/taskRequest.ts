@@ -10,6 +10,9 @@ import type { Task } from "../settings/readSettings";
 import type { Seed, SeedComponent } from "./seed";
 import { readTaskFile } from "./taskFiles";
 
+/** Raise it whenever the same candidate and row could make another request, so that old and new scores are never mixed. */
+export const REQUEST_BUILDER_VERSION = "1";
+
 export interface TaskRequest {
   /** Its placeholders are yet to be filled from a row. */
   prompt: string | Message[];

@@ -1,18 +1,21 @@
-import { Critic, type Judgement } from "../../evaluators/critic";
-import { RowFailed } from "../../evaluators/scorer";
+import { CombinedEvaluator } from "../../evaluators/combinedEvaluator";
+import { Critic, type Judgement, CriticScorer } from "../../evaluators/critic";
+import type { Answerer } from "../../evaluators/scorer";
+import { Scoring } from "../../ledger/scoring";
 import { Problem } from "../../problem";
+import type { Outcome } from "../../record/events";
 import { fieldsOf, type Row } from "../../record/row";
 import { draftRubric } from "../../reflection/drafting";
 import { loadTask } from "../build/loadTask";
 import type { Seed } from "../build/seed";
 import { criticModelOf, rubricOf } from "../build/taskEvaluator";
 import { buildModel } from "../build/taskModels";
-import { outsideRun } from "../outsideRun";
 import type { EvaluatorSettings } from "../settings/evaluatorSettings";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import { subjectOf } from "./draftTest";
 import { evaluateTask } from "./evaluateTask";
+import { onLedger, paidWork, withinBudget } from "./paidWork";
 
 export type CriticSettings = Extract<EvaluatorSettings, { type: "critic" }>;
 
@@ -51,23 +54,13 @@ export class CriticCheck {
     );
     const { rows } = await evaluateTask(loaded, {
       rows: loaded.taskRows.rows.training.slice(0, SAMPLES),
+      work: "criticCheck",
       signal,
     });
     signal.throwIfAborted();
-    const samples = rows.flatMap(({ row, outcomes: [outcome] }): Sample[] => {
-      if (outcome?.output === undefined) return [];
-      const {
-        output,
-        diagnostics: { feedback = "" },
-      } = outcome;
-      return [
-        {
-          row,
-          output,
-          judgement: outcome.status === "scored" ? { score: outcome.score, feedback } : undefined,
-        },
-      ];
-    });
+    const samples = rows.flatMap(({ row, outcomes: [outcome] }): Sample[] =>
+      outcome?.output === undefined ? [] : [{ row, output: outcome.output, judgement: judgementIn(outcome) }],
+    );
     if (samples.length === 0)
       throw new Problem("input", "This critic judges no outputs, so there are none to rate.");
     return new CriticCheck(samples, task, seed, surroundings);
@@ -78,15 +71,21 @@ export class CriticCheck {
     const { folder, models } = this.surroundings;
     const { chat } = await buildModel("critic", settings.model ?? criticModelOf(this.task), models);
     const [critic, rubric] = [new Critic(chat, this.task.objective), await rubricOf(settings, folder)];
-    const context = outsideRun(this.task, signal);
-    for (const sample of this.samples) {
-      sample.judgement = await critic
-        .judge({ ...settings, rubric }, sample.row, sample.output, context)
-        .catch((error: unknown) => {
-          if (error instanceof RowFailed) return undefined;
-          throw error;
-        });
-    }
+    const scorer = new CriticScorer(critic, { ...settings, rubric });
+    const answerer: Answerer = {
+      answer: (_, row) =>
+        Promise.resolve({ text: this.samples.find((one) => one.row === row)?.output ?? "", cutOff: false }),
+    };
+    const evaluator = new CombinedEvaluator(
+      [{ name: "critic", weight: 1, scorer, judgesOutput: true }],
+      answerer,
+    );
+    await paidWork(this.task, folder, { work: "criticCheck", signal }, async (ledger) => {
+      const scoring = new Scoring(ledger, { evaluator, concurrency: 1 });
+      const seed = ledger.addCandidate(0, { components: this.seed.texts, parents: [], origin: "seed" });
+      for (const sample of this.samples)
+        sample.judgement = judgementIn(await withinBudget(ledger, scoring.scoreOnce(0, seed, sample.row)));
+    });
   }
 
   /** A rubric that is meant to agree with the user's ratings, and the model that wrote it. */
@@ -103,12 +102,17 @@ export class CriticCheck {
       await subjectOf(this.task, this.seed, folder),
       await rubricOf(settings, folder),
     ];
-    const rubric = await draftRubric(chat, subject, outsideRun(this.task, signal), {
-      rubric: earlier,
-      ratings,
-    });
+    const options = { work: "criticCheck", reflectionModel: name, signal } as const;
+    const rubric = await paidWork(this.task, folder, options, (ledger) =>
+      draftRubric(onLedger(chat, ledger), subject, ledger.contextFor(0), { rubric: earlier, ratings }),
+    );
     return { rubric, model: name };
   }
+}
+
+function judgementIn(outcome: Outcome): Sample["judgement"] {
+  if (outcome.status === "failed") return undefined;
+  return { score: outcome.score, feedback: outcome.diagnostics.feedback ?? "" };
 }
 
 export function criticCallsGood(

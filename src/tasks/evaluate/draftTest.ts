@@ -4,6 +4,7 @@ import { dirname, resolve } from "node:path";
 import { DEFAULT_COLUMNS } from "../../datasets/columns";
 import { textOfPrompt } from "../../evaluators/promptTemplate";
 import { Problem } from "../../problem";
+import type { TimedEvent } from "../../record/events";
 import { MODEL_WRITTEN } from "../../record/row";
 import { draftInputs, draftRubric, type Subject } from "../../reflection/drafting";
 import { replaceFile } from "../../replaceFile";
@@ -12,9 +13,9 @@ import { unusedName } from "../../text/unusedName";
 import type { Seed } from "../build/seed";
 import { buildModel } from "../build/taskModels";
 import { taskRequestOf } from "../build/taskRequest";
-import { outsideRun } from "../outsideRun";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { onLedger, paidWork } from "./paidWork";
 
 export interface DraftedTest {
   dataset: string;
@@ -46,22 +47,32 @@ export async function draftTest(
     throw new Problem("input", "Examples are drafted from a prompt or an objective, and there is neither.");
   const model = await buildModel("reflection", task.reflectionModel, surroundings.models);
   await model.check(signal);
-  const context = outsideRun(task, signal, onProgress);
 
   const [dataset, rubricFile] = unusedFiles(folder, stem);
   await mkdir(dirname(resolve(folder, dataset)), { recursive: true });
-  onProgress("Drafting a rubric");
-  replaceFile(
-    resolve(folder, rubricFile),
-    rubricText(await draftRubric(model.chat, subject, context), model.name),
+  const onEvent = ({ event }: TimedEvent): void => {
+    if (event.type === "warned") onProgress(event.message);
+  };
+  return paidWork(
+    task,
+    folder,
+    { work: "drafting", reflectionModel: model.name, signal, onEvent },
+    async (ledger) => {
+      const [chat, context] = [onLedger(model.chat, ledger), ledger.contextFor(0)];
+      onProgress("Drafting a rubric");
+      replaceFile(
+        resolve(folder, rubricFile),
+        rubricText(await draftRubric(chat, subject, context), model.name),
+      );
+      onProgress("Drafting inputs");
+      const inputs = await draftInputs(chat, subject, count, context, (drafted) =>
+        onProgress(`Drafted ${drafted} of ${count} inputs`),
+      );
+      const lines = inputs.map((row) => `${JSON.stringify({ ...row, ...MODEL_WRITTEN })}\n`);
+      replaceFile(resolve(folder, dataset), lines.join(""));
+      return { dataset, rubricFile, rows: inputs.length };
+    },
   );
-  onProgress("Drafting inputs");
-  const inputs = await draftInputs(model.chat, subject, count, context, (drafted) =>
-    onProgress(`Drafted ${drafted} of ${count} inputs`),
-  );
-  const lines = inputs.map((row) => `${JSON.stringify({ ...row, ...MODEL_WRITTEN })}\n`);
-  replaceFile(resolve(folder, dataset), lines.join(""));
-  return { dataset, rubricFile, rows: inputs.length };
 }
 
 export function rubricText(rubric: string, model: string): string {

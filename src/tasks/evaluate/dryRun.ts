@@ -1,12 +1,11 @@
 import { forecast, type Forecast, type Sample } from "../../engine/forecast";
 import { testedRows } from "../../engine/optimize";
 import { answerText } from "../../evaluators/scorer";
-import { Budget, BudgetSpent } from "../../ledger/budget";
-import type { CallContext, Trace } from "../../ledger/calls";
+import { BudgetSpent } from "../../ledger/budget";
 import type { CallOptions, Message } from "../../models/chatModel";
 import { Problem } from "../../problem";
 import { emptyIn } from "../../record/components";
-import type { Outcome, Role, Spend } from "../../record/events";
+import type { Outcome, Role, Spend, TimedEvent } from "../../record/events";
 import type { Row } from "../../record/row";
 import { loadTask } from "../build/loadTask";
 import type { Seed } from "../build/seed";
@@ -14,6 +13,7 @@ import { buildModel, type ModelAccess } from "../build/taskModels";
 import { proposerOf } from "../build/taskProposer";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { paidScoring } from "./paidWork";
 
 export interface Exchange {
   role: Role;
@@ -47,15 +47,14 @@ export async function dryRun(
   const { built, taskRows, parts, limits, warnings } = loaded;
   const reflector = await buildModel("reflection", task.reflectionModel, models);
   const proposer = proposerOf(loaded, reflector);
-  await built.checkModels(signal);
   await reflector.check(signal);
-  taskRows.saveSplit();
 
   const bills: Spend[] = [];
-  const meter = new Budget({ maxCost: limits.maxCost }, (role, spend) =>
-    bills.push(role === "evaluator" ? { cost: spend.cost ?? 0 } : spend),
-  );
-  const context: CallContext = { iteration: 0, signal, meter, warn: (message) => warnings.push(message) };
+  const onEvent = ({ event }: TimedEvent): void => {
+    if (event.type === "warned") warnings.push(event.message);
+    if (event.type === "spent")
+      bills.push(event.role === "evaluator" ? { cost: event.spend.cost ?? 0 } : event.spend);
+  };
   const sampled = async <T>(work: () => Promise<T>): Promise<[T, Sample & { exchanges: Exchange[] }]> => {
     const started = performance.now();
     const result = await work().catch((error: unknown) => {
@@ -69,22 +68,24 @@ export async function dryRun(
     return [result, { cost, seconds: (performance.now() - started) / 1000, exchanges: exchanges.splice(0) }];
   };
 
-  const rows: DryRun["rows"] = [];
-  try {
+  const options = { work: "dryRun", reflectionModel: reflector.name, signal, onEvent } as const;
+  const { rows, reflection } = await paidScoring(loaded, options, async (scoring) => {
+    const { ledger } = scoring;
+    const candidate = ledger.addCandidate(0, { components: seed.texts, parents: [], origin: "seed" });
+    const rows: DryRun["rows"] = [];
     for (const row of taskRows.rows.training.slice(0, Math.min(ROWS_TRIED, limits.maxCalls ?? Infinity))) {
-      const [outcome, sample] = await sampled(() => built.evaluator.evaluate(seed.texts, row, context));
+      const [outcome, sample] = await sampled(() => scoring.scoreOnce(0, candidate, row));
       rows.push({ row, outcome, ...sample });
     }
-  } finally {
-    await built.close();
-  }
-  const traces: Trace[] = rows;
-  const [component = ""] = Object.keys(seed.texts);
-  // A request for examples may be far shorter than the others, and would make a run look cheap.
-  const kind = parts.smallEdits ? "rule" : undefined;
-  const [, reflection] = await sampled(() =>
-    proposer.revise({ parent: seed.texts, component, traces, kind, rejected: [] }, context),
-  );
+    const [component = ""] = Object.keys(seed.texts);
+    // A request for examples may be far shorter than the others, and would make a run look cheap.
+    const kind = parts.smallEdits ? "rule" : undefined;
+    const revision = { parent: seed.texts, component, traces: rows, kind, rejected: [] } as const;
+    const [, reflection] = await sampled(() =>
+      ledger.reflect(0, component, (context) => proposer.revise(revision, context)),
+    );
+    return { rows, reflection };
+  });
   const shape = {
     rows: taskRows.rows,
     tested: testedRows(taskRows).length,

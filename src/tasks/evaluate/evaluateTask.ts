@@ -4,14 +4,18 @@ import { emptyIn } from "../../record/components";
 import type { Evaluation } from "../../record/evaluation";
 import type { Limits } from "../../record/events";
 import type { Row } from "../../record/row";
-import { scoringLimits, type LoadedTask } from "../build/loadTask";
+import type { OtherWork } from "../../runs/header";
+import type { LoadedTask } from "../build/loadTask";
 import type { TaskRows } from "../build/taskRows";
+import { paidScoring } from "./paidWork";
 
 export interface EvaluateOptions extends Pick<MeasureOptions, "signal" | "onRow"> {
   repeats?: number;
   /** By default every search row. */
   rows?: readonly Row[];
   limits?: Limits;
+  /** What its journal calls it. */
+  work?: OtherWork;
 }
 
 /** Scores the seed as it is. It never runs a sealed row: whoever tunes a prompt by hand would learn from it. */
@@ -19,29 +23,13 @@ export async function evaluateTask(loaded: LoadedTask, options: EvaluateOptions)
   const { seed, built, taskRows } = loaded;
   if (emptyIn(seed.texts).length > 0)
     throw new Problem("input", "There is no text to evaluate: the prompt is empty.");
-  await built.checkModels(options.signal);
-  taskRows.saveSplit();
-  const { evaluator, concurrency } = built;
-  const { rows = searchRowsOf(taskRows), repeats = 1 } = options;
-  const limits = scoringLimits(loaded, options.limits);
-  try {
-    const measured = await measure({
-      evaluator,
-      concurrency,
-      text: seed.texts,
-      now: Date.now,
-      onEvent: () => undefined,
-      ...options,
-      rows,
-      repeats,
-      limits,
-    });
-    const warnings = [...loaded.warnings, ...measured.state.warnings];
-    const { range, isSpeed } = evaluator;
-    return { ...measured, range, isSpeed, sealedRows: taskRows.sealed.length, warnings };
-  } finally {
-    await built.close();
-  }
+  const { rows = searchRowsOf(taskRows), repeats = 1, work = "evaluation", signal, limits, onRow } = options;
+  const measured = await paidScoring(loaded, { work, limits, signal }, (scoring) =>
+    measure(scoring, { text: seed.texts, rows, repeats, signal, onRow }),
+  );
+  const warnings = [...loaded.warnings, ...measured.state.warnings];
+  const { range, isSpeed } = built.evaluator;
+  return { ...measured, range, isSpeed, sealedRows: taskRows.sealed.length, warnings };
 }
 
 /** In the order of their files. */

@@ -6,10 +6,11 @@ import { sameText } from "../../record/components";
 import type { Limits } from "../../record/events";
 import { bestCandidate, hasWinner } from "../../record/verdict";
 import type { SavedRun } from "../../runs/journal";
-import { loadTask, scoringLimits } from "../build/loadTask";
+import { loadTask } from "../build/loadTask";
 import type { Seed } from "../build/seed";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { paidScoring } from "./paidWork";
 
 export interface Replay {
   run: SavedRun;
@@ -35,24 +36,16 @@ export async function replayRun(
   const baseline = against === "seed" ? seed.components : today.texts;
 
   const loaded = await loadTask(task, today.withTexts(baseline), surroundings);
-  const { built, taskRows } = loaded;
-  await built.checkModels(options.signal);
-  taskRows.saveSplit();
-  try {
-    const replayed = await replay({
+  const { taskRows } = loaded;
+  const { randomSeed } = journal.header;
+  const replayed = await paidScoring(loaded, { work: "replay", randomSeed, ...options }, (scoring) =>
+    replay(scoring, {
       baseline,
       winner: winner.components,
       rows: testedRows(taskRows),
       basis: taskRows.rows.basis,
-      evaluator: built.evaluator,
-      concurrency: built.concurrency,
-      signal: options.signal,
-      now: Date.now,
-      limits: scoringLimits(loaded, options.limits),
-      random: seededRandom(journal.header.randomSeed),
-    });
-    return { run, replayed: { ...replayed, against } };
-  } finally {
-    await built.close();
-  }
+      random: seededRandom(randomSeed),
+    }),
+  );
+  return { run, replayed: { ...replayed, against } };
 }

@@ -1,9 +1,10 @@
 import { randomInt, randomUUID } from "node:crypto";
-import type { OptimizeOptions } from "../../engine/optimize";
 import { hashOf } from "../../hash";
+import type { LedgerOptions } from "../../ledger/ledger";
 import { Problem } from "../../problem";
 import { emptyIn } from "../../record/components";
-import { Journal, type RunHeader } from "../../runs/journal";
+import type { RunHeader } from "../../runs/header";
+import { Journal } from "../../runs/journal";
 import { inputFilesOf } from "../build/conditions";
 import type { Seed } from "../build/seed";
 import type { Task } from "../settings/readSettings";
@@ -16,7 +17,7 @@ export interface PreparedRun {
   /** Where it already is, if it is being resumed. */
   folder?: string;
   /** Opens the journal at once, so that a view can follow the run from its first event. */
-  start(runFolder: string, onEvent: OptimizeOptions["onEvent"]): Promise<StartedRun>;
+  start(runFolder: string, onEvent: Required<LedgerOptions>["onEvent"]): Promise<StartedRun>;
 }
 
 /** Builds a run from a task, and finds every fault that can be found without spending. */
@@ -44,7 +45,7 @@ export async function prepareRun(
     taskModel: built.taskModel?.name,
     reflectionModel,
     conditions,
-    inputs: inputFilesOf(loaded, surroundings.folder),
+    inputs: inputFilesOf(loaded),
     endpoint: baseUrl && hashOf(baseUrl),
     randomSeed: task.randomSeed ?? randomInt(2 ** 31),
     split: taskRows.sealed.length > 0 ? taskRows.splitFile?.name : undefined,

@@ -1,12 +1,14 @@
-import { optimize, type OptimizeOptions, type RunResult } from "../../engine/optimize";
-import type { Controls } from "../../engine/ports";
+import { optimize, type OptimizeOptions } from "../../engine/optimize";
 import { seededRandom } from "../../engine/random";
+import type { Controls } from "../../ledger/controls";
+import type { RunResult } from "../../ledger/endings";
+import { Ledger, type LedgerOptions } from "../../ledger/ledger";
+import type { Conditions } from "../../record/conditions";
 import type { Components } from "../../record/events";
 import type { VerdictHistory } from "../../record/verdict";
 import type { Journal } from "../../runs/journal";
-import { MemoryFile } from "../../runs/memoryFile";
 import { SplitFile } from "../../runs/splitFile";
-import { conditionsOf, inputConditionsOf, type Conditions } from "../build/conditions";
+import { conditionsOf, inputConditionsOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
 import { columnsOf } from "../build/rowFiles";
 import { Secrets } from "../build/secrets";
@@ -16,6 +18,7 @@ import { buildModel } from "../build/taskModels";
 import { proposerOf } from "../build/taskProposer";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { MemoryFile } from "./memoryFile";
 
 export interface StartedRun {
   journal: Journal;
@@ -40,7 +43,10 @@ export interface Readied {
   reflectionModel: string;
   /** With those of the seed and the rows. */
   conditions: Conditions;
-  launch(journal: Journal, more: Partial<OptimizeOptions> & Pick<OptimizeOptions, "onEvent">): StartedRun;
+  launch(
+    journal: Journal,
+    more: Partial<OptimizeOptions> & Pick<LedgerOptions, "onEvent" | "past">,
+  ): StartedRun;
 }
 
 const RUINED_TEXT = "Lorem ipsum.";
@@ -68,40 +74,29 @@ export async function readyRun(
     loaded,
     reflectionModel: reflection.name,
     conditions: { ...conditions, ...inputConditionsOf(loaded, seed.texts) },
-    launch: (journal, more) => {
-      const [unsaved, memoryFile] = [new AbortController(), new MemoryFile(journal.folder)];
-      let controls!: Controls;
-      const result = optimize({
+    launch: (journal, { onEvent, past, ...more }) => {
+      const [ledger, memoryFile] = [
+        new Ledger({ limits, signal, now: Date.now, journal, onEvent, past }),
+        new MemoryFile(journal.folder),
+      ];
+      const { controls, result } = optimize(ledger, {
         seed: seed.texts,
         strategy: task.strategy ?? "default",
         rows: taskRows.rows,
         sealed: taskRows.sealed,
         columns: task.columns && columnsOf(task),
         parts,
-        limits,
         warnings,
         proposer,
         guard,
         evaluator,
         concurrency,
-        now: Date.now,
         ...more,
         history: historyOf(conditions, loaded, isNightly ? surroundings.folder : undefined),
         probe: built.usesCopies ? { ruined: ruined(seed), onDoubt } : undefined,
         random: seededRandom(journal.header.randomSeed),
-        signal: AbortSignal.any([signal, unsaved.signal]),
-        onControls: (given) => (controls = given),
         onMemory: (memory) => {
-          if (!unsaved.signal.aborted) memoryFile.write(memory);
-        },
-        onEvent: (event, state) => {
-          try {
-            // After one lost line, a later one would leave a gap.
-            if (!unsaved.signal.aborted) journal.append(event);
-          } catch (error) {
-            unsaved.abort(error);
-          }
-          more.onEvent(event, state);
+          if (ledger.isSaved) memoryFile.write(memory);
         },
       });
       const cleanUp = async (): Promise<void> => {
@@ -131,7 +126,8 @@ function historyOf(
   return (sealed.length > 0 ? splitFile : ofTarget)?.historyOf(
     Object.values(seed.texts).join("\n\n"),
     sealed.map(({ unit }) => unit),
-    JSON.stringify([(sealed.length > 0 ? sealed : rows.validation).map(({ id }) => id), conditions]),
+    (sealed.length > 0 ? sealed : rows.validation).map(({ id }) => id),
+    conditions,
   );
 }
 

@@ -1,15 +1,16 @@
-import { Past } from "../../engine/past";
 import { hashOf } from "../../hash";
+import { Past } from "../../ledger/past";
 import { Problem } from "../../problem";
 import { sameText } from "../../record/components";
+import { changesBetween, isOwnRule, nameOfCondition } from "../../record/conditions";
 import type { Components, Limits } from "../../record/events";
 import type { RunState } from "../../record/state";
 import type { SavedRun } from "../../runs/journal";
-import { MemoryFile } from "../../runs/memoryFile";
-import { changesBetween, inputFilesOf } from "../build/conditions";
+import { inputFilesOf } from "../build/conditions";
 import type { Seed } from "../build/seed";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { MemoryFile } from "./memoryFile";
 import type { PreparedRun } from "./prepareRun";
 import { readyRun, type RunOptions } from "./readyRun";
 
@@ -29,44 +30,48 @@ export async function prepareResume(
   options: ResumeOptions,
 ): Promise<PreparedRun> {
   const { header, folder } = journal;
-  if (header.staged || !header.conditions || state.candidates[1]?.origin === "mix")
+  if (header.staged || state.candidates[1]?.origin === "mix")
     throw new Problem("input", "This run holds no search that could go on.");
   const keepsSeed = options.keepsSeed === true || Object.keys(header.targets).length === 0;
   const seed = keepsSeed ? today.withTexts(seedOf(state) ?? today.texts) : today;
   const ready = await readyRun(task, seed, surroundings, options);
   const changes = changesBetween(header.conditions, ready.conditions);
   if (changes.length > 0) {
-    const way =
-      changes.join() === "the seed"
-        ? "Go on from the run's own seed with --keep-seed, or start a new run."
-        : "Undo that, or start a new run.";
     throw new Problem(
       "input",
-      `This has changed since the run began: ${changes.join(", ")}. Old and new scores can't be mixed. ${way}`,
+      `This has changed since the run began: ${changes.map(nameOfCondition).join(", ")}. Old and new scores can't be mixed. ${wayOnAfter(changes)}`,
     );
   }
   if (ready.reflectionModel !== header.reflectionModel)
     ready.loaded.warnings.push(
-      `The reflection model has changed from ${header.reflectionModel} to ${ready.reflectionModel}. Scores don't depend on it.`,
+      `The reflection model has changed from ${header.reflectionModel ?? "none"} to ${ready.reflectionModel}. Scores don't depend on it.`,
     );
   if (options.baseUrl !== undefined && hashOf(options.baseUrl) !== header.endpoint)
     ready.loaded.warnings.push(
       "This is another --base-url than the run began with. Its scores hold only if the models there are the same.",
     );
 
-  const past = new Past(state, new MemoryFile(folder).read(state));
+  const memory = new MemoryFile(folder).read(state);
+  const past = new Past(state, memory !== undefined);
   await journal.replay((event, position) => past.add(event, position));
   const newLimits = options.limits && { ...state.setup?.limits, ...options.limits };
   return {
-    header: { ...header, inputs: inputFilesOf(ready.loaded, surroundings.folder) },
+    header: { ...header, inputs: inputFilesOf(ready.loaded) },
     folder,
     start: async (_, onEvent) => {
       // The run may have been carried to a folder that lacks its split.
       ready.loaded.taskRows.saveSplit();
       await journal.reopen();
-      return ready.launch(journal, { past, newLimits, onEvent });
+      return ready.launch(journal, { past, memory, newLimits, onEvent });
     },
   };
+}
+
+function wayOnAfter(changes: readonly string[]): string {
+  if (changes.some(isOwnRule)) return "Start a new run.";
+  return changes.join() === "seed"
+    ? "Go on from the run's own seed with --keep-seed, or start a new run."
+    : "Undo that, or start a new run.";
 }
 
 /** The texts that a run was given: those that it drafted were empty. */

@@ -4,7 +4,7 @@ import { isInside } from "../../paths";
 import { Problem } from "../../problem";
 import type { RunState } from "../../record/state";
 import { FileReview } from "../../review/fileReview";
-import type { RunHeader } from "../../runs/journal";
+import type { RunHeader } from "../../runs/header";
 import type { Target } from "../../targets/target";
 import { readTargets, type RawSettings, type SettingPath } from "../settings/readSettings";
 

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { isInside } from "../../paths";
 import { Problem } from "../../problem";
 import { replaceFile } from "../../replaceFile";
-import type { RunHeader } from "../../runs/journal";
+import type { RunHeader } from "../../runs/header";
 import { targetSchema } from "../../targets/target";
 import { parsedJson } from "../../text/json";
 import { evaluatorSchema } from "../settings/evaluatorSettings";

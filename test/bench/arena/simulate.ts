@@ -5,6 +5,7 @@ import { optimize } from "../../../src/engine/optimize";
 import { partsOf, type Parts, type StrategyName } from "../../../src/engine/parts";
 import { seededRandom } from "../../../src/engine/random";
 import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
+import { Ledger } from "../../../src/ledger/ledger";
 import type { ChatModel } from "../../../src/models/chatModel";
 import type { TimedEvent } from "../../../src/record/events";
 import type { Row } from "../../../src/record/row";
@@ -77,13 +78,17 @@ export async function simulate(
   const maxCost = settings.budget * budgetTimes * TASK_PRICE;
 
   const started = performance.now();
-  const { state, error } = await optimize({
+  const ledger = new Ledger({
+    limits: { maxCost },
+    signal: new AbortController().signal,
+    now: Date.now,
+    onEvent,
+  });
+  const { result } = optimize(ledger, {
     strategy,
     parts,
     sealed,
-    onEvent,
     seed: { prompt: world.seedPrompt },
-    limits: { maxCost },
     warnings: [],
     rows: { mode: "generalize", basis: "sealed", training, validation, mustPass: [] },
     evaluator: checksOn(task, template, [{ type: "contains" }]),
@@ -95,11 +100,10 @@ export async function simulate(
     ),
     guard: async (components, parent) => faultOf(components, parent, template.isFilled),
     concurrency: CONCURRENCY,
-    signal: new AbortController().signal,
-    now: Date.now,
     random: seededRandom(seed + 1000 * (night?.number ?? 0)),
     history: night?.history(sealed),
   });
+  const { state, error } = await result;
   if (error) throw error;
   const seconds = (performance.now() - started) / 1000;
   const gain = world.trueScore(bestCandidate(state)!.components.prompt) - world.trueScore(world.seedPrompt);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Memory } from "../../../src/engine/memory";
-import { Past } from "../../../src/engine/past";
-import type { Controls } from "../../../src/engine/ports";
+import type { Controls } from "../../../src/ledger/controls";
+import { Past } from "../../../src/ledger/past";
 import { NoCredit, Outage } from "../../../src/problem";
 import type { TimedEvent } from "../../../src/record/events";
 import { reduce } from "../../../src/record/reduce";
@@ -21,12 +21,13 @@ const TASK: Script = {
 /** Runs a script, and keeps what a crash at any moment would have left on disk. */
 async function recorded(script: Script, earlier: TimedEvent[] = [], memory?: Memory) {
   const [journal, memories] = [[...earlier], [] as { at: number; json: string }[]];
-  const past = earlier.length > 0 ? new Past(folded(earlier), memory) : undefined;
+  const past = earlier.length > 0 ? new Past(folded(earlier), memory !== undefined) : undefined;
   earlier.forEach((event, position) => past!.add(event, position));
   const paid = { calls: 0, reflections: 0 };
   const run = await runEngine({
     ...script,
     past,
+    memory,
     score: (...call) => (paid.calls++, script.score!(...call)),
     revise: (revision) => (paid.reflections++, script.revise!(revision)),
     onEvent: (event) => void journal.push(event),

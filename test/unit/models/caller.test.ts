@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { Caller } from "../../../src/models/caller";
-import { Failure } from "../../../src/models/failures";
+import { Failure } from "../../../src/ledger/failure";
+import { Caller } from "../../../src/ledger/retries";
 import { fakeContext } from "../../support/callContext";
 
 describe("calls at once", () => {

@@ -9,7 +9,7 @@ import { iterationViews } from "../../../src/reports/panel/iterationViews";
 import { runView } from "../../../src/reports/panel/runView";
 import { cellLook } from "../../../src/webview/cells";
 
-const HEADER = { targets: {}, reflectionModel: "m", randomSeed: 1 };
+const HEADER = { targets: {}, reflectionModel: "m", randomSeed: 1, conditions: {}, inputs: [] };
 const ROWS = ["a", "b", "c", "d"];
 const SETUP: Setup = {
   strategy: "reference",

@@ -1,63 +1,88 @@
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../../scripts/tools/paths";
-import { jsonResult } from "../../../src/reports/result";
 import { Journal } from "../../../src/runs/journal";
-import { loadTaskRows } from "../../../src/tasks/build/taskRows";
 import { useProjects } from "../../support/cli";
-import { temporaryFolder } from "../../support/editor/folders";
-import { LEARNED_RULE, SEED } from "../../support/parcels";
+import { LEARNED_RULE } from "../../support/parcels";
 
-// The fixtures are as a release saved them, with a scripted model. Never write them anew.
+// Each folder is a workspace as the release of commit bc8a3e9 left it, with a scripted model. Never write them anew.
+// `in-search` and `in-verdict` were killed. `shown.json` is what that release's `gepa show run --json` printed.
 const SAVED = join(ROOT, "test", "fixtures", "format-1");
+const TASK = ["--seed", "seed.txt", "--dataset", "rows.csv", "--scorer", "equals", "--max-calls", "120"];
 
 describe("format 1", () => {
   const project = useProjects();
+  const workspace = async (name: string) => {
+    const opened = await project();
+    const { folder, env, read, model, jsonOf } = opened;
+    cpSync(join(SAVED, name), folder, { recursive: true });
+    if (existsSync(join(folder, "dot-gepa"))) renameSync(join(folder, "dot-gepa"), join(folder, ".gepa"));
+    env.XDG_STATE_HOME = join(folder, "state");
+    const resume = (...flags: string[]) => jsonOf(["resume", "run", "--base-url", model.url, ...flags]);
+    return { ...opened, resume, shown: JSON.parse(read("shown.json")) };
+  };
 
-  it("opens a run whole", async () => {
-    const { journal, state } = await Journal.load(join(SAVED, "run"));
-    const { best, verdict, usage } = jsonResult(state, state.ending!);
-    assert.deepEqual(journal.header.targets, { prompt: { file: "prompt.yaml", name: "prompt" } });
-    assert.equal(best!.text, `${SEED}${LEARNED_RULE}\n`);
-    assert.deepEqual(
-      [verdict.status, verdict.rows, verdict.fixed, usage.reflections],
-      ["confirmed", 6, 5, 1],
-    );
-    for (let position = 0; position < state.events; position++)
-      assert.ok((await journal.eventAt(position)).type);
+  for (const name of ["finished", "in-search", "in-verdict", "command"])
+    it(`shows the run ${name} as its release did, with every event`, async () => {
+      const { folder, gepa, shown, read } = await workspace(name);
+      assert.deepEqual(JSON.parse((await gepa(["show", "run", "--json"])).stdout), shown);
+      const { journal } = await Journal.load(join(folder, "run"));
+      const lines = read("run/journal.jsonl").trimEnd().split("\n").slice(1);
+      for (const [position, line] of lines.entries())
+        assert.deepEqual(await journal.eventAt(position), JSON.parse(line).event);
+    });
+
+  it("gives a run's conditions today's keys", async () => {
+    const keysOf = async (name: string) => {
+      const { conditions, inputs } = (await Journal.load(join(SAVED, name, "run"))).journal.header;
+      return [Object.keys(conditions).sort().join(" "), inputs];
+    };
+    assert.deepEqual(await keysOf("finished"), [
+      "evaluator request requestBuilder rows:rows.csv scorers sealedRows seed strategy taskModel",
+      ["rows.csv"],
+    ]);
+    assert.deepEqual(await keysOf("command"), [
+      "evaluator file:score.sh request scorers sealedRows seed strategy",
+      ["score.sh"],
+    ]);
   });
 
-  it("resumes a run that was killed, and applies a staged result", async () => {
-    const { folder, model, jsonOf, gepa, read } = await project();
-    cpSync(join(SAVED, "interrupted"), folder, { recursive: true });
-    const { usage: before } = await jsonOf(["show", "run"]);
-    const { verdict, usage } = await jsonOf(["resume", "run", "--base-url", model.url]);
-    assert.equal(verdict.status, "confirmed", verdict.sentence);
-    assert.equal(usage.evaluatorCalls, before.evaluatorCalls + model.requests.length);
-    await gepa(["apply", "staged"]);
-    assert.ok(read("seed.txt").includes(LEARNED_RULE));
+  for (const name of ["in-search", "in-verdict"])
+    it(`resumes the run ${name} on its first try, and keeps all that it had paid for`, async () => {
+      const { resume, shown, requestsTo, read } = await workspace(name);
+      const { verdict, usage } = await resume();
+      assert.deepEqual([verdict.status, verdict.attempt], ["confirmed", 1], verdict.sentence);
+      assert.equal(usage.evaluatorCalls, shown.usage.evaluatorCalls + requestsTo("task").length);
+      assert.ok(
+        read("run/journal.jsonl").startsWith(readFileSync(join(SAVED, name, "run/journal.jsonl"), "utf8")),
+      );
+    });
+
+  it("resumes a run with a command, unless its script has changed", async () => {
+    const { resume, read, write } = await workspace("command");
+    const script = read("score.sh");
+    write("score.sh", "echo 1");
+    assert.match((await resume("--max-iterations", "2")).error, /changed since the run began: score.sh\. /);
+    write("score.sh", script);
+    const { status, best } = await resume("--max-iterations", "2");
+    assert.deepEqual([status, best.text.includes(LEARNED_RULE)], ["finished", true]);
+  });
+
+  it("applies a run and a staged result", async () => {
+    for (const run of ["run", ".gepa/staged/seed-txt-b266f4"]) {
+      const { gepa, read, shown } = await workspace("finished");
+      await gepa(["apply", run]);
+      assert.equal(read("seed.txt"), shown.best.text);
+    }
   });
 
   it("opens a split, which seals the same rows and remembers its verdict", async () => {
-    const folder = temporaryFolder();
-    cpSync(join(SAVED, "rows.csv"), join(folder, "rows.csv"));
-    cpSync(join(SAVED, "splits"), join(folder, ".gepa", "splits"), { recursive: true });
-    const { sealed, splitFile } = await loadTaskRows(
-      { targets: {}, dataset: "rows.csv", evaluators: [] },
-      folder,
-      true,
+    const { json, shown } = await workspace("finished");
+    const { verdict } = await json([...TASK, "--concurrency", "1"]);
+    assert.deepEqual(
+      [verdict.repeated, verdict.attempt, verdict.interval],
+      [true, 1, shown.verdict.interval],
     );
-    const { state } = await Journal.load(join(SAVED, "run"));
-    assert.deepEqual(new Set(sealed.map(({ id }) => id)), new Set(state.tests!.map(({ rowId }) => rowId)));
-    assert.equal(
-      splitFile!.historyOf(
-        SEED,
-        sealed.map(({ unit }) => unit),
-        "",
-      ).count,
-      1,
-    );
-    assert.deepEqual(Object.values(splitFile!.read().verdicts), [state.verdict]);
   });
 });

@@ -7,7 +7,13 @@ import { EMPTY_STATE } from "../../../src/record/state";
 import { Journal, JOURNAL_FILE } from "../../../src/runs/journal";
 import { temporaryFolder } from "../../support/editor/folders";
 
-const HEADER = { targets: { prompt: { file: "a.md" } }, reflectionModel: "reflect", randomSeed: 3 };
+const HEADER = {
+  targets: { prompt: { file: "a.md" } },
+  reflectionModel: "reflect",
+  randomSeed: 3,
+  conditions: {},
+  inputs: [],
+};
 const EVENTS: TimedEvent[] = [
   { at: 1, event: { type: "warned", message: "Two\nlines, naïve 📦" } },
   // Longer than one chunk of reading.
@@ -45,8 +51,8 @@ describe("a journal", () => {
     [1, "{}", /line 1: this line of the run is damaged/],
     [2, '{"at":1,"eve', /line 2: this line of the run is damaged/],
     [4, '{"at":1,"event":{"type":"unheard-of"}}', /line 4: this line of the run is damaged/],
-    [1, '{"format":2}', /a newer version saved this run \(format 2\)/],
-    [1, JSON.stringify({ format: 1, ...HEADER, split: "../other.json" }), /line 1/],
+    [1, '{"format":3}', /a newer version saved this run \(format 3\)/],
+    [1, JSON.stringify({ format: 2, ...HEADER, split: "../other.json" }), /line 1/],
   ];
   for (const [line, text, message] of faults) {
     it(`refuses ${text} on line ${line}`, async () => {

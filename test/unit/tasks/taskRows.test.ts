@@ -129,12 +129,12 @@ describe("a task's rows", () => {
       const { load, rename } = workspace({ "rows.json": rowsFrom(50, 60), "old.json": rowsFrom(0, 40) });
       const { sealed, splitFile } = await load({ [role]: "old.json" });
       const units = sealed.map(({ unit }) => unit);
-      splitFile!.historyOf("seed", units, "").begin();
+      splitFile!.historyOf("seed", units, [], {}).begin();
       splitFile!.unseal(units[0]);
       rename("old.json", "new.json");
       const after = await load({ [role]: "new.json" });
       assert.deepEqual(inputsOf(after.sealed), inputsOf(sealed.slice(1)));
-      const tries = (seed: string) => after.splitFile!.historyOf(seed, units.slice(1), "").count;
+      const tries = (seed: string) => after.splitFile!.historyOf(seed, units.slice(1), [], {}).count;
       assert.deepEqual([tries("seed"), tries("another seed")], [1, 0]);
     });
   }

@@ -1,0 +1,43 @@
+import * as z from "zod";
+import { targetSchema } from "../targets/target";
+
+/** Paid work that is journalled and is no run, each with what to call it. */
+export const OTHER_WORK = {
+  evaluation: "an evaluation",
+  dryRun: "a dry run",
+  replay: "a replay",
+  drafting: "the drafting of rows and a rubric",
+  criticCheck: "a check of the critic",
+};
+export type OtherWork = keyof typeof OTHER_WORK;
+
+export const headerSchema = z.object({
+  /** A run has none. */
+  work: z.enum(Object.keys(OTHER_WORK) as OtherWork[]).optional(),
+  id: z.uuid().optional(),
+  task: z.string().optional(),
+  objective: z.string().optional(),
+  /** By component. A seed that came from no file has none. */
+  targets: z.record(z.string(), targetSchema),
+  taskModel: z.string().optional(),
+  reflectionModel: z.string().optional(),
+  randomSeed: z.number(),
+  /** The name of the file in `.gepa/splits` that records its sealed rows. */
+  split: z
+    .string()
+    .regex(/^[\w-]+\.json$/)
+    .optional(),
+  /** A hash of each thing that its scores depend on. */
+  conditions: z.record(z.string(), z.string()),
+  /** The files that its task reads, so that no output is written over one. */
+  inputs: z.array(z.string()),
+  /** A hash of the `--base-url` through which its models were reached. */
+  endpoint: z.string().optional(),
+  /** A task that flags gave, if it names no command and no address. */
+  definition: z.unknown().optional(),
+  /** It is a result that awaits review, with the search left out. */
+  staged: z.boolean().optional(),
+});
+
+/** What a run was about. It describes and never directs: nothing in it chooses a command or an endpoint. */
+export type RunHeader = z.infer<typeof headerSchema>;

@@ -1,0 +1,87 @@
+import { BudgetSpent } from "../../ledger/budget";
+import { Ledger, type LedgerOptions } from "../../ledger/ledger";
+import { Scoring } from "../../ledger/scoring";
+import type { ChatModel } from "../../models/chatModel";
+import { messageOf, Problem } from "../../problem";
+import type { Limits } from "../../record/events";
+import type { OtherWork, RunHeader } from "../../runs/header";
+import { Journal } from "../../runs/journal";
+import { newWorkFolder } from "../../runs/runFolders";
+import { dollars } from "../../text/figures";
+import { conditionsOf } from "../build/conditions";
+import type { LoadedTask } from "../build/loadTask";
+import type { Task } from "../settings/readSettings";
+
+export interface WorkOptions extends Pick<LedgerOptions, "signal" | "onEvent"> {
+  work: OtherWork;
+  /** A task's calls are counted for a search, so of its own limits only the money binds here. */
+  limits?: Limits;
+}
+
+/** Does paid work that is no run on a ledger of its own, with a journal in `.gepa/work`. Throws what the work throws. */
+export async function paidWork<T>(
+  task: Task,
+  folder: string,
+  { work, limits, signal, onEvent, ...about }: WorkOptions & Partial<RunHeader>,
+  use: (ledger: Ledger) => Promise<T>,
+): Promise<T> {
+  const { name, targets, budget } = task;
+  const header = { work, task: name, targets, randomSeed: 0, conditions: {}, inputs: [], ...about };
+  let [journal, unsaved]: [Journal?, string?] = [];
+  try {
+    journal = Journal.create(newWorkFolder(folder, work), header);
+  } catch (error) {
+    // Its results are handed over at once, so a read-only folder need not stop it.
+    unsaved = `No journal of this is kept. ${messageOf(error)}`;
+  }
+  const maxCost = limits?.maxCost ?? (typeof budget === "object" ? budget.maxCost : undefined);
+  const ledger = new Ledger({ limits: { ...limits, maxCost }, signal, now: Date.now, journal, onEvent });
+  if (unsaved) ledger.warn(unsaved);
+
+  const result = use(ledger);
+  await ledger.run(async () => {
+    await result;
+    signal.throwIfAborted();
+    return "scored";
+  });
+  journal?.close();
+  return result;
+}
+
+/** The same for work that scores. It checks the models and fixes the split first, and closes the evaluators after. */
+export async function paidScoring<T>(
+  { task, folder, built, taskRows }: LoadedTask,
+  options: WorkOptions & Partial<RunHeader>,
+  use: (scoring: Scoring) => Promise<T>,
+): Promise<T> {
+  try {
+    await built.checkModels(options.signal);
+    taskRows.saveSplit();
+    const about = { taskModel: built.taskModel?.name, conditions: await conditionsOf(task, built, folder) };
+    return await paidWork(task, folder, { ...options, ...about }, (ledger) =>
+      use(new Scoring(ledger, built)),
+    );
+  } finally {
+    await built.close();
+  }
+}
+
+/** The same model, with each request and reply in the journal, and the end of the money as a fault to tell. */
+export function onLedger(model: ChatModel, ledger: Ledger): ChatModel {
+  return {
+    complete: async (messages, context, options) => {
+      const reply = await withinBudget(ledger, model.complete(messages, context, options));
+      const request = messages.map(({ content }) => content).join("\n\n");
+      ledger.emit({ type: "reflected", iteration: 0, request, reply: reply.text });
+      return reply;
+    },
+  };
+}
+
+export function withinBudget<T>({ budget }: Ledger, call: Promise<T>): Promise<T> {
+  return call.catch((error: unknown) => {
+    if (!(error instanceof BudgetSpent)) throw error;
+    const limit = dollars(budget.limits.maxCost ?? 0);
+    throw new Problem("input", `Another call could pass the cost limit of ${limit}.`);
+  });
+}
