@@ -1,25 +1,22 @@
 import { Option, type Command } from "commander";
 import { CHECK_TYPES } from "../datasets/checkSchema";
-import { COMPONENT_ORDERS, SELECTORS, STRATEGY_NAMES, SWITCHES } from "../engine/parts";
-import { MEASURES, type Measure } from "../evaluators/combinedEvaluator";
-import { FRONTIER_TYPES } from "../record/events";
-import { BUDGET_NAMES, MODES } from "../tasks/settings/schema";
-import { httpUrl, numberFrom, numberUpTo, wholeNumber, withItem, withJson, withPair } from "./flagValues";
+import type { Limits } from "../record/events";
+import { BUDGET_NAMES } from "../tasks/settings/schema";
+import { httpUrl, numberUpTo, wholeNumber, withItem, withJson, withPair } from "./flagValues";
+import { SWITCH_NAMES, withSettingFlags } from "./settingFlags";
 
 export interface ColumnFlags {
   inputColumn?: string;
   expectedColumn?: string;
 }
 
-export interface OptimizeFlags extends ColumnFlags {
+/** Those that code reads by name. The flags of `settingFlags.ts` go straight into the task. */
+export interface OptimizeFlags extends ColumnFlags, Limits {
   task?: string;
   seed?: string;
-  objective?: string;
-  background?: string;
   evaluator?: string;
   timeout?: number;
   workspaceCopy?: boolean;
-  components?: (typeof COMPONENT_ORDERS)[number];
   scorer?: string[];
   critic?: string;
   speed?: string;
@@ -29,42 +26,16 @@ export interface OptimizeFlags extends ColumnFlags {
   weight?: Record<string, string>;
   withoutAssertion?: string[];
   outputCommand?: string;
-  objectives?: Measure[];
-  tools?: string;
-  outputSchema?: string;
   set?: Record<string, string>;
   variable?: Record<string, string>;
   dataset?: string;
-  valset?: string;
-  testset?: string;
-  validator?: string;
-  maxLength?: number;
   budget?: (typeof BUDGET_NAMES)[number];
-  maxMinutes?: number;
-  targetScore?: number;
-  patience?: number;
-  minImprovement?: number;
-  selector?: (typeof SELECTORS)[number];
-  frontier?: (typeof FRONTIER_TYPES)[number];
-  minibatchSize?: number;
-  validationRows?: number;
-  proposalsInFlight?: number;
-  instructions?: string;
-  without?: (typeof SWITCHES)[number][];
-  mode?: (typeof MODES)[number];
-  maxCalls?: number;
-  maxCost?: number;
-  maxIterations?: number;
   engine?: "openai" | "claude";
   taskModel?: string;
   criticModel?: string;
   reflectionModel?: string;
-  research?: boolean;
   baseUrl?: string;
   apiKeyEnv?: string;
-  concurrency?: number;
-  randomSeed?: number;
-  strategy?: (typeof STRATEGY_NAMES)[number];
   runDir?: string;
   output?: string;
   json?: boolean;
@@ -77,15 +48,14 @@ export interface OptimizeFlags extends ColumnFlags {
 
 /** What any command needs to know of a task's text. */
 export function withSeedFlags(command: Command): Command {
-  return command
+  command
     .optionsGroup("The task:")
     .option("--task <name>", "a task of .vscode/settings.json; other flags override it")
     .option(
       "--seed <file>",
       "the starting text: FILE, FILE#NAME, or - for standard input; omit it to have one drafted",
-    )
-    .option("--objective <text>", "what to optimize for; required without a seed")
-    .option("--background <text>", "domain knowledge and constraints")
+    );
+  return withSettingFlags(command, "task")
     .option("--variable <name=value>", "a constant for a placeholder; repeat for more", withPair)
     .option(
       "--set <key=value>",
@@ -111,9 +81,6 @@ export function withScoringFlags(command: Command): Command {
     .option("--weight <name=n>", "an evaluator's weight, such as critic=2", withPair)
     .option("--without-assertion <name>", "score without an unsupported assertion of the rows", withItem)
     .option("--output-command <command>", "your program, run in the task model's place")
-    .option("--tools <file>", "JSON with the tools that the task model may call")
-    .option("--output-schema <file>", "the JSON Schema of the task model's output")
-    .addOption(new Option("--objectives <name...>", "more to keep the best of").choices(MEASURES))
     .option(
       "--workspace-copy",
       "run the command in a copy of this folder that holds the candidate; it may then be a test command",
@@ -122,19 +89,9 @@ export function withScoringFlags(command: Command): Command {
       "--timeout <seconds>",
       "how long one call of a program or service may take (default: 300)",
       numberUpTo(86_400),
-    )
-    .option(
-      "--concurrency <n>",
-      "evaluations at once (default: 1 for a command, 2 for a local model, else 8)",
-      wholeNumber(1, 256),
-    )
-    .optionsGroup("Rows:")
-    .option("--dataset <file>", "CSV, TSV, xlsx, JSON, JSONL, YAML, promptfoo tests or a .prompt.yml")
-    .option("--valset <file>", "rows on which candidates are compared")
-    .option("--testset <file>", "rows that are all sealed for the verdict")
-    .addOption(
-      new Option("--mode <mode>", "auto seals rows from 20 up, or with a valset or testset").choices(MODES),
     );
+  withSettingFlags(command, "scoring");
+  withSettingFlags(command.optionsGroup("Rows:"), "rows");
   return withModelFlags(withColumnFlags(command))
     .optionsGroup("Hard limits:")
     .option("--max-calls <n>", "evaluator calls", wholeNumber(1))
@@ -167,38 +124,19 @@ function withEndpointFlags(command: Command): Command {
 }
 
 export function withOptimizeFlags(command: Command): Command {
-  return withScoringFlags(command)
+  withScoringFlags(command)
     .option("--max-iterations <n>", "iterations", wholeNumber(1))
     .addOption(
       new Option("--budget <size>", "calls for about 8, 20 or 50 proposals and the verdict")
         .choices(BUDGET_NAMES)
         .conflicts(["maxCalls", "maxCost", "maxIterations"]),
-    )
-    .optionsGroup("Earlier stops:")
-    .option("--max-minutes <n>", "start no iteration after this long", numberUpTo(Number.MAX_VALUE))
-    .option(
-      "--target-score <score>",
-      "when the leader reaches this on the search rows",
-      numberFrom(-Infinity),
-    )
-    .option("--patience <n>", "after this many iterations with no improvement", wholeNumber(1))
-    .option("--min-improvement <gain>", "the least that --patience counts as one", numberFrom(0))
-    .optionsGroup("The search:")
-    .addOption(new Option("--strategy <name>", "how to search").choices(STRATEGY_NAMES))
-    .addOption(new Option("--without <part...>", "parts of the strategy to switch off").choices(SWITCHES))
-    .addOption(new Option("--selector <name>", "how a parent is drawn").choices(SELECTORS))
-    .addOption(new Option("--frontier <type>", "what a candidate can lead").choices(FRONTIER_TYPES))
-    .addOption(new Option("--components <order>", "how a proposal takes several").choices(COMPONENT_ORDERS))
-    .option("--minibatch-size <n>", "rows shown in one reflection (default: 3)", wholeNumber(1, 100))
-    .option("--validation-rows <n>", "the most rows on which a child meets the leader", wholeNumber(1))
-    .option("--proposals-in-flight <n>", "proposals worked on at once", wholeNumber(1, 16))
-    .option("--instructions <text>", "your own words to the reflection model on what to change")
-    .option("--research", "let the reflection model search the web first")
-    .option("--validator <command>", "a shell command that rejects a proposal by exiting 1")
-    .option("--max-length <n>", "the most characters of a candidate", wholeNumber(1))
-    .optionsGroup("The run:")
+    );
+  withSettingFlags(command.optionsGroup("Earlier stops:"), "stops");
+  withSettingFlags(command.optionsGroup("The search:"), "search").addOption(
+    new Option("--without <part...>", "parts of the strategy to switch off").choices(SWITCH_NAMES),
+  );
+  return withSettingFlags(command.optionsGroup("The run:"), "run")
     .option("--dry-run", "only try three rows and one reflection, and estimate the run's cost and time")
-    .option("--random-seed <n>", "repeats the search's own choices", wholeNumber(-(2 ** 31), 2 ** 31 - 1))
     .option("--run-dir <dir>", "where the journal goes (default: a new folder in .gepa/runs)")
     .optionsGroup("Output:")
     .option("--output <file>", "gets the best text (default: standard output)")

@@ -19,6 +19,7 @@ import { taskSchema } from "../tasks/settings/schema";
 import { parsedJson } from "../text/json";
 import { evaluatorsFromFlags } from "./evaluatorsFromFlags";
 import type { OptimizeFlags } from "./flags";
+import { withFlagged } from "./settingFlags";
 
 const SETTABLE = taskSchema.omit({ evaluator: true });
 const CLAUDE_CODE = "claude-code/";
@@ -38,10 +39,7 @@ export function taskFromFlags(flags: OptimizeFlags, named: Partial<Task>, isScor
   const namedLimits = typeof named.budget === "object" ? named.budget : {};
   const output = outputCommandOf({ outputCommand: flags.outputCommand ?? named.outputCommand });
   const task: Task = {
-    ...named,
-    ...given(flags, ["objective", "background", "dataset", "valset", "testset", "mode"]),
-    ...given(flags, ["validator", "maxLength", "strategy", "randomSeed"]),
-    ...given(flags, ["concurrency", "objectives", "tools", "outputSchema", "research"]),
+    ...withFlagged(named, flags),
     outputCommand: output && {
       ...output,
       ...given({ timeoutSeconds: flags.timeout, workspaceCopy: flags.workspaceCopy }),
@@ -56,20 +54,6 @@ export function taskFromFlags(flags: OptimizeFlags, named: Partial<Task>, isScor
     columns: { ...named.columns, ...given({ input: flags.inputColumn, expected: flags.expectedColumn }) },
     variables: { ...named.variables, ...flags.variable },
     budget: flags.budget ?? (Object.keys(limits).length > 0 ? { ...namedLimits, ...limits } : named.budget),
-    stop: { ...named.stop, ...given(flags, ["maxMinutes", "targetScore", "patience", "minImprovement"]) },
-    search: {
-      ...named.search,
-      ...given(flags, [
-        "selector",
-        "frontier",
-        "components",
-        "minibatchSize",
-        "validationRows",
-        "proposalsInFlight",
-        "instructions",
-      ]),
-      ...Object.fromEntries(flags.without?.map((part) => [part, false]) ?? []),
-    },
     taskModel: renamed(named.taskModel, flags.taskModel),
     criticModel: renamed(named.criticModel, flags.criticModel),
     reflectionModel: renamed(named.reflectionModel, reflectionModelOf(flags)),

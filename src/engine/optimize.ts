@@ -10,13 +10,14 @@ import type { Evolution } from "./evolution";
 import { evolve } from "./evolve";
 import { newMemory, type Memory } from "./memory";
 import { openWith } from "./opening";
-import type { Parts, StrategyName } from "./parts";
+import type { Parts } from "./parts";
 import { callsFor, planFor, type Plan, type SearchRows } from "./plan";
 import type { Proposer } from "./ports";
 import { probeEvaluator, type Probe } from "./probe";
 import { restoredRandom, type Random } from "./random";
 import { scoreMix } from "./scoreMix";
 import { Search, type SearchOptions } from "./search";
+import type { StrategyName } from "./settings";
 import { powerWarning } from "./verdict/power";
 import { testFinalist } from "./verdict/testFinalist";
 

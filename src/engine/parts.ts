@@ -1,51 +1,28 @@
-import type { Setup } from "../record/events";
+import { searchSchema, type SearchSettings, type StrategyName } from "./settings";
 
-export const SELECTORS = ["pareto", "current-best", "epsilon-greedy", "top-k"] as const;
-export type Selector = (typeof SELECTORS)[number];
+/** How a search goes: its settings, with the defaults of a strategy filled in. */
+export type Parts = SearchSettings & Required<Pick<SearchSettings, keyof typeof DEFAULTS | Switch>>;
+type Switch = {
+  [Key in keyof SearchSettings]-?: boolean extends SearchSettings[Key] ? Key : never;
+}[keyof SearchSettings];
+export type Selector = Parts["selector"];
 
-export const COMPONENT_ORDERS = ["in-turn", "together"] as const;
+const DEFAULTS = {
+  selector: "pareto",
+  frontier: "instance",
+  components: "in-turn",
+  minibatchSize: 3,
+} as const;
 
-export const SWITCHES = [
-  "race",
-  "failures",
-  "smallEdits",
-  "memory",
-  "trim",
-  "merge",
-  "prune",
-  "copyGuard",
-] as const;
-
-/** How a search goes. A strategy is only a choice of these, so that each can be measured against the others. */
-export interface Parts extends Record<(typeof SWITCHES)[number], boolean> {
-  selector: Selector;
-  frontier: Setup["frontier"];
-  components: (typeof COMPONENT_ORDERS)[number];
-  minibatchSize: number;
-  /** The most rows on which a child meets the leader. */
-  validationRows?: number;
-  /** Left out, it follows the concurrency, the rows and the prices. */
-  proposalsInFlight?: number;
-}
-
-export const STRATEGY_NAMES = ["default", "reference"] as const;
-export type StrategyName = (typeof STRATEGY_NAMES)[number];
+export const SWITCHES = Object.entries(searchSchema.shape).flatMap(([name, schema]) =>
+  schema.unwrap().type === "boolean" ? (name as Switch) : [],
+);
 
 export function partsOf(strategy: StrategyName): Parts {
   const on = strategy === "default";
   return {
-    selector: "pareto",
-    frontier: "instance",
-    components: "in-turn",
-    minibatchSize: 3,
+    ...DEFAULTS,
+    ...(Object.fromEntries(SWITCHES.map((name) => [name, on])) as Record<Switch, boolean>),
     proposalsInFlight: on ? undefined : 1,
-    race: on,
-    failures: on,
-    smallEdits: on,
-    memory: on,
-    trim: on,
-    merge: on,
-    prune: on,
-    copyGuard: on,
   };
 }

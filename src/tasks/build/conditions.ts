@@ -7,12 +7,18 @@ import { hashOf } from "../../hash";
 import type { ConditionKey, Conditions } from "../../record/conditions";
 import type { Components } from "../../record/events";
 import type { Task } from "../settings/readSettings";
+import { steeringSettings } from "../settings/schema";
 import type { LoadedTask } from "./loadTask";
 import { columnsOf } from "./rowFiles";
 import { outputCommandOf } from "./taskCommands";
 import type { TaskEvaluator } from "./taskEvaluator";
 import { REQUEST_BUILDER_VERSION } from "./taskRequest";
 
+/** The parts of a task that the conditions here stand for. Any other that could change a score is one by itself. */
+const COUNTED_TOGETHER = [
+  ...["name", "targets", "dataset", "valset", "testset", "mode", "evaluators", "outputCommand", "objectives"],
+  ...["columns", "variables", "messages", "tools", "outputSchema", "taskModel", "criticModel", "objective"],
+];
 const SCRIPT = /\.(?:py|[cm]?[jt]s|(?:ba|z)?sh|rb|go|rs|pl|php|r|jl|lua|java|jar|ps1|bat|cmd)$/i;
 /** A larger file, such as a model's weights, is known by its size and time. */
 const MOST_BYTES_HASHED = 50e6;
@@ -66,6 +72,9 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
   const hash = (value: unknown): string =>
     hashOf(JSON.stringify(value, (key, inner: unknown) => (key === "concurrency" ? undefined : inner)));
   const { evaluators, messages, tools, outputSchema, variables = {}, objectives } = task;
+  const others = Object.entries<unknown>({ ...task }).filter(
+    ([name, value]) => value !== undefined && !(name in steeringSettings) && !COUNTED_TOGETHER.includes(name),
+  );
   const output = outputCommandOf(task);
   const conditions: Conditions = {
     evaluator: hash([evaluators.map(({ weight, settings }) => [weight, settings]), output, objectives]),
@@ -73,6 +82,7 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
     ...(built.taskModel && { taskModel: hash(task.taskModel), requestBuilder: REQUEST_BUILDER_VERSION }),
     ...(built.critics.size > 0 && { critic: hash([...built.critics.keys(), task.objective]) }),
     scorers: SCORERS_VERSION,
+    ...Object.fromEntries(others.map(([name, value]) => [`setting:${name}`, hash(value)])),
   } satisfies Partial<Record<ConditionKey, string>>;
 
   const files = [output, ...evaluators.map(({ settings }) => settings)].flatMap((one) => [

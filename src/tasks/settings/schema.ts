@@ -1,16 +1,16 @@
 import * as z from "zod";
-import { STRATEGY_NAMES } from "../../engine/parts";
+import { STRATEGY_NAMES, searchSchema } from "../../engine/settings";
 import { MEASURES } from "../../evaluators/combinedEvaluator";
 import { messagesSchema } from "../../models/chatModel";
 import { providerSchema } from "../../models/providers";
 import { targetSettingSchema } from "../../targets/target";
 import { concurrencySchema, evaluatorSchema, outputCommandSchema } from "./evaluatorSettings";
+import { flagged } from "./flagged";
 import { modelSchema } from "./modelSettings";
-import { searchSchema } from "./searchSettings";
 
 // The manifest's settings and docs/settings.md are generated from this file: run `npm run generate`.
 
-export const MODES = ["auto", "multi-task", "generalize"] as const;
+const MODES = ["auto", "multi-task", "generalize"] as const;
 export const BUDGET_NAMES = ["light", "medium", "heavy"] as const;
 
 const count = z.int().positive();
@@ -22,7 +22,8 @@ const limitsSchema = z.strictObject({
   maxIterations: count.optional().describe("The most iterations."),
 });
 
-export const taskSchema = z.strictObject({
+/** What is scored, and how. If one of these changes, earlier scores no longer count. */
+const scoredSettings = {
   target: targetSettingSchema
     .optional()
     .describe(
@@ -32,21 +33,35 @@ export const taskSchema = z.strictObject({
     .record(z.string(), targetSettingSchema)
     .optional()
     .describe("In place of `target`: several, by the name of the component that each is."),
-  objective: text.optional().describe("What the text should achieve. Required when the target is empty."),
-  background: text.optional().describe("Domain knowledge and constraints for the reflection model."),
-  dataset: text
-    .optional()
-    .describe(
-      "A file of rows: CSV, TSV, xlsx, JSON, JSONL, YAML, promptfoo tests or a `.prompt.yml`. Without one, the text itself is the solution.",
-    ),
-  valset: text
-    .optional()
-    .describe(
-      "Rows on which candidates are compared. The reflection model then sees only `dataset`. Without a `testset`, part of it is sealed.",
-    ),
-  testset: text
-    .optional()
-    .describe("Rows that are all sealed for the verdict, less any whose input the search has too."),
+  objective: flagged(
+    "task",
+    text.optional().describe("What the text should achieve. Required when the target is empty."),
+  ),
+  dataset: flagged(
+    "rows",
+    text
+      .optional()
+      .describe(
+        "A file of rows: CSV, TSV, xlsx, JSON, JSONL, YAML, promptfoo tests or a `.prompt.yml`. Without one, the text itself is the solution.",
+      ),
+    "file",
+  ),
+  valset: flagged(
+    "rows",
+    text
+      .optional()
+      .describe(
+        "Rows on which candidates are compared. The reflection model then sees only `dataset`. Without a `testset`, part of it is sealed.",
+      ),
+    "file",
+  ),
+  testset: flagged(
+    "rows",
+    text
+      .optional()
+      .describe("Rows that are all sealed for the verdict, less any whose input the search has too."),
+    "file",
+  ),
   columns: z
     .strictObject({
       input: text.optional().describe("The column with the model's input. By default `input`."),
@@ -69,12 +84,15 @@ export const taskSchema = z.strictObject({
     .describe(
       'The name of an entry in `gepa.evaluators`, or several with their weights, as in `{ "labels": 3, "tone": 1 }`.',
     ),
-  objectives: z
-    .array(z.enum(MEASURES))
-    .optional()
-    .describe(
-      "Also keep the shortest, cheapest or fastest candidates on the frontier. The score is unchanged.",
-    ),
+  objectives: flagged(
+    "scoring",
+    z
+      .array(z.enum(MEASURES))
+      .optional()
+      .describe(
+        "Also keep the shortest, cheapest or fastest candidates on the frontier. The score is unchanged.",
+      ),
+  ),
   outputCommand: outputCommandSchema
     .optional()
     .describe(
@@ -85,76 +103,113 @@ export const taskSchema = z.strictObject({
     .describe(
       "The task model's messages, where the prompt is only a part. `{{prompt}}`, or a component's name, takes its text.",
     ),
-  tools: z
-    .union([text, z.array(z.record(z.string(), z.unknown()))])
-    .optional()
-    .describe(
-      "Tools that the task model may call, or a JSON file of them. Each has a `name`, a `description` and `parameters`.",
-    ),
-  outputSchema: z
-    .union([text, z.record(z.string(), z.unknown())])
-    .optional()
-    .describe("The JSON Schema of the task model's output, or a file that holds it."),
+  tools: flagged(
+    "scoring",
+    z
+      .union([text, z.array(z.record(z.string(), z.unknown()))])
+      .optional()
+      .describe(
+        "Tools that the task model may call, or a JSON file of them. Each has a `name`, a `description` and `parameters`.",
+      ),
+    "file",
+  ),
+  outputSchema: flagged(
+    "scoring",
+    z
+      .union([text, z.record(z.string(), z.unknown())])
+      .optional()
+      .describe("The JSON Schema of the task model's output, or a file that holds it."),
+    "file",
+  ),
   taskModel: modelSchema.optional().describe("Overrides `gepa.taskModel`."),
   criticModel: modelSchema.optional().describe("Overrides `gepa.criticModel`."),
+  mode: flagged(
+    "rows",
+    z
+      .enum(MODES)
+      .optional()
+      .describe(
+        "`generalize`: the rows stand for unseen ones, and 30% are sealed. `multi-task`: they are themselves the goal. `auto`, the default, seals from 20 rows up, or with a `valset` or `testset`.",
+      ),
+  ),
+};
+
+/** How a search goes. These change no score. */
+export const steeringSettings = {
+  background: flagged(
+    "task",
+    text.optional().describe("Domain knowledge and constraints for the reflection model."),
+  ),
   reflectionModel: modelSchema.optional().describe("Overrides `gepa.reflectionModel`."),
-  research: z
-    .boolean()
-    .optional()
-    .describe(
-      "Let the reflection model search the web first. Its searches may quote the objective, the background and the seed.",
-    ),
-  concurrency: concurrencySchema.describe("Rows scored at once. Overrides the evaluators' own."),
-  validator: text
-    .optional()
-    .describe(
-      "A shell command that gets the evaluator's variables, and rejects a proposal by exiting 1 with its reason.",
-    ),
-  maxLength: count.optional().describe("The most characters of each component."),
+  research: flagged(
+    "search",
+    z
+      .boolean()
+      .optional()
+      .describe(
+        "Let the reflection model search the web first. Its searches may quote the objective, the background and the seed.",
+      ),
+  ),
+  concurrency: flagged(
+    "scoring",
+    concurrencySchema.describe("Rows scored at once. Overrides the evaluators' own."),
+  ),
+  validator: flagged(
+    "search",
+    text
+      .optional()
+      .describe(
+        "A shell command that gets the evaluator's variables, and rejects a proposal by exiting 1 with its reason.",
+      ),
+    "command",
+  ),
+  maxLength: flagged("search", count.optional().describe("The most characters of each component.")),
   budget: z
     .union([z.enum(BUDGET_NAMES), limitsSchema])
     .optional()
     .describe(
       "Hard limits, or a size: calls for about 8, 20 or 50 proposals and the verdict. By default 50 calls for a command, else `medium`.",
     ),
-  stop: z
-    .strictObject({
-      maxMinutes: z
-        .number()
-        .positive()
-        .optional()
-        .describe("No iteration starts after this long. The verdict still follows."),
-      targetScore: z
-        .number()
-        .optional()
-        .describe("Stop when the leader's score on the search rows reaches this."),
-      patience: count.optional().describe("Stop after this many iterations with no improvement."),
-      minImprovement: z
-        .number()
-        .nonnegative()
-        .optional()
-        .describe("The least gain, in score units, that `patience` counts as an improvement."),
-    })
-    .optional()
-    .describe("Reasons to end the search before the budget does."),
-  mode: z
-    .enum(MODES)
-    .optional()
-    .describe(
-      "`generalize`: the rows stand for unseen ones, and 30% are sealed. `multi-task`: they are themselves the goal. `auto`, the default, seals from 20 rows up, or with a `valset` or `testset`.",
-    ),
-  strategy: z
-    .enum(STRATEGY_NAMES)
-    .optional()
-    .describe(
-      "`reference` is GEPA as its paper describes it: every switch of `search` is off. In `default` they are on.",
-    ),
-  search: searchSchema.optional().describe("Overrides parts of the strategy."),
-  randomSeed: z
-    .int32()
-    .optional()
-    .describe("Repeats the search's own choices. By default a new one for each run."),
-});
+  stop: flagged(
+    "stops",
+    z
+      .strictObject({
+        maxMinutes: z
+          .number()
+          .positive()
+          .optional()
+          .describe("No iteration starts after this long. The verdict still follows."),
+        targetScore: z
+          .number()
+          .optional()
+          .describe("Stop when the leader's score on the search rows reaches this."),
+        patience: count.optional().describe("Stop after this many iterations with no improvement."),
+        minImprovement: z
+          .number()
+          .nonnegative()
+          .optional()
+          .describe("The least gain, in score units, that `patience` counts as an improvement."),
+      })
+      .optional()
+      .describe("Reasons to end the search before the budget does."),
+  ),
+  strategy: flagged(
+    "search",
+    z
+      .enum(STRATEGY_NAMES)
+      .optional()
+      .describe(
+        "`reference` is GEPA as its paper describes it: every switch of `search` is off. In `default` they are on.",
+      ),
+  ),
+  search: flagged("search", searchSchema.optional().describe("Overrides parts of the strategy.")),
+  randomSeed: flagged(
+    "run",
+    z.int32().optional().describe("Repeats the search's own choices. By default a new one for each run."),
+  ),
+};
+
+export const taskSchema = z.strictObject({ ...scoredSettings, ...steeringSettings });
 
 export const settingsSchema = z.object({
   "gepa.tasks": z

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { execa } from "execa";
 import { ROOT } from "../../../scripts/tools/paths";
-import { STRATEGY_NAMES } from "../../../src/engine/parts";
+import { STRATEGY_NAMES } from "../../../src/engine/settings";
 import { temporaryFolder } from "../../support/editor/folders";
 
 const TICKETS = 12;

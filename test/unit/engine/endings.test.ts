@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { STRATEGY_NAMES } from "../../../src/engine/parts";
+import { STRATEGY_NAMES } from "../../../src/engine/settings";
 import { FAILED, learnOne, rowsOn, runEngine } from "../../support/engine";
 
 describe("a run ends", () => {

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { SELECTORS, STRATEGY_NAMES, SWITCHES } from "../../../src/engine/parts";
+import { SWITCHES } from "../../../src/engine/parts";
 import { seededRandom } from "../../../src/engine/random";
+import { STRATEGY_NAMES, searchSchema } from "../../../src/engine/settings";
 import { reduce } from "../../../src/record/reduce";
 import { EMPTY_STATE } from "../../../src/record/state";
 import { candidateScoreText } from "../../../src/reports/scores";
 import { FAILED, knowsTopic, learnOne, rowsOn, runEngine, topicOf } from "../../support/engine";
+
+const SELECTORS = searchSchema.shape.selector.unwrap().options;
 
 const KNOWS_ALL = ["know a", "know b", "know c", "know d", "seed"];
 const generalizing = {

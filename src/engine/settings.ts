@@ -1,6 +1,8 @@
 import * as z from "zod";
-import { COMPONENT_ORDERS, SELECTORS } from "../../engine/parts";
-import { FRONTIER_TYPES } from "../../record/events";
+import { FRONTIER_TYPES } from "../record/events";
+
+export const STRATEGY_NAMES = ["default", "reference"] as const;
+export type StrategyName = (typeof STRATEGY_NAMES)[number];
 
 const count = z.int().positive();
 
@@ -8,7 +10,10 @@ const part = (description: string): z.ZodOptional<z.ZodBoolean> =>
   z.boolean().optional().describe(description);
 
 export const searchSchema = z.strictObject({
-  selector: z.enum(SELECTORS).optional().describe("How a parent is drawn. By default `pareto`."),
+  selector: z
+    .enum(["pareto", "current-best", "epsilon-greedy", "top-k"])
+    .optional()
+    .describe("How a parent is drawn. By default `pareto`."),
   frontier: z
     .enum(FRONTIER_TYPES)
     .optional()
@@ -16,7 +21,7 @@ export const searchSchema = z.strictObject({
       "What a candidate can lead: a row (`instance`), a named objective, either (`hybrid`), or an objective on a row (`cartesian`). By default `hybrid` where the task names objectives, and else `instance`.",
     ),
   components: z
-    .enum(COMPONENT_ORDERS)
+    .enum(["in-turn", "together"])
     .optional()
     .describe("Whether a proposal changes one component (`in-turn`, the default) or all of them."),
   minibatchSize: count.max(100).optional().describe("The rows shown in one reflection. By default 3."),
@@ -45,3 +50,5 @@ export const searchSchema = z.strictObject({
   prune: part("When the search stalls, drop added lines that are no longer needed."),
   copyGuard: part("Remove rows that a proposal has copied, or refuse the proposal."),
 });
+
+export type SearchSettings = z.infer<typeof searchSchema>;
