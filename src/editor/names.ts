@@ -62,6 +62,7 @@ export const REVIEW_GRAMMARS: Readonly<Record<string, string | undefined>> = {
   java: "source.java",
   csharp: "source.cs",
   rust: "source.rust",
+  ruby: "source.ruby",
   typescriptreact: "source.tsx",
   javascriptreact: "source.js.jsx",
   shellscript: "source.shell",

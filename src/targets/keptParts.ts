@@ -9,7 +9,7 @@ const NAMED = [
   /(?<![${])\{[\p{L}_][\p{L}\p{N}_.]*(?:![rsa])?(?::[^{}\s"']*)?\}(?!\})/gu,
   // `{{"key": 1}}` is JSON in a format string.
   /\{\{(?!\s*"\w+":)[^{}\n]+\}\}|\{%[^\n]*?%\}/g,
-  /%\(\w+\)[sdrf]/g,
+  /%\(\w+\)[sdrf]|%<\w+>[sdf]/g,
   /\{\d+\}/g,
   /#tool:[\w/-]+|\$ARGUMENTS\b/g,
 ];
@@ -18,7 +18,7 @@ const POSITIONAL = /%%|%(?:[sdvqfr]|[+#]v|\.\d+f)|\{(?::[^{}\s"']+)?\}/g;
 /** The syntax of format strings. There a mark outside a field must be doubled, or filling the string fails. */
 const FORMAT_STRINGS = [
   { languages: ["py", "cs"], mark: /[{}]/, field: /\{\{|\}\}|(\{[\p{L}\p{N}_.]*(?:[!:[][^{}\s"']*)?\})/gu },
-  { languages: ["py", "go", "java"], mark: /%/, field: /%%|(%(?:\(\w+\))?[+#]?(?:\.\d+)?[sdvqfrn])/g },
+  { languages: ["py", "go", "java", "rb"], mark: /%/, field: /%%|(%(?:\(\w+\))?[+#]?(?:\.\d+)?[sdvqfrn])/g },
 ];
 /** In a `.prompty` file, such a line starts a message. */
 export const ROLE_LINE = /^[ \t#]*(system|user|assistant|developer|function)[ \t]*(?:\[.*\])?:[ \t]*$/gim;

@@ -46,8 +46,8 @@ export function stringsUnder(outline: Outline, name: string): Entry[] {
 }
 
 /** The name that finds this string and no other, if it has one. */
-export function uniqueNameOf(outline: Outline, { start, end }: StringValue): string | undefined {
-  const entry = outline.entries.findLast((one) => one.start <= start && end <= one.end);
+export function uniqueNameOf(outline: Outline, { start, opensAt = start }: StringValue): string | undefined {
+  const entry = outline.entries.findLast((one) => one.start <= opensAt && opensAt < one.end);
   const name = entry?.string()?.start === start ? nameOf(entry) : "";
   return name !== "" && !name.endsWith("*") && entriesNamed(outline, name).length === 1 ? name : undefined;
 }

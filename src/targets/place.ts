@@ -10,6 +10,8 @@ export interface Place extends Span {
   interpolations: readonly string[];
   /** Whether the file spells it in some other way than `text`. */
   isEncoded: boolean;
+  /** See `StringValue`. */
+  opensAt?: number;
   /** The whole file holding another text. Throws `Unreadable` unless that reads back exactly. */
   fileWith(text: string): string;
 }
@@ -26,11 +28,11 @@ export function plainPlace(source: string, { start, end }: Span): Place {
 }
 
 export function stringPlace(format: Format, source: string, value: StringValue): Place {
-  const { start, end, text: before, interpolations } = value;
+  const { start, end, opensAt, text: before, interpolations } = value;
   const count = (list: readonly string[], one: string): number =>
     list.filter((other) => other === one).length;
   const holds = (file: string, text: string): boolean => {
-    const read = readable(() => format(file).stringAt(start));
+    const read = readable(() => format(file).stringAt(opensAt ?? start));
     if (read?.text !== text || !read.interpolations.every((one) => interpolations.includes(one)))
       return false;
     // A string may also quote an interpolation as mere text, and then it may go on doing so.
@@ -51,7 +53,7 @@ export function stringPlace(format: Format, source: string, value: StringValue):
     }
     throw new Unreadable("no form of this string holds the new text exactly", start);
   };
-  return { start, end, text: before, interpolations, isEncoded: true, fileWith };
+  return { start, end, opensAt, text: before, interpolations, isEncoded: true, fileWith };
 }
 
 /** Numbers that may stand apart in the file, as one JSON object. */

@@ -43,7 +43,8 @@ export class TargetFile {
         if (place.text !== olds[index]) throw new Unreadable("two targets overlap", place.start);
         current = place.fileWith(text);
         if (target.anchor) return { ...target, anchor: followedAnchor(target.anchor, before, current) };
-        const value = target.literal && current !== before && this.format(current).stringAt(place.start);
+        const value =
+          target.literal && current !== before && this.format(current).stringAt(place.opensAt ?? place.start);
         if (value) return { ...target, literal: literalAnchorOf(current, value) };
         if (!place.isEncoded && this.find(target, current).text !== text)
           throw new Unreadable("the new text would not be read back as it is", place.start);

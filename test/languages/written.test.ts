@@ -35,6 +35,11 @@ const PROGRAMS: Record<
       static void p(String s) throws Exception { System.out.println(java.util.HexFormat.of().formatHex(s.getBytes("UTF-8"))); } }`,
     run: async (file) => run(await findProgram("java"), "-Dfile.encoding=UTF-8", file),
   },
+  rb: {
+    text: (strings) =>
+      `x = @x = "<x>"\n${strings.map((one) => `s = ${one}\nputs s.unpack1("H*")\n`).join("")}`,
+    run: async (file) => run(await findProgram("ruby"), file),
+  },
   rs: {
     text: (strings) =>
       `fn p(s: &str) { for b in s.bytes() { print!("{:02x}", b) } println!() }

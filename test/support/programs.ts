@@ -7,6 +7,7 @@ const PACKAGES = {
   go: "go-nocgo",
   java: "openjdk=21",
   rustc: "rust",
+  ruby: "ruby",
   actionlint: "actionlint",
 };
 

@@ -9,6 +9,7 @@ import { javascript } from "./javascript";
 import type grammars from "./grammars.json";
 import type { Language } from "./language";
 import { python } from "./python";
+import { ruby } from "./ruby";
 import { rust } from "./rust";
 
 export type Grammar = keyof typeof grammars;
@@ -27,6 +28,7 @@ const LANGUAGES: Record<Grammar, Language> = {
   go,
   java,
   rust,
+  ruby,
   typescript: javascript,
   tsx: javascript,
   "c-sharp": csharp,

@@ -1,18 +1,8 @@
-import { backslashes, escaping, verbatim } from "../literal/escapes";
-import { atomsOf, type Quoting, type Reading } from "../literal/piece";
+import { backslashes, byteEscapes, escaping, verbatim } from "../literal/escapes";
+import { atomsOf, type Quoting } from "../literal/piece";
 import { spanOfNode, type Language } from "./language";
 
-/** `\x` and octal escapes are bytes, of which a character may take several. */
-const BYTES: Reading = [
-  /(?:\\x[\da-fA-F]{2}|\\[0-7]{3})+/y,
-  (source) => {
-    const bytes = source.split("\\").slice(1);
-    const numbers = bytes.map((byte) =>
-      byte.startsWith("x") ? parseInt(byte.slice(1), 16) : parseInt(byte, 8),
-    );
-    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(numbers));
-  },
-];
+const BYTES = byteEscapes(/x[\da-fA-F]{2}|[0-7]{3}/);
 const ESCAPES = backslashes("abfnrtv", /[\\"]|u[\da-fA-F]{4}|U[\da-fA-F]{8}/);
 
 const INTERPRETED: Quoting = { open: '"', close: '"', spell: escaping('"') };

@@ -10,6 +10,14 @@ export interface Language {
   bindings: Record<string, [name: string, value?: string]>;
   /** Undefined for a string that is not text, such as bytes. */
   pieceOf(node: Node, source: string): Piece | undefined;
+  heredocsIn?(root: Node, source: string): Heredoc[];
+}
+
+/** A string whose text lies below the line that opens it. The span is that text's, from the line break before it. */
+export interface Heredoc extends Span {
+  /** Where its opener starts, which is a node of one of the language's `strings`. */
+  opensAt: number;
+  piece(): Piece | undefined;
 }
 
 /** Stands for a field that the grammar doesn't name: the value is the last child. */

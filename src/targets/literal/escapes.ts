@@ -31,6 +31,18 @@ export function backslashes(letters: string, others: RegExp): Reading {
   return [new RegExp(`\\\\(?:[${letters}]|${others.source})`, "yu"), textOf];
 }
 
+/** Hexadecimal and octal escapes that are bytes, of which a character may take several. */
+export function byteEscapes(afterBackslash: RegExp): Reading {
+  const textOf = (source: string): string => {
+    const bytes = source.split("\\").slice(1);
+    const numbers = bytes.map((byte) =>
+      byte.startsWith("x") ? parseInt(byte.slice(1), 16) : parseInt(byte, 8),
+    );
+    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(numbers));
+  };
+  return [new RegExp(`(?:\\\\(?:${afterBackslash.source}))+`, "y"), textOf];
+}
+
 export const DOUBLED_BRACES: Reading = [/\{\{|\}\}/y, (source) => source.slice(1)];
 
 /** @param quote the closing quote. One of three characters can hold lines, and its character alone. */

@@ -15,7 +15,7 @@ describe("any text can be written into", () => {
           const { text: read, interpolations } = string.read(written);
           assert.equal(read, text);
           assert.deepEqual(new Set(interpolations), new Set(string.interpolations));
-          assert.ok(written.startsWith(source.slice(0, string.start)));
+          assert.ok(written.startsWith(source.slice(0, string.opensAt ?? string.start)));
           assert.equal(written.split("stays").length, source.split("stays").length);
         };
         assert.equal(string.write(string.text), source);
