@@ -16,6 +16,8 @@ export interface Outline {
 /** A named value. The span is the value's. */
 export interface Entry extends Span {
   path: readonly string[];
+  /** Where the last part of its name is written. An item of a list has none. */
+  key?: Span;
   string(): StringValue | undefined;
 }
 
@@ -23,6 +25,8 @@ export interface StringValue extends Span {
   /** What the program gets, with each interpolation as it is written. */
   text: string;
   interpolations: readonly string[];
+  /** Where it stands in the code, if its text lies elsewhere, as a heredoc's does. No rewrite moves this. */
+  opensAt?: number;
   /** Ways to hold another text, the nearest first. Any may be wrong: only reading the result again can tell. */
   rewrites(text: string): Iterable<Rewrite>;
 }

@@ -1,8 +1,7 @@
 import { anchorAt, type Span } from "./anchor";
 import { isMarkdown } from "./fileKinds";
 import { bodyStartOf } from "./formats";
-import { literalAnchorOf } from "./literalAnchor";
-import { entriesNamed, nameOf, uniqueNameOf } from "./names";
+import { entriesNamed, nameOf } from "./names";
 import type { Outline } from "./outline";
 import type { Target } from "./target";
 import type { TargetFile } from "./targetFile";
@@ -14,18 +13,6 @@ const USUAL_RANGES: Record<string, [number, number]> = {
   frequency_penalty: [0, 2],
   presence_penalty: [0, 2],
 };
-
-/** The string that a cursor or a selection is in. Throws where the file doesn't parse, or the string isn't whole. */
-export function stringTargetAt(reader: TargetFile, source: string, { start, end }: Span): Target | undefined {
-  const { file } = reader;
-  if (isMarkdown(file) && end >= bodyStartOf(source)) return undefined;
-  return reader.inOutline(source, "", (outline) => {
-    const value = outline.stringAt(start);
-    if (!value || end > value.end) return undefined;
-    const name = uniqueNameOf(outline, value);
-    return name === undefined ? { file, literal: literalAnchorOf(source, value) } : { file, name };
-  });
-}
 
 /** The selection as it is, or the whole file if that is what it holds, or nothing. */
 export function selectionTarget(file: string, source: string, span: Span | undefined): Target {

@@ -11,7 +11,16 @@ import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel
 import { until } from "../support/until";
 
 const LIMIT = 'Use at most 80 words, as {"reply": "…"}.';
+const RUBY = `def reply(city)
+  prompt = <<~TEXT
+    Answer riders of #{city}.
+    Be brief.
+  TEXT
+  ask(prompt, fallback: "We will write to you soon.")
+end
+`;
 const EDITS = [
+  ["Be brief.", 'Be brief.\nNever say "#@depot".'],
   ["service.\nThe customer", `service.\n${LIMIT}\nThe customer`],
   ["Tell them that they will get their money back soon.", "Promise no refund."],
   ["Answer from what you know.", "Call `find_station` for ${places}."],
@@ -55,6 +64,12 @@ describe("prompts where they live, in the examples:", () => {
     const workspace = temporaryFolder({
       ".vscode/settings.json": { "gepa.reflectionModel": "ollama/reflect" },
       "AGENTS.md": "Be brief.\n",
+      "reply.rb": RUBY,
+      "check.mjs": `import { readFileSync } from "node:fs";
+        const RULE = "Be brief. Never say";
+        const source = readFileSync("reply.rb", "utf8");
+        console.log(RULE.split(" ").filter((word) => source.includes(word)).length / 4);`,
+      "Reply.swift": 'let prompt = "Answer each rider in one line."\n',
       "built.py": 'P = "Sort each parcel for the depot of " + city\n',
     });
     for (const name of ["support", "agent"])
@@ -64,8 +79,8 @@ describe("prompts where they live, in the examples:", () => {
   });
   after(() => Promise.all([editor.close(), model.close()]));
 
-  it("optimizes a Python f-string from the cursor, against the project's own tests", async () => {
-    await rightClick("support/reply.py", "They wrote", "Optimize this prompt");
+  it("optimizes a Python f-string from its name, against the project's own tests", async () => {
+    await rightClick("support/reply.py", "build_prompt", "Optimize this prompt");
     await setUp("python3 -m unittest discover -s support");
     await editor.workbench
       .panel()
@@ -126,7 +141,7 @@ describe("prompts where they live, in the examples:", () => {
     await workbench.codeLens("Frozen: unfreeze").waitFor();
     await workbench.screenshot("frozen");
 
-    await rightClick("agent/tools.json", "Finds a station", "Add to task");
+    await rightClick("agent/tools.json", 'description": "Finds a station', "Add to task");
     await workbench.waitForQuickInput("to which task?");
     await workbench.pick("SYSTEM_PROMPT");
     await workbench.notification("now optimizes SYSTEM_PROMPT, description together").waitFor();
@@ -191,5 +206,63 @@ describe("prompts where they live, in the examples:", () => {
     await editor.workbench.notificationButton("built at run time", "Use the Selection").click();
     await editor.workbench.waitForQuickInput("What should this text achieve?");
     await editor.workbench.cancelQuickInput();
+  });
+
+  it("asks where there is no string, and after a cancel takes a heredoc by its name", async () => {
+    const { workbench, page } = editor;
+    const before = tasks();
+    await workbench.runCommand("View: Close All Editor Groups");
+    await workbench.runCommand("Notifications: Clear All Notifications");
+    await rightClick("reply.rb", "def reply", "Optimize this prompt");
+    await workbench.waitForQuickInput("What should be optimized?");
+    assert.deepEqual(await workbench.quickPickItems(), ["reply.prompt", "reply.fallback", "The whole file"]);
+    await workbench.screenshot("which-string");
+    await workbench.cancelQuickInput();
+    assert.deepEqual([await workbench.messages(), tasks()], [[], before]);
+
+    await rightClick("reply.rb", "prompt =", "Optimize this prompt");
+    await setUp("node check.mjs");
+    await workbench.panel().getByRole("button", { name: "Review changes" }).click({ timeout: 90_000 });
+    assert.equal(tasks().prompt.target, "reply.rb#reply.prompt");
+    await workbench.codeLens(/Accept$/).waitFor();
+    await workbench.screenshot("heredoc");
+    await workbench.codeLens(/Accept$/).click();
+    await workbench.tab("(review").waitFor({ state: "hidden" });
+    await workbench.editor("reply.rb").click();
+    await page.keyboard.press("ControlOrMeta+s");
+    const written = RUBY.replace("brief.\n", 'brief.\n    Never say "\\#@depot".\n');
+    await until(() => assert.equal(onDisk("reply.rb"), written));
+    await workbench.tab("reply.rb").and(page.locator(".dirty")).waitFor({ state: "hidden" });
+  });
+
+  it("takes a whole source file only by choice, from the Explorer or for a task", async () => {
+    const { workbench } = editor;
+    await workbench.runCommand("View: Close All Editor Groups");
+    await workbench.tab("reply.rb").waitFor({ state: "hidden" });
+    await workbench.rightClickInExplorer("Reply.swift");
+    await workbench.chooseMenuItem("Optimize this prompt");
+    await workbench.waitForQuickInput("Strings can't be read in this kind of file");
+    assert.deepEqual(await workbench.quickPickItems(), ["The whole file"]);
+    await workbench.screenshot("whole-file");
+    await workbench.cancelQuickInput();
+
+    await rightClick("Reply.swift", "each rider", "Add to task");
+    await workbench.choose("What should be optimized?", "The whole file");
+    await workbench.choose("Add Reply.swift to which task?", /^prompt$/);
+    await until(() => assert.equal(tasks().prompt.targets.Reply, "Reply.swift"));
+  });
+
+  it("doesn't run a whole file's task from a string's name", async () => {
+    const { workbench } = editor;
+    await rightClick("check.mjs", "import", "Add to task");
+    await workbench.choose("What should be optimized?", "The whole file");
+    await workbench.choose("Add check.mjs to which task?", /^prompt$/);
+    await workbench.notification("Reply, check together").waitFor();
+    await rightClick("check.mjs", "RULE =", "Optimize this prompt");
+    await workbench.waitForQuickInput("What should be optimized?");
+    assert.deepEqual(await workbench.quickPickItems(), ["RULE", "The whole file"]);
+    await workbench.pick("RULE");
+    await workbench.waitForQuickInput("What should this text achieve?");
+    await workbench.cancelQuickInput();
   });
 });

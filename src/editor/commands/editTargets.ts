@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { Problem } from "../../problem";
 import { lineStartsOf } from "../../targets/place";
+import { promptAt } from "../../targets/promptAt";
 import { labelOf, settingOf, shortNameOf } from "../../targets/target";
 import { otherComponentAt } from "../../targets/targetAt";
 import { TargetFile } from "../../targets/targetFile";
@@ -24,9 +25,10 @@ export async function addToTask(uri: vscode.Uri | undefined, keys: Keys): Promis
 
   const [source, span] = [textOfDocument(document), selectionIn(document)];
   const reader = await TargetFile.open(nameInFolder(draft.folder, document.uri));
-  const target =
-    otherComponentAt(reader, source, span?.start ?? 0) ??
-    (await targetAtCursor(draft.folder, document, span));
+  const other = otherComponentAt(reader, source, span?.start ?? 0);
+  const target = other?.ranges
+    ? other
+    : await targetAtCursor(document, promptAt(reader, source, span), other);
   const ofTask = (name: string): typeof configured => configured.filter(({ task }) => task === name);
   const choices = [...new Set(configured.map(({ task }) => task))].map((name) => ({
     label: name,
@@ -73,8 +75,11 @@ export async function freezeLines(uri: vscode.Uri | undefined, keys: Keys): Prom
   // The task is for the whole prompt that the lines are in, and not for them alone.
   const inside = span.start + Math.max(0, source.slice(span.start, span.end).search(/\S/));
   if ((await holders()).length === 0) await taskForPrompt(draft, document, { start: inside, end: inside });
+  const frozenIn = await holders();
+  if (frozenIn.length === 0)
+    throw new Problem("input", "These lines are not in that prompt. Select lines of its text to freeze.");
 
-  for (const { target, place, path, isExpanded } of await holders()) {
+  for (const { target, place, path, isExpanded } of frozenIn) {
     if (isExpanded)
       throw new Problem(
         "input",

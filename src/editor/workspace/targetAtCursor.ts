@@ -1,40 +1,63 @@
 import * as vscode from "vscode";
-import { Problem } from "../../problem";
+import type { Problem } from "../../problem";
 import type { Span } from "../../targets/anchor";
+import { isWholePrompt } from "../../targets/fileKinds";
+import { hasFormat } from "../../targets/formats";
+import { promptAt, type FoundString, type Pointed } from "../../targets/promptAt";
 import type { Target } from "../../targets/target";
-import { selectionTarget, stringTargetAt } from "../../targets/targetAt";
+import { selectionTarget } from "../../targets/targetAt";
 import { TargetFile } from "../../targets/targetFile";
-import { choose } from "../setup/questions";
+import { lineAt } from "../../text/lines";
+import { choose, type Choice } from "../setup/questions";
+import { lensText } from "../views/lens";
 import { asPlainText } from "../views/problemReporter";
 import { nameInFolder, selectionIn, textOfDocument } from "./documents";
 
-/** A string of a word or two is as likely to be where the cursor happened to rest. */
-const LIKE_A_PROMPT = /\S\s+\S+\s+\S|[^]{40}/;
-
-/** The string at the cursor, else the selection, else the whole file. */
-export async function targetAtCursor(
+export async function pointedIn(
   folder: vscode.WorkspaceFolder,
   document: vscode.TextDocument,
   span: Span | undefined,
+): Promise<Pointed> {
+  const source = textOfDocument(document);
+  return promptAt(await TargetFile.open(nameInFolder(folder, document.uri)), source, span);
+}
+
+/**
+ * What is pointed at, or the user's choice where that is in doubt.
+ * @param whole what the whole file would be taken as
+ */
+export async function targetAtCursor(
+  document: vscode.TextDocument,
+  { sure, near, others, plain, problem }: Pointed,
+  whole: Target = { file: plain.file },
 ): Promise<Target> {
-  const [file, source] = [nameInFolder(folder, document.uri), textOfDocument(document)];
-  const plain = selectionTarget(file, source, span);
-  const selectsAll = span && span.end > span.start && !plain.anchor;
-  if (!span || selectsAll || source.trim() === "") return plain;
-  const reader = await TargetFile.open(file);
-  try {
-    const string = stringTargetAt(reader, source, span);
-    const text = string && reader.placeOf(string, source).text;
-    if (!string || text === undefined) return plain;
-    if (LIKE_A_PROMPT.test(text)) return string;
-    return await choose("What should be optimized?", [
-      { label: "The string at the cursor", description: JSON.stringify(text), value: string },
-      { label: plain.anchor ? "The selection" : "The whole file", value: plain },
-    ]);
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    return instead(error, file, document);
-  }
+  if (sure) return sure;
+  if (problem) return instead(problem, plain.file, document);
+  const source = textOfDocument(document);
+  const choiceOf = ({ target, start, text }: FoundString): Choice<Target> => ({
+    label: lensText(target.name ?? "A string"),
+    description: `line ${lineAt(source, start) + 1}`,
+    detail: lensText(text),
+    value: target,
+  });
+  const asWritten = isWholePrompt(plain.file, source) ? undefined : "Rewritten as it stands, code and all";
+  return choose(
+    "What should be optimized?",
+    [
+      ...near.map(choiceOf),
+      ...(plain.anchor ? [{ label: "The selection", detail: asWritten, value: plain }] : []),
+      ...others.map(choiceOf),
+      {
+        label: "The whole file",
+        description: plain.file,
+        detail: whole.outputSchema ? "As an output schema" : asWritten,
+        value: whole,
+      },
+    ],
+    hasFormat(plain.file)
+      ? "To optimize something else, point at it or select it first"
+      : "Strings can't be read in this kind of file. To optimize a part of it, select that first",
+  );
 }
 
 /** The notification doesn't block, so the user can select the text before answering. */

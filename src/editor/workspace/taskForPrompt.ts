@@ -1,5 +1,7 @@
 import type * as vscode from "vscode";
 import type { Span } from "../../targets/anchor";
+import { isLikeAPrompt } from "../../targets/promptAt";
+import { holds } from "../../targets/stringsAt";
 import { settingOf, type Target } from "../../targets/target";
 import { TargetFile } from "../../targets/targetFile";
 import { choose } from "../setup/questions";
@@ -7,9 +9,9 @@ import { setUpTask, type ChosenTask } from "../setup/setUpTask";
 import { textOfDocument } from "./documents";
 import { overlaps, targetsIn, type PlacedTarget } from "./placedTargets";
 import type { SettingsDraft } from "./settingsDraft";
-import { targetAtCursor } from "./targetAtCursor";
+import { pointedIn, targetAtCursor } from "./targetAtCursor";
 
-/** The task for the cursor or the selection, else for the whole file: the one in the settings, or a new one. */
+/** The task for what the cursor or the selection points at: the one in the settings, or a new one. */
 export async function taskForPrompt(
   draft: SettingsDraft,
   document: vscode.TextDocument,
@@ -22,42 +24,54 @@ export async function taskForPrompt(
   const parts = all.filter(({ target }) => !isWhole(target));
   const wholes = all.filter(({ target }) => isWhole(target));
 
-  // A string is meant by any cursor or selection inside it. A plain part is meant by a cursor, or by itself selected.
-  const strings = all.filter(
-    ({ place }) => place?.isEncoded && marked && place.start <= marked.start && marked.end <= place.end,
-  );
+  const pointed = await pointedIn(draft.folder, document, marked);
+  const pointsAtPrompt = pointed.near.some(({ text }) => isLikeAPrompt(text));
+
+  // A string is meant by whatever points at it. A plain part is meant by a cursor, or by itself selected.
+  const strings = all.filter(({ target, place }) => {
+    const span = target.ranges ? marked : (pointed.string ?? marked);
+    return place?.isEncoded && span && holds(place, span);
+  });
   const touched = parts.filter(({ place }) => overlaps(place, marked ?? place));
   const others = isPart
     ? touched.filter(({ place }) => place?.text.trim() === selected)
-    : wholes.length > 0 || selected
-      ? wholes
-      : touched;
-  const exact = namesOf(strings.length > 0 ? strings : others);
-  if (exact[0] !== undefined) {
-    const choices = exact.map((name) => ({ label: name, value: name }));
-    return { name: exact.length === 1 ? exact[0] : await choose("Which task?", choices) };
+    : pointsAtPrompt
+      ? touched.filter(({ target }) => target.anchor)
+      : wholes.length > 0 || selected
+        ? wholes
+        : touched;
+  const exact = strings.length > 0 ? strings : others;
+  if (exact.length > 0) return oneOf(exact);
+
+  const placed = parts.filter(({ place }) => place);
+  if (placed.length > 0 && isWhole(pointed.plain) && pointed.near.length === 0 && !pointed.problem) {
+    const chosen = await chooseNearTask(placed, false);
+    if (chosen) return { name: chosen.task };
   }
 
-  const target = await targetAtCursor(draft.folder, document, marked);
-  const near = isWhole(target)
-    ? parts.filter(({ place }) => place)
-    : parts.filter((one) => !one.place || (target.anchor && touched.includes(one)));
-  const chosen = near.length > 0 ? await chooseNearTask(near, !isWhole(target)) : undefined;
-  if (chosen && !isWhole(target)) {
-    const { frozen, maxLength } = chosen.target;
-    draft.set(chosen.path, settingOf({ ...target, frozen, maxLength }));
-  }
-  if (chosen) return { name: chosen.task };
+  // Where the whole file has a task, a string in it is only one of two things that may be meant.
+  const isInDoubt = pointsAtPrompt && !isPart && wholes.length > 0;
+  const target = await targetAtCursor(document, isInDoubt ? { ...pointed, sure: undefined } : pointed);
   const place = (await TargetFile.open(target.file, [target])).placeOf(target, textOfDocument(document));
-  return setUpTask(draft, target, place);
+  const same = all.filter((one) => one.place?.start === place.start && one.place.text === place.text);
+  if (same.length > 0) return oneOf(same);
+
+  const movable = parts.filter((one) => !one.place || (target.anchor && touched.includes(one)));
+  const moved = movable.length > 0 && !isWhole(target) ? await chooseNearTask(movable, true) : undefined;
+  if (!moved) return setUpTask(draft, target, place);
+  const { frozen, maxLength } = moved.target;
+  draft.set(moved.path, settingOf({ ...target, frozen, maxLength }));
+  return { name: moved.task };
 }
 
 function isWhole({ name, anchor, literal, ranges }: Target): boolean {
   return (name ?? anchor ?? literal ?? ranges) === undefined;
 }
 
-function namesOf(targets: readonly PlacedTarget[]): string[] {
-  return [...new Set(targets.map(({ task }) => task))];
+async function oneOf(targets: readonly PlacedTarget[]): Promise<ChosenTask> {
+  const choices = [...new Set(targets.map(({ task }) => task))].map((name) => ({ label: name, value: name }));
+  const [first, second] = choices;
+  return { name: first && !second ? first.value : await choose("Which task?", choices) };
 }
 
 function chooseNearTask(
@@ -75,6 +89,6 @@ function chooseNearTask(
       detail: one.target.name ?? (one.target.anchor ?? one.target.literal)?.starts,
       value: one,
     })),
-    { label: "A new task", description: hasPart ? "for this text" : "for the whole file", value: undefined },
+    { label: "A new task", description: hasPart ? "for this text" : "for this file", value: undefined },
   ]);
 }

@@ -1,4 +1,5 @@
 import { parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
+import type { Span } from "../anchor";
 import { backslashes, escaping } from "../literal/escapes";
 import { literalOf } from "../literal/literal";
 import { atomsOf, type Quoting } from "../literal/piece";
@@ -17,18 +18,19 @@ export function jsonOutline(source: string): Outline {
     );
 
   const entries: Entry[] = [];
-  const visit = ({ type, offset: start, length, children = [] }: Node, path: string[]): void => {
+  const visit = ({ type, offset: start, length, children = [] }: Node, path: string[], key?: Span): void => {
     const end = start + length;
     const string: Entry["string"] = () => {
       if (type !== "string") return undefined;
       const atoms = atomsOf(source, { start: start + 1, end: end - 1 }, [ESCAPES]);
       return literalOf(source, [{ start, end, atoms, quoting: QUOTING, fallbacks: [] }]);
     };
-    entries.push({ path, start, end, string });
+    entries.push({ path, key, start, end, string });
     children.forEach((child, index) => {
-      const [key, value] = child.children ?? [];
+      const [name, value] = child.children ?? [];
       if (type === "array") visit(child, [...path, String(index)]);
-      else if (value) visit(value, [...path, String(key?.value)]);
+      else if (name && value)
+        visit(value, [...path, String(name.value)], { start: name.offset, end: name.offset + name.length });
     });
   };
   if (root) visit(root, []);

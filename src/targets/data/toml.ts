@@ -1,4 +1,5 @@
 import { ParseError, parseTOML, type AST } from "toml-eslint-parser";
+import type { Span } from "../anchor";
 import { backslashes, escaping, verbatim } from "../literal/escapes";
 import { literalOf } from "../literal/literal";
 import { atomsOf, type Quoting } from "../literal/piece";
@@ -9,11 +10,20 @@ const ESCAPES = backslashes("befnrt", /["\\]|[ \t]*\n[ \t\n]*|x[\da-fA-F]{2}|u[\
 export function tomlOutline(source: string): Outline {
   const entries: Entry[] = [];
   const visitPair = ({ key, value }: AST.TOMLKeyValue, path: readonly string[]): void =>
-    visit(value, [...path, ...key.keys.map((part) => (part.type === "TOMLBare" ? part.name : part.value))]);
-  const visit = (node: AST.TOMLContentNode, path: string[]): void => {
+    visit(value, [...path, ...key.keys.map((part) => (part.type === "TOMLBare" ? part.name : part.value))], {
+      start: key.range[0],
+      end: key.range[1],
+    });
+  const visit = (node: AST.TOMLContentNode, path: string[], key?: Span): void => {
     const [start, end] = node.range;
     const isString = node.type === "TOMLValue" && node.kind === "string";
-    entries.push({ path, start, end, string: () => (isString ? stringAt(source, start, end) : undefined) });
+    entries.push({
+      path,
+      key,
+      start,
+      end,
+      string: () => (isString ? stringAt(source, start, end) : undefined),
+    });
     if (node.type === "TOMLArray")
       node.elements.forEach((item, index) => visit(item, [...path, String(index)]));
     if (node.type === "TOMLInlineTable") for (const pair of node.body) visitPair(pair, path);

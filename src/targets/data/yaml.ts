@@ -1,4 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, parseAllDocuments, type Scalar } from "yaml";
+import type { Span } from "../anchor";
 import { dataOutline, Unreadable, type Entry, type Outline } from "../outline";
 import { scalarRewrites } from "./yamlScalar";
 
@@ -8,7 +9,7 @@ const OPTIONS = { prettyErrors: false, uniqueKeys: false };
 export function yamlOutline(source: string): Outline {
   const entries: Entry[] = [];
   /** @param owner where its key starts, or else its list */
-  const visit = (node: unknown, path: string[], owner: number): void => {
+  const visit = (node: unknown, path: string[], owner: number, key?: Span): void => {
     if (!isNode(node) || !node.range) return;
     const [start, end] = node.range;
     const string: Entry["string"] = () => {
@@ -23,11 +24,14 @@ export function yamlOutline(source: string): Outline {
         rewrites: (text) => scalarRewrites(source, scalar, text),
       };
     };
-    entries.push({ path, start, end, string });
+    entries.push({ path, key, start, end, string });
     if (isSeq(node)) node.items.forEach((item, index) => visit(item, [...path, String(index)], start));
     if (isMap(node))
-      for (const { key, value } of node.items)
-        if (isScalar(key)) visit(value, [...path, String(key.value)], key.range?.[0] ?? start);
+      for (const { key, value } of node.items) {
+        if (!isScalar(key)) continue;
+        const [from, to] = key.range ?? [start, start];
+        visit(value, [...path, String(key.value)], from, { start: from, end: to });
+      }
   };
   for (const { errors, contents } of parseAllDocuments(source, OPTIONS)) {
     if (errors[0]) throw new Unreadable(`this is not valid YAML (${errors[0].message})`, errors[0].pos[0]);

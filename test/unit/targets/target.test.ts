@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { anchorAt } from "../../../src/targets/anchor";
 import { KeptParts } from "../../../src/targets/keptParts";
 import { lineStartsOf } from "../../../src/targets/place";
+import { promptAt } from "../../../src/targets/promptAt";
 import { targetOf, type Target } from "../../../src/targets/target";
-import { otherComponentAt, stringTargetAt } from "../../../src/targets/targetAt";
+import { otherComponentAt } from "../../../src/targets/targetAt";
 import { TargetFile } from "../../../src/targets/targetFile";
 import { lineAt } from "../../../src/text/lines";
 
@@ -15,7 +16,7 @@ async function atCursor(file: string, marked: string) {
   const [at, source] = [marked.indexOf("‸"), marked.replace("‸", "")];
   const reader = await TargetFile.open(file);
   const target =
-    otherComponentAt(reader, source, at) ?? stringTargetAt(reader, source, { start: at, end: at });
+    otherComponentAt(reader, source, at) ?? promptAt(reader, source, { start: at, end: at }).string?.target;
   return { reader, source, target };
 }
 
@@ -73,12 +74,6 @@ describe("the cursor finds", () => {
     it(JSON.stringify(source), async () =>
       assert.deepEqual((await atCursor(file, source)).target, expected && { file, ...expected }),
     );
-
-  it("no string that is built at run time", () =>
-    assert.rejects(
-      atCursor("a.ts", 'const p = "a" + "b‸" + name;'),
-      /line 1: this string is only a part of one that is built at run time/,
-    ));
 
   it("a string with no name, and again after a formatter and an edit", async () => {
     const call = (first: string) =>

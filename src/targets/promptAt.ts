@@ -1,0 +1,98 @@
+import { Problem } from "../problem";
+import type { Span } from "./anchor";
+import { isMarkdown, isWholePrompt } from "./fileKinds";
+import { bodyStartOf } from "./formats";
+import { literalAnchorOf } from "./literalAnchor";
+import { uniqueNameOf } from "./names";
+import type { Outline, StringValue } from "./outline";
+import { holds, stringsAt, valueStringsIn } from "./stringsAt";
+import type { Target } from "./target";
+import { selectionTarget } from "./targetAt";
+import type { TargetFile } from "./targetFile";
+
+/** What a cursor or a selection points at. */
+export interface Pointed {
+  /** Undefined if the user must be asked. It is never the whole of a source file. */
+  sure?: Target;
+  /** The one string that is pointed at, however short it is. */
+  string?: FoundString;
+  /** The strings that may be meant. */
+  near: FoundString[];
+  /** Where it is unsure: the file's other strings that look like prompts. */
+  others: FoundString[];
+  /** The selection as it is written, or else the whole file. */
+  plain: Target;
+  /** Why the strings here can't be read. */
+  problem?: Problem;
+}
+
+export interface FoundString extends Span {
+  target: Target;
+  text: string;
+}
+
+/** More than anyone reads in a list. Naming a string takes a pass over the file. */
+const MOST_STRINGS_OFFERED = 50;
+
+/** @param given undefined where the file is not in the active editor */
+export function promptAt(reader: TargetFile, source: string, given: Span | undefined): Pointed {
+  const { file } = reader;
+  const plain = selectionTarget(file, source, given);
+  const selected = given ? source.slice(given.start, given.end).trim() : "";
+  const span = selected === "" || plain.anchor ? given : undefined;
+  const isWhole = isWholePrompt(file, source);
+  // A double click selects a word, and that points as a cursor does.
+  const selectsText = plain.anchor !== undefined && isLikeAPrompt(selected);
+  const unread: Pointed = { near: [], others: [], plain, sure: isWhole || selectsText ? plain : undefined };
+  if (isWhole && (!span || (isMarkdown(file) && !isInHeader(source, span)))) return unread;
+
+  const read = (outline: Outline): Pointed => {
+    const found = (values: StringValue[]): FoundString[] =>
+      nearest(values, span?.start ?? 0).map((value) => foundString(file, source, outline, value));
+    const isAround = (value: Span): boolean => span !== undefined && holds(value, span);
+    const values = (span ? stringsAt(outline, source, span) : []).filter(
+      (value) => !isWhole || isAround(value) || isLikeAPrompt(value.text),
+    );
+    if (values.length === 0 && unread.sure) return unread;
+    const near = found(values);
+    const string = near.find((one) => near.length === 1 && (!selectsText || isAround(one)));
+    if (string && isLikeAPrompt(string.text)) return { ...unread, near, string, sure: string.target };
+    const starts = new Set(values.map(({ start }) => start));
+    const others = valueStringsIn(outline).filter(
+      ({ start, text }) => !starts.has(start) && isLikeAPrompt(text),
+    );
+    return { plain, near, string, others: found(others) };
+  };
+  try {
+    const pointed = reader.inOutline(source, "", read) ?? unread;
+    // A string with no name may have a twin, from which it can't be told.
+    if (pointed.string) reader.placeOf(pointed.string.target, source);
+    return pointed;
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return { plain, near: [], others: [], problem: error };
+  }
+}
+
+/** A string of a word or two is as likely to be where the cursor happened to rest. */
+export function isLikeAPrompt(text: string): boolean {
+  return /\S\s+\S+\s+\S|[^]{40}/.test(text);
+}
+
+/** Not on its first line, where the cursor rests in a file that was just opened. */
+function isInHeader(source: string, { start, end }: Span): boolean {
+  return start > source.indexOf("\n") && end < bodyStartOf(source);
+}
+
+function nearest(values: readonly StringValue[], offset: number): StringValue[] {
+  return values
+    .toSorted((one, other) => Math.abs(one.start - offset) - Math.abs(other.start - offset))
+    .slice(0, MOST_STRINGS_OFFERED)
+    .sort((one, other) => one.start - other.start);
+}
+
+function foundString(file: string, source: string, outline: Outline, value: StringValue): FoundString {
+  const name = uniqueNameOf(outline, value);
+  const target = name === undefined ? { file, literal: literalAnchorOf(source, value) } : { file, name };
+  return { target, start: value.start, end: value.end, text: value.text };
+}
