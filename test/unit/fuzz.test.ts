@@ -11,59 +11,105 @@ import { runView } from "../../src/reports/panel/runView";
 import { Journal } from "../../src/runs/journal";
 import { jsonValuesIn } from "../../src/text/json";
 import { temporaryFolder } from "../support/editor/folders";
-import { stringIn } from "../support/literals";
+import { fileOf, stringIn } from "../support/literals";
+import { holdsOfMany } from "../support/properties";
+
+const SEED = 20261226;
+
+/** A text for a parser, and what it says, unless it may say anything or nothing. */
+interface Sample<T> {
+  text: string;
+  meaning?: T;
+}
 
 /** Texts made of the marks that a parser looks for, and a little of anything. */
-const madeOf = (...marks: string[]) =>
+const madeOf = (marks: string[], maxLength = 25) =>
   fc
     .array(
       fc.oneof(
         { weight: 5, arbitrary: fc.constantFrom(...marks, "\n", " ") },
         fc.string({ maxLength: 3, unit: "binary" }),
       ),
-      { maxLength: 25, size: "max" },
+      { maxLength, size: "max" },
     )
     .map((parts) => parts.join(""));
-const holds = (property: fc.IRawProperty<unknown>, numRuns = 1000) =>
-  fc.assert(property, { seed: 20261226, numRuns });
+
+/** Half are sound. The others have marks thrown in, or are nothing but marks. */
+const soundOrNot = <T>(sound: fc.Arbitrary<Required<Sample<T>>>, marks: string[]): fc.Arbitrary<Sample<T>> =>
+  fc.oneof(
+    { weight: 2, arbitrary: sound },
+    fc.tuple(sound, fc.nat(), madeOf(marks, 3)).map(([{ text }, place, junk]) => {
+      const characters = [...text];
+      return { text: characters.toSpliced(place % (characters.length + 1), 0, junk).join("") };
+    }),
+    madeOf(marks).map((text) => ({ text })),
+  );
+
+/** @param read gives undefined for a text that it refuses, which no sound one may be */
+const readsRightly = <T>(
+  samples: fc.Arbitrary<Sample<T>>,
+  read: (text: string) => T | undefined | Promise<T | undefined>,
+  numRuns: number,
+) =>
+  holdsOfMany(
+    samples,
+    async ({ text, meaning }) => {
+      const value = await read(text);
+      if (meaning !== undefined) assert.deepEqual(value, meaning);
+      return meaning !== undefined;
+    },
+    { share: 0.4, seed: SEED, numRuns },
+  );
+
 /** A parser may refuse with a named cause, and with nothing else. */
-const refusal = (error: unknown) => assert.ok(error instanceof Problem, error as Error);
+const refusal = (error: unknown): undefined => void assert.ok(error instanceof Problem, error as Error);
+
+const words = (...awkward: string[]) =>
+  fc
+    .array(fc.constantFrom("Sort", "it", "café", "📦", ...awkward), { maxLength: 6 })
+    .map((parts) => ["Take", ...parts, "now"].join(" "));
 
 describe("fuzzing", function () {
   this.timeout(60_000);
 
-  it("a reply gives a text that is not empty, or a refusal", () => {
-    const reply = madeOf(
-      "<proposal>",
-      "</proposal>",
-      "```",
-      "<old>",
-      "</old>",
-      "<new>",
-      "</new>",
-      "Sort",
-      "Reason:",
-      "New rule: ",
-      "New input:",
-      "Right answer:",
-      "1. ",
-      "->",
-      "air",
-    );
-    return holds(
-      fc.property(reply, fc.boolean(), fc.boolean(), (text, takesEdits, rewords) => {
-        const proposal = readProposal(
-          { text, cutOff: false },
-          { tag: "proposal", takesEdits, rewords, labels: ["air"] },
-          "Sort it.\n",
-        );
-        assert.notEqual(("text" in proposal ? proposal.text : proposal.refusal).trim(), "");
-      }),
-    );
-  });
+  const REPLY_MARKS = [
+    ...["<proposal>", "</proposal>", "```", "<old>", "</old>", "<new>", "</new>", "Sort", "Reason:"],
+    ...["New rule: ", "New input:", "Right answer:", "1. ", "->", "air"],
+  ];
+  const [prose, line] = [words("\n", "\n\n", "`", "<b>", "1.", ":"), words("`", "<b>", ":")];
+  const whole = fc.oneof(
+    prose.map((meaning) => ({ meaning, text: `Reason: Why.\n<proposal>\n${meaning}\n</proposal>\nDone.` })),
+    prose.map((meaning) => ({ meaning, text: `Here is the new prompt:\n\`\`\`\n${meaning}\n\`\`\`` })),
+    prose.map((meaning) => ({ meaning, text: meaning })),
+  );
+  const edits = fc.oneof(
+    line.map((rule) => ({ text: `Reason: Why.\nNew rule: ${rule}`, meaning: `Sort it.\n${rule}` })),
+    line.map((next) => ({ text: `<old>it</old>\n<new>${next}</new>`, meaning: `Sort ${next}.` })),
+  );
+  const reworded = line.map((input) => ({
+    text: `1. ${input}`,
+    meaning: `Sort it.\n\nInput: ${input}\nAnswer: air`,
+  }));
+  for (const [name, sound, request] of [
+    ["a whole text", whole, { takesEdits: false, rewords: false }],
+    ["edits", fc.oneof(whole, edits), { takesEdits: true, rewords: false }],
+    ["reworded inputs", reworded, { takesEdits: false, rewords: true }],
+  ] as const) {
+    it(`a reply with ${name} gives its proposal, and any other a text or a refusal`, () =>
+      readsRightly(
+        soundOrNot(sound, REPLY_MARKS),
+        (text) => {
+          const asked = { tag: "proposal", labels: ["air"], ...request };
+          const proposal = readProposal({ text, cutOff: false }, asked, "Sort it.\n");
+          assert.notEqual(("text" in proposal ? proposal.text : proposal.refusal).trim(), "");
+          return "text" in proposal ? proposal.text : undefined;
+        },
+        600,
+      ));
+  }
 
-  it("an evaluator's output gives a finite score or a failure, and a last line always counts", () => {
-    const output = madeOf(
+  it("an evaluator's result is read below any log, and other output gives a finite score or a failure", () => {
+    const marks = [
       "{",
       "}",
       '"score"',
@@ -78,131 +124,143 @@ describe("fuzzing", function () {
       "null",
       '"',
       "[",
-    );
-    return holds(
-      fc.property(output, (text) => {
+    ];
+    const log = madeOf(marks).map((text) => text.replace(/[^\P{Cc}\n]/gu, ""));
+    const eighths = fc.integer({ min: 0, max: 800 }).map((count) => count / 8);
+    const sound = fc
+      .tuple(log, eighths, fc.option(eighths), fc.constantFrom(0, 2))
+      .map(([log, score, cost, indent]) => ({
+        text: `${log}\n${cost === null ? score : JSON.stringify({ score, cost }, undefined, indent)}\n`,
+        meaning: { score, cost },
+      }));
+    return readsRightly(
+      soundOrNot(sound, marks),
+      (text) => {
         const { outcome, cost } = readCommandOutput(text, "");
         assert.ok((outcome.status === "failed" || Number.isFinite(outcome.score)) && (cost ?? 0) >= 0);
-        assert.equal(
-          (
-            readCommandOutput(`${text.replace(/[^\P{Cc}\n]/gu, "")}\n0.25`, "").outcome as {
-              score?: number;
-            }
-          ).score,
-          0.25,
-        );
-      }),
+        return outcome.status === "failed" ? undefined : { score: outcome.score, cost };
+      },
+      1000,
     );
   });
 
-  it("JSON is found whole inside words", () =>
-    holds(
-      fc.property(fc.dictionary(fc.string(), fc.jsonValue()), (value) => {
-        assert.equal(
-          JSON.stringify(jsonValuesIn(`Here: ${JSON.stringify(value)}.`)),
-          JSON.stringify([value]),
-        );
-      }),
-      300,
-    ));
+  it("JSON is found whole inside words", () => {
+    const property = fc.property(fc.dictionary(fc.string(), fc.jsonValue()), (value) => {
+      assert.equal(JSON.stringify(jsonValuesIn(`Here: ${JSON.stringify(value)}.`)), JSON.stringify([value]));
+    });
+    fc.assert(property, { seed: SEED, numRuns: 300 });
+  });
 
-  it("a damaged journal opens and can be shown, or is refused", () => {
-    const lines = readFileSync(join(ROOT, "test/fixtures/format-1/finished/run/journal.jsonl"), "utf8").split(
-      "\n",
-    );
+  it("a journal that is cut short keeps its whole lines, and a damaged one is shown or refused", () => {
+    const saved = readFileSync(join(ROOT, "test/fixtures/format-1/finished/run/journal.jsonl"), "utf8");
+    const lines = saved.trimEnd().split(/(?<=\n)/);
     const folder = temporaryFolder();
     const place = fc.nat(lines.length - 1);
-    return holds(
-      fc.asyncProperty(
-        place,
-        place,
-        fc.nat(200),
-        fc.constantFrom("", "9", '"', "\n", undefined),
-        async (one, other, column, mark) => {
-          const line =
-            mark === undefined
-              ? lines[other]
-              : lines[one].slice(0, column) + mark + lines[one].slice(column + 1);
-          writeFileSync(join(folder, "journal.jsonl"), lines.with(one, line).join("\n"));
-          await Journal.load(folder).then(
-            ({ journal, state }) => runView("", journal.header, state, "ended"),
-            refusal,
-          );
-        },
-      ),
-      300,
+    const cut = fc
+      .tuple(fc.integer({ min: 1, max: lines.length - 1 }), fc.nat(20))
+      .map(([count, column]) => ({
+        text: lines.slice(0, count).join("") + lines[count].slice(0, column),
+        meaning: lines
+          .slice(1, count)
+          .map((line) => JSON.parse(line).event)
+          .flatMap((event) => (event.type === "proposed" ? event.candidate.components : [])),
+      }));
+    const damaged = fc
+      .tuple(place, place, fc.nat(200), fc.constantFrom("", "9", '"', "\n", undefined))
+      .map(([one, other, column, mark]) => {
+        const line =
+          mark === undefined
+            ? lines[other]
+            : lines[one].slice(0, column) + mark + lines[one].slice(column + 1);
+        return { text: `${lines.with(one, line).join("")}\n` };
+      });
+    return readsRightly<unknown[]>(
+      fc.oneof(cut, damaged),
+      (text) => {
+        writeFileSync(join(folder, "journal.jsonl"), text);
+        return Journal.load(folder).then(({ journal, state }) => {
+          runView("", journal.header, state, "ended");
+          return state.candidates.map(({ components }) => components);
+        }, refusal);
+      },
+      500,
     );
   });
 
-  const starts = {
-    py: "P = ",
-    js: "const P = ",
-    go: "package a\nconst P = ",
-    rs: "const P: &str = ",
-    yaml: "P: ",
-    toml: "P = ",
+  const LITERAL_MARKS = [
+    ...['"', '"""', "'", "`", "\\", "\\u", "\\x", "\\U0011FFFF", "{", "}", "${", "#{"],
+    ...["f", "r", "#", "+", "|", "41", ";"],
+  ];
+  const COMMON_SPELLINGS = {
+    ...Object.fromEntries([..."Sr4 é📦'`{}+|;", "# "].map((plain) => [plain, plain])),
+    ...{ '\\"': '"', "\\\\": "\\", "\\n": "\n", "\\t": "\t" },
   };
-  for (const [kind, start] of Object.entries(starts)) {
-    it(`a literal in .${kind} is read or refused`, () => {
-      const literal = madeOf(
-        '"',
-        '"""',
-        "'",
-        "`",
-        "\\",
-        "\\u",
-        "\\x",
-        "\\U0011FFFF",
-        "{",
-        "}",
-        "${",
-        "f",
-        "r",
-        "#",
-        "+",
-        "|",
-        "41",
-        ";",
-      );
-      return holds(
-        fc.asyncProperty(literal, (text) =>
-          stringIn(`a.${kind}#P`, `${start}"${text}";\n`).then(() => undefined, refusal),
-        ),
-        200,
+  /** What each kind of file may write between double quotes, and what that stands for. */
+  const SPELLINGS: Record<string, Record<string, string>> = {
+    py: { "\\x41": "A", "\\101": "A", "\\U0001F4E6": "📦", "\\\n": "", "\\d": "\\d" },
+    mjs: { "\\x41": "A", "\\u{1F4E6}": "📦", "\\\n": "", "\\d": "d" },
+    go: { "\\xc3\\xa9": "é", "\\101": "A", "\\u00e9": "é" },
+    java: { "\\101": "A", "\\u00e9": "é", "\\s": " " },
+    cs: { "\\x0041": "A", "\\u00e9": "é", "\\0": "\0" },
+    rs: { "\\x41": "A", "\\u{e9}": "é", "\\\n  a": "a" },
+    rb: { "\\xc3\\xa9": "é", "\\u{41 e9}": "Aé", "\\s": " ", "\\d": "d", "\\#{": "#{" },
+    json: { "\\u00e9": "é", "\\/": "/" },
+    yaml: { "\\x41": "A", "\\u00e9": "é", "\\e": "\x1b" },
+    toml: { "\\u00e9": "é", "\\U0001F4E6": "📦" },
+  };
+  for (const [kind, own] of Object.entries(SPELLINGS)) {
+    it(`a literal in .${kind} is read as it is spelled, and a damaged one can be rewritten or is refused`, () => {
+      const sound = fc
+        .array(fc.constantFrom(...Object.entries({ ...COMMON_SPELLINGS, ...own })), { maxLength: 12 })
+        .map((parts) => ({
+          text: parts.map(([written]) => written).join(""),
+          meaning: parts.map(([, meant]) => meant).join(""),
+        }));
+      return readsRightly(
+        soundOrNot(sound, LITERAL_MARKS),
+        (text) =>
+          stringIn(`a.${kind}#P`, fileOf(kind, `"${text}"`)).then((string) => {
+            const next = `Now: ${string.text}`;
+            assert.equal(string.read(string.write(next)).text, next);
+            return string.text;
+          }, refusal),
+        300,
       );
     });
   }
 
-  for (const kind of ["csv", "json", "yaml"]) {
-    it(`rows in .${kind} are read or refused`, () => {
+  const ROW_MARKS = [
+    ...["input", "__expected", "tests:", "vars:", "assert:", "type:", "testData:", "evaluators:"],
+    ...["- ", ": ", ",", ";", '"', "[", "]", "{", "}", "&a", "*a", "1"],
+  ];
+  type Cells = { input: string; expected: string };
+  const inQuotes = (cell: string) => `"${cell.replaceAll('"', '""')}"`;
+  const WRITERS: Record<string, (rows: Cells[]) => string> = {
+    csv: (rows) =>
+      `input,expected\n${rows.map(({ input, expected }) => `${inQuotes(input)},${inQuotes(expected)}\n`).join("")}`,
+    json: (rows) => JSON.stringify(rows, undefined, 1),
+    yaml: (rows) =>
+      rows
+        .map(
+          ({ input, expected }) =>
+            `- input: ${JSON.stringify(input)}\n  expected: ${JSON.stringify(expected)}\n`,
+        )
+        .join(""),
+  };
+  for (const [kind, write] of Object.entries(WRITERS)) {
+    it(`rows in .${kind} are read as they were written, and damaged ones are read or refused`, () => {
       const folder = temporaryFolder();
-      const text = madeOf(
-        "input",
-        "__expected",
-        "tests:",
-        "vars:",
-        "assert:",
-        "type:",
-        "testData:",
-        "evaluators:",
-        "- ",
-        ": ",
-        ",",
-        ";",
-        '"',
-        "[",
-        "]",
-        "{",
-        "}",
-        "&a",
-        "*a",
-        "1",
-      );
-      return holds(
-        fc.asyncProperty(text, (content) => {
-          writeFileSync(join(folder, `a.${kind}`), content);
-          return loadRows(folder, `a.${kind}`).then(() => undefined, refusal);
-        }),
+      const cell = words(...ROW_MARKS, "\n");
+      const sound = fc
+        .uniqueArray(fc.tuple(cell, cell), { minLength: 1, maxLength: 4, selector: ([input]) => input })
+        .map((pairs) => pairs.map(([input, expected]) => ({ input, expected })))
+        .map((rows) => ({ text: write(rows), meaning: rows }));
+      return readsRightly<unknown[]>(
+        soundOrNot(sound, ROW_MARKS),
+        (text) => {
+          writeFileSync(join(folder, `a.${kind}`), text);
+          return loadRows(folder, `a.${kind}`).then(({ rows }) => rows.map(({ value }) => value), refusal);
+        },
         400,
       );
     });

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { cellOf, DEFAULT_COLUMNS } from "../../../src/datasets/columns";
 import { extendedSplit, sidesOf, withUnits, type KeyedRow, type Split } from "../../../src/datasets/split";
 import type { Json } from "../../../src/record/row";
+import { holdsOfMany } from "../../support/properties";
 
 const NONE: Split = { sealed: [], searched: [] };
 
@@ -47,7 +48,7 @@ describe("the split", () => {
     .map(keyed);
 
   it("moves no row, however rows are added, removed, reordered or relabelled", () => {
-    const property = fc.property(fc.array(rows, { minLength: 2, maxLength: 5 }), (versions) => {
+    const movesNone = (versions: KeyedRow[][]) => {
       let split = NONE;
       for (const version of versions) {
         const before = sidesOf(split);
@@ -56,13 +57,20 @@ describe("the split", () => {
         for (const [unit, side] of before) assert.equal(after.get(unit), side);
         assert.ok(version.every(({ unit }) => after.has(unit)));
       }
-    });
-    fc.assert(property, { seed: 1 });
+      return split.sealed.length > 0 && split.searched.length > 0;
+    };
+    const histories = fc.array(rows, { minLength: 2, maxLength: 5 });
+    return holdsOfMany(histories, movesNone, { share: 0.5, seed: 1, numRuns: 100 });
   });
 
   it("doesn't depend on the order of the file", () => {
-    const property = fc.property(rows, (some) => assert.deepEqual(splitOf(some.toReversed()), splitOf(some)));
-    fc.assert(property, { seed: 2 });
+    const isSameReversed = (some: KeyedRow[]) => {
+      const split = splitOf(some);
+      assert.deepEqual(splitOf(some.toReversed()), split);
+      assert.deepEqual(new Set(sidesOf(split).keys()), new Set(some.map(({ unit }) => unit)));
+      return split.sealed.length > 0 && split.searched.length > 0;
+    };
+    return holdsOfMany(rows, isSameReversed, { share: 0.5, seed: 2, numRuns: 100 });
   });
 
   it("fills the short side with new rows", () => {

@@ -7,6 +7,7 @@ import { reduce } from "../../../src/record/reduce";
 import { EMPTY_STATE } from "../../../src/record/state";
 import { candidateScoreText } from "../../../src/reports/scores";
 import { FAILED, knowsTopic, learnOne, rowsOn, runEngine, topicOf } from "../../support/engine";
+import { holdsOfMany } from "../../support/properties";
 
 const SELECTORS = searchSchema.shape.selector.unwrap().options;
 
@@ -386,8 +387,9 @@ describe("the search", () => {
       strategy: fc.constantFrom(...STRATEGY_NAMES),
       seed: fc.nat(1000),
     });
-    await fc.assert(
-      fc.asyncProperty(cases, async ({ maxCalls, maxCost, concurrency, strategy, seed }) => {
+    await holdsOfMany(
+      cases,
+      async ({ maxCalls, maxCost, concurrency, strategy, seed }) => {
         let calls = 0;
         const { state, ending } = await runEngine({
           concurrency,
@@ -402,9 +404,11 @@ describe("the search", () => {
         assert.equal(ending.status, "finished");
         assert.equal(state.usage.evaluatorCalls, calls);
         assert.ok(calls <= maxCalls && state.usage.knownCost <= maxCost / 1000);
-        if (state.leaderId && Math.min(maxCalls, maxCost) >= 20) assert.ok(state.verdict!.rows > 0);
-      }),
-      { seed: 7, numRuns: 80 },
+        const isJudged = Boolean(state.leaderId) && Math.min(maxCalls, maxCost) >= 20;
+        if (isJudged) assert.ok(state.verdict!.rows > 0);
+        return isJudged;
+      },
+      { share: 0.5, seed: 7, numRuns: 80 },
     );
   });
 });

@@ -133,7 +133,7 @@ describe("the verdict's size", () => {
     });
   }
 
-  it("never overspends, and repeats every row alike", () => {
+  it("never overspends, runs the pairs that it can pay for, and repeats every row alike", () => {
     const bases = fc.constantFrom<Basis>("sealed", "inputs", "too-few");
     const property = fc.property(
       bases,
@@ -142,6 +142,7 @@ describe("the verdict's size", () => {
       (basis, rows, calls) => {
         const pairs = pairsToRun(basis, rows, pairsToSetAside(basis, rows, 900), calls, undefined);
         assert.ok(2 * pairs <= calls && (pairs < rows || pairs % rows === 0));
+        assert.ok(pairs >= Math.min(rows, Math.floor(calls / 2), 32), "Too few pairs are run.");
       },
     );
     fc.assert(property, { seed: 1 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { Review, type OpenHunk } from "../../../src/review/review";
+import { holdsOfMany } from "../../support/properties";
 
 const RUNS = { seed: 1, numRuns: 300 };
 
@@ -119,16 +120,18 @@ describe("Review", () => {
 
   it("never loses a line that the user typed, and undo restores what was open", () => {
     const step = fc.tuple(fc.constantFrom("type", "retype", "delete", "accept", "accept all"), fc.nat());
-    const property = fc.property(text, text, fc.array(step), (base, proposed, steps) => {
+    const histories = fc.tuple(text, text, fc.array(step, { minLength: 4 }));
+    const keepsTyping = ([base, proposed, steps]: [string, string, [string, number][]]) => {
       const review = new Review(base, proposed, base);
       const typedIn = (text: string) => text.match(/^mine \d+$/gm) ?? [];
-      let live = base;
+      let [live, acceptedBesideTyping] = [base, false];
       for (const [index, [action, pick]] of steps.entries()) {
         if (action.startsWith("accept")) {
           const [before, open] = [live, review.openHunks];
           const hunks = action === "accept" ? open.slice(pick % open.length).slice(0, 1) : review.cleanHunks;
           live = accept(review, hunks);
           assert.deepEqual(typedIn(live), typedIn(before));
+          acceptedBesideTyping ||= live !== before && typedIn(before).length > 0;
           review.follow(before);
           assert.deepEqual(review.openHunks, open);
         } else {
@@ -139,7 +142,8 @@ describe("Review", () => {
         review.follow(live);
         assert.deepEqual(typedIn(review.textWith(review.cleanHunks)), typedIn(live));
       }
-    });
-    fc.assert(property, RUNS);
+      return acceptedBesideTyping;
+    };
+    return holdsOfMany(histories, keepsTyping, { share: 0.25, ...RUNS });
   });
 });

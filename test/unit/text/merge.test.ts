@@ -51,6 +51,23 @@ describe("a three-way merge", () => {
       );
     fc.assert(fc.property(texts, texts, holds), { seed: 1 });
   });
+
+  it("keeps the changes of both sides where they lie apart", () => {
+    const part = (word: string) =>
+      fc.array(fc.nat(5).map((number) => `${word} ${number}\n`)).map((lines) => lines.join(""));
+    const property = fc.property(
+      part("top"),
+      part("end"),
+      part("top"),
+      part("end"),
+      (top, end, ours, theirs) =>
+        assert.equal(
+          mergeTexts(`${top}middle\n${end}`, `${ours}middle\n${end}`, `${top}middle\n${theirs}`),
+          `${ours}middle\n${theirs}`,
+        ),
+    );
+    fc.assert(property, { seed: 1 });
+  });
 });
 
 describe("a proposal's edits", () => {
