@@ -1,4 +1,4 @@
-import { readdir, readFile, stat } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { isInside } from "../paths";
 import { messageOf, Problem, problemInFile } from "../problem";
@@ -101,18 +101,21 @@ async function bytesOf(path: string, refusal: (cause: string) => Problem): Promi
   return readFile(path);
 }
 
+/** Only a `*` in the file's own name is a pattern. Brackets and the like are parts of a name. */
 async function matching(folder: string, file: string): Promise<string[]> {
   if (!basename(file).includes("*")) return [file];
-  const pattern = new RegExp(
-    `^${basename(file)
-      .replace(/[^\w*]/g, "\\$&")
-      .replace(/\*+/g, ".*")}$`,
-  );
-  const names = await readdir(resolve(folder, dirname(file))).catch(() => []);
-  return names
-    .filter((name) => pattern.test(name))
-    .sort()
-    .map((name) => join(dirname(file), name));
+  const { escape, glob } = await import("glob");
+  const pattern = basename(file)
+    .split(/\*+/)
+    .map((part) => escape(part))
+    .join("*");
+  const names = await glob(pattern, {
+    cwd: resolve(folder, dirname(file)),
+    dot: true,
+    nobrace: true,
+    nocase: false,
+  });
+  return names.sort().map((name) => join(dirname(file), name));
 }
 
 /** Rows pasted from a chat come in a Markdown fence. Its lines are emptied, so that the rest keep their numbers. */

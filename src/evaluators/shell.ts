@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { execa } from "execa";
 import which from "which";
+import { plainProgramOf } from "./commandWords";
 
 export interface ShellOptions {
   cwd: string;
@@ -78,7 +79,7 @@ export async function missingProgram(
   cwd: string,
   env: NodeJS.ProcessEnv,
 ): Promise<string | undefined> {
-  const program = /^\s*([\w./\\+-]+)(?:\s|$)/.exec(command)?.[1];
+  const program = plainProgramOf(command);
   if (program === undefined) return undefined;
   if (IS_WINDOWS) {
     // cmd can't be asked about its own built-in commands, so only a path is checked.

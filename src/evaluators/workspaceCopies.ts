@@ -1,18 +1,8 @@
 import { constants, existsSync } from "node:fs";
-import {
-  copyFile,
-  mkdir,
-  mkdtemp,
-  readdir,
-  readlink,
-  realpath,
-  rm,
-  stat,
-  symlink,
-  writeFile,
-} from "node:fs/promises";
+import { copyFile, mkdir, mkdtemp, readlink, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { walkStream, type Entry } from "@nodelib/fs.walk";
 import { isWrittenInside } from "../paths";
 import { Problem } from "../problem";
 import type { Components } from "../record/events";
@@ -106,34 +96,36 @@ export class WorkspaceCopies {
   }
 }
 
+/** Each folder comes before what it holds. */
 async function itemsOf(folder: string): Promise<Item[]> {
+  const isKept = ({ name }: Entry): boolean => !LEFT_OUT.includes(name);
+  const entries: AsyncIterable<Entry> = walkStream(folder, {
+    basePath: "",
+    stats: true,
+    entryFilter: isKept,
+    deepFilter: (entry) => isKept(entry) && kindOf(folder, entry) === "folder",
+  });
   const items: Item[] = [];
   let bytes = 0;
-  const visit = async (parent: string): Promise<void> => {
-    for (const entry of await readdir(join(folder, parent), { withFileTypes: true })) {
-      if (LEFT_OUT.includes(entry.name)) continue;
-      const path = join(parent, entry.name);
-      if (entry.isSymbolicLink()) items.push({ path, kind: "link" });
-      if (entry.isFile()) {
-        items.push({ path, kind: "file" });
-        bytes += (await stat(join(folder, path))).size;
-      }
-      if (entry.isDirectory()) {
-        const marks = ["pyvenv.cfg", "conda-meta"];
-        const isShared =
-          entry.name === "node_modules" || marks.some((mark) => existsSync(join(folder, path, mark)));
-        items.push({ path, kind: isShared ? "shared" : "folder" });
-        if (!isShared) await visit(path);
-      }
-      if (items.length > MOST.files || bytes > MOST.megabytes * 1e6) {
-        const limit = `${MOST.files.toLocaleString("en")} files or ${MOST.megabytes} MB`;
-        throw new Problem(
-          "input",
-          `The workspace is too large to copy: it passed ${limit} at ${path}. Open a smaller folder, or move such files out.`,
-        );
-      }
+  for await (const entry of entries) {
+    const [path, kind] = [entry.path, kindOf(folder, entry)];
+    if (kind) items.push({ path, kind });
+    if (kind === "file") bytes += entry.stats?.size ?? 0;
+    if (items.length > MOST.files || bytes > MOST.megabytes * 1e6) {
+      const limit = `${MOST.files.toLocaleString("en")} files or ${MOST.megabytes} MB`;
+      throw new Problem(
+        "input",
+        `The workspace is too large to copy: it passed ${limit} at ${path}. Open a smaller folder, or move such files out.`,
+      );
     }
-  };
-  await visit("");
+  }
   return items;
+}
+
+/** Undefined for what can't be copied, such as a socket. */
+function kindOf(folder: string, { name, path, dirent }: Entry): Item["kind"] | undefined {
+  if (dirent.isSymbolicLink()) return "link";
+  if (!dirent.isDirectory()) return dirent.isFile() ? "file" : undefined;
+  const isEnvironment = ["pyvenv.cfg", "conda-meta"].some((mark) => existsSync(join(folder, path, mark)));
+  return name === "node_modules" || isEnvironment ? "shared" : "folder";
 }

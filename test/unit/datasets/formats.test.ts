@@ -93,6 +93,17 @@ describe("rows in other formats:", () => {
     await assert.rejects(loadRows(folder, "a.yaml"), /not a relative path inside/);
   });
 
+  it("a link takes only a star as a pattern, and gives its files in order", async () => {
+    const names = ["(v2) [1] {a,b} 2.csv", "(v2) [1] {a,b} 1.csv", "(v2) 1 a 3.csv", "(V2) [1] {a,b} 4.csv"];
+    const folder = temporaryFolder({
+      "a.yaml": 'tests: "file://rows [old]/(v2) [1] {a,b}*.csv"',
+      "b.yaml": 'tests: "file://missing/*.csv"',
+      ...Object.fromEntries(names.map((name) => [`rows [old]/${name}`, `input\n${name.at(-5)}\n`])),
+    });
+    assert.deepEqual(valuesOf(await loadRows(folder, "a.yaml")), [{ input: "1" }, { input: "2" }]);
+    await assert.rejects(loadRows(folder, "b.yaml"), /no file matches missing\/\*\.csv/);
+  });
+
   it("a promptfoo project gives its tests, with defaults, linked files and every combination", async () => {
     const folder = temporaryFolder({
       "evals/promptfooconfig.yaml": [
