@@ -13,29 +13,52 @@ const common = {
   logLevel: "warning",
 };
 
+const forNode = {
+  ...common,
+  platform: "node",
+  // jsonc-parser's CommonJS build hides its imports from bundlers.
+  mainFields: ["module", "main"],
+  define: { BUNDLED_GRAMMARS: '"../grammars/"' },
+};
+
+// CommonJS throughout: VS Code before 1.100, and some forks of later ones, give `vscode` only to require().
+const forExtensionHost = {
+  ...forNode,
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  // The Node of the oldest VS Code in package.json's engines.
+  target: "node20.9",
+  external: ["vscode"],
+};
+
+const applicationApart = {
+  name: "application-apart",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\/editor\/application$/ }, () => ({
+      path: "./editor/application.cjs",
+      external: true,
+    })),
+};
+
 const bundles = await Promise.all([
-  // Activation loads only this. As CommonJS it is read at once, where a module waits its turn at each import.
+  // Activation loads only this.
+  build({ ...forExtensionHost, entryPoints: { extension: "src/extension.ts" }, plugins: [applicationApart], supported: { "dynamic-import": false } }),
+  // One file, in which what the source imports on first use is still evaluated on first use.
   build({
-    ...common,
-    entryPoints: { extension: "src/extension.ts" },
-    outExtension: { ".js": ".cjs" },
-    platform: "node",
-    target: "node20.19",
-    external: ["vscode", "./editor/application.js"],
+    ...forExtensionHost,
+    entryPoints: { "editor/application": "src/editor/application.ts" },
+    define: { ...forNode.define, "import.meta.url": "__bundleUrl" },
+    banner: { js: '"use strict";const __bundleUrl=require("node:url").pathToFileURL(__filename).href;' },
   }),
-  // Split into chunks, so that both fronts share the rest and load each part on first use.
+  // Split into chunks, so that a command reads only the parts that it uses.
   build({
-    ...common,
-    entryPoints: { "editor/application": "src/editor/application.ts", cli: "src/cli/main.ts" },
-    platform: "node",
+    ...forNode,
+    entryPoints: { cli: "src/cli/main.ts" },
     target: "node20.19",
     format: "esm",
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    external: ["vscode"],
-    define: { BUNDLED_GRAMMARS: '"../grammars/"', __filename: "import.meta.filename" },
-    // jsonc-parser's CommonJS build hides its imports from bundlers.
-    mainFields: ["module", "main"],
+    define: { ...forNode.define, __filename: "import.meta.filename" },
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {
       js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',

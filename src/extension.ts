@@ -10,7 +10,7 @@ export function activate(context: vscode.ExtensionContext): void {
   // Everything else loads on first use, which keeps activation instant.
   let loading: Promise<Application> | undefined;
   const application = (): Promise<Application> =>
-    (loading ??= import("./editor/application.js").then(({ createApplication }) =>
+    (loading ??= import("./editor/application").then(({ createApplication }) =>
       createApplication(context, previewChanged, lensesChanged, runsChanged),
     ));
 
@@ -111,16 +111,27 @@ function wireTestView(application: () => Promise<Application>): vscode.Disposabl
   ];
 }
 
+/** An editor that has no tools for agents, or only a stub that throws, gets everything else. */
 function wireAgentTools(application: () => Promise<Application>): vscode.Disposable[] {
-  return TOOL_NAMES.map((name) =>
-    vscode.lm.registerTool(name, {
-      prepareInvocation: async ({ input }) => (await application()).agentTools.prepare(name, input),
-      invoke: async ({ input }, token) => {
-        const text = await (await application()).agentTools.invoke(name, input, token);
-        return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
-      },
-    }),
-  );
+  const {
+    lm,
+    LanguageModelToolResult: Result,
+    LanguageModelTextPart: Text,
+  } = vscode as Partial<typeof vscode>;
+  if (!Result || !Text) return [];
+  try {
+    return TOOL_NAMES.flatMap(
+      (name) =>
+        lm?.registerTool?.(name, {
+          prepareInvocation: async ({ input }) => (await application()).agentTools.prepare(name, input),
+          invoke: async ({ input }, token) =>
+            new Result([new Text(await (await application()).agentTools.invoke(name, input, token))]),
+        }) ?? [],
+    );
+  } catch (error) {
+    console.warn("GEPA's tools for chat agents are not available in this editor.", error);
+    return [];
+  }
 }
 
 /** Rules out nearly every file without loading anything. */

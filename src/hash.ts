@@ -1,6 +1,6 @@
-import { hash } from "node:crypto";
+import { createHash } from "node:crypto";
 
 /** Saved runs and splits hold these, so it must not change. */
 export function hashOf(text: string): string {
-  return hash("sha256", text).slice(0, 16);
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }

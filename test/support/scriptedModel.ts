@@ -81,7 +81,8 @@ export async function startScriptedModel(options: ScriptOptions = {}) {
     hanging,
     options,
     close: async () => {
-      server.close().closeAllConnections();
+      server.close();
+      server.closeAllConnections();
       await once(server, "close");
     },
   };

@@ -18,8 +18,16 @@ const KINDS: Record<string, Failure["kind"] | undefined> = {
 
 /** The editor's models, each as `vendor/id`. */
 export async function editorModels(): Promise<Map<string, vscode.LanguageModelChat>> {
-  const models = await vscode.lm.selectChatModels();
-  return new Map(models.map((model) => [`${model.vendor}/${model.id}`, model]));
+  // A fork may lack this API, or have a stub that gives nothing or throws.
+  const { lm } = vscode as { lm?: Partial<typeof vscode.lm> };
+  try {
+    const models = (await lm?.selectChatModels?.()) ?? [];
+    return new Map(models.map((model) => [`${model.vendor}/${model.id}`, model]));
+  } catch (error) {
+    throw new Problem("input", `This editor did not list its models: ${messageOf(error)}`, {
+      action: "chooseModels",
+    });
+  }
 }
 
 /** A model that another extension provides. It reports no tokens, cost or reason for stopping. */
@@ -49,7 +57,7 @@ export class EditorModel implements ChatModel {
     options: CallOptions = {},
   ): Promise<Reply> {
     const { who, endpoint, generation } = this.options;
-    refuseOptions({ ...options, tools: undefined }, who);
+    refuseOptions(vscode.LanguageModelToolCallPart ? { ...options, tools: undefined } : options, who);
     try {
       return await this.caller.call(context, undefined, () =>
         unlessStalled(generation.timeoutSeconds ?? SILENCE_SECONDS, context.signal, (signal, onLife) =>
@@ -83,10 +91,14 @@ export class EditorModel implements ChatModel {
     };
     const reply: Reply = { text: "", cutOff: false };
     try {
-      for await (const part of (await this.model.sendRequest(turns, request, cancellation.token)).stream) {
+      const { LanguageModelTextPart: Text, LanguageModelToolCallPart: ToolCall } = vscode;
+      const response = await this.model.sendRequest(turns, request, cancellation.token);
+      // Before VS Code 1.95 a reply is plain text, and has no parts.
+      for await (const part of (Text && response.stream) ?? response.text) {
         onLife();
-        if (part instanceof vscode.LanguageModelTextPart) reply.text += part.value;
-        if (part instanceof vscode.LanguageModelToolCallPart)
+        if (typeof part === "string") reply.text += part;
+        if (Text && part instanceof Text) reply.text += part.value;
+        if (ToolCall && part instanceof ToolCall)
           (reply.toolCalls ??= []).push({ name: part.name, arguments: JSON.stringify(part.input) });
       }
       signal.throwIfAborted();
