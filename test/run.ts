@@ -4,14 +4,20 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { execa } from "execa";
 import { build, buildVsix } from "../scripts/tools/build";
-import { findCodeServer } from "../scripts/tools/codeServer";
 import { explain } from "../scripts/tools/explain";
 import { ROOT } from "../scripts/tools/paths";
 import { findBrowser } from "./support/editor/browser";
 import { temporaryFolder } from "./support/editor/folders";
 import { runHostSuite } from "./support/editor/host";
 import { readTally, type Tally } from "./support/editor/tally";
+import { findEditor, onOldestEditor } from "./support/editor/versions";
 import { findProgram, PROGRAMS } from "./support/programs";
+
+const UI_FILES = readdirSync(join(ROOT, "test", "ui")).filter((name) => name.endsWith(".test.ts"));
+/** The first run, the review and the panel. */
+const CORE_UI_FILES = ["firstRun.test.ts", "panel.test.ts"];
+/** VS Code has had tools for agents since 1.95. */
+const NEWER_UI_FILES = ["agents.test.ts"];
 
 const SUITES: Record<string, (grep?: string) => Promise<Tally>> = {
   unit: (grep) => runMocha(["--reporter-option", "dots"], grep),
@@ -20,20 +26,23 @@ const SUITES: Record<string, (grep?: string) => Promise<Tally>> = {
     return runMocha(slowSuite("languages", "3m"), grep);
   },
   host: (grep) => runHostSuite(ROOT, grep),
-  ui: async (grep) => {
-    // Fetched here, so that a download neither eats a test's time nor fails once for each test.
-    await findCodeServer();
-    await findBrowser();
-    await findProgram("python3");
-    return runEditorFiles(grep);
-  },
+  ui: (grep) => runEditorFiles(UI_FILES, grep),
+  "oldest-host": (grep) => onOldestEditor(() => runHostSuite(ROOT, grep)),
+  "oldest-ui": (grep) => onOldestEditor(() => runEditorFiles(CORE_UI_FILES, grep)),
+  "oldest-ui-all": (grep) =>
+    onOldestEditor(() =>
+      runEditorFiles(
+        UI_FILES.filter((name) => !NEWER_UI_FILES.includes(name)),
+        grep,
+      ),
+    ),
   package: (grep) => runMocha(slowSuite("package", "10m"), grep),
 };
 
+const ONLY_BY_NAME = ["oldest-ui-all"];
+
 const total: Tally = { passed: 0, failed: 0 };
-const runTwice: string[] = [];
 await runSuites().catch(fail);
-if (runTwice.length > 0) console.log(`\nFailed at the first try, and ran again: ${runTwice.join(", ")}`);
 console.log(`\n${total.passed} passed, ${total.failed} failed`);
 process.exitCode = total.failed > 0 ? 1 : 0;
 
@@ -43,12 +52,12 @@ async function runSuites() {
     allowPositionals: true,
   });
   const known = Object.keys(SUITES);
-  const names = positionals.length > 0 ? positionals : known;
+  const names = positionals.length > 0 ? positionals : known.filter((name) => !ONLY_BY_NAME.includes(name));
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined)
     throw new Error(`There is no suite "${unknown}". Choose from: ${known.join(", ")}.`);
 
-  await (names.includes("ui") || names.includes("package") ? buildVsix() : build());
+  await (names.some((name) => /ui|package/.test(name)) ? buildVsix() : build());
   for (const name of names) {
     console.log(`\n== ${name} ==`);
     try {
@@ -70,20 +79,18 @@ function fail(error: unknown) {
   total.failed++;
 }
 
-/**
- * The tests of one file share an editor, so one missed click fails the rest. In CI a file that fails runs once
- * more in a new editor, and is named at the end either way. A fault in the product fails both times.
- */
-async function runEditorFiles(grep?: string): Promise<Tally> {
+/** Each file has a process of its own, so that an editor that one leaves behind can't slow the next. */
+async function runEditorFiles(names: string[], grep?: string): Promise<Tally> {
+  // Fetched here, so that a download neither eats a test's time nor fails once for each test.
+  await findEditor();
+  await findBrowser();
+  await findProgram("python3");
   const tally: Tally = { passed: 0, failed: 0 };
-  for (const name of readdirSync(join(ROOT, "test", "ui")).filter((name) => name.endsWith(".test.ts"))) {
-    const run = () =>
-      runMocha(["--require=./test/support/editor/hooks.ts", ...slowSuite("ui", "3m", name)], grep);
-    let result = await run();
-    if (result.failed > 0 && process.env.CI) {
-      runTwice.push(name);
-      result = await run();
-    }
+  for (const name of names) {
+    const result = await runMocha(
+      ["--require=./test/support/editor/hooks.ts", ...slowSuite("ui", "3m", name)],
+      grep,
+    );
     tally.passed += result.passed;
     tally.failed += result.failed;
   }

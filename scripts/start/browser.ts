@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
   folderUrl,
+  findCodeServer,
   installExtension,
   QUIET_SETTINGS,
   settingsPath,
@@ -17,10 +18,11 @@ export async function serveInBrowser(env: NodeJS.ProcessEnv): Promise<Server> {
   const folder = join(CACHE, "profile");
   const profile = { folder, extensions: join(folder, "extensions") };
   if (!existsSync(settingsPath(folder))) await writeSettings(folder, QUIET_SETTINGS);
-  await installExtension(profile, VSIX);
+  const codeServer = await findCodeServer();
+  await installExtension(codeServer, profile, VSIX);
 
   const password = randomBytes(12).toString("hex");
-  const server = await startCodeServer({ profile, env, password, trustEveryFolder: true });
+  const server = await startCodeServer(codeServer, { profile, env, password, trustEveryFolder: true });
   console.error(`\nOpen      ${folderUrl(server, EXAMPLES)}\nPassword  ${password}\n`);
   return server;
 }

@@ -11,6 +11,9 @@ export interface Profile {
   readonly extensions: string;
 }
 
+/** The program that runs a code-server, and its first arguments. */
+export type Command = readonly [string, ...string[]];
+
 export interface CodeServerOptions {
   readonly profile: Profile;
   readonly env: NodeJS.ProcessEnv;
@@ -18,6 +21,8 @@ export interface CodeServerOptions {
   readonly password: string | null;
   readonly trustEveryFolder: boolean;
 }
+
+export const ENTRY = join("out", "node", "entry.js");
 
 /** Settings that keep a new profile off the network and its first screen free of offers. */
 export const QUIET_SETTINGS = {
@@ -37,9 +42,8 @@ export const QUIET_SETTINGS = {
 };
 
 /** Serves VS Code on a free loopback port. The server's address is its URL. */
-export async function startCodeServer(options: CodeServerOptions): Promise<Server> {
+export function startCodeServer([file, ...entry]: Command, options: CodeServerOptions): Promise<Server> {
   const { profile, password } = options;
-  const [file, ...entry] = await findCodeServer();
   const args = [
     ...entry,
     ...profileArguments(profile),
@@ -52,8 +56,11 @@ export async function startCodeServer(options: CodeServerOptions): Promise<Serve
   return startServer(file, args, env, /listening on (http:\/\/127\.0\.0\.1:\d+)\//);
 }
 
-export async function installExtension(profile: Profile, vsix: string): Promise<void> {
-  const [file, ...entry] = await findCodeServer();
+export async function installExtension(
+  [file, ...entry]: Command,
+  profile: Profile,
+  vsix: string,
+): Promise<void> {
   const args = [...entry, ...profileArguments(profile), "--install-extension", vsix, "--force"];
   await execa(file, args, { env: profileEnvironment(profile) });
 }
@@ -72,17 +79,23 @@ export function folderUrl(server: Server, folder: string): string {
 }
 
 /** The command that runs code-server, which is installed first if there is none. */
-export async function findCodeServer(): Promise<[string, ...string[]]> {
+export async function findCodeServer(): Promise<Command> {
   const onPath = await which("code-server", { nothrow: true });
   if (onPath !== null) return [onPath];
+  const { node, folder } = await installCodeServer("put code-server 4.90 or later on PATH");
+  // The package's wrapper takes whichever Node is on PATH, and its native modules need its own.
+  return [node, join(folder, ENTRY)];
+}
+
+/** @param alternative what the user can do instead, if there is no conda tool */
+export async function installCodeServer(alternative: string): Promise<{ node: string; folder: string }> {
   const prefix = await installFromConda({
     name: "code-server",
     spec: "code-server=4.114.0",
     downloadSize: "about 100 MB",
-    alternative: "put code-server 4.110 or later on PATH",
+    alternative,
   });
-  // The package's wrapper takes whichever Node is on PATH, and its native modules need its own.
-  return [join(prefix, "bin", "node"), join(prefix, "share", "code-server", "out", "node", "entry.js")];
+  return { node: join(prefix, "bin", "node"), folder: join(prefix, "share", "code-server") };
 }
 
 function profileArguments({ folder, extensions }: Profile): string[] {

@@ -1,4 +1,5 @@
 import { readdir } from "node:fs/promises";
+import { join } from "node:path";
 import { format } from "node:util";
 import Mocha from "mocha";
 import TallyReporter from "../support/editor/tallyReporter.cts";
@@ -16,12 +17,8 @@ export async function run(): Promise<void> {
     grep: process.env.TEST_GREP,
   });
 
-  // Mocha's own loader tries require() first, but the host gives `vscode` to an ES module only on import().
-  const files = (await readdir(new URL(".", import.meta.url))).filter((name) => name.endsWith(".test.js"));
-  for (const file of files.sort()) {
-    mocha.suite.emit("pre-require", globalThis, file, mocha);
-    await import(new URL(file, import.meta.url).href);
-  }
+  const files = (await readdir(__dirname)).filter((name) => name.endsWith(".test.cjs"));
+  for (const file of files.sort()) mocha.addFile(join(__dirname, file));
 
   const failures = await new Promise<number>((resolve) => mocha.run(resolve));
   if (failures > 0) throw new Error(`${failures} failed in the extension host.`);

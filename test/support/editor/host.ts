@@ -9,8 +9,8 @@ import { isolatedEnvironment } from "./environment";
 import { temporaryFolder } from "./folders";
 import { startSession } from "./session";
 import { readTally, type Tally } from "./tally";
+import { desktopVersion } from "./versions";
 
-const DESKTOP_VERSION = "1.114.0";
 const SUITE_TIMEOUT_MS = 10 * 60_000;
 const STARTUP_NOISE =
   /^(Resolv\w+ connection|Creating a socket|\[reconnection-|\[Service Worker|.* additional builtin extensions)/;
@@ -46,26 +46,29 @@ async function bundle(extension: string): Promise<string> {
     entryPoints: ["test/host/index.ts", "test/host/*.test.ts"],
     outdir,
     bundle: true,
-    splitting: true,
-    format: "esm",
+    // The oldest host loads nothing else, so packages that are ES modules are bundled too.
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
     platform: "node",
-    // Leaves `vscode` to the host, and the other packages to node_modules.
-    packages: "external",
+    mainFields: ["module", "main"],
+    external: ["vscode", "mocha"],
+    define: { "import.meta.url": "__bundleUrl" },
+    banner: { js: '"use strict";const __bundleUrl=require("node:url").pathToFileURL(__filename).href;' },
     sourcemap: true,
     logLevel: "error",
   });
-  return join(outdir, "index.js");
+  return join(outdir, "index.cjs");
 }
 
 async function downloadDesktop(): Promise<string> {
   if (process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new Error("there is no display.");
   }
-  return downloadAndUnzipVSCode({ version: DESKTOP_VERSION, cachePath: join(CACHE, "vscode") });
+  return downloadAndUnzipVSCode({ version: desktopVersion(), cachePath: join(CACHE, "vscode") });
 }
 
 async function runInDesktop(executable: string, run: HostRun) {
-  console.log(`Using desktop VS Code ${DESKTOP_VERSION}.`);
+  console.log(`Using desktop VS Code ${desktopVersion()}.`);
   const profile = temporaryFolder();
   await writeSettings(profile, QUIET_SETTINGS);
   // In a terminal of VS Code's, the first variable would start it as plain Node.

@@ -4,6 +4,7 @@ import { folderUrl, installExtension, settingsPath } from "../../../scripts/tool
 import { VSIX } from "../../../scripts/tools/paths";
 import { temporaryFolder } from "./folders";
 import { type SessionOptions, startSession } from "./session";
+import { findEditor } from "./versions";
 import { Workbench } from "./workbench";
 
 export interface EditorOptions extends SessionOptions {
@@ -41,7 +42,7 @@ async function install(): Promise<string> {
   const vsix = resolve(process.env.GEPA_VSIX ?? VSIX);
   if (!existsSync(vsix)) throw new Error(`There is no ${vsix}. Run \`npm run package\` first.`);
   const extensions = temporaryFolder();
-  await installExtension({ folder: temporaryFolder(), extensions }, vsix);
+  await installExtension(await findEditor(), { folder: temporaryFolder(), extensions }, vsix);
   return extensions;
 }
 

@@ -4,6 +4,7 @@ import { QUIET_SETTINGS, startCodeServer, writeSettings } from "../../../scripts
 import { launchBrowser } from "./browser";
 import { isolatedEnvironment } from "./environment";
 import { temporaryFolder } from "./folders";
+import { findEditor } from "./versions";
 
 export interface SessionOptions {
   userSettings?: Record<string, unknown>;
@@ -40,7 +41,7 @@ export async function startSession(extensions: string, options: SessionOptions) 
     });
     started.push(environment.close);
 
-    const server = await startCodeServer({
+    const server = await startCodeServer(await findEditor(), {
       profile: { folder, extensions },
       env: environment.env,
       password: null,
