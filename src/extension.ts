@@ -11,17 +11,26 @@ export function activate(context: vscode.ExtensionContext): void {
   let loading: Promise<Application> | undefined;
   const application = (): Promise<Application> =>
     (loading ??= import("./editor/application").then(({ createApplication }) =>
-      createApplication(context, previewChanged, lensesChanged, runsChanged),
+      createApplication(context, previewChanged, lensesChanged, runsTree),
     ));
 
   const previewChanged = new vscode.EventEmitter<vscode.Uri>();
   const lensesChanged = new vscode.EventEmitter<void>();
   const runsChanged = new vscode.EventEmitter<void>();
+  const runsView = vscode.window.createTreeView<RunItem>("gepa.runs", {
+    treeDataProvider: {
+      onDidChangeTreeData: runsChanged.event,
+      getTreeItem: (item) => item,
+      getChildren: async (parent) => (await application()).runItems(parent),
+    },
+  });
+  const runsTree = { isVisible: () => runsView.visible, redraw: () => runsChanged.fire() };
   context.subscriptions.push(
     previewChanged,
     lensesChanged,
     runsChanged,
-    ...wireRunsView(application, runsChanged),
+    runsView,
+    ...watchRuns(application, () => void loading?.then((loaded) => loaded.refreshRuns())),
     ...wireTestView(application),
     ...wireAgentTools(application),
     vscode.workspace.registerTextDocumentContentProvider(REVIEW_SCHEME, {
@@ -54,13 +63,10 @@ export function activate(context: vscode.ExtensionContext): void {
   );
 }
 
-function wireRunsView(
-  application: () => Promise<Application>,
-  changed: vscode.EventEmitter<void>,
-): vscode.Disposable[] {
+function watchRuns(application: () => Promise<Application>, refresh: () => void): vscode.Disposable[] {
   const showRuns = (): void => {
     void vscode.commands.executeCommand("setContext", "gepa.hasRuns", true);
-    changed.fire();
+    refresh();
   };
   const folders = vscode.workspace.workspaceFolders ?? [];
   if (
@@ -77,12 +83,7 @@ function wireRunsView(
     watcher.onDidChange(({ path }) => {
       if (path.endsWith(".jsonl")) showRuns();
     }),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()),
-    vscode.window.registerTreeDataProvider<RunItem>("gepa.runs", {
-      onDidChangeTreeData: changed.event,
-      getTreeItem: (item) => item,
-      getChildren: async (parent) => (await application()).runItems(parent),
-    }),
+    vscode.workspace.onDidGrantWorkspaceTrust(refresh),
   ];
 }
 

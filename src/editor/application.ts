@@ -27,6 +27,7 @@ import { configureTask } from "./setup/configureTask";
 import { RunPanel } from "./views/panel";
 import { ProblemReporter } from "./views/problemReporter";
 import { Reports } from "./views/reports";
+import { RunsRefresher, type RunsTree } from "./views/runsRefresher";
 import { RunItem, runItems } from "./views/runsView";
 import { RunStatusBar } from "./views/statusBar";
 import { TargetLenses } from "./views/targetLenses";
@@ -45,6 +46,7 @@ export interface Application {
   reportOf(uri: vscode.Uri): string;
   resolveTests(controller: vscode.TestController, item: vscode.TestItem | undefined): Promise<void>;
   runItems(parent: RunItem | undefined): Promise<RunItem[]>;
+  refreshRuns(): void;
   offerInterrupted(): Promise<void>;
   restorePanel(panel: vscode.WebviewPanel, saved: unknown): Promise<void>;
   lensesOf(document: vscode.TextDocument): Promise<vscode.CodeLens[]>;
@@ -57,7 +59,7 @@ export function createApplication(
   context: vscode.ExtensionContext,
   previewChanged: vscode.EventEmitter<vscode.Uri>,
   lensesChanged: vscode.EventEmitter<void>,
-  runsChanged: vscode.EventEmitter<void>,
+  runsTree: RunsTree,
 ): Application {
   const log = vscode.window.createOutputChannel("GEPA", { log: true });
   const keys = new Keys(context.secrets);
@@ -67,7 +69,8 @@ export function createApplication(
   const library = new RunLibrary(runner);
   const panel = new RunPanel(context.extensionUri, runner, library, problems);
   const targetLenses = new TargetLenses(keys, library);
-  const refreshRuns = throttled(() => runsChanged.fire(), RUNS_VIEW_MS);
+  const runs = new RunsRefresher(runsTree, () => runItems(services));
+  const refreshRuns = throttled(() => void runs.refresh(), RUNS_VIEW_MS);
   const runEnds = vscode.Disposable.from(
     library.onDidChange(refreshRuns),
     runner.onDidChange(({ isLive }) => {
@@ -79,7 +82,15 @@ export function createApplication(
   );
   const { workspaceState: memory } = context;
   const reports = new Reports(previewChanged);
-  const services = { keys, runner, library, panel, reports, memory, approvals: new Approvals(memory) };
+  const services: Services = {
+    keys,
+    runner,
+    library,
+    panel,
+    reports,
+    memory,
+    approvals: new Approvals(memory),
+  };
   let testView: TestView | undefined;
   const parts = [
     log,
@@ -89,6 +100,7 @@ export function createApplication(
     library,
     panel,
     new RunStatusBar(runner),
+    runs,
     runEnds,
   ];
   context.subscriptions.push(vscode.Disposable.from(...parts.reverse()));
@@ -185,7 +197,8 @@ export function createApplication(
     previewOf: async (uri) => (await reviews.shownIn(uri)).review.preview.source,
     reportOf: (uri) => reports.textOf(uri),
     resolveTests: (controller, item) => (testView ??= new TestView(controller, services)).resolve(item),
-    runItems: async (parent) => parent?.children ?? (await runItems(services)),
+    runItems: async (parent) => parent?.children ?? (await runs.items()),
+    refreshRuns,
     offerInterrupted: () => offerInterrupted(services),
     restorePanel: (kept, saved) => panel.restore(kept, saved),
     lensesOf: (document) => targetLenses.of(document),
