@@ -23,6 +23,8 @@ export interface ScriptOptions {
   key?: string;
   /** Also answers to the real models' names that the docs use. */
   hasRealNames?: boolean;
+  /** The list of models waits for this. */
+  beforeListing?: () => Promise<unknown>;
   /** Drops every connection. */
   down?: boolean;
   /** Reported with each reply. */
@@ -49,7 +51,10 @@ export async function startScriptedModel(options: ScriptOptions = {}) {
       });
     }
     const names = { task: "task", reflect: "reflect", ...(options.hasRealNames && REAL_NAMES) };
-    if (request.url === "/v1/models") return send(200, { data: Object.keys(names).map((id) => ({ id })) });
+    if (request.url === "/v1/models") {
+      await options.beforeListing?.();
+      return send(200, { data: Object.keys(names).map((id) => ({ id })) });
+    }
     if (request.url !== "/v1/chat/completions") return send(404, { error: { message: "No such route." } });
 
     const chat = { ...((await json(request)) as ChatRequest), headers: request.headers };

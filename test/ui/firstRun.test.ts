@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { after, before, describe, it } from "mocha";
 import { launchEditor, type Editor } from "../support/editor/launch";
 import { IMPROVED, LEARNED_RULE, REWORDED_OPENING, ROWS_CSV, SEED } from "../support/parcels";
@@ -72,6 +73,17 @@ describe("a first run, from right-click to accepted hunk,", () => {
       [],
     );
     assert.equal(model.requests.length, 0);
+  });
+
+  it("offers the models of an Ollama that is slow to list them, as on a busy machine", async () => {
+    const { workbench } = editor;
+    model.options.beforeListing = () => setTimeout(2500);
+    await workbench.runCommand("GEPA: Choose Models");
+    await workbench.waitForQuickInput("Which model runs the prompt?");
+    const offered = await workbench.quickPickItems();
+    model.options.beforeListing = undefined;
+    await workbench.cancelQuickInput();
+    assert.deepEqual(offered.slice(0, 2), ["ollama/reflect", "ollama/task"]);
   });
 
   it("sets up from what is already there, and runs", async () => {

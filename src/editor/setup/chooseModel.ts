@@ -23,7 +23,9 @@ const QUESTIONS = {
   ],
 } as const;
 
-const LOCAL_SECONDS = 1.5;
+/** How long the question waits for an Ollama on another machine, which may never answer. */
+const REMOTE_OLLAMA_SECONDS = 1.5;
+const LOOPBACK = /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])[:/]/;
 const NOT_FOR_CHAT = /embed|whisper|tts|dall-e|moderation|transcribe|realtime|audio|image|sora/i;
 
 type Pick = () => Promise<string> | string;
@@ -77,7 +79,9 @@ async function offers(
 ): Promise<Choice<Pick>[]> {
   const [question] = QUESTIONS[role];
   const ollama = draft.providers.get("ollama");
-  const running = ollama ? await chatModelsOf(ollama, draft, LOCAL_SECONDS).catch(() => []) : [];
+  // On this machine one that isn't running refuses at once, so a slow answer only means that the machine is busy.
+  const seconds = ollama && LOOPBACK.test(ollama.baseUrl) ? undefined : REMOTE_OLLAMA_SECONDS;
+  const running = ollama ? await chatModelsOf(ollama, draft, seconds).catch(() => []) : [];
   const local = running.map((model) => `ollama/${model}`).filter((name) => name !== suggested);
   const providers = [...draft.providers.values()].filter(
     (provider) => provider !== ollama || running.length === 0,
