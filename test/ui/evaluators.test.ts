@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "mocha";
 import { launchEditor, type Editor } from "../support/editor/launch";
+import { isOldestEditor } from "../support/editor/versions";
 import { IMPROVED, ROWS, SEED } from "../support/parcels";
 import { startScriptedModel, type ChatRequest, type ScriptedModel } from "../support/scriptedModel";
 import { until } from "../support/until";
@@ -177,22 +178,33 @@ describe("from no evaluator to a finished run,", () => {
     assert.deepEqual(settings()["gepa.tasks"].sheet.evaluator, { equals: 1, length: 0.5 });
   });
 
-  it("one of the editor's own models can reflect", async () => {
-    const { workbench } = editor;
-    await workbench.runCommand("GEPA: Choose Models");
-    await workbench.choose("Which model runs the prompt?", "ollama/task");
-    await workbench.reply("Which model reflects", "vscode");
-    await workbench.choose("Models of vscode", "lab/one");
-    await workbench.choose("Which model is the critic?", "ollama/reflect");
-    await until(() => assert.equal(settings()["gepa.reflectionModel"], "vscode/lab/one"));
-    await workbench.runCommand("GEPA: Optimize this prompt");
-    await (
-      await workbench.panelTab("Progress")
-    )
-      .getByText(/^The reflection model: .* tokens unknown, cost unknown/)
-      .waitFor();
-    await ending(/gained \+33 points/);
-  });
+  if (isOldestEditor())
+    it("the oldest editor has no model of its own to offer, and says so", async () => {
+      const { workbench } = editor;
+      await workbench.runCommand("GEPA: Choose Models");
+      await workbench.waitForQuickInput("Which model runs the prompt?");
+      await workbench.filterAndPick("vscode…");
+      await workbench.waitForQuickInput("No extension in this editor provides a model.");
+      await workbench.cancelQuickInput();
+    });
+  else
+    it("one of the editor's own models can reflect", async () => {
+      const { workbench } = editor;
+      await workbench.runCommand("GEPA: Choose Models");
+      await workbench.choose("Which model runs the prompt?", "ollama/task");
+      await workbench.waitForQuickInput("Which model reflects");
+      await workbench.filterAndPick("vscode…");
+      await workbench.choose("Models of vscode", "lab/one");
+      await workbench.choose("Which model is the critic?", "ollama/reflect");
+      await until(() => assert.equal(settings()["gepa.reflectionModel"], "vscode/lab/one"));
+      await workbench.runCommand("GEPA: Optimize this prompt");
+      await (
+        await workbench.panelTab("Progress")
+      )
+        .getByText(/^The reflection model: .* tokens unknown, cost unknown/)
+        .waitFor();
+      await ending(/gained \+33 points/);
+    });
 
   it("a promptfoo project is scored by its own assertions, and the unsupported one is named", async () => {
     const { workbench } = editor;

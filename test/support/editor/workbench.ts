@@ -4,6 +4,8 @@ import { ROOT } from "../../../scripts/tools/paths";
 
 type Text = string | RegExp;
 
+const TEXT_INPUT = ".native-edit-context, textarea.inputarea";
+
 /** VS Code as a user sees it. Every selector of its markup lives here. */
 export class Workbench {
   constructor(readonly page: Page) {}
@@ -22,9 +24,16 @@ export class Workbench {
   /** Opens a file by its path in the workspace, through the Explorer. */
   async openFile(path: string) {
     await (await this.revealInExplorer(path)).dblclick();
-    await this.editor(path).locator(".view-line").first().waitFor({ state: "attached" });
     // It opens in whichever group is active, which may be its second editor.
-    await this.editors(path).and(this.page.locator(".focused")).waitFor();
+    const editor = this.editors(path).and(this.page.locator(".editor-group-container.active *"));
+    await editor.locator(".view-line").first().waitFor({ state: "attached" });
+    // Where the first click is still opening the file, the second leaves the focus in the Explorer.
+    await editor.locator(TEXT_INPUT).first().focus();
+    await this.focusedEditor(path).waitFor();
+  }
+
+  focusedEditor(path: string): Locator {
+    return this.editors(path).and(this.page.locator(".focused"));
   }
 
   /** A file's ordinary editor, when it is showing. */
@@ -149,6 +158,12 @@ export class Workbench {
     await this.quickPickItem(label).click();
   }
 
+  /** For a row that may be out of view. */
+  async filterAndPick(label: string) {
+    await this.input.fill(label);
+    await this.pick(label);
+  }
+
   /** Types into the quick input that is showing. Wait for the right one first. */
   async answer(text: string) {
     await this.input.fill(text);
@@ -230,8 +245,7 @@ export class Workbench {
   async setTheme(name: string) {
     await this.runCommand("Preferences: Color Theme");
     await this.waitForQuickInput(/Select Color Theme/);
-    await this.input.fill(name);
-    await this.pick(name);
+    await this.filterAndPick(name);
     await this.quickInput.waitFor({ state: "hidden" });
   }
 
@@ -268,7 +282,7 @@ export class Workbench {
 
   /** Only the lines in view are in the page, so this selects all, copies, and puts the cursor back. */
   private async copyAll(editor: Locator): Promise<string> {
-    await editor.locator(".native-edit-context, textarea.inputarea").first().focus();
+    await editor.locator(TEXT_INPUT).first().focus();
     await this.page.evaluate(() => navigator.clipboard.writeText(""));
     for (const key of ["a", "c", "u"]) await this.page.keyboard.press(`ControlOrMeta+${key}`);
     return this.page.evaluate(() => navigator.clipboard.readText());
