@@ -26,6 +26,20 @@ export default defineConfig(
     },
   },
   {
+    files: ["test/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            "CallExpression[callee.name='until'] CallExpression[arguments.length=1]:matches([callee.name='assert'], [callee.property.name='ok'])",
+          message:
+            "Give this a message. To make one up, Node parses the source, which under tsx can block the test's servers for seconds.",
+        },
+      ],
+    },
+  },
+  {
     // Import rules can't see globals, and a run must repeat exactly from its random seed.
     files: ["src/engine/**", "src/record/**"],
     rules: {

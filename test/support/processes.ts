@@ -13,7 +13,7 @@ export const ENDLESS_SCRIPT = `
 export function endlessChildIn(folder: string): Promise<number> {
   return until(() => {
     const pid = Number(readFileSync(join(folder, "child.pid"), "utf8"));
-    assert.ok(pid > 0);
+    assert.ok(pid > 0, "The child has not written its id.");
     return pid;
   });
 }

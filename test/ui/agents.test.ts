@@ -67,7 +67,7 @@ describe("a chat agent", () => {
     }
     const answer = await until(() => {
       const text = readFileSync(pathOf(file), "utf8");
-      assert.ok(text);
+      assert.ok(text, "The answer is empty.");
       return text;
     });
     heard.push(answer);

@@ -157,7 +157,10 @@ describe("the panel, on simulated runs,", () => {
     const grid = panel().getByRole("grid");
     await until(async () => {
       await page.keyboard.press("Tab");
-      assert.ok(await grid.evaluate((element) => element === document.activeElement));
+      assert.ok(
+        await grid.evaluate((element) => element === document.activeElement),
+        "The grid lacks the focus.",
+      );
     });
     const second = state.candidates.filter(({ admitted }) => admitted)[1].id;
     for (const [key, title] of [

@@ -18,7 +18,8 @@ describe("runs that are kept and steered:", () => {
   let editor: Editor;
   /** Reflections wait here until a test lets one go. */
   const waiting: ((reply: string | undefined) => void)[] = [];
-  const nextReflection = () => until(() => (assert.ok(waiting.length > 0), waiting.shift()!));
+  const nextReflection = () =>
+    until(() => (assert.ok(waiting.length > 0, "No reflection was asked for."), waiting.shift()!));
   const useless = (number: number) => `<proposal>${SEED}Be quick ${number}.</proposal>`;
   const button = (name: string) => editor.workbench.panel().getByRole("button", { name, exact: true });
   const shows = (text: string | RegExp) => editor.workbench.panel().getByText(text).first().waitFor();
@@ -161,7 +162,9 @@ describe("runs that are kept and steered:", () => {
     await workbench.choose("Export as what?", "Markdown");
     await workbench.quickPickItem("night.md").waitFor();
     await workbench.quickInput.getByRole("button", { name: "OK" }).click();
-    await until(() => assert.match(onDisk(`${newest}.md`), /^## nightly: confirmed/));
+    // The export opens and takes the focus, which would close a menu.
+    await workbench.focusedEditor(`${newest}.md`).waitFor();
+    assert.match(onDisk(`${newest}.md`), /^## nightly: confirmed/);
     await menu("Delete");
     await workbench.dialogButton("Delete").click();
     await until(() => assert.equal(existsSync(join(workspace, ".gepa/runs", newest)), false));

@@ -23,6 +23,8 @@ const TEST_SETTINGS = {
   "explorer.compactFolders": false,
   "editor.minimap.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
+  // A webview takes the focus back a moment after one palette closes, which would close the next.
+  "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.reduceMotion": "on",
 };
 
