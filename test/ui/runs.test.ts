@@ -145,7 +145,8 @@ describe("runs that are kept and steered:", () => {
     await workbench.tab("(review").first().waitFor({ state: "hidden" });
     await workbench.runCommand("File: Save All Files");
     await workbench.run(/^Awaiting review/).waitFor({ state: "hidden" });
-    assert.ok(onDisk("night.md").includes(LEARNED_RULE));
+    // The view goes by the unsaved text, so it may be ahead of the file.
+    await until(() => assert.ok(onDisk("night.md").includes(LEARNED_RULE), "The rule was not saved."));
   });
 
   it("a run is exported and deleted", async () => {
