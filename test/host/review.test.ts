@@ -115,6 +115,26 @@ describe("in the extension host", () => {
     assert.equal(await textOf(file), SEED);
   });
 
+  it("the cursor chooses the task while a webview is the active editor", async () => {
+    const other = `${SEED}At night.\n`;
+    const file = await createFile("two.json", JSON.stringify({ day: SEED, night: other }, null, 2));
+    const task = (key: string) => ({
+      target: `two.json#${key}`,
+      dataset: "rows.csv",
+      evaluator: "labels",
+      mode: "multi-task",
+    });
+    await vscode.workspace
+      .getConfiguration("gepa")
+      .update("tasks", { day: task("day"), night: task("night") });
+    await vscode.window.showTextDocument(file, { selection: new vscode.Range(2, 20, 2, 20) });
+    vscode.window.createWebviewPanel("other", "Other", vscode.ViewColumn.Beside);
+    await until(() => assert.equal(vscode.window.activeTextEditor, undefined));
+    model.requests.length = 0;
+    await optimize(file);
+    assert.equal(model.requests[0].messages[0].content, other);
+  });
+
   it("a selection is the seed, and its anchor follows the accepted edit", async () => {
     const around = (prompt: string) =>
       `# Notes\r\n\r\n${prompt.replaceAll("\n", "\r\n")}\r\n# Not the prompt\r\n`;

@@ -14,6 +14,7 @@ import { chooseTask } from "../workspace/chooseTask";
 import {
   chooseFolder,
   documentFor,
+  editorsInUse,
   replaceTexts,
   saveDocument,
   textOfDocument,
@@ -24,7 +25,7 @@ import { SettingsDraft } from "../workspace/settingsDraft";
 
 /** "Add as example": makes the selection the input of a new row. */
 export async function addExample(keys: Keys): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
+  const editor = editorsInUse().find(({ selection }) => !selection.isEmpty);
   const input = editor?.document.getText(editor.selection).replaceAll("\r\n", "\n").trim();
   if (!input) throw new Problem("input", "Select the example's input first.");
   const known = editor && vscode.workspace.getWorkspaceFolder(editor.document.uri) && editor.document.uri;

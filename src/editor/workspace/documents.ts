@@ -68,10 +68,19 @@ export async function documentFor(uri: vscode.Uri | undefined): Promise<vscode.T
   });
 }
 
-/** The cursor or the selection, if the document is the active one. */
+/**
+ * The active text editor, or those in view while something else is active.
+ * In VS Code 1.90, opening a context menu makes a webview that is in view the active editor.
+ */
+export function editorsInUse(): readonly vscode.TextEditor[] {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return activeTextEditor ? [activeTextEditor] : visibleTextEditors;
+}
+
+/** The cursor or the selection, if the document is the one in use. */
 export function selectionIn(document: vscode.TextDocument): Span | undefined {
-  const editor = vscode.window.activeTextEditor;
-  if (editor?.document !== document) return undefined;
+  const editor = editorsInUse().find((one) => one.document === document);
+  if (!editor) return undefined;
   const { start, end } = editor.selection;
   const offsetOf = (position: vscode.Position): number =>
     document.offsetAt(position) - (document.eol === vscode.EndOfLine.CRLF ? position.line : 0);

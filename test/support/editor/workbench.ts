@@ -273,6 +273,11 @@ export class Workbench {
     if (!text.includes(words)) throw new Error(`${path} lacks "${words}".`);
     const above = text.slice(0, text.indexOf(words)).split("\n");
     const [line, column] = [above.length, above.at(-1)!.length + 1];
+    // In VS Code 1.90, an earlier context menu may have made the panel's group the active one.
+    await this.editor(path)
+      .locator(".view-line")
+      .first()
+      .click({ position: { x: 4, y: 8 } });
     await this.page.keyboard.press("Control+g");
     await this.answer(`:${line}:${column}`);
     await this.quickInput.waitFor({ state: "hidden" });
