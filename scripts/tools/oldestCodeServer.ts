@@ -14,12 +14,14 @@ const OLDEST_NODE = "20.9.0";
 const ALTERNATIVE = "name the suites to run, and leave out the `oldest` ones";
 const NPM_FLAGS = ["--ignore-scripts", "--omit=dev", "--legacy-peer-deps", "--no-audit", "--no-fund"];
 
+const MODULES = "lib/vscode/node_modules";
 /** Installing these would take a C++ compiler or a download from GitHub. Newer builds work on any Node. */
-const BORROWED = [
-  "node_modules/argon2",
-  "lib/vscode/node_modules/@vscode/ripgrep",
-  "lib/vscode/node_modules/@vscode/spdlog",
-  "lib/vscode/node_modules/node-pty",
+const BORROWED: [path: string, newerPath?: string][] = [
+  ["node_modules/argon2"],
+  [`${MODULES}/@vscode/ripgrep`],
+  [`${MODULES}/@vscode/spdlog`],
+  [`${MODULES}/native-watchdog`, `${MODULES}/@vscode/native-watchdog`],
+  [`${MODULES}/node-pty`],
 ];
 
 /** The command that runs the oldest VS Code that the manifest allows, on the Node of its day. */
@@ -54,8 +56,8 @@ async function finishInstall(folder: string): Promise<void> {
     await execa`npm install --prefix ${part} ${NPM_FLAGS}`;
   await symlink("node_modules", join(vscode, "node_modules.asar"));
   const lender = await installCodeServer(ALTERNATIVE);
-  for (const path of BORROWED) {
+  for (const [path, newerPath = path] of BORROWED) {
     await rm(join(folder, path), { recursive: true, force: true });
-    await symlink(relative(dirname(join(folder, path)), join(lender.folder, path)), join(folder, path));
+    await symlink(relative(dirname(join(folder, path)), join(lender.folder, newerPath)), join(folder, path));
   }
 }

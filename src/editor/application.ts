@@ -37,7 +37,6 @@ import { chooseTask } from "./workspace/chooseTask";
 import { chooseFolder, requireTrust } from "./workspace/documents";
 import { Keys } from "./workspace/keys";
 import type { SettingsDraft } from "./workspace/settingsDraft";
-import { settingsReread } from "./workspace/settingsFile";
 
 export interface Application {
   readonly agentTools: AgentTools;
@@ -183,7 +182,6 @@ export function createApplication(
     try {
       // A command that no menu shows can still be called.
       requireTrust();
-      await settingsReread();
       return await commands[name](...args);
     } catch (error) {
       const again = name === "gepa.optimize" ? () => execute(name, args) : undefined;

@@ -18,7 +18,6 @@ import type { Services } from "../services";
 import type { ProblemReporter } from "../views/problemReporter";
 import { signalOf } from "../views/progress";
 import { requireTrust } from "../workspace/documents";
-import { settingsReread } from "../workspace/settingsFile";
 import { findTask, termsOf, type FoundTask } from "./findTask";
 
 const inputSchema = z.object({ task: z.string().optional(), waitSeconds: z.number().optional() });
@@ -59,7 +58,6 @@ export class AgentTools {
 
   private async taskIn(input: unknown): Promise<FoundTask> {
     requireTrust();
-    await settingsReread();
     return findTask(inputSchema.parse(input).task, this.services.keys);
   }
 

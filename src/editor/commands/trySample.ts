@@ -5,7 +5,6 @@ import { entriesOf } from "../../tasks/settings/readSettings";
 import type { Services } from "../services";
 import { chooseFolder, uriInFolder } from "../workspace/documents";
 import { SettingsDraft } from "../workspace/settingsDraft";
-import { settingsReread } from "../workspace/settingsFile";
 import { optimizePrompt } from "./optimizePrompt";
 
 const NAME = "gepa-sample";
@@ -36,7 +35,6 @@ export async function trySample(extensionUri: vscode.Uri, services: Services): P
   for (const key of ["gepa.evaluators", "gepa.tasks"] as const)
     if (!entriesOf(draft.raw, key).has(NAME)) draft.set([key, NAME], settings[key]);
   await draft.save();
-  await settingsReread();
 
   const prompt = uriInFolder(folder, target);
   await vscode.window.showTextDocument(prompt, { viewColumn: vscode.ViewColumn.One, preview: false });

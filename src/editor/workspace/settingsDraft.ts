@@ -5,7 +5,7 @@ import type { Provider, Providers, ProviderSettings } from "../../models/provide
 import { readProviders, type RawSettings } from "../../tasks/settings/readSettings";
 import { settingsSchema } from "../../tasks/settings/schema";
 import { originOf, type Keys } from "./keys";
-import { writeSettings } from "./settingsFile";
+import { unreadSettings, writeSettings } from "./settingsFile";
 
 /** A folder's settings and the keys, with changes that stay in memory until `save`. So cancelling writes nothing. */
 export class SettingsDraft {
@@ -24,6 +24,7 @@ export class SettingsDraft {
     this.json = JSON.stringify(
       Object.fromEntries(Object.keys(settingsSchema.shape).map((name) => [name, configuration.get(name)])),
     );
+    for (const [path, value] of unreadSettings(folder)) this.json = JSON.stringify(this.rawWith(path, value));
   }
 
   get raw(): RawSettings {

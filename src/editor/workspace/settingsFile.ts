@@ -1,17 +1,30 @@
-import { existsSync } from "node:fs";
-import { findNodeAtLocation, parseTree, type JSONPath } from "jsonc-parser";
+import { existsSync, readFileSync } from "node:fs";
+import { findNodeAtLocation, parse, parseTree, type JSONPath } from "jsonc-parser";
 import * as vscode from "vscode";
 import { replaceFile } from "../../replaceFile";
 import { SETTINGS_FILE, settingsWith } from "../../tasks/settings/settingsText";
 import { lineAt } from "../../text/lines";
 import { replaceTexts, saveDocument, textOfDocument, uriInFolder } from "./documents";
 
-const MOST_WAIT_MS = 2000;
-let reread: Promise<void> = Promise.resolve();
+/** For each settings file, the paths that we have written and VS Code may not have read yet. */
+const written = new Map<string, JSONPath[]>();
 
-/** VS Code reads the file a moment after it is saved, and until then answers with the old settings. */
-export function settingsReread(): Promise<void> {
-  return reread;
+/**
+ * What the file holds at those paths, where VS Code still answers with something else.
+ * It reads the file some time after it is saved, and on a busy machine that may be many seconds.
+ */
+export function unreadSettings(folder: vscode.WorkspaceFolder): [path: JSONPath, value: unknown][] {
+  const file = uriInFolder(folder, SETTINGS_FILE).fsPath;
+  const paths = written.get(file) ?? [];
+  if (paths.length === 0 || !existsSync(file)) return [];
+  const saved: unknown = parse(readFileSync(file, "utf8"));
+  const configuration = vscode.workspace.getConfiguration(undefined, folder);
+  const unread = paths.filter((path) => {
+    const known = valueAt(configuration.inspect(String(path[0]))?.workspaceFolderValue, path.slice(1));
+    return JSON.stringify(known) !== JSON.stringify(valueAt(saved, path));
+  });
+  written.set(file, unread);
+  return unread.map((path) => [path, valueAt(saved, path)]);
 }
 
 export async function writeSettings(
@@ -23,16 +36,8 @@ export async function writeSettings(
   if (!existsSync(uri.fsPath)) replaceFile(uri.fsPath, "{}\n");
   const document = await vscode.workspace.openTextDocument(uri);
   await replaceTexts([[document, settingsWith(textOfDocument(document), changes)]]);
-  if (!document.isDirty) return;
-  reread = new Promise((resolve) => {
-    const done = (): void => {
-      listener.dispose();
-      resolve();
-    };
-    const listener = vscode.workspace.onDidChangeConfiguration(done);
-    setTimeout(done, MOST_WAIT_MS);
-  });
   await saveDocument(document);
+  written.set(uri.fsPath, [...(written.get(uri.fsPath) ?? []), ...changes.map(([path]) => path)]);
 }
 
 /** Opens the settings at the deepest part of the path that is written there. */
@@ -55,4 +60,8 @@ export async function revealLine(uri: vscode.Uri, line: number): Promise<void> {
     selection: new vscode.Range(line, 0, line, 0),
     viewColumn: vscode.ViewColumn.One,
   });
+}
+
+function valueAt(root: unknown, path: JSONPath): unknown {
+  return path.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], root);
 }
