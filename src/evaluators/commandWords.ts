@@ -6,11 +6,15 @@ const ESCAPE = "\0";
 
 /** A command's program and its scripts. Any other file may be one that it writes, such as a log. */
 export function scriptsIn(command: string): string[] {
+  return namesIn(command).filter((word, at) => at === 0 || SCRIPT.test(word));
+}
+
+/** Every word of a command that could name a file. */
+export function namesIn(command: string): string[] {
   // The spaces part `--flag=value`. Inside quotes they part nothing, and are taken out again.
   return wordsOf(command.replaceAll("=", " = "))
     .filter((word) => word !== "=")
-    .map((word) => word.replaceAll(" = ", "="))
-    .filter((word, at) => at === 0 || SCRIPT.test(word));
+    .map((word) => word.replaceAll(" = ", "="));
 }
 
 /** The program that a command starts with, unless it takes a shell to tell: a variable, a redirection, a function. */

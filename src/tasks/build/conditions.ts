@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
+import { namesIn, scriptsIn } from "../../evaluators/commandWords";
 import { SCORERS_VERSION } from "../../evaluators/scorer";
 import { hashOf } from "../../hash";
 import type { ConditionKey, Conditions } from "../../record/conditions";
@@ -19,7 +20,6 @@ const COUNTED_TOGETHER = [
   ...["name", "targets", "dataset", "valset", "testset", "mode", "evaluators", "outputCommand", "objectives"],
   ...["columns", "variables", "messages", "tools", "outputSchema", "taskModel", "criticModel", "objective"],
 ];
-const SCRIPT = /\.(?:py|[cm]?[jt]s|(?:ba|z)?sh|rb|go|rs|pl|php|r|jl|lua|java|jar|ps1|bat|cmd)$/i;
 /** A larger file, such as a model's weights, is known by its size and time. */
 const MOST_BYTES_HASHED = 50e6;
 
@@ -56,7 +56,7 @@ export function inputFilesOf({ task, folder, taskRows }: LoadedTask): string[] {
   const names = [
     ...Object.values(task.targets).map(({ file }) => file),
     ...taskRows.files,
-    ...commands.flatMap((command) => wordsIn(command ?? "")),
+    ...commands.flatMap((command) => namesIn(command ?? "")),
     ...parts.flatMap((one) => (one && "watch" in one ? (one.watch ?? []) : [])),
     ...parts.map((one) => (one && "rubricFile" in one ? one.rubricFile : undefined)),
     task.tools,
@@ -97,16 +97,6 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
     if (content) conditions[`file:${file}`] = content;
   }
   return conditions;
-}
-
-/** Its program and its scripts. Any other file may be one that it writes, such as a log. */
-function scriptsIn(command: string): string[] {
-  return wordsIn(command).filter((word, at) => at === 0 || SCRIPT.test(word));
-}
-
-function wordsIn(command: string): string[] {
-  const words = command.match(/"[^"]*"|'[^']*'|[^\s;|&()<>=]+/g) ?? [];
-  return words.map((word) => word.replace(/^(["'])([^]*)\1$/, "$2"));
 }
 
 async function hashOfFile(path: string): Promise<string | undefined> {

@@ -98,7 +98,12 @@ describe("gepa optimize", () => {
     ],
     ["a missing validator", [...FEW_ROWS, "--validator", "./absent.sh"], 2, /validator's command can't run/],
     ["a bad row", [...FEW_ROWS, "--dataset", "bad.csv"], 2, /^bad\.csv, line 3/],
-    ["an output that is the seed", [...FEW_ROWS, "--output", "./seed.txt"], 2, /own inputs, which are never edited/],
+    [
+      "an output that is the seed",
+      [...FEW_ROWS, "--output", "./seed.txt"],
+      2,
+      /own inputs, which are never edited/,
+    ],
     [
       "a refused key",
       [...FEW_ROWS, "--api-key-env", "PARCEL_KEY"],
