@@ -23,10 +23,5 @@ export async function optimizeCommand(flags: OptimizeFlags): Promise<number> {
     baseUrl: flags.baseUrl,
     isNightly: stages(flags),
   });
-  return runToEnd(
-    prepared,
-    flags.runDir ?? (await newRunFolder(surroundings.folder, task.name)),
-    flags,
-    lineEnding,
-  );
+  return runToEnd(prepared, flags.runDir ?? newRunFolder(surroundings.folder, task.name), flags, lineEnding);
 }

@@ -1,16 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readdir } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { hashOf } from "../hash";
 import { replaceFile } from "../replaceFile";
 import type { OtherWork } from "./header";
 import { JOURNAL_FILE } from "./journal";
 
-/** A fresh folder under `.gepa/runs`, named so that runs sort by age. */
-export async function newRunFolder(workspace: string, taskName = "run"): Promise<string> {
-  makeDataFolder(workspace);
-  await mkdir(runsFolder(workspace), { recursive: true });
+/** The name of a fresh folder under `.gepa/runs`. Runs sort by age. */
+export function newRunFolder(workspace: string, taskName = "run"): string {
   return join(runsFolder(workspace), newName(taskName));
 }
 

@@ -47,7 +47,7 @@ export class Runner implements vscode.Disposable {
     const prepared = await prepare(signal).catch((error: unknown) => {
       throw signal.aborted ? new vscode.CancellationError() : error;
     });
-    const runFolder = prepared.folder ?? (await newRunFolder(folder.uri.fsPath, prepared.header.task));
+    const runFolder = prepared.folder ?? newRunFolder(folder.uri.fsPath, prepared.header.task);
     if (signal.aborted) throw new vscode.CancellationError();
 
     const progress = { state: EMPTY_STATE, isLive: true };
