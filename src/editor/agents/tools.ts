@@ -56,7 +56,7 @@ export class AgentTools {
     }
   }
 
-  private async taskIn(input: unknown): Promise<FoundTask> {
+  private taskIn(input: unknown): Promise<FoundTask> {
     requireTrust();
     return findTask(inputSchema.parse(input).task, this.services.keys);
   }
