@@ -1,17 +1,18 @@
-import { structuredPatch } from "diff";
 import { leaderOf } from "../record/scores";
 import type { RunState } from "../record/state";
 import type { RunHeader } from "../runs/header";
 import { labelOf } from "../targets/target";
+import { hunksBetween } from "../text/lineDiff";
 import { spendingLines, stopSentence, usageText } from "./summary";
 import { testFaults } from "./testFaults";
 import { resultInShort, resultSentence } from "./verdictText";
 
 /** A pull request's body holds 65,536 characters. */
 const MOST_DIFF_CHARACTERS = 50_000;
+const CONTEXT_LINES = 4;
 const ENDED_BY_ERROR = "The run did not finish. The panel and gepa show give the error.";
 
-/** A run's result, fit for a pull request. It quotes no row, and no error, which might. */
+/** A run's result, fit for a pull request. It quotes no row beyond those in the diff, and no error, which might. */
 export function markdownReport(header: RunHeader, state: RunState): string {
   const [[seed], finalist] = [state.candidates, leaderOf(state)];
   const changed = Object.entries(finalist?.components ?? {}).filter(
@@ -39,8 +40,23 @@ export function markdownReport(header: RunHeader, state: RunState): string {
 }
 
 function diffOf(before: string, after: string, most: number): string {
-  const { hunks } = structuredPatch("", "", `${before.trimEnd()}\n`, `${after.trimEnd()}\n`);
-  const diff = hunks.map(({ lines }) => lines.join("\n")).join("\n@@\n");
+  const lines = before.trimEnd().split("\n");
+  const hunks = hunksBetween(lines, after.trimEnd().split("\n"));
+  const kept = (from: number, to: number): string[] => lines.slice(from, to).map((line) => ` ${line}`);
+  const diff = hunks
+    .flatMap(({ start, end, lines: added }, at) => {
+      const [above, below] = [hunks[at - 1]?.end, hunks[at + 1]?.start ?? lines.length];
+      const shownUpTo = above === undefined ? 0 : Math.min(above + CONTEXT_LINES, start);
+      const from = Math.max(shownUpTo, start - CONTEXT_LINES);
+      return [
+        ...(above !== undefined && from > shownUpTo ? ["@@"] : []),
+        ...kept(from, start),
+        ...lines.slice(start, end).map((line) => `-${line}`),
+        ...added.map((line) => `+${line}`),
+        ...kept(end, Math.min(end + CONTEXT_LINES, below)),
+      ];
+    })
+    .join("\n");
   return diff.length > most ? `${diff.slice(0, most).toWellFormed()}\n@@ The rest is left out.` : diff;
 }
 

@@ -23,4 +23,24 @@ describe("lineDiff", () => {
     });
     fc.assert(property, { seed: 1, numRuns: 200 });
   });
+
+  it("finds the moved sections of a 600 kB text, which an exact diff can't in good time", () => {
+    const sections = Array.from({ length: 100 }, (_, section) =>
+      Array.from({ length: 150 }, (_, line) =>
+        line % 10 ? `Rule ${line} of section ${section}, in plain words.` : "",
+      ),
+    );
+    const [before, after] = [sections.flat(), [...sections.slice(30), ...sections.slice(0, 30)].flat()];
+    const hunks = hunksBetween(before, after);
+    assert.deepEqual(withHunks(before, hunks), after);
+    assert.ok(sizeOf(hunks) <= 2 * 30 * 150 + 2, String(sizeOf(hunks)));
+  });
+
+  it("gives right hunks for long texts that share no line of their own", () => {
+    const lines = fc.array(fc.constantFrom("a", "b", "c", "d", ""), { minLength: 1500, maxLength: 1600 });
+    const property = fc.property(lines, lines, (before, after) =>
+      assert.deepEqual(withHunks(before, hunksBetween(before, after)), after),
+    );
+    fc.assert(property, { seed: 1, numRuns: 3 });
+  });
 });
