@@ -1,7 +1,8 @@
+import { BUDGET_SIZES } from "../ledger/budget";
 import { mean } from "../record/arithmetic";
 import type { Limits } from "../record/events";
-import type { Parts } from "./parts";
-import { callsFor, type SearchRows } from "./plan";
+import { callsFor, type SearchRows, callsPerProposal, planFor } from "./plan";
+import type { Parts } from "./settings";
 
 /** One call as it really went. */
 export interface Sample {
@@ -34,14 +35,18 @@ const CALLS_SIDE_BY_SIDE = 4;
 const MOST_PROPOSALS = 10_000;
 
 /**
- * What a whole run would use. Likely: every other proposal reaches a race, and calls go as the samples did.
- * Greatest: every proposal stops at the gate, which buys the most reflections, and no calls overlap.
+ * What a whole run would use. Likely: every other proposal is scored in full, and calls go as the samples did.
+ * Greatest: every proposal loses at once, which buys the most reflections, and no calls overlap.
  */
 export function forecast(shape: RunShape, calls: readonly Sample[], reflection: Sample): Forecast {
   const { rows, tested, parts, limits, concurrency } = shape;
-  const [fixed, racing] = [0, 1].map((proposals) => callsFor(rows, tested, parts, proposals));
-  const atGate = Math.min(parts.minibatchSize, rows.training.length);
-  const raced = Math.max(atGate, (racing ?? 0) - (fixed ?? 0));
+  const fixed = callsFor(rows, tested, parts, 0);
+  const budgetCalls = limits.maxCalls ?? callsFor(rows, tested, parts, BUDGET_SIZES.medium);
+  const { least, most } = callsPerProposal(
+    rows,
+    parts,
+    planFor(rows, tested, parts, budgetCalls).common.length,
+  );
   const isPriced = [...calls, reflection].every(({ cost }) => cost !== null);
 
   const outlookOf = (
@@ -56,7 +61,7 @@ export function forecast(shape: RunShape, calls: readonly Sample[], reflection: 
     ];
     const { maxCalls = Infinity, maxCost = Infinity, maxIterations = MOST_PROPOSALS } = limits;
     const mostCalls = Math.min(maxCalls, callCost > 0 ? Math.floor(maxCost / callCost) : Infinity);
-    const overhead = Math.min(fixed ?? 0, mostCalls / 2);
+    const overhead = Math.min(fixed, mostCalls / 2);
     const proposalCost = each * callCost + (reflection.cost ?? 0);
     const affordable = proposalCost > 0 ? (maxCost - overhead * callCost) / proposalCost : Infinity;
     const reflections = Math.max(
@@ -66,7 +71,7 @@ export function forecast(shape: RunShape, calls: readonly Sample[], reflection: 
     const count = Math.ceil(
       Math.min(
         mostCalls,
-        overhead + reflections * (reflections === maxIterations && growth > 1 ? raced : each),
+        overhead + reflections * (reflections === maxIterations && growth > 1 ? most : each),
       ),
     );
     return {
@@ -78,9 +83,9 @@ export function forecast(shape: RunShape, calls: readonly Sample[], reflection: 
       seconds: growth * ((count * callSeconds) / atOnce + reflections * reflection.seconds),
     };
   };
-  const [likely, most] = [
-    outlookOf((atGate + raced) / 2, mean, 1, Math.min(concurrency, CALLS_SIDE_BY_SIDE)),
-    outlookOf(atGate, (values) => Math.max(...values), MOST_GROWTH, 1),
+  const [likely, greatest] = [
+    outlookOf((least + most) / 2, mean, 1, Math.min(concurrency, CALLS_SIDE_BY_SIDE)),
+    outlookOf(least, (values) => Math.max(...values), MOST_GROWTH, 1),
   ];
-  return { likely, greatest: { ...most, calls: Math.max(most.calls, likely.calls) } };
+  return { likely, greatest: { ...greatest, calls: Math.max(greatest.calls, likely.calls) } };
 }

@@ -5,7 +5,7 @@ import type { Measurement, RowResult } from "../record/evaluation";
 import type { Components } from "../record/events";
 import type { Row } from "../record/row";
 import { scoreIn } from "../record/scores";
-import { noiseIn } from "./opening";
+import { noiseIn } from "./noise";
 
 export interface MeasureOptions {
   text: Components;

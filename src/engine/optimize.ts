@@ -1,4 +1,4 @@
-import { BudgetSpent, BUDGET_SIZES } from "../ledger/budget";
+import { BUDGET_SIZES, BudgetSpent } from "../ledger/budget";
 import { controlsOf, type Controls } from "../ledger/controls";
 import type { RunResult } from "../ledger/endings";
 import type { Ledger } from "../ledger/ledger";
@@ -6,41 +6,33 @@ import { emptyIn } from "../record/components";
 import type { Components, Limits, Setup, StopReason } from "../record/events";
 import { isModelWritten, type Row } from "../record/row";
 import type { VerdictHistory } from "../record/verdict";
-import type { Evolution } from "./evolution";
-import { evolve } from "./evolve";
-import { newMemory, type Memory } from "./memory";
-import { openWith } from "./opening";
-import type { Parts } from "./parts";
-import { callsFor, planFor, type Plan, type SearchRows } from "./plan";
-import type { Proposer } from "./ports";
-import { probeEvaluator, type Probe } from "./probe";
-import { restoredRandom, type Random } from "./random";
+import { callsFor, planFor, type Plan } from "./plan";
+import { randomForStep } from "./random";
 import { scoreMix } from "./scoreMix";
-import { Search, type SearchOptions } from "./search";
+import { leaderWithExamples } from "./search/examples";
+import { tryFreeCandidate } from "./search/iteration";
+import { evolve } from "./search/loop";
+import { openWith } from "./search/opening";
+import { probeEvaluator, type Probe } from "./search/probe";
+import { Search, type SearchOptions } from "./search/search";
 import type { StrategyName } from "./settings";
 import { powerWarning } from "./verdict/power";
+import { pairsToRun } from "./verdict/size";
 import { testFinalist } from "./verdict/testFinalist";
 
 export interface OptimizeOptions extends SearchOptions {
   /** A component with no text is drafted from the objective. */
   seed: Components;
   strategy: StrategyName;
-  parts: Parts;
-  rows: SearchRows;
   columns?: Setup["columns"];
   sealed: readonly Row[];
   history?: VerdictHistory;
   probe?: Probe;
   /** If given, it is scored beside the seed, and there is no search. */
   mix?: Components;
-  proposer: Proposer;
-  random: Random;
   warnings: readonly string[];
   /** Limits that replace those of a resumed run, whose search then goes on even if it had ended. */
   newLimits?: Limits;
-  /** What a resumed search had learned. */
-  memory?: Memory;
-  onMemory?: (memory: Memory) => void;
 }
 
 /** Starts one optimization. However it ends, the best so far is kept. */
@@ -51,152 +43,137 @@ export function optimize(
   const { seed, rows, newLimits } = options;
   const [search, controls] = [new Search(ledger, options), controlsOf(ledger)];
   const work = async (): Promise<StopReason> => {
-    begin(search, options);
+    begin(ledger, options);
     if (options.mix) {
-      await scoreMix(search, seed, options.mix, rows);
+      await scoreMix(search.scoring, seed, options.mix, rows);
       return "scored";
     }
-    if (newLimits && search.state.testStart && !search.state.verdict) {
+    const { testStart, verdict } = ledger.state;
+    if (newLimits && testStart && !verdict) {
       // A test that was begun is paid for in part, and counts as a try, so it is finished first.
       ledger.budget.limits = newLimits;
-      await conclude(search, options, await searchWithinBudget(search, { ...options, newLimits: undefined }));
+      await conclude(search, options, testStart.stopReason ?? "budget");
       ledger.catchUp();
     }
     if (newLimits) controls.setLimits(newLimits);
-    const searched = await searchWithinBudget(search, options);
+    const stopReason = ledger.state.isSearchOver
+      ? (ledger.state.testStart?.stopReason ?? "budget")
+      : await searchWithinBudget(search, options);
     controls.close();
-    await conclude(search, options, searched);
-    return searched.stopReason;
+    await conclude(search, options, stopReason);
+    return stopReason;
   };
   return { controls, result: ledger.run(() => work().finally(() => controls.close())) };
-}
-
-function begin(search: Search, options: OptimizeOptions): void {
-  const { seed, strategy, parts, rows, sealed, evaluator, warnings } = options;
-  const { mode, basis } = rows;
-  const setup = {
-    strategy,
-    frontier: parts.frontier,
-    mode,
-    basis,
-    sealedRows: sealed.length,
-    limits: search.ledger.budget.limits,
-    columns: options.columns,
-    drafted: emptyIn(seed),
-    range: evaluator.range,
-    isSpeed: evaluator.isSpeed,
-    sparse: parts.race || parts.validationRows !== undefined,
-    modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
-  };
-  search.ledger.emit(search.state.setup ? { type: "resumed" } : { type: "started", setup });
-  for (const message of warnings) search.ledger.emit({ type: "warned", message });
-}
-
-interface Searched extends Pick<Evolution, "plan" | "random"> {
-  stopReason: StopReason;
-}
-
-async function searchWithinBudget(search: Search, options: OptimizeOptions): Promise<Searched> {
-  const { proposer, parts, rows, newLimits } = options;
-  const opens = search.ledger.past?.isOpening ?? true;
-  const memory =
-    (opens ? undefined : options.memory) ??
-    newMemory(search.state.iterations.filter(({ result }) => result).length);
-  if (newLimits) Object.assign(memory, { plannedCalls: undefined, refusals: [], sinceImprovement: 0 });
-  const random = memory.random ? restoredRandom(memory.random) : options.random;
-  const checkpoint = (): void => options.onMemory?.({ ...memory, random: [...random.getState()] });
-  const replan = (calls?: number): Plan => adoptPlan(search, options, memory, calls);
-
-  const evolution: Evolution = {
-    search,
-    proposer,
-    random,
-    memory,
-    parts,
-    rows,
-    plan: replan(memory.plannedCalls),
-  };
-  const ended = (stopReason: StopReason): Searched => ({ stopReason, plan: evolution.plan, random });
-  const { testStart, isSearchOver } = search.state;
-  if (isSearchOver) return ended(testStart?.stopReason ?? "budget");
-  try {
-    await research(search, options);
-    if (opens) {
-      const { plan, sample } = await openWith(options.seed, evolution, replan);
-      evolution.plan = plan;
-      if (options.probe) await probeEvaluator(search, options.probe, sample);
-      const warning = powerWarning(
-        search.state,
-        sample,
-        plan.verdictPairs,
-        (options.history?.count ?? 0) + 1,
-      );
-      if (warning) search.ledger.emit(warning);
-    }
-    // Writing it again at once would risk the only copy.
-    if (opens || newLimits) checkpoint();
-    return ended(await evolve(evolution, options.concurrency, checkpoint));
-  } catch (error) {
-    if (!(error instanceof BudgetSpent)) throw error;
-    search.ledger.catchUp();
-    return ended("budget");
-  }
-}
-
-async function conclude(
-  search: Search,
-  options: OptimizeOptions,
-  { stopReason, plan, random }: Searched,
-): Promise<void> {
-  if (search.state.usage.failedCalls > 0) search.requireAnyScore();
-  search.ledger.budget.setAside(0);
-  if (search.state.verdict) return;
-  const { history } = options;
-  await testFinalist(search, {
-    rows: testedRows(options),
-    plannedPairs: plan.verdictPairs,
-    random,
-    history,
-    stopReason,
-  });
-}
-
-/** @param plannedCalls by default, all that the budget pays for */
-function adoptPlan(search: Search, options: OptimizeOptions, memory: Memory, plannedCalls?: number): Plan {
-  const [{ rows, parts }, { budget }] = [options, search.ledger];
-  const tested = testedRows(options).length;
-  budget.setAside(0);
-  const affordable = budget.callsLeft() + search.state.usage.evaluatorCalls;
-  const proposals = Math.max(budget.limits.maxIterations ?? 0, BUDGET_SIZES.medium);
-  memory.plannedCalls =
-    plannedCalls ?? (Number.isFinite(affordable) ? affordable : callsFor(rows, tested, parts, proposals));
-  const plan = planFor(rows, tested, parts, memory.plannedCalls);
-  const verdictCalls = 2 * plan.verdictPairs;
-  budget.setAside(verdictCalls);
-  search.ledger.emit({
-    type: "planned",
-    validationRowIds: plan.validation.map(({ id }) => id),
-    verdictCalls,
-  });
-  if (plan.warning) search.ledger.emit({ type: "warned", message: plan.warning });
-  return plan;
-}
-
-async function research(search: Search, { proposer, seed }: OptimizeOptions): Promise<void> {
-  const known = search.state.findings;
-  try {
-    const findings = await proposer.research?.(seed, known, search.ledger.contextFor(0));
-    if (findings && !known) search.ledger.emit({ type: "researched", findings });
-  } catch (error) {
-    if (!(error instanceof BudgetSpent)) throw error;
-    search.ledger.emit({
-      type: "warned",
-      message: "The cost limit is too low for web research, so there was none.",
-    });
-  }
 }
 
 /** What the verdict runs on. */
 export function testedRows({ rows, sealed }: Pick<OptimizeOptions, "rows" | "sealed">): readonly Row[] {
   return rows.basis === "sealed" ? sealed : rows.validation;
+}
+
+function begin(ledger: Ledger, options: OptimizeOptions): void {
+  const { seed, strategy, parts, rows, sealed, evaluator, warnings } = options;
+  const setup = {
+    strategy,
+    frontier: parts.frontier,
+    mode: rows.mode,
+    basis: rows.basis,
+    sealedRows: sealed.length,
+    limits: ledger.budget.limits,
+    columns: options.columns,
+    drafted: emptyIn(seed),
+    range: evaluator.range,
+    isSpeed: evaluator.isSpeed,
+    modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
+  };
+  ledger.emit(ledger.state.setup ? { type: "resumed" } : { type: "started", setup });
+  for (const message of warnings) ledger.warn(message);
+}
+
+async function searchWithinBudget(search: Search, options: OptimizeOptions): Promise<StopReason> {
+  const { ledger, state } = search;
+  const isOpen = state.candidates.length > 0;
+  // A plan holds for as long as its budget and its rows do.
+  const holds = isOpen && !options.newLimits && search.common.length === state.validationRowIds.length;
+  const plan = holds ? undefined : adoptPlan(search, options);
+  ledger.budget.setAside(search.state.verdictCalls ?? 0);
+  try {
+    await research(ledger, options);
+    if (plan && !isOpen) await open(search, options, plan);
+    return await evolve(search);
+  } catch (error) {
+    if (!(error instanceof BudgetSpent)) throw error;
+    ledger.catchUp();
+    return "budget";
+  }
+}
+
+async function open(search: Search, options: OptimizeOptions, plan: Plan): Promise<void> {
+  const sample = await openWith(search, options.seed, plan, () => adoptPlan(search, options));
+  if (options.probe) await probeEvaluator(search, options.probe, sample);
+  const pairs = settleVerdictPairs(search, options);
+  const warning = powerWarning(search.state, sample, pairs, (options.history?.count ?? 0) + 1);
+  if (warning) search.ledger.emit(warning);
+  // Examples go first, so that reflection spends its turn on what they can't teach.
+  await tryFreeCandidate(search, 0, leaderWithExamples);
+}
+
+/** Once the noise is known, the search gets back the calls for any repeats that the verdict won't need. */
+function settleVerdictPairs({ ledger, state }: Search, options: OptimizeOptions): number {
+  const { validationRowIds, verdictCalls = 0, noise } = state;
+  const pairs = pairsToRun(
+    options.rows.basis,
+    testedRows(options).length,
+    verdictCalls / 2,
+    verdictCalls,
+    noise,
+  );
+  if (2 * pairs < verdictCalls) {
+    ledger.budget.setAside(2 * pairs);
+    ledger.emit({ type: "planned", validationRowIds: [...validationRowIds], verdictCalls: 2 * pairs });
+  }
+  return pairs;
+}
+
+async function conclude(search: Search, options: OptimizeOptions, stopReason: StopReason): Promise<void> {
+  const { ledger, scoring, state } = search;
+  if (state.usage.failedCalls > 0) scoring.requireAnyScore();
+  ledger.budget.setAside(0);
+  if (state.verdict) return;
+  await testFinalist(scoring, {
+    rows: testedRows(options),
+    plannedPairs: (state.verdictCalls ?? 0) / 2,
+    random: randomForStep(options.randomSeed, 0),
+    history: options.history,
+    stopReason,
+  });
+}
+
+function adoptPlan({ ledger, state }: Search, options: OptimizeOptions): Plan {
+  const [{ rows, parts }, { budget }] = [options, ledger];
+  const tested = testedRows(options).length;
+  budget.setAside(0);
+  const affordable = budget.callsLeft() + state.usage.evaluatorCalls;
+  const proposals = Math.max(budget.limits.maxIterations ?? 0, BUDGET_SIZES.medium);
+  const calls = Number.isFinite(affordable) ? affordable : callsFor(rows, tested, parts, proposals);
+  // No candidate is compared on a row that one was written from, unless there is no other.
+  const shown = new Set(state.iterations.flatMap(({ rowIds }) => rowIds));
+  const unseen = rows.mode === "generalize" ? rows.validation.filter(({ id }) => !shown.has(id)) : [];
+  const plan = planFor(unseen.length > 0 ? { ...rows, validation: unseen } : rows, tested, parts, calls);
+  const verdictCalls = 2 * plan.verdictPairs;
+  budget.setAside(verdictCalls);
+  ledger.emit({ type: "planned", validationRowIds: plan.common.map(({ id }) => id), verdictCalls });
+  if (plan.warning) ledger.warn(plan.warning);
+  return plan;
+}
+
+async function research(ledger: Ledger, { proposer, seed }: OptimizeOptions): Promise<void> {
+  const known = ledger.state.findings;
+  try {
+    const findings = await proposer.research?.(seed, known, ledger.contextFor(0));
+    if (findings && !known) ledger.emit({ type: "researched", findings });
+  } catch (error) {
+    if (!(error instanceof BudgetSpent)) throw error;
+    ledger.warn("The cost limit is too low for web research, so there was none.");
+  }
 }

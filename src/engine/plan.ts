@@ -1,27 +1,26 @@
 import { BUDGET_SIZES } from "../ledger/budget";
 import { clamp } from "../record/arithmetic";
 import type { Basis, Setup } from "../record/events";
+import { STEADY_REPEATS } from "../record/measured";
 import type { Row } from "../record/row";
-import type { Parts } from "./parts";
+import type { Parts } from "./settings";
 import { pairsToSetAside } from "./verdict/size";
 
 /** A task's rows by their use. The search is handed none of the sealed ones. */
 export interface SearchRows {
   mode: Setup["mode"];
   basis: Basis;
-  /** What the reflection model may be shown. */
+  /** What a candidate may be written from. */
   training: readonly Row[];
-  /** What candidates are compared on. */
+  /** What candidates may be compared on. In the `generalize` mode, none of these is a training row. */
   validation: readonly Row[];
   mustPass: readonly Row[];
 }
 
 /** How a budget is shared out. */
 export interface Plan {
-  validation: readonly Row[];
-  minibatchSize: number;
-  /** The most rows on which a child meets the leader. */
-  raceRows: number;
+  /** The validation rows on which every candidate is compared. */
+  common: readonly Row[];
   /** The rows on which the seed is run again, for the noise. A row that is here twice is run twice more. */
   noiseRows: readonly Row[];
   verdictPairs: number;
@@ -29,40 +28,29 @@ export interface Plan {
   warning?: string;
 }
 
-/** The fewest kept proposals that a budget must pay for, for the run to be a search at all. */
-const LEAST_PROPOSALS = 2;
-export const SHORTEST_RACE = 12;
-export const LONGEST_RACE = 32;
-const MOST_NOISE_ROWS = 12;
+/** Two real prompts disagree on about a fifth of the rows, so this many tell them apart to about 7 points. */
+const USUAL_COMMON_ROWS = 40;
+/** The seed and three challengers. A small budget compares on fewer rows, so as to pay for these. */
+const LEAST_CANDIDATES = 4;
 /** A single row is run this many times more, at most. */
 const MOST_NOISE_REPEATS = 3;
-/** About this share of proposals passes the gate when its rows are drawn at random. */
-const GATE_PASS_RATE = 1 / 3;
 
 /** @param tested how many rows the verdict can use */
 export function planFor(rows: SearchRows, tested: number, parts: Parts, calls: number): Plan {
   const verdictPairs = pairsToSetAside(rows.basis, tested, calls);
-  const noiseRows = noiseRowsOf(rows.validation, calls);
-  const wanted = { ...sizesOf(rows, parts, calls), validation: rows.validation, noiseRows, verdictPairs };
-  const searchCalls = calls - 2 * verdictPairs - noiseRows.length;
-  const needed = wanted.raceRows + LEAST_PROPOSALS * callsToKeep(wanted);
-  if (searchCalls >= needed) return wanted;
+  const searchCalls = calls - 2 * verdictPairs - noiseRowsOf(rows.validation, calls).length;
+  const toLearn = Math.min(searchCalls / LEAST_CANDIDATES, 2 * callsToLearn(rows, parts));
+  const [wanted, affordable] = [
+    wantedRows(rows, parts, searchCalls),
+    Math.floor((searchCalls - toLearn) / LEAST_CANDIDATES),
+  ];
+  const common = rows.validation.slice(0, clamp(affordable, 1, wanted));
+  const plan = { common, verdictPairs, noiseRows: noiseRowsOf(common, calls) };
+  if (2 * affordable >= wanted) return plan;
 
-  const minibatchSize = Math.max(1, Math.floor((wanted.minibatchSize * searchCalls) / needed));
-  const forRaces = searchCalls - 2 * minibatchSize * LEAST_PROPOSALS;
-  const raceRows = clamp(Math.floor(forRaces / (1 + LEAST_PROPOSALS)), 1, wanted.raceRows);
-  // Comparing all candidates on the same few rows is cheapest, as the leader need not run again.
-  const validation = rows.validation.slice(0, raceRows);
-  const plan = {
-    minibatchSize,
-    raceRows,
-    validation,
-    verdictPairs,
-    noiseRows: noiseRowsOf(validation, calls),
-  };
-  const proposals = Math.max(0, Math.floor((searchCalls - raceRows) / callsToKeep(plan)));
+  const proposals = Math.max(0, Math.floor((searchCalls - toLearn) / common.length) - 1);
   const onRows =
-    rows.validation.length > 1 ? `, compared on ${raceRows} of the ${rows.validation.length} rows` : "";
+    rows.validation.length > 1 ? `, compared on ${common.length} of the ${rows.validation.length} rows` : "";
   const ample = callsFor(rows, tested, parts, BUDGET_SIZES.medium);
   return {
     ...plan,
@@ -72,40 +60,51 @@ export function planFor(rows: SearchRows, tested: number, parts: Parts, calls: n
 
 /** The evaluator calls that pay for about this many proposals, the seed's own runs and the verdict. */
 export function callsFor(rows: SearchRows, tested: number, parts: Parts, proposals: number): number {
-  const { minibatchSize, raceRows } = sizesOf(rows, parts, 0);
-  // In a race the leader runs too, on the rows that are new to it.
-  const raceCalls = raceRows < rows.validation.length ? 1.75 * raceRows : raceRows;
-  const each = 2 * minibatchSize + (raceCalls + rows.mustPass.length) * (parts.failures ? 1 : GATE_PASS_RATE);
-  const search = Math.ceil(raceRows + proposals * each);
+  const common = wantedRows(rows, parts, 0);
+  const { least, most } = callsPerProposal(rows, parts, common);
+  const search = Math.ceil(common + (proposals * (least + most)) / 2);
   const withNoise = search + noiseRowsOf(rows.validation, search).length;
   return withNoise + 2 * pairsToSetAside(rows.basis, tested, (4 / 3) * withNoise);
 }
 
-/** Whether the budget is large enough to take more than the least care over each child. */
-export function isAmple({ raceRows }: Pick<Plan, "raceRows">): boolean {
-  return raceRows > 1.5 * SHORTEST_RACE;
-}
-
-/** The least that sees one proposal through: the parent and the child on the minibatch, and then the race. */
-export function callsToKeep({ minibatchSize, raceRows }: Pick<Plan, "minibatchSize" | "raceRows">): number {
-  return 2 * minibatchSize + raceRows;
-}
-
-function sizesOf(rows: SearchRows, parts: Parts, calls: number): Pick<Plan, "minibatchSize" | "raceRows"> {
-  const all = rows.validation.length;
-  // A few rows that are themselves the goal are all run. Otherwise a larger budget buys more care.
-  const runsAll = !parts.race || (rows.mode !== "generalize" && all <= LONGEST_RACE);
-  const usual = runsAll ? all : clamp(Math.round(calls / 100), SHORTEST_RACE, LONGEST_RACE);
+/** What one proposal takes if it loses at once, and at most. `enough` sees one through, where calls are short. */
+export function callsPerProposal(
+  rows: SearchRows,
+  parts: Parts,
+  common: number,
+): { least: number; enough: number; most: number } {
+  const gate = parts.race ? 0 : Math.min(parts.minibatchSize, rows.training.length);
+  const [toLearn, toScore] = [callsToLearn(rows, parts), gate + common + rows.mustPass.length];
+  // Where there are no other rows to try, both sides of a close contest run again.
+  const reruns = parts.race && rows.mode !== "generalize" ? 2 * common : 0;
   return {
-    minibatchSize: Math.min(parts.minibatchSize, rows.training.length),
-    raceRows: Math.min(parts.validationRows ?? usual, all),
+    least: parts.race ? legOf(common) : 2 * gate,
+    // A search for failures makes do with what is left over, and a minibatch can't.
+    enough: (parts.failures ? Math.min(1, toLearn) : toLearn) + toScore,
+    most: toLearn + toScore + reruns,
   };
 }
 
+/** A race is looked at after each quarter of its rows, and never on fewer than four. */
+export function legOf(common: number): number {
+  return Math.min(common, Math.max(4, Math.ceil(common / 4)));
+}
+
+/** What it takes to have results to show. Where the parent is compared on the same rows, it has them already. */
+function callsToLearn({ mode, training }: SearchRows, { failures, minibatchSize }: Parts): number {
+  return failures && mode !== "generalize" ? 0 : Math.min(minibatchSize, training.length);
+}
+
+/** Once the budget pays for as many proposals as the largest named one, more of it buys more rows. */
+function wantedRows({ validation }: SearchRows, parts: Parts, searchCalls: number): number {
+  const usual = parts.race ? Math.max(USUAL_COMMON_ROWS, searchCalls / BUDGET_SIZES.heavy) : Infinity;
+  return Math.floor(Math.min(parts.validationRows ?? usual, validation.length));
+}
+
 /** Both runs of these rows together take a tenth of the budget at most. */
-function noiseRowsOf(validation: readonly Row[], calls: number): Row[] {
-  const [only, second] = validation;
+function noiseRowsOf(common: readonly Row[], calls: number): Row[] {
+  const [only, second] = common;
   if (only && !second)
     return Array.from({ length: clamp(Math.floor(calls / 10) - 1, 0, MOST_NOISE_REPEATS) }, () => only);
-  return validation.slice(0, Math.min(MOST_NOISE_ROWS, Math.floor(calls / 20)));
+  return common.slice(0, Math.min(STEADY_REPEATS, Math.floor(calls / 20)));
 }

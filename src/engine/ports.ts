@@ -1,9 +1,9 @@
 import type { CallContext, Reflection, Trace } from "../ledger/calls";
-import type { Components, Findings } from "../record/events";
+import type { Components, Findings, Quote } from "../record/events";
+import type { Row } from "../record/row";
 
+/** Writes the texts that the search tries. */
 export interface Proposer {
-  /** The kind of edit that is likeliest to help on this task, if one is known. */
-  readonly favouredKind?: EditKind;
   /** Looks things up, once, unless the run already knows them. Later proposals draw on what it returns. */
   research?(
     seed: Components,
@@ -13,8 +13,10 @@ export interface Proposer {
   /** Writes a component's first text from the objective alone. */
   draft(component: string, lastRefusal: string | undefined, context: CallContext): Promise<Reflection>;
   revise(revision: Revision, context: CallContext): Promise<Reflection>;
-  /** Joins two texts that changed the same line in different ways. */
-  reconcile(one: string, other: string, context: CallContext): Promise<Reflection>;
+  /** The parent with up to `most` of these rows as worked examples, at no cost. Undefined if none suits. */
+  withExamples?(parent: Components, rows: readonly KnownRow[], most: number): Components | undefined;
+  /** The rows whose text these components hold, and the seed did not. */
+  quotesIn?(components: Components): Quote[];
 }
 
 /** Says why a text may not be a candidate, before any evaluation is paid for. A draft has no parent. */
@@ -24,18 +26,36 @@ export type Guard = (
   context: CallContext,
 ) => Promise<string | undefined>;
 
-export type EditKind = "rule" | "example" | "reorder" | "shorten" | "rethink";
+/** The rows that a reflection is shown. */
+export interface Shown {
+  /** The parent's own results. */
+  traces: readonly Trace[];
+  /** Rows that it was not run on. Their answers teach something too, and cost no call. */
+  others?: readonly Row[];
+}
 
-export interface Revision {
+export interface Revision extends Shown {
   parent: Components;
   component: string;
-  traces: readonly Trace[];
   /** Why the previous proposal could not be used, if it could not. */
   lastRefusal?: string;
-  /** The kind of small edit to ask for. Without one, a whole rewrite is asked for. */
-  kind?: EditKind;
-  /** The lines that recent proposals added, to no gain. */
-  rejected: readonly string[];
+  tried?: readonly Attempt[];
   /** What the user has said during the run. */
   hints?: readonly string[];
+}
+
+/** An earlier candidate, and how it did on the rows that candidates are compared on. */
+export interface Attempt {
+  isParent: boolean;
+  /** What it was meant to do. */
+  idea: string;
+  characters: number;
+  score?: number;
+  rows: number;
+}
+
+/** A row, with the output that earned the top score on it, if one has. */
+export interface KnownRow {
+  row: Row;
+  bestOutput?: string;
 }

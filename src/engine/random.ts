@@ -1,5 +1,5 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
-import { xoroshiro128plus, xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
+import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
 
 export type Random = RandomGenerator;
@@ -11,8 +11,9 @@ export function seededRandom(seed: number): Random {
   return random;
 }
 
-export function restoredRandom(state: readonly number[]): Random {
-  return xoroshiro128plusFromState(state);
+/** Each step of a run draws from a stream of its own, so that it goes the same way however the run came to it. */
+export function randomForStep(seed: number, step: number): Random {
+  return seededRandom(seededRandom(seed).next() ^ step);
 }
 
 export function pick<T>(items: readonly T[], random: Random): T | undefined {

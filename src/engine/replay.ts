@@ -27,7 +27,6 @@ export async function replay(
   const setup = {
     strategy: "replay",
     frontier: "instance",
-    sparse: false,
     mode: "generalize",
     sealedRows: 0,
   } as const;

@@ -24,31 +24,61 @@ export const searchSchema = z.strictObject({
     .enum(["in-turn", "together"])
     .optional()
     .describe("Whether a proposal changes one component (`in-turn`, the default) or all of them."),
-  minibatchSize: count.max(100).optional().describe("The rows shown in one reflection. By default 3."),
+  minibatchSize: count
+    .max(100)
+    .optional()
+    .describe("The most results shown in one reflection. By default 16, and 3 in `reference`."),
   validationRows: count
     .optional()
     .describe(
-      "The most rows on which a child meets the leader in one iteration. By default 12 to 32 in a race, and else all.",
+      "The most rows on which candidates are compared. By default about 40, following the budget, and all in `reference`.",
     ),
   proposalsInFlight: count
     .max(16)
     .optional()
-    .describe(
-      "By default up to 3, and 1 where few rows fail, reflection is dear or few evaluations run at once.",
-    ),
+    .describe("Proposals worked on at once. By default 1, and up to 3 where the budget pays for many."),
   instructions: z
     .string()
     .min(1)
     .optional()
     .describe("Your own words to the reflection model on what to change, in place of the built-in ones."),
-  race: part("Stop comparing a child with the leader as soon as the evidence is enough."),
-  failures: part("Reflect on rows that the parent gets wrong, and not on random ones."),
-  smallEdits: part("Ask for small edits of several kinds, each with its reason, and not for rewrites."),
-  memory: part("Show the reflection model the additions that were tried to no gain."),
-  trim: part("Keep only the edits of a proposal that the rows it fixed need."),
-  merge: part("Lay a child's changes over the leader's before the two meet."),
-  prune: part("When the search stalls, drop added lines that are no longer needed."),
-  copyGuard: part("Remove rows that a proposal has copied, or refuse the proposal."),
+  examples: part("Also try the prompt with search rows added as worked examples, which takes no reflection."),
+  failures: part("Look for rows that the parent gets wrong, and don't reflect on random ones."),
+  memory: part("Show the reflection model what was tried, with its score."),
+  race: part("Compare a child with the leader at once, and stop scoring it when it has clearly lost."),
+  merge: part("Also try two good candidates joined, where they changed different lines."),
 });
 
 export type SearchSettings = z.infer<typeof searchSchema>;
+
+const SHARED = { selector: "pareto", frontier: "instance", components: "in-turn" } as const;
+
+/** A strategy is only a choice of settings, so that each of them can be measured by itself. */
+const STRATEGIES = {
+  default: {
+    ...SHARED,
+    minibatchSize: 16,
+    examples: true,
+    failures: true,
+    memory: true,
+    race: true,
+    merge: true,
+  },
+  reference: {
+    ...SHARED,
+    minibatchSize: 3,
+    proposalsInFlight: 1,
+    examples: false,
+    failures: false,
+    memory: false,
+    race: false,
+    merge: false,
+  },
+} satisfies Record<StrategyName, SearchSettings>;
+
+/** A search's settings, with its strategy's defaults filled in. */
+export type Parts = SearchSettings & Required<Pick<SearchSettings, keyof typeof STRATEGIES.default>>;
+
+export function partsOf(strategy: StrategyName): Parts {
+  return STRATEGIES[strategy];
+}

@@ -1,4 +1,4 @@
-import { cellOf, columnNames, isUsualName, type Columns } from "../datasets/columns";
+import { cellOf, columnNames, isUsualName, type Columns, matchingName } from "../datasets/columns";
 import { messagesSchema, type Message } from "../models/chatModel";
 import { Problem, problemInFile } from "../problem";
 import { NO_ROW, type Row } from "../record/row";
@@ -7,6 +7,7 @@ import { fillPlaceholders, placeholdersIn } from "../text/placeholders";
 
 /** How a prompt and a row become the task model's messages. */
 export class PromptTemplate {
+  private readonly columnNames: readonly string[];
   private readonly names: ReadonlySet<string>;
 
   constructor(
@@ -14,7 +15,8 @@ export class PromptTemplate {
     private readonly columns: Columns,
     private readonly variables: Readonly<Record<string, string>>,
   ) {
-    const names = [...columnNames(rows), ...Object.keys(variables)].filter((name) => !this.isExpected(name));
+    this.columnNames = columnNames(rows);
+    const names = [...this.columnNames, ...Object.keys(variables)].filter((name) => !this.isExpected(name));
     this.names = new Set(names.map(keyOf));
   }
 
@@ -34,6 +36,21 @@ export class PromptTemplate {
       content: fillPlaceholders(content, (name) => this.valueOf(name, row)),
     }));
     return [...filled, ...input];
+  }
+
+  /** Those messages as they are for any row, with placeholders where its values go. */
+  unfilledMessagesFor(prompt: string | readonly Message[]): Message[] {
+    const value = Object.fromEntries(this.columnsSentBy(prompt).map((name) => [name, `{{${name}}}`]));
+    return this.messagesFor(prompt, { id: "", value });
+  }
+
+  /** In the order in which the model reads them. */
+  columnsSentBy(prompt: string | readonly Message[]): string[] {
+    const used = [
+      ...placeholdersIn(textOfPrompt(prompt), this.isFilled).map(({ name }) => name),
+      this.columns.input,
+    ];
+    return [...new Set(used.flatMap((name) => matchingName(this.columnNames, name) ?? []))];
   }
 
   /** Throws unless every row fills every placeholder and reaches the model in some way. */

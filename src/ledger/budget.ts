@@ -3,9 +3,6 @@ import { sum } from "../record/arithmetic";
 import type { Limits, Role, Spend } from "../record/events";
 import type { Meter, Reservation } from "./calls";
 
-/** From this price, in evaluator calls, reflections are most of the bill. */
-const DEAR_REFLECTION = 30;
-
 const EVALUATING_ROLES = ["task", "critic", "evaluator"] as const;
 
 /** Keeps a run within its limits by reserving each call before it is made. */
@@ -74,10 +71,6 @@ export class Budget implements Meter {
   get reflectionPrice(): number {
     const callCost = this.callCost((role) => this.meanBill(role));
     return callCost === 0 ? 0 : this.meanBill("reflection") / callCost;
-  }
-
-  get hasDearReflections(): boolean {
-    return this.reflectionPrice >= DEAR_REFLECTION;
   }
 
   private get unusedCalls(): number {

@@ -54,10 +54,6 @@ export class Ledger {
     return this.options.past;
   }
 
-  get isSaved(): boolean {
-    return !this.unsaved.signal.aborted;
-  }
-
   /** Does the work. However that ends, the last event says so, and this doesn't throw. */
   async run(work: () => Promise<StopReason>): Promise<RunResult> {
     const result = await work().then(
@@ -77,7 +73,7 @@ export class Ledger {
     this.record = isLevel ? this.state : reduce(this.record, timed);
     try {
       // After one lost line, a later one would leave a gap.
-      if (this.isSaved) this.options.journal?.append(timed);
+      if (!this.unsaved.signal.aborted) this.options.journal?.append(timed);
     } catch (error) {
       this.unsaved.abort(error);
     }
@@ -86,6 +82,15 @@ export class Ledger {
 
   warn(message: string): void {
     this.emit({ type: "warned", message });
+  }
+
+  /** Sees through the iterations that a resumed run had left open. `run` is given each that must go again. */
+  async finishIterations(run: (iteration: number) => Promise<unknown>): Promise<void> {
+    const reason = "The run was interrupted after this candidate was kept.";
+    for (const iteration of this.past?.closed ?? [])
+      this.emit({ type: "iterationEnded", iteration, result: "kept", reason });
+    await this.all(this.past?.redone.map(run) ?? []);
+    this.catchUp();
   }
 
   /** Ends the repeating of unfinished steps. What they paid for and didn't need again still counts. */
@@ -142,6 +147,10 @@ export class Ledger {
       },
       warn: (message) => this.warn(message),
     };
+  }
+
+  get isGoing(): boolean {
+    return !this.signal.aborted && !this.pause;
   }
 
   requireGoing(): void {

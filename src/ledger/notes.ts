@@ -3,25 +3,37 @@ import { candidateIn } from "../record/lookup";
 import { isPerfect, scoreIn } from "../record/scores";
 import type { RunState } from "../record/state";
 
-/** What a search keeps of its evaluations beside their scores. */
+/** The outcomes that a reflection may be shown. The state holds only scores, which keeps it small. */
 export class Notes {
-  /** For each row, how many evaluations the run had made when it was last used. */
-  readonly lastUses = new Map<string, number>();
   lastFailure = "";
-  /** By candidate and row, the latest outcome where it left something to learn. */
-  private readonly shortfalls = new Map<string, Outcome>();
+  /** By row, and then by candidate. */
+  private readonly outcomes = new Map<string, Map<string, Outcome>>();
+  private readonly latest = new Map<string, Outcome>();
+  private readonly bestOutputs = new Map<string, string | undefined>();
 
   /** @param state with the evaluation in it */
   add(state: RunState, { candidateId, rowId, outcome }: EventOf<"evaluated">): void {
-    const key = `${candidateId} ${rowId}`;
-    this.lastUses.set(rowId, state.usage.evaluatorCalls);
-    this.shortfalls.delete(key);
-    if (candidateIn(state, candidateId)?.origin !== "trial" && !isPerfect(state, scoreIn(outcome)))
-      this.shortfalls.set(key, outcome);
     if (outcome.status === "failed") this.lastFailure = outcome.error;
+    if (candidateIn(state, candidateId)?.origin === "trial") return;
+    this.outcomes.set(
+      rowId,
+      (this.outcomes.get(rowId) ?? new Map<string, Outcome>()).set(candidateId, outcome),
+    );
+    this.latest.set(rowId, outcome);
+    if (isPerfect(state, scoreIn(outcome))) this.bestOutputs.set(rowId, outcome.output);
   }
 
-  shortfall(candidateId: string, rowId: string): Outcome | undefined {
-    return this.shortfalls.get(`${candidateId} ${rowId}`);
+  outcomeOf(candidateId: string, rowId: string): Outcome | undefined {
+    return this.outcomes.get(rowId)?.get(candidateId);
+  }
+
+  /** Of whichever candidate ran the row last. */
+  latestOn(rowId: string): Outcome | undefined {
+    return this.latest.get(rowId);
+  }
+
+  /** An output that earned the top of the scale. */
+  bestOutputOn(rowId: string): string | undefined {
+    return this.bestOutputs.get(rowId);
   }
 }

@@ -18,27 +18,20 @@ export class Past {
   readonly redone: number[];
   /** Those that are left as they are, since others may already have built on their candidates. */
   readonly closed: number[];
-  /** A single step was under way, so it will go again as it went. */
-  readonly isExact: boolean;
-  readonly isOpening: boolean;
+  private readonly isOpening: boolean;
   private readonly paid = new Map<string, Paid[]>();
   private readonly takenBack: EventOf<"proposed">[] = [];
 
-  /**
-   * @param record the run as its journal has it. Each of its events must then be given to `add`.
-   * @param hasMemory the search's own memory was saved with it
-   */
-  constructor(
-    readonly record: RunState,
-    hasMemory: boolean,
-  ) {
+  /** @param record the run as its journal has it. Each of its events must then be given to `add`. */
+  constructor(readonly record: RunState) {
     const { iterations, candidates, testStart, verdict, lastEndPosition = 0 } = record;
     const open = iterations.filter(({ result }) => !result);
     this.isOpening = iterations.length === 0 && !testStart && !verdict;
-    this.isExact = hasMemory && open.length <= 1 && open.every(({ position }) => position > lastEndPosition);
+    // With a single step under way, it will go again as it went.
+    const isExact = open.length <= 1 && open.every(({ position }) => position > lastEndPosition);
     const hasAdmitted = (number: number): boolean =>
       candidates.some((one) => one.admitted && one.iteration === number);
-    this.closed = open.flatMap(({ number }) => (!this.isExact && hasAdmitted(number) ? number : []));
+    this.closed = open.flatMap(({ number }) => (!isExact && hasAdmitted(number) ? number : []));
     this.redone = open.flatMap(({ number }) => (this.closed.includes(number) ? [] : number));
   }
 
@@ -61,11 +54,6 @@ export class Past {
   /** The answer to a call that was already paid for. Each is given once. */
   recall<Type extends Paid["type"]>(type: Type, ...names: (string | number)[]): EventOf<Type> | undefined {
     return this.paid.get([type, ...names].join(" "))?.shift() as EventOf<Type> | undefined;
-  }
-
-  /** The component that an iteration had already asked about. */
-  componentIn(iteration: number, names: readonly string[]): string | undefined {
-    return names.find((name) => this.paid.get(`reflected ${iteration} ${name}`)?.length);
   }
 
   /** The id that this same candidate had. */

@@ -13,7 +13,6 @@ const NAMES = {
   requestBuilder: "how GEPA builds a request",
   seed: "the seed",
   sealedRows: "which rows are sealed",
-  strategy: "the strategy",
 };
 const PREFIXES: Record<string, string> = { rows: "the rows of ", file: "", setting: "the setting " };
 

@@ -5,15 +5,22 @@ import { rowSchema } from "./row";
 
 const componentsSchema = z.record(z.string(), z.string());
 
+/** A row whose text a candidate holds, with the start of the line that holds it. */
+const quoteSchema = z.object({ rowId: z.string(), line: z.string() });
+
+/** A row whose expected answer the reflection model takes to be wrong. */
+const doubtSchema = z.object({ rowId: z.string(), file: z.string().optional(), line: z.number().optional() });
+
 const candidateSchema = z.object({
   id: z.string(),
   components: componentsSchema,
   /** The first is the one that it was made from. */
   parents: z.array(z.string()),
-  /** A trial only shows what some edit does, and is never offered. A mix is the user's choice of hunks. */
-  origin: z.enum(["seed", "reflection", "trim", "merge", "prune", "trial", "mix", "user"]),
+  /** A trial only tests the evaluator, and is never offered. A shortened one is its parent less some lines. A mix is the user's choice of hunks. */
+  origin: z.enum(["seed", "reflection", "examples", "merge", "shortened", "trial", "mix", "user"]),
   /** Why the reflection model proposed it. */
   reason: z.string().optional(),
+  quotes: z.array(quoteSchema).optional(),
 });
 
 const trace = { output: z.string().optional(), diagnostics: z.record(z.string(), z.string()) };
@@ -60,8 +67,6 @@ const basisSchema = z.enum(["sealed", "inputs", "too-few"]);
 const setupSchema = z.object({
   strategy: z.string(),
   frontier: z.enum(FRONTIER_TYPES),
-  /** Candidates run on some of the rows only, so their scores are estimates. */
-  sparse: z.boolean(),
   basis: basisSchema,
   sealedRows: z.number(),
   /** How many of the rows that the verdict may use were written by a model. */
@@ -93,8 +98,7 @@ const proposalSchema = z.union([
   z.object({
     text: z.string(),
     reason: z.string().optional(),
-    /** The ids of rows that it was written from, beside those whose results it was given. */
-    alsoShown: z.array(z.string()).optional(),
+    doubts: z.array(doubtSchema).optional(),
   }),
   z.object({ refusal: z.string() }),
 ]);
@@ -211,6 +215,8 @@ export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: T
 export type TimedEvent = z.infer<typeof timedEventSchema>;
 export type Components = z.infer<typeof componentsSchema>;
 export type Candidate = z.infer<typeof candidateSchema>;
+export type Quote = z.infer<typeof quoteSchema>;
+export type Doubt = z.infer<typeof doubtSchema>;
 export type Outcome = z.infer<typeof outcomeSchema>;
 export type Limits = z.infer<typeof limitsSchema>;
 export type Role = z.infer<typeof roleSchema>;

@@ -1,5 +1,5 @@
 import { TIE_SHARE } from "./arithmetic";
-import { estimatedScore, rowScores } from "./estimates";
+import { measuredScore, rowScores } from "./measured";
 import type { RunState, ScoredCandidate } from "./state";
 
 /**
@@ -48,7 +48,7 @@ export function strongestFirst(state: RunState): ScoredCandidate[] {
   const strength = (candidate: ScoredCandidate): number =>
     candidate.id === state.leaderId
       ? Number.MAX_VALUE
-      : (estimatedScore(state, candidate) ?? -Number.MAX_VALUE);
+      : (measuredScore(state, candidate) ?? -Number.MAX_VALUE);
   return state.candidates
     .filter(({ admitted }) => admitted)
     .filter(({ id }, at, { length }) => at >= length - MOST_IN_POOL || id === state.leaderId)
@@ -74,7 +74,7 @@ function profiler(state: RunState): (candidate: ScoredCandidate) => Float64Array
   return (candidate) => {
     if (state.setup?.frontier === "cartesian")
       return Float64Array.from(objectives.flatMap((name) => [...rowsOf(candidate, name)]));
-    const means = objectives.map((name) => estimatedScore(state, candidate, name) ?? NaN);
+    const means = objectives.map((name) => measuredScore(state, candidate, name) ?? NaN);
     return Float64Array.from(state.setup?.frontier === "hybrid" ? [...rowsOf(candidate), ...means] : means);
   };
 }

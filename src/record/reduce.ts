@@ -72,9 +72,15 @@ class Step {
       }
       case "rowsShown":
         return this.withIteration(event.iteration, { parentId: event.parentId, rowIds: event.rowIds });
-      case "reflected":
+      case "reflected": {
         this.use(event.iteration, { reflections: 1 });
-        return this.withIteration(event.iteration, { reflectionPosition: position });
+        const doubts = event.proposal && "text" in event.proposal ? (event.proposal.doubts ?? []) : [];
+        const added = doubts.filter(({ rowId }) => !state.doubts.some((known) => known.rowId === rowId));
+        return {
+          ...(added.length > 0 && { doubts: [...state.doubts, ...added] }),
+          ...this.withIteration(event.iteration, { reflectionPosition: position }),
+        };
+      }
       case "proposed": {
         const { id, origin } = event.candidate;
         if (state.wasResumed && indexOfCandidate(state, id) >= 0) return {};
@@ -136,6 +142,7 @@ class Step {
         return {
           setup: state.setup && { ...state.setup, limits: event.limits },
           isSearchOver: false,
+          iterationsAtNewLimits: state.iterations.length,
           ...(state.verdict?.obstacle && UNTESTED),
         };
       case "pausing":

@@ -1,4 +1,4 @@
-import type { Candidate, Components, Ending, EventOf, Findings, Role, Setup, Verdict } from "./events";
+import type { Candidate, Components, Ending, EventOf, Findings, Role, Setup, Verdict, Doubt } from "./events";
 
 /** What a run's events fold into. It holds scores; outputs stay in the journal, at the positions noted here. */
 export interface RunState {
@@ -26,6 +26,9 @@ export interface RunState {
   /** Present once the finalist's test has begun. */
   readonly tests?: readonly Test[];
   readonly testStart?: EventOf<"testStarted"> & { position: number };
+  /** How many iterations there were when the limits were last changed. */
+  readonly iterationsAtNewLimits?: number;
+  readonly doubts: readonly Doubt[];
   readonly hints: readonly string[];
   /** The user's own edits that have yet to be tried. */
   readonly offers: readonly Components[];
@@ -133,7 +136,13 @@ export const EMPTY_STATE: RunState = {
   leads: [],
   usage: NO_USAGE,
   spending: {},
+  doubts: [],
   hints: [],
   offers: [],
   warnings: [],
 };
+
+/** It asked for a proposal, and got none that could be used. */
+export function wasRefused({ result, reflectionPosition, childId }: Iteration): boolean {
+  return result === "skipped" && reflectionPosition !== undefined && childId === undefined;
+}

@@ -1,5 +1,5 @@
-import { estimatedScore } from "./estimates";
 import type { Basis, Verdict, Components } from "./events";
+import { measuredScore } from "./measured";
 import { leaderOf } from "./scores";
 import type { RunState, ScoredCandidate } from "./state";
 
@@ -33,7 +33,7 @@ export function scoreOfFailure({ lowestScore = Infinity, tests = [] }: RunState)
 
 export function searchGainOf(state: RunState): number {
   const [leader, seed] = [leaderOf(state), state.candidates[0]].map(
-    (one) => one && estimatedScore(state, one),
+    (one) => one && measuredScore(state, one),
   );
   return leader === undefined ? 0 : leader - (seed ?? state.lowestScore ?? leader);
 }

@@ -1,4 +1,4 @@
-import { sameText } from "../record/components";
+import { candidateIn } from "../record/lookup";
 import { advantage, scoreOf } from "../record/scores";
 import type { RunState, ScoredCandidate } from "../record/state";
 import { changeOf, type Change } from "../review/change";
@@ -43,16 +43,24 @@ export function evidenceFor(state: RunState, candidateId: string, change: Change
     evidence.steps.unshift(step.id);
     if (step.reason && !evidence.reasons.includes(step.reason)) evidence.reasons.unshift(step.reason);
     evidence.companions += changes.length - own.length;
-    const [after, before] = [scoresOf(state, step), scoresOf(state, parent)];
-    for (const [rowId, score] of after)
-      if (before.has(rowId))
-        gains.set(rowId, (gains.get(rowId) ?? 0) + advantage(state, score, before.get(rowId)));
+    // Not on other rows, which were picked for being failures and so flatter any change.
+    for (const rowId of state.validationRowIds) {
+      const [after, before] = [step.cells.get(rowId), parent.cells.get(rowId)];
+      if (after && before)
+        gains.set(rowId, (gains.get(rowId) ?? 0) + advantage(state, scoreOf(after), scoreOf(before)));
+    }
   }
   const labelsWhere = (sign: number): string[] =>
     state.rows
       .filter(({ id }) => Math.sign(gains.get(id) ?? 0) === sign)
       .map(({ label }) => label || "the evaluation");
   return { ...evidence, fixed: labelsWhere(1), broken: labelsWhere(-1), compared: gains.size };
+}
+
+/** How many of the user's rows a hunk would put into their text. */
+export function rowsQuotedIn(state: RunState, candidateId: string, { added }: Change): number {
+  const { quotes = [] } = candidateIn(state, candidateId) ?? {};
+  return quotes.filter(({ line }) => added.some((one) => one.startsWith(line))).length;
 }
 
 export function evidenceText({ fixed, broken, compared, companions }: Evidence): string {
@@ -91,14 +99,4 @@ function changesOf(parent: ScoredCandidate, child: ScoredCandidate): Change[] {
       changeOf(component, base, hunk),
     );
   });
-}
-
-/** A trimmed candidate's fixed rows were run by a trial with the same text. */
-function scoresOf(state: RunState, candidate: ScoredCandidate): Map<string, number | undefined> {
-  const twins = state.candidates.filter((other) => sameText(other.components, candidate.components));
-  return new Map(
-    [...twins, candidate].flatMap(({ cells }) =>
-      [...cells].map(([rowId, cell]) => [rowId, scoreOf(cell)] as const),
-    ),
-  );
 }

@@ -25,6 +25,8 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
         "\n  ",
       );
     case "proposed":
+      if (event.candidate.origin === "examples")
+        return `Trying ${event.candidate.id}, which is ${event.candidate.parents.join()} with rows as examples.`;
       return event.candidate.origin === "seed" ? "Scoring the seed." : undefined;
     case "admitted":
       return event.candidateId === state.candidates[0]?.id

@@ -1,5 +1,5 @@
-import { estimatedScore } from "../record/estimates";
 import type { Components, Ending, Findings, Verdict } from "../record/events";
+import { measuredScore, rowsRunBy } from "../record/measured";
 import { leaderOf } from "../record/scores";
 import type { RunState, ScoredCandidate, Usage } from "../record/state";
 import { bestCandidate, verdictOf } from "../record/verdict";
@@ -33,6 +33,10 @@ interface JsonCandidate {
   text: string;
   components: Components;
   score: number | null;
+  /** How many rows that score was measured on. */
+  scoredRows: number;
+  /** How many of the dataset's rows its text holds. */
+  quotedRows: number;
 }
 
 export function jsonResult(state: RunState, ending: Ending): JsonResult {
@@ -44,7 +48,9 @@ export function jsonResult(state: RunState, ending: Ending): JsonResult {
       id,
       text: Object.values(components)[0] ?? "",
       components,
-      score: estimatedScore(state, candidate) ?? null,
+      score: measuredScore(state, candidate) ?? null,
+      scoredRows: rowsRunBy(state, candidate),
+      quotedRows: candidate.quotes?.length ?? 0,
     };
   };
   return {

@@ -1,6 +1,7 @@
 import type { Evaluator } from "../ledger/calls";
-import { estimatedScore, isSteady, noiseOf } from "../record/estimates";
+import { measuredScore, isSteady, noiseOf, rowsRunBy } from "../record/measured";
 import type { RunState, ScoredCandidate } from "../record/state";
+import { counted } from "../text/figures";
 
 /** Scores from 0 to 1 read best as percentages, and speeds as multiples of the seed's. Any other stays as it is. */
 export type Scale = "percent" | "speed" | "plain";
@@ -16,19 +17,16 @@ export function scoreText(score: number | undefined, scale: Scale = "plain"): st
   return scale === "speed" ? `${Number(score.toPrecision(3))}×` : String(Number(score.toPrecision(4)));
 }
 
-/** A candidate's score with its noise. `≈` says that relatives' results stand in on some rows, or none do. */
+/** A candidate's score with its noise. If it has not run every row, it says how many. */
 export function candidateScoreText(state: RunState, candidate: ScoredCandidate): string {
-  const [score, noise] = [estimatedScore(state, candidate), noiseOf(state, candidate)];
+  const [score, noise] = [measuredScore(state, candidate), noiseOf(state, candidate)];
   const scale = scaleOf(state.setup);
   if (score === undefined) return scoreText(score);
-  const isExact = state.validationRowIds.every((rowId) => candidate.cells.has(rowId));
-  const shown = isExact
-    ? scoreText(score, scale)
-    : `≈${scale === "percent" ? `${Math.round(100 * score)}%` : scoreText(score, scale)}`;
+  const [shown, rows] = [scoreText(score, scale), rowsRunBy(state, candidate)];
+  if (rows < state.validationRowIds.length) return `${shown} on ${counted(rows, "row")}`;
   // Noise is measured on the seed, and a faster program's speed varies by far more.
   if (noise === undefined || (scale === "speed" && candidate.origin !== "seed")) return shown;
-  // "±0" would make an estimate look exact.
-  if (noise === 0 && (!isExact || (scale === "percent" && !isSteady(state)))) return shown;
+  if (noise === 0 && scale === "percent" && !isSteady(state)) return shown;
   return `${shown} ±${scale === "percent" ? Math.round(100 * noise) : Number(noise.toPrecision(scale === "speed" ? 1 : 2))}`;
 }
 

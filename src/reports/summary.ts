@@ -52,6 +52,7 @@ export function activityText({
     return `Testing ${leaderId} against the seed on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
   if (candidates[1]?.origin === "mix") return "Scoring the mix and the seed";
   const iteration = iterations.find(({ result }) => !result) ?? iterations.at(-1);
+  if (!iteration && candidates.at(-1)?.origin === "examples") return "Trying your rows as examples";
   if (!iteration) return candidates.length ? "Scoring the seed" : "Drafting the seed";
   const step = iteration.childId
     ? `trying ${iteration.childId}`

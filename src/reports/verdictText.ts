@@ -1,5 +1,6 @@
 import type { Verdict } from "../record/events";
-import type { RunState } from "../record/state";
+import { leaderOf } from "../record/scores";
+import { type RunState, wasRefused } from "../record/state";
 import { SEALED_SHARE, verdictOf } from "../record/verdict";
 import { counted } from "../text/figures";
 import { candidateScoreText, gainFigure, gainText, scaleOf, type Scale } from "./scores";
@@ -16,11 +17,34 @@ export function resultSentence(state: RunState): string {
   if (second?.origin === "mix")
     return `This mix scored ${candidateScoreText(state, second)}, and the seed ${candidateScoreText(state, seed)}. The search saw these inputs, so that confirms nothing.`;
   const verdict = verdictOf(state);
-  if (verdict.status !== "no-change") return verdictText(verdict, scaleOf(state.setup)) + rowsNote(state);
+  if (verdict.status !== "no-change")
+    return verdictText(verdict, scaleOf(state.setup)) + rowsNote(state) + quotesNote(state);
   const score = candidateScoreText(state, seed);
   return state.setup?.drafted.length
     ? `Drafted: the first draft scored ${score}, and no candidate beat it.`
-    : `No change: no candidate beat the seed, which scored ${score}.`;
+    : `No change: no candidate beat the seed, which scored ${score}.${whyNoChange(state)}`;
+}
+
+function quotesNote(state: RunState): string {
+  const { length = 0 } = leaderOf(state)?.quotes ?? {};
+  return length > 0 ? ` The new text holds ${length} of your rows.` : "";
+}
+
+/** What became of the proposals, as far as the run can tell. It quotes none, since they may hold rows. */
+function whyNoChange(state: RunState): string {
+  const { candidates, iterations, ending } = state;
+  if (ending?.status !== "finished") return "";
+  const tried = candidates.slice(1).filter(({ origin, cells }) => origin !== "trial" && cells.size > 0);
+  const unusable = iterations.filter(wasRefused).length;
+  if (tried.length + unusable === 0)
+    return ending.stopReason === "perfect" ? " It left nothing to mend." : " None was tried.";
+  const barred = iterations.filter(({ reason }) => reason?.includes(" is barred: ")).length;
+  const parts = [
+    tried.length > barred && `${tried.length - barred} scored no better`,
+    barred > 0 && `${barred} broke a must-pass row`,
+    unusable > 0 && `${unusable} could not be used`,
+  ];
+  return ` Of the proposals, ${new Intl.ListFormat("en").format(parts.filter((part) => part !== false))}.`;
 }
 
 function rowsNote({ setup, validationRowIds }: RunState): string {

@@ -1,4 +1,4 @@
-import { rowScores } from "../record/estimates";
+import { rowScores } from "../record/measured";
 import type { RunState } from "../record/state";
 
 const AT_ONCE = 100;

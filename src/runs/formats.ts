@@ -1,15 +1,37 @@
 import * as z from "zod";
 import { problemInFile } from "../problem";
 import type { Conditions } from "../record/conditions";
+import { isRecord } from "../text/json";
 
 // Only this file knows what earlier releases stored. All other code sees today's formats.
 
 export const JOURNAL_FORMAT = 2;
 export const SPLIT_FORMAT = 1;
 
-/** A journal's first line as today's format has it. The events of format 1 need no change. */
+/** A journal's first line as today's format has it. */
 export function migratedHeader(line: unknown, file: string): unknown {
   return formatOf(line, JOURNAL_FORMAT, file, "run") === 1 ? headerFromFormat1(line) : line;
+}
+
+/** An event as today's format has it. A resumed run appends to its old journal, so any line may be of either. */
+export function migratedEvent(line: unknown): unknown {
+  const event = isRecord(line) && isRecord(line.event) ? line.event : {};
+  const { candidate } = event;
+  if (!isRecord(candidate) || (candidate.origin !== "trim" && candidate.origin !== "prune")) return line;
+  // A trimmed candidate's last parent is the proposal that it was cut from.
+  const parents = z.array(z.string()).parse(candidate.parents).slice(-1);
+  return {
+    ...(line as object),
+    event: { ...event, candidate: { ...candidate, origin: "shortened", parents } },
+  };
+}
+
+/** A task that was saved with a run, without the settings that are gone since. */
+export function migratedTask(task: unknown): unknown {
+  if (!isRecord(task) || !isRecord(task.search)) return task;
+  const gone = ["smallEdits", "trim", "prune", "copyGuard"];
+  const search = Object.entries(task.search).filter(([name]) => !gone.includes(name));
+  return { ...task, search: Object.fromEntries(search) };
 }
 
 export function migratedSplit(split: unknown, file: string): unknown {
@@ -37,7 +59,6 @@ const FORMAT_1_NAMES = [
   ["the critic", "critic"],
   ["the seed", "seed"],
   ["which rows are sealed", "sealedRows"],
-  ["the strategy", "strategy"],
 ] as const;
 
 function headerFromFormat1(line: unknown): unknown {
@@ -46,10 +67,13 @@ function headerFromFormat1(line: unknown): unknown {
     FORMAT_1_NAMES.find(([phrase]) => phrase === name)?.[1] ??
     name.replace(/^(the rows of )?/, (rows) => (rows ? "rows:" : "file:"));
   const conditions = Object.fromEntries(
-    Object.entries(header.conditions).map(([name, hash]) => [keyOf(name), hash]),
+    Object.entries(header.conditions).flatMap(([name, hash]) =>
+      name === "the strategy" ? [] : [[keyOf(name), hash]],
+    ),
   );
   return {
     ...header,
+    definition: migratedTask(header.definition),
     conditions: { ...conditions, scorers: "1", ...(conditions.taskModel && { requestBuilder: "1" }) },
     inputs: Object.keys(conditions).flatMap((key) => /^(?:rows|file):([^]*)/.exec(key)?.[1] ?? []),
   };

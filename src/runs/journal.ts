@@ -16,7 +16,7 @@ import { timedEventSchema, type RunEvent, type TimedEvent } from "../record/even
 import { reduce } from "../record/reduce";
 import { EMPTY_STATE, type RunState } from "../record/state";
 import { replaceFile } from "../replaceFile";
-import { JOURNAL_FORMAT, migratedHeader } from "./formats";
+import { JOURNAL_FORMAT, migratedHeader, migratedEvent } from "./formats";
 import { headerSchema, OTHER_WORK, type RunHeader } from "./header";
 import { lockRun } from "./lock";
 
@@ -89,7 +89,7 @@ export class Journal {
   /** Folds in what has been written since the last reading. `state` must not be used again. */
   async readOn(state: RunState): Promise<RunState> {
     await readLines(this.file, { start: this.size, line: this.lineEnds.length + 1 }, (value, bytes) => {
-      state = reduce(state, timedEventSchema.parse(value), true);
+      state = reduce(state, timedEventSchema.parse(migratedEvent(value)), true);
       this.noteLine(bytes);
     });
     // What was worked out from the state before is kept by its identity.
@@ -101,7 +101,7 @@ export class Journal {
     let position = 0;
     await readLines(this.file, { start: this.lineEnds[0] ?? 0, line: 2 }, (value) => {
       if (position + 1 >= this.lineEnds.length) return "enough";
-      onEvent(value as TimedEvent, position++);
+      onEvent(migratedEvent(value) as TimedEvent, position++);
       return undefined;
     });
   }
@@ -149,7 +149,7 @@ export class Journal {
     const file = await open(this.file);
     try {
       const { buffer } = await file.read({ buffer: Buffer.alloc(end - start), position: start });
-      return timedEventSchema.parse(JSON.parse(buffer.toString())).event;
+      return timedEventSchema.parse(migratedEvent(JSON.parse(buffer.toString()))).event;
     } finally {
       await file.close();
     }

@@ -14,7 +14,8 @@ export function isFitToStage(state: RunState): boolean {
 
 /**
  * Saves a result for review, in place of its task's earlier one, and returns its folder. Null if a later one is there.
- * It is a journal of the seed, the finalist and the verdict. It holds no row, so it may be committed.
+ * It is a journal of the seed, the finalist and the verdict. It holds no row but those in the
+ * finalist, and so no reflection's reason, which may quote one.
  */
 export async function stage(workspace: string, header: RunHeader, state: RunState): Promise<string | null> {
   const {
@@ -37,13 +38,13 @@ export async function stage(workspace: string, header: RunHeader, state: RunStat
 
   const events: RunEvent[] = [
     { type: "started", setup },
-    ...[seed, best].flatMap(({ id, components, reason }): RunEvent[] => {
+    ...[seed, best].flatMap(({ id, components, quotes }): RunEvent[] => {
       const descent =
         id === seed.id
           ? { parents: [], origin: "seed" as const }
           : { parents: [seed.id], origin: "reflection" as const };
       return [
-        { type: "proposed", iteration: 0, candidate: { id, components, reason, ...descent } },
+        { type: "proposed", iteration: 0, candidate: { id, components, quotes, ...descent } },
         { type: "admitted", candidateId: id },
       ];
     }),

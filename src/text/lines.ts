@@ -6,3 +6,8 @@ export function lineAt(text: string, offset: number): number {
 export function timesIn(text: string, part: string): number {
   return text.split(part).length - 1;
 }
+
+/** The first line keeps its indentation. */
+export function withoutBlankEdges(text: string): string {
+  return text.replace(/^(?:[ \t]*\n)+/, "").trimEnd();
+}

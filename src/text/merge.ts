@@ -1,15 +1,11 @@
 import { hunksBetween, withHunks, type Hunk } from "./lineDiff";
-import { statementsOf } from "./statements";
-
-/** Shorter lines, such as a closing brace, may well belong in a text twice. */
-const DISTINCTIVE_LENGTH = 12;
 
 /**
  * Joins two sets of changes to one text, by lines and within a line by sentences. Insertions at one place are
  * both kept. Undefined where the two sides changed the same words in different ways.
  */
 export function mergeTexts(base: string, ours: string, theirs: string): string | undefined {
-  return mergeParts(statementsOf(base), statementsOf(ours), statementsOf(theirs), mergeSentences)?.join("\n");
+  return mergeParts(base.split("\n"), ours.split("\n"), theirs.split("\n"), mergeSentences)?.join("\n");
 }
 
 type Parts = readonly string[];
@@ -17,14 +13,12 @@ type Finer = (base: Parts, ours: Parts, theirs: Parts) => Parts | undefined;
 
 function mergeParts(base: Parts, ours: Parts, theirs: Parts, finer?: Finer): string[] | undefined {
   const ourHunks = hunksBetween(base, ours);
-  const ourAdditions = new Set(ourHunks.flatMap(({ lines }) => lines));
-  const isNew = (part: string): boolean => part.trim().length < DISTINCTIVE_LENGTH || !ourAdditions.has(part);
   const merged = [...ourHunks];
   for (const hunk of hunksBetween(base, theirs)) {
     if (ourHunks.some((other) => sameHunk(hunk, other))) continue;
     const [clash, another] = ourHunks.filter((other) => clashes(hunk, other));
     if (!clash) {
-      merged.push({ ...hunk, lines: hunk.lines.filter(isNew) });
+      merged.push(hunk);
       continue;
     }
     if (another || clash.start !== hunk.start || clash.end !== hunk.end) return undefined;

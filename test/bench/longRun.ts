@@ -4,7 +4,6 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { runView } from "../../src/reports/panel/runView";
 import { warmUp } from "../../src/reports/warmUp";
 import { Journal } from "../../src/runs/journal";
-import { MemoryFile } from "../../src/tasks/run/memoryFile";
 import { rowsOn, runEngine } from "../support/engine";
 import { uniform } from "./arena/chance";
 
@@ -30,7 +29,7 @@ console.log(
 
 /** The real engine and journal. Proposals differ only by luck, so the pool never stops growing. */
 async function run() {
-  const [journal, memory] = [Journal.create(folder, header), new MemoryFile(folder)];
+  const journal = Journal.create(folder, header);
   let proposals = 0;
   const { state } = await runEngine({
     rows: rowsOn("ab", 70),
@@ -49,7 +48,6 @@ async function run() {
     revise: () => `seed\nversion ${proposals++}`,
     keepsEvents: false,
     onEvent: (event) => journal.append(event),
-    onMemory: (one) => memory.write(one),
   });
   journal.close();
   return { candidates: state.candidates.length };

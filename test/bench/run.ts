@@ -1,6 +1,6 @@
 // `npm run bench [-- TABLE... --runs N --first-seed N --worlds NAME...]`. No real model is called.
 import { Argument, Command, Option } from "commander";
-import { parts, strategies, time } from "./arena/tables";
+import { strategies, time } from "./arena/tables";
 import { WORLDS } from "./arena/worlds";
 import { activation } from "./activation";
 import { calibration } from "./calibration";
@@ -14,7 +14,6 @@ import { targetSpeed } from "./targetSpeed";
 
 const TABLES = {
   strategies,
-  parts,
   time,
   calibration,
   nights,
@@ -32,7 +31,7 @@ const program = new Command("npm run bench --")
   .option("--runs <n>", "for each world", Number, 100)
   .option("--first-seed <n>", "of the worlds", Number, 1)
   .addOption(
-    new Option("--worlds <name...>", "for strategies and parts")
+    new Option("--worlds <name...>", "for strategies")
       .choices(Object.keys(WORLDS))
       .default(Object.keys(WORLDS), "all"),
   )

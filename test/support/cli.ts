@@ -45,6 +45,12 @@ export function proposing(edit: (parent: string, count: number) => string): Scri
   };
 }
 
+/** A model that no rule helps, and that learns from any worked example. */
+export const learnsFromExamples: ScriptOptions["reply"] = ({ model, messages: [system, input] }) => {
+  if (model !== "task") return undefined;
+  return system.content.includes("Output: air") && input.content.includes("urgent") ? "air" : "road";
+};
+
 export const inputOf = ({ messages }: ChatRequest): string => messages.at(-1)!.content;
 
 /** Gives a way to make folders of the parcels task, each with a scripted model that lasts for one test. */
@@ -114,11 +120,7 @@ export function useProjects() {
       requestsTo: (name: string) => model.requests.filter((request) => request.model === name),
       /** The inputs of many.json that a run seals. */
       sealedInputs: async () => {
-        const { sealed } = await loadTaskRows(
-          { dataset: "many.json", targets: {}, evaluators: [] },
-          folder,
-          true,
-        );
+        const { sealed } = await loadTaskRows({ dataset: "many.json", targets: {}, evaluators: [] }, folder);
         return sealed.map((row) => cellOf(row, "input")!);
       },
     };

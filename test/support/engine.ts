@@ -1,7 +1,6 @@
 import { optimize, type OptimizeOptions } from "../../src/engine/optimize";
-import { partsOf, type Parts } from "../../src/engine/parts";
-import type { Revision } from "../../src/engine/ports";
-import { seededRandom } from "../../src/engine/random";
+import type { Proposer, Revision } from "../../src/engine/ports";
+import { partsOf, type Parts } from "../../src/engine/settings";
 import type { Controls } from "../../src/ledger/controls";
 import { Ledger, type LedgerOptions } from "../../src/ledger/ledger";
 import type { Components, Outcome, RunEvent } from "../../src/record/events";
@@ -30,17 +29,31 @@ export function learnOne({ parent, component, traces }: Revision): string {
   return `${parent[component]}\nknow ${topicOf(failure.row)}`;
 }
 
+/** Four rules to learn, with rows to learn from, rows to compare on and rows for the verdict. */
+export const GENERALIZING = {
+  rows: rowsOn("abcd", 12),
+  sealed: rowsOn("abcd", 5, "sealed"),
+  limits: { maxCalls: 900 },
+};
+
+/** Lets other work go first, as a call that takes time would. */
+export async function turns(count: number): Promise<void> {
+  for (let turn = 0; turn < count; turn++) await new Promise(setImmediate);
+}
+
+/** Each evaluation of a run, in order. */
+export const callsIn = (events: RunEvent[]) => events.filter((event) => event.type === "evaluated");
+
 export interface Script extends Partial<Omit<OptimizeOptions, "parts" | "rows"> & LedgerOptions> {
   onControls?: (controls: Controls) => void;
-  alsoShown?: Row[];
   parts?: Partial<Parts>;
-  /** Left out, the task has none. */
+  /** Left out, the task has none. Beside sealed rows, the first half is for comparing and the rest for learning. */
   rows?: Row[];
   mustPass?: Row[];
   range?: [number, number] | null;
   score?: (text: string, row: Row, components: Components) => number | Outcome | Promise<number>;
   revise?: (revision: Revision) => string | Promise<string>;
-  reconcile?: (one: string, other: string) => string;
+  withExamples?: Proposer["withExamples"];
   /** False for a run too long to keep them. */
   keepsEvents?: boolean;
   /** What one call reports that it cost. */
@@ -58,6 +71,7 @@ export async function runEngine(script: Script) {
     range = [0, 1],
   } = script;
   const rows = script.rows ?? [NO_ROW];
+  const half = sealed.length > 0 ? Math.floor(rows.length / 2) : undefined;
   const events: RunEvent[] = [];
   const revisions: Revision[] = [];
   const reflection = (text: string) => ({ request: "", reply: text, proposal: { text } });
@@ -75,7 +89,7 @@ export async function runEngine(script: Script) {
     seed: { prompt: "seed" },
     concurrency: 1,
     warnings: [],
-    random: seededRandom(1),
+    randomSeed: 1,
     guard: async () => undefined,
     ...script,
     strategy,
@@ -84,8 +98,8 @@ export async function runEngine(script: Script) {
     rows: {
       mode: !script.rows ? "single-task" : sealed.length > 0 ? "generalize" : "multi-task",
       basis: sealed.length > 0 ? "sealed" : "inputs",
-      training: rows,
-      validation: rows,
+      training: rows.slice(half),
+      validation: rows.slice(0, half),
       mustPass: script.mustPass ?? [],
     },
     evaluator: {
@@ -99,13 +113,13 @@ export async function runEngine(script: Script) {
     },
     proposer: {
       draft: async () => reflection("draft"),
-      reconcile: async (one, other) => reflection(script.reconcile?.(one, other) ?? other),
+      withExamples: script.withExamples,
       revise: async (revision, { meter }) => {
         const reservation = await meter.reserve("reflection", costs ? undefined : 0);
         if (script.keepsEvents ?? true) revisions.push(revision);
         const text = await revise(revision);
         reservation.settle({ cost: costs?.reflection ?? 0 });
-        return { ...reflection(text), proposal: { text, alsoShown: script.alsoShown?.map(({ id }) => id) } };
+        return reflection(text);
       },
     },
   });

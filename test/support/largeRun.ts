@@ -10,7 +10,6 @@ export function* largeRun(candidates: number, rows: number, rowsRun: number): Ge
     setup: {
       strategy: "default",
       frontier: "instance",
-      sparse: rowsRun < rows,
       basis: "inputs",
       sealedRows: 0,
       mode: "multi-task",

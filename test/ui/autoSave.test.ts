@@ -21,7 +21,7 @@ describe("with auto-save on,", () => {
       "gepa.taskModel": "ollama/task",
       "gepa.reflectionModel": "ollama/reflect",
       "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
-      "gepa.tasks": { parcels: { ...task, search: { trim: false } } },
+      "gepa.tasks": { parcels: task },
     };
     editor = await launchEditor({
       workspace: { "app.py": asPython(SEED), "rows.csv": ROWS_CSV, ".vscode/settings.json": settings },

@@ -46,11 +46,7 @@ describe("a first run, from right-click to accepted hunk,", () => {
 
   before(async () => {
     const markup = "<img src=x onerror=alert(1)> no hurry";
-    // Both of the proposal's edits are needed, so that neither is trimmed and the review has two hunks.
-    model = await startScriptedModel({
-      reply: ({ model, messages }) =>
-        model === "task" && !messages[0].content.includes(REWORDED_OPENING) ? "road" : undefined,
-    });
+    model = await startScriptedModel();
     editor = await launchEditor({
       workspace: {
         "prompt.md": SEED,

@@ -35,8 +35,6 @@ describe("runs that are kept and steered:", () => {
       evaluator: "labels",
       concurrency: 1,
       budget: { maxIterations: 3 },
-      // So that a reflection is always one request: the scripted model can't reword.
-      search: { smallEdits: false },
     });
     const settings = {
       "gepa.taskModel": "ollama/task",
@@ -121,7 +119,7 @@ describe("runs that are kept and steered:", () => {
     const terminal = gepa("resume", join(".gepa/runs", readdirSync(join(cwd, ".gepa/runs")).sort().at(-1)!));
     const reply = await nextReflection();
     await shows("It runs in a terminal or another window.");
-    reply(undefined);
+    reply(`<proposal>${SEED}At night.\n${LEARNED_RULE}</proposal>`);
     await terminal.finally(close);
     await shows(/^Better: \+50 points/);
     await workbench.run(/^Awaiting review/).waitFor();

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "mocha";
+import { learnsFromExamples } from "../support/cli";
 import { launchEditor, type Editor } from "../support/editor/launch";
-import { LEARNED_RULE, SEED } from "../support/parcels";
+import { REWORDED_OPENING, SEED } from "../support/parcels";
 import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel";
 import { until } from "../support/until";
 
@@ -34,6 +35,7 @@ describe("the verdict, in the editor,", () => {
       "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
       "gepa.tasks": {
         many: { target: "many.md", dataset: "many.csv", evaluator: "labels" },
+        shown: { target: "shown.md", dataset: "shown.csv", evaluator: "labels" },
         easy: { target: "easy.md", dataset: "easy.csv", evaluator: "labels", validator: "echo fine" },
       },
     };
@@ -42,6 +44,8 @@ describe("the verdict, in the editor,", () => {
         "many.md": SEED,
         "many.csv": parcels(30, 30),
         ".vscode/settings.json": settings,
+        "shown.md": SEED,
+        "shown.csv": parcels(30, 30).replaceAll("parcel", "crate"),
         "easy.md": SEED,
         "easy.csv": parcels(4, 20).replaceAll("parcel", "box"),
       },
@@ -72,11 +76,16 @@ describe("the verdict, in the editor,", () => {
     await editor.workbench.screenshot("verdict");
   });
 
-  it("offers the finalist, trimmed to the edit that helped", async () => {
+  it("offers the finalist as it was written", async () => {
     await editor.workbench.panel().getByRole("button", { name: "Review changes" }).click();
-    await editor.workbench.codeLens(/Accept$/).waitFor();
-    assert.equal(await editor.workbench.diffText(), `${SEED}${LEARNED_RULE}\n`);
-    await editor.workbench.codeLens(/Reject$/).click();
+    const [rejections, { workbench }] = [editor.workbench.codeLens(/Reject$/), editor];
+    await rejections.nth(1).waitFor();
+    assert.ok((await workbench.diffText()).includes(REWORDED_OPENING));
+    assert.equal(await workbench.codeLens(/of your rows/).count(), 0);
+    await rejections.first().click();
+    await rejections.nth(1).waitFor({ state: "hidden" });
+    await rejections.click();
+    await workbench.tab("(review").waitFor({ state: "hidden" });
   });
 
   it("reveals one sealed row, which unseals it", async () => {
@@ -91,10 +100,27 @@ describe("the verdict, in the editor,", () => {
     assert.equal(added.length, 1);
     assert.ok(before.sealed.includes(added[0]));
 
+    const size = editor.page.viewportSize()!;
     await workbench.setTheme("Dark Modern");
     await workbench.panel().locator("body.vscode-dark").waitFor();
     await editor.page.setViewportSize({ width: 1000, height: 800 });
     await workbench.screenshot("verdict-dark-narrow");
+    await editor.page.setViewportSize(size);
+  });
+
+  it("says how many rows a winner holds as examples, and marks them in the diff", async () => {
+    const { workbench } = editor;
+    model.options.reply = learnsFromExamples;
+    await optimize("shown.md");
+    await workbench
+      .panel()
+      .getByText(/^Better: .* The new text holds 21 of your rows\./)
+      .waitFor();
+    await workbench.panel().getByRole("button", { name: "Review changes" }).click();
+    await workbench.codeLens(/Holds 21 of your rows/).waitFor();
+    await workbench.screenshot("examples");
+    await workbench.codeLens(/Reject$/).click();
+    await workbench.tab("(review").waitFor({ state: "hidden" });
   });
 
   it("asks before a validator runs, and offers to add rows where these can prove little", async () => {

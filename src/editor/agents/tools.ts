@@ -109,7 +109,7 @@ export class AgentTools {
 /** An agent can edit the settings, and some of them give sealed rows to the search. */
 async function requireSealsKept({ draft, name }: FoundTask): Promise<void> {
   const task = readTask(draft.raw, name, process.env);
-  const { unsealed } = await loadTaskRows(task, draft.folder.uri.fsPath, true);
+  const { unsealed } = await loadTaskRows(task, draft.folder.uri.fsPath);
   if (unsealed > 0)
     throw new Problem(
       "input",

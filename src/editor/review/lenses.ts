@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { evidenceFor, evidenceText } from "../../reports/evidence";
+import { evidenceFor, evidenceText, rowsQuotedIn } from "../../reports/evidence";
 import { candidateScoreText } from "../../reports/scores";
 import type { FileHunk } from "../../review/fileReview";
 import { REVIEW_SCHEME, type CommandName } from "../names";
@@ -84,9 +84,16 @@ function lensesFor(
   const reason = evidence.reasons.join(" ");
   const snippet = lensText([...change.added, ...change.removed].join(" "), SNIPPET_LENGTH);
   const why = reason && !sharesLine ? `: ${lensText(reason, REASON_LENGTH)}` : "";
+  const quoted = rowsQuotedIn(run.state, candidateId, change);
+  const mark: Lens = [
+    `$(table) Holds ${quoted} of your rows`,
+    undefined,
+    "Accepting it copies them into your prompt.",
+  ];
   return [
     [sharesLine ? `$(check) Accept “${snippet}”` : "$(check) Accept", "gepa.review.accept"],
     ["$(close) Reject", "gepa.review.reject"],
+    ...(quoted > 0 ? [mark] : []),
     [evidenceText(evidence) + why, "gepa.review.explain", reason || "Show the rows"],
   ];
 }

@@ -3,7 +3,6 @@ import { messageOf } from "../../problem";
 import type { RowResult } from "../../record/evaluation";
 import { inputOf, type Row } from "../../record/row";
 import { evaluationSentence, rowText, worstOf } from "../../reports/evaluationText";
-import { partsOfTask } from "../../tasks/build/loadTask";
 import { loadTaskRows } from "../../tasks/build/taskRows";
 import { evaluateTask, searchRowsOf } from "../../tasks/evaluate/evaluateTask";
 import { entriesOf, readTask, type Task } from "../../tasks/settings/readSettings";
@@ -45,11 +44,7 @@ export class TestView {
     }
     try {
       const task = readTask(new SettingsDraft(own.folder, this.services.keys).raw, own.name, process.env);
-      this.listRows(
-        item,
-        searchRowsOf(await loadTaskRows(task, own.folder.uri.fsPath, partsOfTask(task).race)),
-        task,
-      );
+      this.listRows(item, searchRowsOf(await loadTaskRows(task, own.folder.uri.fsPath)), task);
     } catch (error) {
       item.error = messageOf(error);
     }

@@ -1,8 +1,8 @@
 import { BudgetSpent } from "../../ledger/budget";
 import type { Scoring } from "../../ledger/scoring";
 import { NoCredit, Outage, Problem } from "../../problem";
-import { isSteady } from "../../record/estimates";
 import type { Candidate, Outcome, StopReason, Verdict } from "../../record/events";
+import { isSteady } from "../../record/measured";
 import type { Row } from "../../record/row";
 import { leaderOf, scoreIn } from "../../record/scores";
 import type { RunState } from "../../record/state";
@@ -58,7 +58,7 @@ export async function testFinalist(
   }
 
   const attempt = begun?.attempt ?? history?.begin() ?? 1;
-  const order = shuffled(rows, random).slice(0, count);
+  const order = rowsToTest(shuffled(rows, random), count, ledger.record);
   const pairs = Array.from({ length: count / order.length }, (_, pass) =>
     order.map((row): Pair => ({
       row,
@@ -77,6 +77,13 @@ export async function testFinalist(
   const verdict = judge(unitsOf(ledger.state, pairs), { basis, attempt, searchGain }, random);
   if (!verdict.obstacle) history?.record(seed.components, leader.components, verdict);
   give(verdict);
+}
+
+/** The first rows, but none that this test has already paid for is left out. */
+function rowsToTest(rows: readonly Row[], count: number, { tests = [] }: RunState): Row[] {
+  const paid = new Set(tests.map(({ rowId }) => rowId));
+  let room = count - paid.size;
+  return rows.filter(({ id }) => paid.has(id) || room-- > 0);
 }
 
 async function runPairs(

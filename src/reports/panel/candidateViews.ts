@@ -7,7 +7,7 @@ import { candidateScoreText } from "../scores";
 export interface CandidateView {
   id: string;
   origin: Candidate["origin"];
-  /** What it was made from. A trimmed one comes from the proposal that it was cut out of. */
+  /** What it was made from. */
   from: string[];
   iteration: number;
   isKept: boolean;
@@ -25,9 +25,9 @@ const ORIGINS: Record<Candidate["origin"], string> = {
   seed: "seed",
   reflection: "from",
   trial: "from",
-  trim: "trimmed from",
+  examples: "your rows as examples in",
   merge: "merged from",
-  prune: "pruned from",
+  shortened: "shortened from",
   mix: "your mix of hunks, from",
   user: "your edit of",
 };
@@ -53,14 +53,17 @@ export function candidateView(
 ): CandidateView {
   const { id, origin, iteration, admitted } = candidate;
   const isLeader = id === state.leaderId;
-  const isSettled = state.iterations[iteration - 1]?.result !== undefined;
+  const isSettled =
+    iteration === 0
+      ? state.iterations.length > 0 || state.ending?.status === "finished"
+      : state.iterations[iteration - 1]?.result !== undefined;
   const fate = isSettled ? "not kept" : isLive ? "being scored" : "unfinished";
   return {
     id,
     origin,
     iteration,
     isLeader,
-    from: sourcesOf(candidate),
+    from: candidate.parents,
     isKept: admitted,
     onFrontier: frontier.has(candidate),
     canReview: canReview(state, candidate),
@@ -70,13 +73,13 @@ export function candidateView(
 }
 
 function descentOf(candidate: Candidate): string {
-  return `${ORIGINS[candidate.origin]} ${sourcesOf(candidate).join(" and ")}`.trim();
+  return `${ORIGINS[candidate.origin]} ${candidate.parents.join(" and ")}`.trim();
 }
 
-export function scoreNote({ noise }: RunState, views: readonly CandidateView[], leftOut: number): string {
-  const isEstimated = views.some(({ score }) => score.startsWith("≈"));
+export function scoreNote({ noise, setup, validationRowIds }: RunState, leftOut: number): string {
   const notes = [
-    isEstimated && "≈ is an estimate: on rows that a candidate has not run, its relatives' results stand in.",
+    setup?.mode === "generalize" &&
+      `Scores are on the ${counted(validationRowIds.length, "row")} that candidates are compared on.`,
     noise !== undefined && "± is how much running the same rows again would move a score.",
     leftOut > 0 && `Left out: ${counted(leftOut, "older candidate")}.`,
   ];
@@ -85,8 +88,4 @@ export function scoreNote({ noise }: RunState, views: readonly CandidateView[], 
 
 export function canReview({ setup }: RunState, { parents }: ScoredCandidate): boolean {
   return parents.length > 0 || Boolean(setup?.drafted.length);
-}
-
-function sourcesOf({ origin, parents }: Candidate): string[] {
-  return origin === "trim" ? parents.slice(1) : parents;
 }

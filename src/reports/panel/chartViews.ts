@@ -1,6 +1,6 @@
 import { MEASURES } from "../../evaluators/combinedEvaluator";
 import { lengthOf } from "../../record/components";
-import { estimatedScore, noiseOf } from "../../record/estimates";
+import { measuredScore, noiseOf } from "../../record/measured";
 import type { RunState, ScoredCandidate, Usage } from "../../record/state";
 import { scaleOf } from "../scores";
 
@@ -42,7 +42,7 @@ export function axesOf(state: RunState, pool: readonly ScoredCandidate[]): Axis[
     ),
   );
   const named = [...names].flatMap((name) => {
-    const plain = axis(name, (one) => estimatedScore(state, one, name));
+    const plain = axis(name, (one) => measuredScore(state, one, name));
     const isNegated =
       MEASURES.some((measure) => measure === name) &&
       Object.values(plain.values).every((value = 0) => value <= 0);
@@ -53,7 +53,7 @@ export function axesOf(state: RunState, pool: readonly ScoredCandidate[]): Axis[
       : { ...axis(name, ({ id }) => negated(plain.values[id])), lowerIsBetter: true };
   });
   return [
-    { ...axis("score", (one) => estimatedScore(state, one)), isPercent: scaleOf(state.setup) === "percent" },
+    { ...axis("score", (one) => measuredScore(state, one)), isPercent: scaleOf(state.setup) === "percent" },
     { ...axis("length", ({ components }) => lengthOf(components)), lowerIsBetter: true },
     ...named,
   ];
@@ -66,14 +66,14 @@ export function progressView(state: RunState, pool: readonly ScoredCandidate[]):
   const [seed] = pool;
   const byId = new Map(pool.map((one) => [one.id, one]));
   const steps = [...(seed?.admittedAt ? [{ candidateId: seed.id, usage: seed.admittedAt }] : []), ...leads];
-  const [score, noise] = seed?.admitted ? [estimatedScore(state, seed), noiseOf(state, seed)] : [];
+  const [score, noise] = seed?.admitted ? [measuredScore(state, seed), noiseOf(state, seed)] : [];
   return {
     unit: isPriced ? "dollars" : "evaluator calls",
     total: spendOf(usage),
     spentAt: Object.fromEntries(pool.map(({ id, admittedAt }) => [id, admittedAt && spendOf(admittedAt)])),
     leads: steps.flatMap(({ candidateId, usage: used }) => {
       const leader = byId.get(candidateId);
-      const score = leader && estimatedScore(state, leader);
+      const score = leader && measuredScore(state, leader);
       return score === undefined ? [] : { spent: spendOf(used), score };
     }),
     band:

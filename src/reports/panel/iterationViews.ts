@@ -13,7 +13,7 @@ export interface IterationView {
   reason?: string;
   usage: string;
   hasReflection: boolean;
-  /** What came of it: the one that was kept, which may be its child trimmed or merged, or else the child. */
+  /** What came of it: the one that was kept, which may be its child merged, or else the child. */
   resultId?: string;
   rows: { id: string; label: string }[];
   /** The parent and the child on those rows. Scores are packed as in the heatmap. */

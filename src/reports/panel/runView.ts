@@ -42,7 +42,7 @@ export function runView(id: string, header: RunHeader, state: RunState, presence
     id,
     summary: summaryView(header, state, presence),
     candidates,
-    scoreNote: scoreNote(state, candidates, leftOut),
+    scoreNote: scoreNote(state, leftOut),
     isPercent: scaleOf(state.setup) === "percent",
     heatmap,
     axes,

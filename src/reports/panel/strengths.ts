@@ -48,10 +48,10 @@ function soleLeadersOf(lines: readonly Line[], rowCount: number): (string | unde
   const tops = new Float32Array(rowCount).fill(-Infinity);
   const runs = new Uint32Array(rowCount);
   const leaders = new Array<string | undefined>(rowCount);
-  for (const { candidateId, scores, isOwn } of lines) {
+  for (const { candidateId, scores } of lines) {
     for (let column = 0; column < rowCount; column++) {
       const [score = NaN, top = 0] = [scores[column], tops[column]];
-      const hasRun = isOwn?.[column] !== 0 && !Number.isNaN(score);
+      const hasRun = !Number.isNaN(score);
       if (hasRun) runs[column] = (runs[column] ?? 0) + 1;
       if (!(score >= top)) continue;
       leaders[column] = score > top && hasRun ? candidateId : undefined;

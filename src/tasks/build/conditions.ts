@@ -24,10 +24,7 @@ const COUNTED_TOGETHER = [
 const MOST_BYTES_HASHED = 50e6;
 
 /** What a run's own scores depend on, beside `conditionsOf`. */
-export function inputConditionsOf(
-  { parts, taskRows: { all, sealed } }: LoadedTask,
-  seed: Components,
-): Conditions {
+export function inputConditionsOf({ taskRows: { all, sealed } }: LoadedTask, seed: Components): Conditions {
   const hashOfIds = (rows: readonly { id: string }[]): string =>
     hashOf(
       rows
@@ -42,7 +39,6 @@ export function inputConditionsOf(
       [...files].map((file) => [`rows:${file}`, hashOfIds(all.filter((row) => row.file === file))]),
     ),
     sealedRows: hashOfIds(sealed),
-    strategy: hashOf(JSON.stringify([parts.race, parts.validationRows])),
   };
 }
 

@@ -1,9 +1,10 @@
 import { labelsOf } from "../../datasets/labels";
 import { testedRows } from "../../engine/optimize";
-import { partsOf, type Parts } from "../../engine/parts";
 import { callsFor } from "../../engine/plan";
+import { partsOf, type Parts } from "../../engine/settings";
 import { BUDGET_SIZES } from "../../ledger/budget";
 import type { Limits } from "../../record/events";
+import { RowText } from "../../reflection/guards/rowText";
 import { startsProgram } from "../settings/evaluatorSettings";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
@@ -22,6 +23,7 @@ export interface LoadedTask {
   built: TaskEvaluator;
   /** The right label by row id, where the task sorts inputs into a few. */
   labels: Map<string, string>;
+  rowText: RowText;
   limits: Limits;
   warnings: string[];
 }
@@ -31,7 +33,7 @@ const DEFAULT_COMMAND_CALLS = 50;
 /** Finds every fault of the rows and the evaluators that can be found without spending. */
 export async function loadTask(task: Task, seed: Seed, surroundings: Surroundings): Promise<LoadedTask> {
   const parts = partsOfTask(task);
-  const taskRows = await loadTaskRows(task, surroundings.folder, parts.race);
+  const taskRows = await loadTaskRows(task, surroundings.folder);
   const built = await TaskEvaluator.build(task, seed, taskRows.all, surroundings);
   // What a command scores may be code, in which a word that is also a label means nothing.
   const labels = labelsOf(built.kind === "prompt" ? taskRows.rows.training : [], columnsOf(task).expected);
@@ -46,12 +48,18 @@ export async function loadTask(task: Task, seed: Seed, surroundings: Surrounding
     taskRows,
     built,
     labels,
+    rowText: new RowText(task.rowText ?? "safe", {
+      rows: taskRows.rows.training,
+      sentColumns: built.sentColumns,
+      labels: new Set(labels.values()),
+      seed: seed.texts,
+    }),
     limits,
     warnings: [...taskRows.warnings, ...built.warnings],
   };
 }
 
-export function partsOfTask({ strategy = "default", search, objectives = [] }: Task): Parts {
+function partsOfTask({ strategy = "default", search, objectives = [] }: Task): Parts {
   return { ...partsOf(strategy), ...(objectives.length > 0 && { frontier: "hybrid" }), ...search };
 }
 

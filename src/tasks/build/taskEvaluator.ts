@@ -1,3 +1,4 @@
+import { cellOf } from "../../datasets/columns";
 import { ChecksScorer } from "../../evaluators/checks/checksScorer";
 import { CombinedEvaluator, type Part } from "../../evaluators/combinedEvaluator";
 import { CommandEvaluator, OutputCommand } from "../../evaluators/commandEvaluator";
@@ -11,7 +12,7 @@ import type { WorkspaceCopies } from "../../evaluators/workspaceCopies";
 import type { Evaluator } from "../../ledger/calls";
 import { problemInFile, problemInSetting } from "../../problem";
 import type { Row } from "../../record/row";
-import type { Brief } from "../../reflection/request";
+import type { Brief } from "../../reflection/brief";
 import { judgesOutput } from "../settings/evaluatorSettings";
 import { nameOfModel, type ModelSettings } from "../settings/modelSettings";
 import type { Task, WeightedEvaluator } from "../settings/readSettings";
@@ -33,6 +34,9 @@ export class TaskEvaluator {
   kind: Brief["kind"] = "text";
   isFilled: (placeholder: string) => boolean = () => false;
   taskModel?: TaskModel;
+  requestOf: Brief["requestOf"];
+  /** The columns that reach the model, as far as is known. */
+  sentColumns: string[] = [];
   readonly critics = new Map<string, TaskModel>();
   readonly warnings: string[] = [];
   private copies?: WorkspaceCopies;
@@ -61,6 +65,8 @@ export class TaskEvaluator {
     );
     if (needsCopies || outputCommandOf(task)?.workspaceCopy)
       built.copies = await copiesFor(seed, built.concurrency, surroundings);
+    const { input } = columnsOf(task);
+    built.sentColumns = rows.some((row) => cellOf(row, input) !== undefined) ? [input] : [];
     const parts: Part[] = [];
     for (const one of task.evaluators)
       parts.push({ ...one, scorer: await built.scorerOf(one), judgesOutput: judgesOutput(one.settings) });
@@ -119,6 +125,11 @@ export class TaskEvaluator {
         `Only plain placeholders are filled, so ${logic} is sent as it is. An output command can run your own template.`,
       );
     this.isFilled = template.isFilled;
+    this.sentColumns = template.columnsSentBy(prompt);
+    this.requestOf = (components) => {
+      const { prompt, options } = requestOf(components);
+      return { messages: template.unfilledMessagesFor(prompt), options };
+    };
     return {
       answer: (components, row, context) => {
         const { prompt, options } = requestOf(components);

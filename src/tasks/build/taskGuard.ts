@@ -2,9 +2,10 @@ import type { Guard } from "../../engine/ports";
 import { objectionOf } from "../../evaluators/validator";
 import { Problem } from "../../problem";
 import type { Components } from "../../record/events";
-import { settingsFault } from "../../reflection/generationSettings";
-import { faultOf, lostLabel } from "../../reflection/guards";
-import { schemaFault } from "../../reflection/outputSchema";
+import { settingsFault } from "../../reflection/guards/generationSettings";
+import { schemaFault } from "../../reflection/guards/outputSchema";
+import type { RowText } from "../../reflection/guards/rowText";
+import { faultOf } from "../../reflection/guards/text";
 import { labelOf, type Target } from "../../targets/target";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
@@ -18,7 +19,7 @@ const SKILL_DESCRIPTION_LENGTH = 1024;
 export async function buildGuard(
   task: Task,
   seed: Seed,
-  labels: ReadonlySet<string>,
+  rowText: RowText,
   isFilled: (placeholder: string) => boolean,
   surroundings: Surroundings,
 ): Promise<Guard> {
@@ -34,7 +35,6 @@ export async function buildGuard(
   const validator =
     task.validator &&
     (await commandOf("validator", { command: task.validator }, setting, seed, surroundings));
-  const seedText = Object.values(seed.texts).join("\n");
 
   return async (components, parent, context) => {
     for (const component of seed.components) {
@@ -49,7 +49,7 @@ export async function buildGuard(
       if (fault) return fault;
     }
     return (
-      lostLabel(components, seedText, labels) ??
+      rowText.faultOf(components) ??
       writingFault(seed, components) ??
       (validator ? await objectionOf(validator, components, context) : undefined)
     );

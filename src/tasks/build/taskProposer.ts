@@ -1,56 +1,65 @@
-import { checksOf } from "../../datasets/columns";
 import { SEARCHING_PROVIDERS } from "../../models/webSearch";
 import { Problem } from "../../problem";
-import { CopiedRows } from "../../reflection/copiedRows";
+import type { ComponentBrief } from "../../reflection/brief";
 import { ModelProposer } from "../../reflection/proposer";
-import type { ComponentBrief } from "../../reflection/request";
 import type { Task } from "../settings/readSettings";
 import type { LoadedTask } from "./loadTask";
-import type { Seed } from "./seed";
+import { columnsOf } from "./rowFiles";
+import type { SeedComponent } from "./seed";
 import { maxLengthOf } from "./taskGuard";
 import type { TaskModel } from "./taskModels";
 
 export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProposer {
-  const { task, seed, parts, built, labels, taskRows } = loaded;
-  const { objective, background, maxLength, research, search: { instructions } = {} } = task;
+  const { task, built, labels, taskRows, rowText } = loaded;
+  const { objective, background, research, search: { instructions } = {} } = task;
   if (research && !reflection.search)
     throw new Problem(
       "input",
       `Web research needs a reflection model of ${SEARCHING_PROVIDERS.join(", ")}. ${reflection.name} has no search tool.`,
       { action: "chooseModels" },
     );
-  return new ModelProposer(
-    reflection.chat,
-    {
-      objective,
-      background,
-      instructions,
-      maxLength,
-      labels,
-      rows: taskRows.rows.training,
-      kind: built.kind,
-      components: briefsOf(task, seed),
-      scoresOnlyLabels: scoresOnlyLabels(loaded),
-    },
-    built.isFilled,
-    parts.copyGuard ? new CopiedRows(taskRows.rows.training) : undefined,
-    research ? reflection.search : undefined,
+  const brief = {
+    objective,
+    background,
+    instructions,
+    labels,
+    rowText,
+    kind: built.kind,
+    taskModel: built.taskModel?.name,
+    requestOf: built.requestOf,
+    sentColumns: built.sentColumns,
+    columns: columnsOf(task),
+    hasAnswers: hasAnswers(task),
+    mustPass: taskRows.rows.mustPass,
+    components: briefsOf(loaded),
+  };
+  return new ModelProposer(reflection.chat, brief, built.isFilled, research ? reflection.search : undefined);
+}
+
+/** For these checks the expected column holds what an output must meet, and no output. */
+function hasAnswers({ evaluators }: Task): boolean {
+  const checks = evaluators.flatMap(({ settings }) =>
+    settings.type === "checks" ? (settings.checks ?? []) : [],
+  );
+  return !checks.some(
+    ({ type, value, negate }) =>
+      value === undefined && ((negate ?? false) || ["regex", "jsonSchema", "toolCall"].includes(type)),
   );
 }
 
-function scoresOnlyLabels({ task: { evaluators }, taskRows }: LoadedTask): boolean {
-  const [only, other] = evaluators.map(({ settings }) => settings);
-  if (only?.type !== "checks" || other || taskRows.rows.training.some((row) => checksOf(row).length > 0))
-    return false;
-  const [check, second] = only.checks ?? [];
-  return !second && (check?.type === "equals" || check?.type === "contains") && !check.value && !check.negate;
-}
-
-function briefsOf(task: Task, { components }: Seed): Record<string, ComponentBrief> {
+function briefsOf({ task, seed, built }: LoadedTask): Record<string, ComponentBrief> {
+  const instructs = ({ target }: SeedComponent): boolean =>
+    !target || (!target.outputSchema && !target.ranges && target.file !== task.tools);
+  const [main] = seed.components.filter(instructs).sort((one, other) => other.text.length - one.text.length);
   return Object.fromEntries(
-    components.map(({ name, target, kept }) => [
+    seed.components.map(({ name, target, kept }) => [
       name,
-      { ...target, maxLength: maxLengthOf(task, target), placeholders: kept?.placeholders ?? [] },
+      {
+        ...target,
+        maxLength: maxLengthOf(task, target),
+        placeholders: kept?.placeholders ?? [],
+        takesExamples: built.kind === "prompt" && name === main?.name,
+      },
     ]),
   );
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { messagesSchema, type CallOptions, type Message, type Tool } from "../../models/chatModel";
 import { Problem, problemInFile, problemInSetting } from "../../problem";
 import type { Components } from "../../record/events";
-import { settingsIn } from "../../reflection/generationSettings";
+import { settingsIn } from "../../reflection/guards/generationSettings";
 import { ROLE_LINE } from "../../targets/keptParts";
 import { isRecord, parsedJson } from "../../text/json";
 import { fillPlaceholders, placeholdersIn } from "../../text/placeholders";

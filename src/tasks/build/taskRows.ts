@@ -27,8 +27,7 @@ const SEALS_FROM = 20;
 const MOST_SEARCH_ROWS = 1000;
 const MOST_VALIDATION_ROWS = 200;
 
-/** @param sharesRows candidates are compared on rows that may also be shown, as they are in a race */
-export async function loadTaskRows(task: Task, folder: string, sharesRows: boolean): Promise<TaskRows> {
+export async function loadTaskRows(task: Task, folder: string): Promise<TaskRows> {
   const { mode = "auto" } = task;
   const refuse = (cause: string): Problem =>
     new Problem("input", cause, { action: "editSetting", path: ["gepa.tasks", task.name ?? ""] });
@@ -79,15 +78,15 @@ export async function loadTaskRows(task: Task, folder: string, sharesRows: boole
     basis === "sealed" || mode === "generalize" || (mode === "auto" && dataset.searched.length >= SEALS_FROM);
   const mustPass = [dataset, valset, testset].flatMap((one) => one?.searched.filter(files.mustPass) ?? []);
   const pool = byId(dataset.searched).slice(0, MOST_SEARCH_ROWS);
-  const cut =
-    generalizes && !sharesRows && pool.length > 1
-      ? Math.min(Math.floor(pool.length / 2), MOST_VALIDATION_ROWS)
-      : 0;
   const validation = valset
-    ? byId(valset.searched).slice(0, sharesRows ? MOST_SEARCH_ROWS : MOST_VALIDATION_ROWS)
-    : pool.slice(0, cut || undefined);
+    ? byId(valset.searched).slice(0, MOST_VALIDATION_ROWS)
+    : generalizes
+      ? keptForComparing(pool, files.mustPass)
+      : pool;
+  const kept = new Set(generalizes && validation !== pool ? validation.map(({ unit }) => unit) : []);
+  const unkept = pool.filter(({ unit }) => !kept.has(unit));
   const training = [
-    ...new Set([...pool.slice(valset ? 0 : cut), ...dataset.searched.filter(files.mustPass)]),
+    ...new Set([...(unkept.length > 0 ? unkept : pool), ...dataset.searched.filter(files.mustPass)]),
   ];
   return {
     rows: {
@@ -105,6 +104,15 @@ export async function loadTaskRows(task: Task, folder: string, sharesRows: boole
     unsealed: files.unsealed,
     saveSplit: () => files.save(),
   };
+}
+
+/** Half of the inputs, which no candidate is written from. Must-pass rows are shown, so they are not among them. */
+function keptForComparing(pool: KeyedRow[], mustPass: (row: Row) => boolean): KeyedRow[] {
+  const shown = new Set(pool.filter(mustPass).map(({ unit }) => unit));
+  const units = [...new Set(pool.map(({ unit }) => unit))].filter((unit) => !shown.has(unit));
+  const kept = new Set(units.slice(0, Math.floor((units.length + shown.size) / 2)));
+  const rows = pool.filter(({ unit }) => kept.has(unit)).slice(0, MOST_VALIDATION_ROWS);
+  return rows.length > 0 ? rows : pool;
 }
 
 /** Ids are hashes, so this is a shuffle that the order of the file can't change. Files are often sorted by label. */

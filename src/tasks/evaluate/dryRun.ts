@@ -78,9 +78,8 @@ export async function dryRun(
       rows.push({ row, outcome, ...sample });
     }
     const [component = ""] = Object.keys(seed.texts);
-    // A request for examples may be far shorter than the others, and would make a run look cheap.
-    const kind = parts.smallEdits ? "rule" : undefined;
-    const revision = { parent: seed.texts, component, traces: rows, kind, rejected: [] } as const;
+    const others = parts.failures ? taskRows.rows.training.slice(rows.length) : [];
+    const revision = { parent: seed.texts, component, traces: rows, others };
     const [, reflection] = await sampled(() =>
       ledger.reflect(0, component, (context) => proposer.revise(revision, context)),
     );

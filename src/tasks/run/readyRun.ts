@@ -1,5 +1,4 @@
 import { optimize, type OptimizeOptions } from "../../engine/optimize";
-import { seededRandom } from "../../engine/random";
 import type { Controls } from "../../ledger/controls";
 import type { RunResult } from "../../ledger/endings";
 import { Ledger, type LedgerOptions } from "../../ledger/ledger";
@@ -18,7 +17,6 @@ import { buildModel } from "../build/taskModels";
 import { proposerOf } from "../build/taskProposer";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
-import { MemoryFile } from "./memoryFile";
 
 export interface StartedRun {
   journal: Journal;
@@ -58,10 +56,10 @@ export async function readyRun(
   { signal, isNightly }: RunOptions,
 ): Promise<Readied> {
   const loaded = await loadTask(task, seed, surroundings);
-  const { parts, taskRows, built, labels, limits, warnings } = loaded;
+  const { parts, taskRows, built, rowText, limits, warnings } = loaded;
   const { evaluator, concurrency, isFilled } = built;
   const guard = new Secrets(surroundings.env).guard(
-    await buildGuard(task, seed, new Set(labels.values()), isFilled, surroundings),
+    await buildGuard(task, seed, rowText, isFilled, surroundings),
   );
   const reflection = await buildModel("reflection", task.reflectionModel, surroundings.models);
   const proposer = proposerOf(loaded, reflection);
@@ -75,10 +73,7 @@ export async function readyRun(
     reflectionModel: reflection.name,
     conditions: { ...conditions, ...inputConditionsOf(loaded, seed.texts) },
     launch: (journal, { onEvent, past, ...more }) => {
-      const [ledger, memoryFile] = [
-        new Ledger({ limits, signal, now: Date.now, journal, onEvent, past }),
-        new MemoryFile(journal.folder),
-      ];
+      const ledger = new Ledger({ limits, signal, now: Date.now, journal, onEvent, past });
       const { controls, result } = optimize(ledger, {
         seed: seed.texts,
         strategy: task.strategy ?? "default",
@@ -94,10 +89,7 @@ export async function readyRun(
         ...more,
         history: historyOf(conditions, loaded, isNightly ? surroundings.folder : undefined),
         probe: built.usesCopies ? { ruined: ruined(seed), onDoubt } : undefined,
-        random: seededRandom(journal.header.randomSeed),
-        onMemory: (memory) => {
-          if (ledger.isSaved) memoryFile.write(memory);
-        },
+        randomSeed: journal.header.randomSeed,
       });
       const cleanUp = async (): Promise<void> => {
         journal.close();

@@ -10,7 +10,6 @@ import { inputFilesOf } from "../build/conditions";
 import type { Seed } from "../build/seed";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
-import { MemoryFile } from "./memoryFile";
 import type { PreparedRun } from "./prepareRun";
 import { readyRun, type RunOptions } from "./readyRun";
 
@@ -51,8 +50,7 @@ export async function prepareResume(
       "This is another --base-url than the run began with. Its scores hold only if the models there are the same.",
     );
 
-  const memory = new MemoryFile(folder).read(state);
-  const past = new Past(state, memory !== undefined);
+  const past = new Past(state);
   await journal.replay((event, position) => past.add(event, position));
   const newLimits = options.limits && { ...state.setup?.limits, ...options.limits };
   return {
@@ -62,7 +60,7 @@ export async function prepareResume(
       // The run may have been carried to a folder that lacks its split.
       ready.loaded.taskRows.saveSplit();
       await journal.reopen();
-      return ready.launch(journal, { past, memory, newLimits, onEvent });
+      return ready.launch(journal, { past, newLimits, onEvent });
     },
   };
 }

@@ -5,6 +5,7 @@ import * as z from "zod";
 import { isInside } from "../../paths";
 import { Problem } from "../../problem";
 import { replaceFile } from "../../replaceFile";
+import { migratedTask } from "../../runs/formats";
 import type { RunHeader } from "../../runs/header";
 import { targetSchema } from "../../targets/target";
 import { parsedJson } from "../../text/json";
@@ -24,7 +25,10 @@ const definitionSchema = taskSchema.omit({ target: true, targets: true, evaluato
 });
 
 /** No `task` means that it is the one in the settings. */
-const noteSchema = z.object({ name: z.string().optional(), task: definitionSchema.optional() });
+const noteSchema = z.object({
+  name: z.string().optional(),
+  task: z.preprocess(migratedTask, definitionSchema.optional()).optional(),
+});
 
 export function isPlainData({ evaluators, outputCommand, validator, research }: Task): boolean {
   const areData = evaluators.every(({ settings: { type } }) => type === "checks" || type === "critic");

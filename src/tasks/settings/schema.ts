@@ -3,6 +3,7 @@ import { STRATEGY_NAMES, searchSchema } from "../../engine/settings";
 import { MEASURES } from "../../evaluators/combinedEvaluator";
 import { messagesSchema } from "../../models/chatModel";
 import { providerSchema } from "../../models/providers";
+import { ROW_TEXT_POLICIES } from "../../reflection/guards/rowText";
 import { targetSettingSchema } from "../../targets/target";
 import { concurrencySchema, evaluatorSchema, outputCommandSchema } from "./evaluatorSettings";
 import { flagged } from "./flagged";
@@ -164,6 +165,15 @@ export const steeringSettings = {
     "command",
   ),
   maxLength: flagged("search", count.optional().describe("The most characters of each component.")),
+  rowText: flagged(
+    "search",
+    z
+      .enum(ROW_TEXT_POLICIES)
+      .optional()
+      .describe(
+        "What a candidate may hold of your rows. `safe`, the default: examples and facts, but no email address, phone or card number or key. `none`: no text of a row. `all`: anything.",
+      ),
+  ),
   budget: z
     .union([z.enum(BUDGET_NAMES), limitsSchema])
     .optional()

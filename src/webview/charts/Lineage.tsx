@@ -9,9 +9,9 @@ const STEP = { x: 100, y: 34 };
 const MARGIN = { x: 14, y: 14 };
 const WORDS: Partial<Record<CandidateView["origin"], string>> = {
   seed: "seed",
-  trim: "trimmed",
+  examples: "examples",
   merge: "merged",
-  prune: "pruned",
+  shortened: "shortened",
   user: "yours",
   mix: "mix",
 };
@@ -54,7 +54,6 @@ export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Ele
           <span class="key dashed" /> merged in
         </li>
       </ul>
-      <p class="quiet">Trimming drops the edits of a proposal that did nothing. Pruning drops older lines.</p>
     </section>
   );
 }

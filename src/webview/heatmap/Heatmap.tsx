@@ -108,10 +108,7 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
         </div>
       </div>
       <ul class="legend quiet">
-        {Object.entries({
-          ...LEGEND,
-          ...(lines[0]?.isOwn && { "waiting full": "not scored, high for a relative" }),
-        }).map(([kind, meaning]) => (
+        {Object.entries(LEGEND).map(([kind, meaning]) => (
           <li key={kind}>
             <span class={`cell ${kind}`} /> {meaning}
           </li>

@@ -32,7 +32,7 @@ export function cellId(line: number, column: number): string {
 
 function drawn({ heatmap, at, candidate, columns, cellWidth, selected, onSelect }: Props): JSX.Element {
   const { id = "", score, note, onFrontier, canReview } = candidate ?? {};
-  const { scores = [], isOwn } = heatmap.lines[at] ?? {};
+  const { scores = [] } = heatmap.lines[at] ?? {};
   return (
     <div
       class={selected === undefined ? "candidate" : "candidate selected"}
@@ -58,7 +58,7 @@ function drawn({ heatmap, at, candidate, columns, cellWidth, selected, onSelect 
         {canReview && <ReviewLink candidateId={id} tabIndex={-1} />}
       </div>
       {columns.map((column) => {
-        const { kind, level, text } = cellLook(scores[column] ?? NaN, heatmap.range, isOwn?.[column] !== 0);
+        const { kind, level, text } = cellLook(scores[column] ?? NaN, heatmap.range);
         const leads = kind === "scored" && scores[column] === heatmap.tops[column];
         return (
           <div

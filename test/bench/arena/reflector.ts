@@ -10,7 +10,7 @@ const DISTINCT_NOTES = 8;
  */
 export function reflect(world: World, request: string): string {
   const { settings } = world;
-  const [first = [], second = []] = [...request.matchAll(/(?:^Rule: .*\n?)+/gm)].map(([block]) =>
+  const [first = []] = [...request.matchAll(/(?:^Rule: .*\n?)+/gm)].map(([block]) =>
     block.trim().split("\n"),
   );
   const call = keyOf(world.seed, request, world.countCall(keyOf(request)));
@@ -21,9 +21,6 @@ export function reflect(world: World, request: string): string {
   );
 
   const names = new Set([...request.matchAll(/puzzled-by-(case-\w{8})/g)].map(([, name]) => name));
-  // Shown two prompts and no failures, it merges them.
-  if (names.size === 0) for (const line of second) if (happens(0.9, "merge", line)) lines.add(line);
-
   for (const name of names) {
     if (!happens(settings.attention / names.size, "notice", name)) continue;
     const failure = world.cases.get(name)!;

@@ -2,17 +2,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
 import { distinctRows } from "../../../src/datasets/distinctRows";
 import { optimize } from "../../../src/engine/optimize";
-import { partsOf, type Parts } from "../../../src/engine/parts";
-import { seededRandom } from "../../../src/engine/random";
-import type { StrategyName } from "../../../src/engine/settings";
+import { partsOf, type StrategyName } from "../../../src/engine/settings";
 import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
 import { Ledger } from "../../../src/ledger/ledger";
 import type { ChatModel } from "../../../src/models/chatModel";
 import type { TimedEvent } from "../../../src/record/events";
 import type { Row } from "../../../src/record/row";
 import { type VerdictHistory, bestCandidate, verdictOf } from "../../../src/record/verdict";
-import { CopiedRows } from "../../../src/reflection/copiedRows";
-import { faultOf } from "../../../src/reflection/guards";
+import type { Brief } from "../../../src/reflection/brief";
+import { faultOf } from "../../../src/reflection/guards/text";
 import { ModelProposer } from "../../../src/reflection/proposer";
 import { checksOn } from "../../support/checks";
 import { normal } from "./chance";
@@ -22,8 +20,6 @@ import type { WorldSettings } from "./worlds";
 
 export interface Contender {
   strategy?: StrategyName;
-  parts?: Partial<Parts>;
-  budgetTimes?: number;
   /** The median time of a task call. A reflection takes twenty times as long. */
   latencyMs?: number;
   /** For one of several runs in the same world. */
@@ -37,11 +33,11 @@ const TASK_PRICE = 0.001;
 export async function simulate(
   settings: WorldSettings,
   seed: number,
-  { strategy = "default", parts: chosen, budgetTimes = 1, latencyMs = 0, night }: Contender = {},
+  { strategy = "default", latencyMs = 0, night }: Contender = {},
   onEvent: (event: TimedEvent) => void = () => undefined,
 ) {
   const world = night?.world ?? new World(settings, seed);
-  const parts = { ...partsOf(strategy), ...chosen };
+  const parts = partsOf(strategy);
   const all = distinctRows(
     "arena",
     world.rows.map((value, at) => ({ value, line: at + 1 })),
@@ -51,9 +47,7 @@ export async function simulate(
     all.slice(Math.round(0.3 * all.length)),
   ];
   const half = Math.min(200, Math.floor(searched.length / 2));
-  const [validation, training] = parts.race
-    ? [searched, searched]
-    : [searched.slice(0, half), searched.slice(half)];
+  const [validation, training] = [searched.slice(0, half), searched.slice(half)];
 
   let calls = 0;
   const model = (
@@ -76,7 +70,14 @@ export async function simulate(
     reflect(world, request),
   );
   const template = new PromptTemplate(all, DEFAULT_COLUMNS, {});
-  const maxCost = settings.budget * budgetTimes * TASK_PRICE;
+  const brief: Brief = {
+    kind: "prompt",
+    columns: DEFAULT_COLUMNS,
+    sentColumns: ["input"],
+    hasAnswers: true,
+    components: { prompt: { placeholders: [], takesExamples: true } },
+  };
+  const maxCost = settings.budget * TASK_PRICE;
 
   const started = performance.now();
   const ledger = new Ledger({
@@ -93,15 +94,10 @@ export async function simulate(
     warnings: [],
     rows: { mode: "generalize", basis: "sealed", training, validation, mustPass: [] },
     evaluator: checksOn(task, template, [{ type: "contains" }]),
-    proposer: new ModelProposer(
-      reflection,
-      { kind: "prompt" },
-      template.isFilled,
-      parts.copyGuard ? new CopiedRows(training) : undefined,
-    ),
+    proposer: new ModelProposer(reflection, brief, template.isFilled),
     guard: async (components, parent) => faultOf(components, parent, template.isFilled),
     concurrency: CONCURRENCY,
-    random: seededRandom(seed + 1000 * (night?.number ?? 0)),
+    randomSeed: seed + 1000 * (night?.number ?? 0),
     history: night?.history(sealed),
   });
   const { state, error } = await result;

@@ -1,4 +1,3 @@
-import { SWITCHES } from "../../../src/engine/parts";
 import { mean, scatter } from "../../../src/record/arithmetic";
 import { simulate, type Contender } from "./simulate";
 import { WORLDS } from "./worlds";
@@ -30,31 +29,11 @@ export async function strategies(options: ArenaOptions) {
   return table;
 }
 
-/** The true gain with one part changed at a time. */
-export async function parts(options: ArenaOptions) {
-  const changes = {
-    "every part": {},
-    ...Object.fromEntries(SWITCHES.map((name) => [`without ${name}`, { [name]: false }])),
-    "one proposal in flight": { proposalsInFlight: 1 },
-    "parents: current-best": { selector: "current-best" as const },
-  };
-  const table = {};
-  for (const [label, parts] of Object.entries(changes)) {
-    const gains: [string, number][] = [];
-    for (const name of options.worlds.filter((name) => !name.startsWith("only-luck")))
-      gains.push([name, mean((await runsOf(name, { parts }, options)).map(({ gain }) => gain))]);
-    gains.push(["mean", mean(gains.map(([, gain]) => gain))]);
-    table[label] = Object.fromEntries(gains.map(([name, gain]) => [name, points(gain)]));
-  }
-  return table;
-}
-
 /** With calls that take time. The runs go side by side, as they mostly wait. */
 export async function time({ runs, firstSeed }: ArenaOptions) {
   const contenders = {
     reference: { strategy: "reference" },
     default: {},
-    "default, a third of the budget": { budgetTimes: 1 / 3 },
   };
   const table = {};
   for (const [label, contender] of Object.entries(contenders)) {

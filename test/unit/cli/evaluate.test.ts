@@ -158,7 +158,7 @@ describe("before and beside a run,", () => {
       assert.ok(stdout.includes(messages.at(-1)!.content.split("\n")[0]));
     assert.match(
       stdout,
-      /Likely: \$2\.\d\d, .* for \d+ evaluator calls and \d+ reflections\.\nGreatest: \$5\.\d\d/,
+      /Likely: \$2\.\d\d, .* for \d+ evaluator calls and \d+ reflections\.\nGreatest: \$4\.\d\d/,
     );
     assert.equal(existsSync(join(folder, ".gepa/runs")), false);
     assert.match(

@@ -163,13 +163,7 @@ describe("every night,", () => {
       "a.csv",
       "-v",
     ]);
-    const all = [
-      stderr,
-      read("run/journal.jsonl"),
-      read("run/memory-0.json"),
-      read("a.csv"),
-      JSON.stringify(model.requests),
-    ];
+    const all = [stderr, read("run/journal.jsonl"), read("a.csv"), JSON.stringify(model.requests)];
     assert.deepEqual(
       all.map((text) => [text.includes("[key]"), text.includes("made-up")]),
       all.map(() => [true, false]),

@@ -48,14 +48,14 @@ describe("a run that is cut short", () => {
   }
 
   it("can be shown while it runs, and can't be resumed by a second process", async () => {
-    const { resume, jsonOf, end, model } = await hangingAt(30);
+    const { resume, jsonOf, end, model } = await hangingAt(70);
     assert.equal((await jsonOf(["show", "run"])).running, true);
     assert.match((await resume()).error, /going on in another window or terminal/);
     await end();
     const { running, stopReason, usage } = await jsonOf(["show", "run"]);
     assert.deepEqual(
       [running, stopReason, usage.evaluatorCalls + usage.byRole.reflection.calls, model.requests.length],
-      [false, "interrupted", 29, 30],
+      [false, "interrupted", 69, 70],
     );
   });
 

@@ -113,7 +113,7 @@ describe("gepa optimize: targets", () => {
       ...settings({ targets, dataset: "few.csv" }, EQUALS),
     };
     const { json, requestsTo, gepa, read } = await project(files, { reply: proposing(edit) });
-    const { runDir } = await json(["--task", "t", "--components", "together", "--without", "trim", ...ONCE]);
+    const { runDir } = await json(["--task", "t", "--components", "together", ...ONCE]);
     const sent = requestsTo("task").map(({ top_p, response_format }) => [
       top_p,
       (response_format as never)["json_schema"]["schema"],
@@ -238,7 +238,7 @@ describe("gepa apply", () => {
 
   it("writes no file where one has a conflict, or is in another encoding", async () => {
     const task = settings(
-      { targets: { a: "a.md", b: "b.md" }, search: { components: "together", trim: false } },
+      { targets: { a: "a.md", b: "b.md" }, search: { components: "together" } },
       { type: "command", command: HAS_RULE },
     );
     const { apply, read, write } = await optimized({ "a.md": "Sort it.\n", "b.md": "Sort it.\n", ...task }, [

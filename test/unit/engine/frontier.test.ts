@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { chooseParent } from "../../../src/engine/parents";
 import { seededRandom } from "../../../src/engine/random";
-import { estimatedScore } from "../../../src/record/estimates";
+import { chooseParent } from "../../../src/engine/search/parents";
 import type { RunEvent, Setup } from "../../../src/record/events";
 import { frontierOf } from "../../../src/record/frontier";
+import { measuredScore, rowsRunBy } from "../../../src/record/measured";
 import { reduce } from "../../../src/record/reduce";
 import { EMPTY_STATE } from "../../../src/record/state";
 
@@ -12,7 +12,7 @@ type Result = number | null | "failed" | Record<string, number>;
 /** Each candidate is a child of the one before, and null is a row that it has not run. */
 function stateOf(results: Result[][], setup: Partial<Setup> = {}) {
   const events = [
-    { type: "started", setup: { frontier: "instance", sparse: false, ...setup } },
+    { type: "started", setup: { frontier: "instance", ...setup } },
     { type: "planned", validationRowIds: results[0].map((_, row) => `r${row}`) },
     ...results.flatMap((scores, index) => [
       {
@@ -109,22 +109,22 @@ describe("the frontier", () => {
     it(`of the type ${frontier} is ${expected.join(", ")}`, () =>
       assert.deepEqual(idsOn(objectives, { frontier } as Setup), expected));
 
-  it("doesn't take a mean of one row for a mean of four", () => {
-    const state = stateOf(
-      [
-        [0, 0, 0, 1],
-        [1, null, null, null],
-      ],
-      { sparse: true },
+  it("scores a candidate on the rows that it has run, and lends it none of its parent's", () => {
+    const state = stateOf([
+      [0, 0, 0, 1],
+      [1, 0, null, null],
+    ]);
+    assert.deepEqual(
+      [measuredScore(state, state.candidates[1]), rowsRunBy(state, state.candidates[1])],
+      [0.5, 2],
     );
-    assert.equal(estimatedScore(state, state.candidates[1]), 0.5);
   });
 });
 
 describe("a parent", () => {
-  const share = (selector, results: Result[][], id: string, setup = {}) => {
-    const [state, random] = [stateOf(results, setup), seededRandom(3)];
-    const draws = Array.from({ length: 2000 }, () => chooseParent(state, selector, random)!.id);
+  const share = (selector, results: Result[][], id: string, race = false) => {
+    const [state, random] = [stateOf(results), seededRandom(3)];
+    const draws = Array.from({ length: 2000 }, () => chooseParent(state, { selector, race }, random)!.id);
     return Math.round((20 * draws.filter((drawn) => drawn === id).length) / draws.length) / 20;
   };
   const pair = [
@@ -145,18 +145,11 @@ describe("a parent", () => {
     assert.deepEqual([share("top-k", results, "c5"), share("pareto", results, "c5")], [0, 0.35]);
   });
 
-  it("gets no weight for rows that it only inherits", () => {
-    assert.equal(
-      share(
-        "pareto",
-        [
-          [1, 1, 1, 0],
-          [null, 0, 0, 1],
-        ],
-        "c1",
-        { sparse: true },
-      ),
-      0.25,
-    );
+  it("shares a tied row with the stronger one, unless candidates race", () => {
+    const results = [
+      [1, 1, 1, 0],
+      [1, 0, 0, 1],
+    ];
+    assert.deepEqual([share("pareto", results, "c1"), share("pareto", results, "c1", true)], [0.4, 0.25]);
   });
 });

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import type { Memory } from "../../../src/engine/memory";
 import type { Controls } from "../../../src/ledger/controls";
 import { Past } from "../../../src/ledger/past";
 import { NoCredit, Outage } from "../../../src/problem";
@@ -7,40 +6,33 @@ import type { TimedEvent } from "../../../src/record/events";
 import { reduce } from "../../../src/record/reduce";
 import { EMPTY_STATE, type RunState } from "../../../src/record/state";
 import { uniform } from "../../bench/arena/chance";
-import { knowsTopic, learnOne, rowsOn, runEngine, type Script } from "../../support/engine";
+import { knowsTopic, learnOne, rowsOn, runEngine, topicOf, turns, type Script } from "../../support/engine";
 
 const TASK: Script = {
   rows: rowsOn("abcdefghijkl", 4),
   sealed: rowsOn("abcdef", 2, "sealed"),
   limits: { maxCalls: 220 },
+  withExamples: (parent, rows) => ({ prompt: `${parent.prompt}\nknow ${topicOf(rows[0].row)}` }),
   score: (text, row) => Number(uniform(text, row.id) < (knowsTopic(text, row) ? 0.9 : 0.2)),
   revise: (revision) =>
     `${learnOne(revision)}\nnote ${Math.floor(9 * uniform(JSON.stringify(revision.parent)))}`,
 };
 
 /** Runs a script, and keeps what a crash at any moment would have left on disk. */
-async function recorded(script: Script, earlier: TimedEvent[] = [], memory?: Memory) {
-  const [journal, memories] = [[...earlier], [] as { at: number; json: string }[]];
-  const past = earlier.length > 0 ? new Past(folded(earlier), memory !== undefined) : undefined;
+async function recorded(script: Script, earlier: TimedEvent[] = []) {
+  const journal = [...earlier];
+  const past = earlier.length > 0 ? new Past(folded(earlier)) : undefined;
   earlier.forEach((event, position) => past!.add(event, position));
   const paid = { calls: 0, reflections: 0 };
   const run = await runEngine({
     ...script,
     past,
-    memory,
     score: (...call) => (paid.calls++, script.score!(...call)),
     revise: (revision) => (paid.reflections++, script.revise!(revision)),
     onEvent: (event) => void journal.push(event),
-    onMemory: (one) => memories.push({ at: journal.length, json: JSON.stringify(one) }),
   });
-  const resumeAt = (cut: number, more: Script = {}, hasMemory = true) => {
-    const ended = folded(journal.slice(0, cut)).iterations.filter(({ result }) => result).length;
-    const fitting = memories
-      .filter(({ at }) => at <= cut)
-      .map(({ json }) => JSON.parse(json))
-      .findLast((one) => one.ended === ended);
-    return recorded({ ...script, ...more }, journal.slice(0, cut), hasMemory ? fitting : undefined);
-  };
+  const resumeAt = (cut: number, more: Script = {}) =>
+    recorded({ ...script, ...more }, journal.slice(0, cut));
   return { ...run, journal, paid, resumeAt };
 }
 
@@ -70,7 +62,7 @@ describe("a resumed run", function () {
       const whole = await recorded({
         ...TASK,
         strategy,
-        limits: { maxCalls: strategy === "default" ? 220 : 400 },
+        limits: { maxCalls: strategy === "default" ? 300 : 400 },
       });
       assert.ok(whole.state.verdict && whole.state.iterations.length > 3);
       for (const cut of cutsOf(whole.journal, 11)) {
@@ -86,39 +78,35 @@ describe("a resumed run", function () {
     });
   }
 
-  for (const hasMemory of [true, false]) {
-    it(`with proposals in flight, and ${hasMemory ? "its" : "no"} memory, keeps every result and its limit`, async () => {
-      const later = async <T>(value: T, turns: number) => {
-        for (let turn = 0; turn < turns; turn++) await new Promise(setImmediate);
-        return value;
-      };
-      const whole = await recorded({
-        ...TASK,
-        concurrency: 8,
-        parts: { proposalsInFlight: 3 },
-        score: (...call) => later(TASK.score!(...call) as number, 3 * uniform(call[1].id)),
-        revise: (revision) => later(TASK.revise!(revision) as string, 5),
-      });
-      for (const cut of cutsOf(whole.journal, 17)) {
-        const { usage } = folded(whole.journal.slice(0, cut));
-        const { state, paid, journal, ending, error } = await whole.resumeAt(cut, {}, hasMemory);
-        assert.equal(ending.status, "finished", `cut at ${cut}: ${error}`);
-        assert.ok(state.usage.evaluatorCalls <= 220 && state.iterations.every(({ result }) => result));
-        assert.equal(state.usage.evaluatorCalls, usage.evaluatorCalls + paid.calls);
-        const asked = journal.flatMap(({ event }) =>
-          event.type === "reflected" ? `${event.iteration} ${event.subject}` : [],
-        );
-        assert.equal(new Set(asked).size, asked.length, `cut at ${cut}`);
-        assert.deepEqual(folded(journal), state);
-      }
+  it("with proposals in flight keeps every result and its limit", async () => {
+    const later = async <T>(value: T, count: number) => (await turns(count), value);
+    const whole = await recorded({
+      ...TASK,
+      concurrency: 8,
+      parts: { proposalsInFlight: 3 },
+      score: (...call) => later(TASK.score!(...call) as number, 3 * uniform(call[1].id)),
+      revise: (revision) => later(TASK.revise!(revision) as string, 5),
     });
-  }
+    for (const cut of cutsOf(whole.journal, 17)) {
+      const { usage } = folded(whole.journal.slice(0, cut));
+      const { state, paid, journal, ending, error } = await whole.resumeAt(cut);
+      assert.equal(ending.status, "finished", `cut at ${cut}: ${error}`);
+      assert.ok(state.usage.evaluatorCalls <= 220 && state.iterations.every(({ result }) => result));
+      assert.equal(state.usage.evaluatorCalls, usage.evaluatorCalls + paid.calls);
+      const asked = journal.flatMap(({ event }) =>
+        event.type === "reflected" ? `${event.iteration} ${event.subject}` : [],
+      );
+      assert.equal(new Set(asked).size, asked.length, `cut at ${cut}`);
+      assert.deepEqual(folded(journal), state);
+    }
+  });
 
   it("goes on from a finished one with more budget, and its verdict is the next try", async () => {
     let tries = 0;
     const history = { count: 0, earlier: () => undefined, begin: () => ++tries, record: () => undefined };
     const first = await recorded({ ...TASK, history });
     const { state } = await first.resumeAt(first.journal.length, { newLimits: { maxCalls: 500 } });
+    assert.notEqual(state.leaderId, first.state.leaderId);
     assert.ok(state.iterations.length > first.state.iterations.length && state.usage.evaluatorCalls <= 500);
     assert.deepEqual([first.state.verdict!.attempt, state.verdict!.attempt], [1, 2]);
   });
@@ -153,10 +141,10 @@ describe("a resumed run", function () {
 });
 
 describe("a run that is steered", () => {
-  const steered = (steer: (controls: Controls) => void, more: Script = {}) => {
+  const steered = (steer: (controls: Controls) => void, more: Script = {}, at = 30) => {
     let [controls, calls] = [undefined as unknown as Controls, 0];
     const score: Script["score"] = async (text, row) => {
-      if (++calls === 30) steer(controls);
+      if (++calls === at) steer(controls);
       await new Promise(setImmediate);
       return knowsTopic(text, row);
     };
@@ -180,7 +168,7 @@ describe("a run that is steered", () => {
   });
 
   it("shows a hint to every later reflection", async () => {
-    const { revisions } = await steered((controls) => controls.hint("Try k."));
+    const { revisions } = await steered((controls) => controls.hint("Try k."), {}, 100);
     assert.deepEqual([revisions[0].hints, revisions.at(-1)!.hints], [[], ["Try k."]]);
   });
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { KETTLE, revise, textOf } from "../../support/revise";
+import { revise, ROWS, textOf } from "../../support/revise";
 
 const FENCE = "```";
 
@@ -7,13 +7,9 @@ describe("a whole text is read from", () => {
   const nested = `Answer like:\n${FENCE}sql\nSELECT 1\n${FENCE}\nNever add prose.`;
   const cases: [string, string, string][] = [
     ["a fence with another inside", `${FENCE}\n${nested}\n${FENCE}`, nested],
-    ["a bare reply with a fence inside", nested, nested],
+    ["a tag with a fence inside", `<proposal>\n${nested}\n</proposal>`, nested],
     ["a labelled fence", `${FENCE}markdown\nSort the parcels.\n${FENCE}`, "Sort the parcels."],
-    [
-      "a fence whose first line is one word",
-      `${FENCE}\nClassify\neach parcel.\n${FENCE}`,
-      "Classify\neach parcel.",
-    ],
+    ["a fence inside the tag", `<proposal>\n${FENCE}\nFinal\n${FENCE}\n</proposal>`, "Final"],
     [
       "the tag after a fenced draft",
       `Perhaps:\n${FENCE}\nDraft\n${FENCE}\n<proposal>Final</proposal>`,
@@ -21,26 +17,17 @@ describe("a whole text is read from", () => {
     ],
     ["the last of two tags", "<proposal>Draft</proposal> No: <proposal>\nFinal\n</proposal>", "Final"],
     ["a tag that is never closed", "<proposal>\nFinal", "Final"],
-    ["the parent's tag inside the asked one", "<proposal><current>\nFinal\n</current></proposal>", "Final"],
-    ["a misspelt tag", "<promp>Final</promp>", "Final"],
-    ["a label", "Proposal: Final", "Final"],
-    ["an introduction", "Here is the improved prompt:\n\nFinal", "Final"],
-    ["a fence after a reason", `Reason: It was vague.\n${FENCE}\nFinal\n${FENCE}`, "Final"],
     [
-      "a tag that holds a reason line of its own",
-      "<proposal>Answer as:\nReason: why</proposal>",
-      "Answer as:\nReason: why",
+      "the tag after an echo of the form",
+      "<proposal>Final</proposal> It is between <proposal> and </proposal>.",
+      "Final",
     ],
-    ["what follows made-up results", "<result>\ninput: x\nscore: 1\n</result>\n\nFinal", "Final"],
+    ["a fence after a diagnosis", `<diagnosis>It was vague.</diagnosis>\n${FENCE}\nFinal\n${FENCE}`, "Final"],
+    ["a bare reply", "Final", "Final"],
     [
-      "no made-up results alone",
-      "<result>\ninput: x\nscore: 0\n</result>",
-      "refused: The reply held no text.",
-    ],
-    [
-      "a result tag of its own",
-      "Answer as:\n<result>\nair\n</result>",
-      "Answer as:\n<result>\nair\n</result>",
+      "no diagnosis alone",
+      "<diagnosis>It was vague.</diagnosis> It should be better.",
+      "refused: The reply had no new text between <proposal> and </proposal>.",
     ],
     ["nothing", " \n", "refused: The reply held no text."],
   ];
@@ -52,103 +39,70 @@ describe("a whole text is read from", () => {
   });
 
   it("any reply, with the parent's white space around it", async () => {
-    assert.equal(await textOf("Final", { text: "\n  Sort it.\n" }), "\n  Final\n");
+    assert.equal(await textOf("Final", "\n  Sort it.\n"), "\n  Final\n");
   });
 });
 
-describe("edits are read from", () => {
-  const cases: [string, string, string, string][] = [
-    ["a rule", "Sort it.\n", "Reason: Vague.\nNew rule: Urgent means air.", "Sort it.\nUrgent means air.\n"],
+describe("no part is cut from", () => {
+  const texts = {
+    "a line that was rewritten as two": "Small parcels go west.\nLarge ones go east.",
+    "a rule of several lines": "If it is late:\n- apologize\n- offer a refund",
+    "a pretty-printed answer": 'Input: two, at six\nAnswer: {\n  "people": 2,\n  "time": "six"\n}',
+    "a path with arrows": "Send them to Settings -> Privacy.",
+    "indented code": "def tidy(text):\n    if text:\n        return text.strip()",
+    "a text that asks for a diagnosis in tags":
+      "Answer as <diagnosis>flu</diagnosis>, with any <doubt>1</doubt>.",
+  };
+  for (const [name, text] of Object.entries(texts))
+    it(name, async () =>
+      assert.equal(await textOf(`<proposal>\n${text}\n</proposal>`, "Parcels go west."), text),
+    );
+
+  it("the indentation of a first line", async () => {
+    const text = "    if ready:\n        go()";
+    assert.equal(await textOf(`<proposal>\n${text}\n</proposal>`, "    wait()\n    go()"), text);
+  });
+});
+
+describe("exact edits", () => {
+  const parent = "Sort it.\nBe long.\nEnd it.";
+  const cases: [string, string, string][] = [
+    ["replace words", "<old>long</old><new>$& brief</new>", "Sort it.\nBe $& brief.\nEnd it."],
     [
-      "numbered rules in bold",
-      "Sort it.",
-      "1. Reason: a\n **New Rule:** One.\n2. Reason: b New rule: Two.",
-      "Sort it.\nOne.\nTwo.",
+      "may be several, on lines of their own",
+      "<old>\nSort it.\n</old>\n<new>\nSort all.\nNow.\n</new>\n<old> it.</old><new></new>",
+      "Sort all.\nNow.\nBe long.\nEnd",
     ],
     [
-      "an example",
-      "Sort it.",
-      "Reason: Vague.\nNew input: A hot pie\nRight answer: air",
-      "Sort it.\n\nInput: A hot pie\nAnswer: air",
+      "are all refused for one misquotation",
+      "<old>long</old><new>brief</new><old>Sort them</old><new>x</new>",
+      "refused: No edit was made, since these words are not in the text exactly once: Sort them",
     ],
     [
-      "a rule, above the examples",
-      "Sort it.\n\nInput: A pie\nAnswer: air",
-      "New rule: One.\nNew input: A {big} rock\nRight answer: sea",
-      "Sort it.\nOne.\n\nInput: A pie\nAnswer: air\n\nInput: A {big} rock\nAnswer: sea",
+      "are refused for words that stand twice",
+      "<old>it.</old><new>x</new>",
+      "refused: No edit was made, since these words are not in the text exactly once: it.",
     ],
     [
-      "a rule, above the heading of the examples",
-      "Sort it.\nExamples:\n\nInput: A pie\nAnswer: air",
-      "New rule: One.",
-      "Sort it.\nOne.\nExamples:\n\nInput: A pie\nAnswer: air",
-    ],
-    [
-      "an example, above the input and its cue",
-      "Sort it.\n\nInput: {{input}}\nAnswer:",
-      "New input: A pie\nRight answer: air",
-      "Sort it.\n\nInput: A pie\nAnswer: air\n\nInput: {{input}}\nAnswer:",
-    ],
-    ["a replacement", "Sort it.\nBe long.", "<old>long</old><new>$& brief</new>", "Sort it.\nBe $& brief."],
-    ["a removal", "Sort it.\nBe long.\nEnd.", "<old>Be long.</old><new></new>", "Sort it.\nEnd."],
-    [
-      "a rule, above the input",
-      "Sort it.\n\nParcel: {{input}}\nWay:",
-      "New rule: One.",
-      "Sort it.\nOne.\n\nParcel: {{input}}\nWay:",
-    ],
-    ["a whole text all the same", "Sort it.", `${FENCE}\nFinal\n${FENCE}`, "Final"],
-    [
-      "a misquotation",
-      "Sort it.",
-      "<old>Sort them</old><new>x</new>",
-      "refused: The words to be replaced are not in the text exactly once: Sort them",
-    ],
-    [
-      "a form that is only partly filled in",
-      "Sort it.",
-      "New rule: If the input is about ..., answer air\nNew input: ...\nRight answer: air\nNew rule: If it asks for ..., then answer air\nNew rule: One.\nReason: ...",
-      "Sort it.\nOne.",
-    ],
-    [
-      "a reason alone",
-      "Sort it.",
-      "Reason: Vague.",
-      "refused: The reply gave a reason, and no change in the form that was asked for.",
-    ],
-    [
-      "mere talk",
-      "Sort it.",
-      "Reason: Vague.\nIt should be better.",
-      "refused: The reply gave a reason, and no change in the form that was asked for.",
+      "are all refused where one is half written",
+      "<old>long</old><new>brief</new><old>End</old>",
+      "refused: An <old> has no <new> after it, so no edit was made.",
     ],
   ];
-  for (const [name, text, reply, expected] of cases)
-    it(name, async () => assert.equal(await textOf(reply, { text, kind: "rule" as never }), expected));
+  for (const [name, reply, expected] of cases)
+    it(name, async () => assert.equal(await textOf(reply, parent), expected));
+});
 
-  it("a reply that has another word for the right answer", async () =>
-    assert.equal(
-      await textOf("New input: A late result: none\nResult: air\nReason: Speed.", {
-        kind: "example" as never,
-      }),
-      "Sort it.\n\nInput: A late result: none\nAnswer: air",
-    ));
-
-  it("a reply, less the rules that teach a label which no row shown has", async () => {
-    const labels = new Map([
-      [KETTLE, "air"],
-      ["a dented pan", "road"],
-    ]);
-    const reply =
-      "New rule: Kettles go by road.\nNew rule: Lids go by air, not road.\nNew rule: Be brief.\nReason: ...";
-    const { proposal } = await revise(reply, { kind: "rule" as never, labels });
-    assert.deepEqual(proposal, { text: "Sort it.\nLids go by air, not road.\nBe brief.", reason: undefined });
-  });
-
-  it("a reply, with its reason, less any echo of the asked form", async () => {
-    for (const start of ["Reason:", "Reason: what went wrong, in one sentence."]) {
-      const { proposal } = await revise(`${start} It was vague. New rule: One.`, { kind: "rule" as never });
-      assert.deepEqual(proposal, { text: "Sort it.\nOne.", reason: "It was vague." });
-    }
+describe("a reply", () => {
+  it("gives its diagnosis as the reason, and the rows whose labels it doubts", async () => {
+    const { proposal } = await revise(
+      "<diagnosis>It was\nvague.</diagnosis><doubt>2, 2 and 9</doubt><proposal>Final</proposal>",
+      { revision: { others: [ROWS[1]] } },
+    );
+    assert.deepEqual(proposal, {
+      text: "Final",
+      reason: "It was vague.",
+      doubts: [{ rowId: ROWS[1].id, file: "rows.csv", line: 3 }],
+    });
   });
 });

@@ -1,165 +1,106 @@
 import assert from "node:assert/strict";
 import { labelsOf } from "../../../src/datasets/labels";
-import type { CallContext } from "../../../src/ledger/calls";
 import { RequestRefused } from "../../../src/models/chatModel";
-import { ModelProposer } from "../../../src/reflection/proposer";
-import { KETTLE, LABEL, revise, ROWS, textOf } from "../../support/revise";
+import { KETTLE, revise, ROWS } from "../../support/revise";
 
-describe("a request", () => {
+const requestWith = async (given: Parameters<typeof revise>[1]) => (await revise("Final", given)).request;
+const trace = (expected: string, output: string, at = 0) => ({
+  row: { id: `${expected} ${at}`, value: { input: `Input ${at}`, expected } },
+  outcome: { status: "scored" as const, score: Number(output === expected), output, diagnostics: {} },
+});
+
+describe("a request for a proposal", () => {
   it("wraps the parent in tags that it doesn't hold", async () => {
     const { request, proposal } = await revise("<proposal_2>Use <proposal>.</proposal_2>", {
       text: "Use </current> and <proposal>.",
     });
     assert.match(request, /<current_2>\nUse <\/current> and <proposal>\.\n<\/current_2>/);
-    assert.deepEqual(proposal, { text: "Use <proposal>.", reason: undefined });
+    assert.deepEqual(proposal, { text: "Use <proposal>." });
   });
 
   it("shrinks its diagnostics until it fits, and never the parent", async () => {
     const text = "Sort it. ".repeat(300).trim();
+    const diagnostics = { log: `HEAD${"x".repeat(200_000)}TAIL` };
     const { request } = await revise(
       (request) => {
-        if (request.length > 4000) throw new RequestRefused("Too long.", true);
+        if (request.length > 6000) throw new RequestRefused("Too long.", true);
         return { text: "Final", cutOff: false };
       },
-      { text, log: `HEAD${"x".repeat(200_000)}TAIL` },
+      {
+        text,
+        revision: { traces: [{ row: ROWS[0], outcome: { status: "scored", score: 0, diagnostics } }] },
+      },
     );
     assert.ok(request.includes(text));
     assert.match(request, /HEADx+\n\[… \d+ characters left out …\]\nx+TAIL/);
   });
 
-  it("writes out the right label in its form, and asks for no label where the answers are free text", async () => {
-    const formFor = async (kind: string, rows: typeof ROWS) =>
-      (await revise("Final", { kind: kind as never, labels: labelsOf(rows, "expected") })).request
-        .split("write nothing else:\n")
-        .at(-1);
-    const freeText = ROWS.map((row) => ({ ...row, value: { ...row.value, expected: row.id } }));
-    assert.equal(
-      await formFor("rule", ROWS),
-      `1. New rule: If the input is about ..., answer ${LABEL}\nReason: ...`,
-    );
-    assert.equal(await formFor("example", ROWS), `1. New input: ...\nRight answer: ${LABEL}\nReason: ...`);
-    assert.equal(await formFor("rule", freeText), "New rule: ...\nReason: ...");
-  });
-
-  it("gives a wrong label one line, unless more than the label is scored", async () => {
-    const labels = labelsOf(ROWS, "expected");
-    const line = `1. "${KETTLE}" is ${LABEL}, but it answered "".`;
-    assert.ok((await revise("Final", { labels, scoresOnlyLabels: true })).request.includes(line));
-    assert.match((await revise("Final", { labels, log: "Too long." })).request, /log: Too long\./);
-  });
-
-  const rewordings = [
-    "1. A pot came broken",
-    '1. "A pot came broken"',
-    `1. ${KETTLE} -> A pot came broken`,
-    `1. ${KETTLE} -> \n"A pot came broken"`,
-    `Sure:\n1) A pot came broken -> ${LABEL}`,
-    "1. A pot came broken -> Lost_Parcel \n",
-  ];
-  const classifier = {
-    kind: "example" as never,
-    labels: new Map([
-      [KETTLE, LABEL],
-      ["a dented pan", "lost_parcel"],
-    ]),
-    scoresOnlyLabels: true,
-  };
-  for (const reply of rewordings) {
-    it(`asks only for other words, and labels ${JSON.stringify(reply)} itself`, async () => {
-      assert.equal(await textOf(reply, classifier), `Sort it.\n\nInput: A pot came broken\nAnswer: ${LABEL}`);
+  it("holds the length limit, the must-pass rows, and what was tried with its score", async () => {
+    const request = await requestWith({
+      brief: { components: { text: { maxLength: 77, placeholders: [] } }, mustPass: [ROWS[1]] },
+      revision: { tried: [{ isParent: false, idea: "Be loud.", characters: 30, score: 0.25, rows: 40 }] },
     });
-  }
+    assert.match(request, /within 77 characters/);
+    assert.match(request, /<must_pass>\nrow: 2\ninput: a dented pan\n/);
+    assert.match(request, /<tried>\n- 0\.25 on 40 rows, with 30 characters\. Be loud\.\n<\/tried>/);
+  });
 
-  describe("balances the examples:", () => {
-    const others = { "the box never came to my door": "lost", "the van came a week late": "late" };
-    const rows = [
-      ROWS[0],
-      ...Object.entries(others).map(([id, expected]) => ({ id, value: { input: id, expected } })),
+  it("has the user's instructions in place of our advice, and asks only for a form of reply after them", async () => {
+    const instructions = "Rewrite the whole prompt, in Welsh, with no examples.";
+    const [own, usual] = [await requestWith({ brief: { instructions } }), await requestWith({})];
+    assert.match(usual, /examples/);
+    assert.doesNotMatch(own.replace(instructions, ""), /examples|\brules?\b|Keep what/i);
+    assert.match(own.split(instructions)[1], /give the whole new prompt/);
+  });
+
+  it("says which parts vary from row to row", async () => {
+    assert.match(
+      await requestWith({ text: "Greet {{name}}." }),
+      /: \{\{name\}\}\nEach is filled anew for every input/,
+    );
+  });
+
+  it("offers exact edits only for a long text", async () => {
+    assert.doesNotMatch(await requestWith({}), /<old>/);
+    assert.match(await requestWith({ text: "Sort it.\n".repeat(1000) }), /<old>/);
+  });
+
+  it("lists other rows only where they have an answer to learn from", async () => {
+    const others = [ROWS[1], { id: "bare", value: { input: "a bent fork" } }];
+    const request = await requestWith({ revision: { others } });
+    assert.ok(request.includes(KETTLE) && request.includes("a dented pan"));
+    assert.doesNotMatch(request, /a bent fork/);
+  });
+
+  it("counts which labels are confused, and tells C from C++ and C#", async () => {
+    const pairs = [
+      ["C++", "C"],
+      ["C++", "c"],
+      ["C#", "C++"],
+      ["C#", "It is C#."],
+      ["C", "C"],
+      ["C", "C"],
     ];
-    const task = { ...classifier, rows, labels: new Map(rows.map(({ id, value }) => [id, value.expected])) };
-    const text = "Sort it.\n\nInput: So slow\nAnswer: late";
-
-    it("a label with neither an example nor a failure gets one, and its row is named", async () => {
-      const { request, proposal } = await revise("1. A pot came broken\n2. No parcel", { ...task, text });
-      assert.deepEqual(request.match(/^\d\. .*/gm), [`1. ${KETTLE}`, `2. ${rows[1].id}`]);
-      assert.deepEqual(proposal, {
-        text: `${text}\n\nInput: A pot came broken\nAnswer: ${LABEL}\n\nInput: No parcel\nAnswer: lost`,
-        reason: `It missed ${LABEL}. The other labels get examples too, so that none is favoured.`,
-        alsoShown: [rows[1].id],
-      });
-    });
-
-    it("a copy of such a row is dropped whole", async () => {
-      assert.equal(
-        await textOf(`1. A pot came broken\n2. ${rows[1].id}`, { ...task, text }),
-        `${text}\n\nInput: A pot came broken\nAnswer: ${LABEL}`,
-      );
-    });
-
-    it("but not over more than twelve labels", async () => {
-      const labels = new Map([...task.labels, ...[..."abcdefghij"].map((id) => [id, id] as const)]);
-      const { request } = await revise("1. A pot came broken", { ...task, labels });
-      assert.deepEqual(request.match(/^\d\. .*/gm), [`1. ${KETTLE}`]);
-    });
-  });
-
-  it("shows neither the prompt nor a label with the inputs to reword", async () => {
-    const { request } = await revise("1. A pot came broken", { ...classifier, rejected: ["Be loud."] });
-    assert.ok(request.includes(`1. ${KETTLE}`));
-    assert.doesNotMatch(request, /Sort it|refund|Be loud/);
-  });
-
-  it("still asks only for rewording after a refusal, says why, and drops an input that the reply repeats", async () => {
-    const reply = `1. ${KETTLE}. - A pot came broken - again`;
-    const { request, proposal } = await revise(reply, { ...classifier, lastRefusal: "It was too long." });
-    assert.match(request, /^Your last proposal could not be used\. It was too long\.\n\nReword each/);
-    assert.equal(
-      (proposal as { text: string }).text,
-      `Sort it.\n\nInput: A pot came broken - again\nAnswer: ${LABEL}`,
+    const traces = pairs.map(([expected, output], at) => trace(expected, output, at));
+    const labels = labelsOf(
+      traces.map(({ row }) => row),
+      "expected",
+    );
+    assert.match(
+      await requestWith({ brief: { labels }, revision: { traces } }),
+      /<counts>\n2 of 6: C\+\+ was taken for C\n1 of 6: C# was taken for C\+\+\n1 of 6: the output was not exactly one of the labels\n<\/counts>/,
     );
   });
 
-  for (const [replies, expected] of [
-    [
-      ["No.", "New rule: One.", "New rule: Two."],
-      ["reword", "whole", "whole"],
-    ],
-    [
-      ["1. A pot came broken", "1. lost_parcel"],
-      ["reword", "reword"],
-    ],
-  ])
-    it(`is ${expected.join(", ")} in two revisions, where the first reply is "${replies[0]}"`, async () => {
-      const asked: string[] = [];
-      const complete = async ([{ content }]) => {
-        asked.push(content.includes("Sort it.") ? "whole" : "reword");
-        return { text: replies[asked.length - 1], cutOff: false };
-      };
-      const proposer = new ModelProposer(
-        { complete } as never,
-        { ...classifier, kind: "prompt" },
-        () => false,
-        undefined,
-      );
-      const traces = [{ row: ROWS[0], outcome: { status: "scored" as const, score: 0, diagnostics: {} } }];
-      const revision = {
-        parent: { text: "Sort it." },
-        component: "text",
-        traces,
-        rejected: [],
-        kind: "example" as const,
-      };
-      for (let count = 0; count < 2; count++) await proposer.revise(revision, {} as CallContext);
-      assert.deepEqual(asked, expected);
-    });
-
-  it("holds the user's instructions, the length limit and what was tried", async () => {
-    const { request } = await revise("Final", {
-      instructions: "Write in Welsh.",
-      maxLength: 77,
-      rejected: ["Be loud."],
-    });
-    for (const part of ["Write in Welsh.", "within 77 characters", "<tried>\nBe loud.\n</tried>"])
-      assert.ok(request.includes(part), part);
+  it("counts the mistakes in JSON by field", async () => {
+    const outputs = ['{"day": "Monday"}', '{"day": "Friday", "time": "six", "name": null}', "Six."];
+    const traces = outputs.map((output, at) => trace('{"day": "Friday", "time": "six"}', output, at));
+    const [, counts] = /<counts>\n([^]*)\n<\/counts>/.exec(await requestWith({ revision: { traces } }))!;
+    assert.deepEqual(counts.split("\n"), [
+      '1 of 3: "day" had another value',
+      '1 of 3: "time" was missing',
+      '1 of 3: "name" was given, and not expected',
+      "1 of 3: the output held no JSON object",
+    ]);
   });
 });

@@ -4,15 +4,16 @@ import { reduce } from "../../../src/record/reduce";
 import { EMPTY_STATE } from "../../../src/record/state";
 import { evidenceFor, evidenceText } from "../../../src/reports/evidence";
 
-/** Each candidate is a child of the one before, with its scores on the rows a, b and c. */
+/** Each candidate is a child of the one before, with its scores on the rows a, b and c, and on d, which was only shown. */
 const LINEAGE: [text: string, reason: string | undefined, scores: number[]][] = [
-  ["One.\nTwo.\nThree.", undefined, [0, 1, 0]],
-  ["Zero.\nOne.\nTwo.\nThree.", "It lacked a start.", [1, 0]],
-  ["Zero.\nOne.\nThree.\nFour.", "Two misled.", [1, 1, 1]],
+  ["One.\nTwo.\nThree.", undefined, [0, 1, 0, 0]],
+  ["Zero.\nOne.\nTwo.\nThree.", "It lacked a start.", [1, 0, 0, 1]],
+  ["Zero.\nOne.\nThree.\nFour.", "Two misled.", [1, 1, 1, 1]],
   ["Zero.\nOne.\nUntried.\nThree.\nFour.", undefined, []],
 ];
 const events: RunEvent[] = [
-  ...[..."abc"].map((id) => ({ type: "rowUsed" as const, row: { id, value: id } })),
+  { type: "planned", validationRowIds: [..."abc"] },
+  ...[..."abcd"].map((id) => ({ type: "rowUsed" as const, row: { id, value: id } })),
   ...LINEAGE.flatMap(([text, reason, scores], at): RunEvent[] => [
     {
       type: "proposed",
@@ -29,7 +30,7 @@ const events: RunEvent[] = [
       type: "evaluated",
       iteration: at,
       candidateId: `c${at}`,
-      rowId: "abc"[row],
+      rowId: "abcd"[row],
       outcome: { status: "scored", score, diagnostics: {} },
     })),
   ]),
@@ -39,14 +40,14 @@ const of = (added: string[], removed: string[] = []) =>
   evidenceFor(state, "c3", { component: "text", added, removed });
 
 describe("a hunk's evidence", () => {
-  it("comes from the step that wrote it, on the rows that its parent ran too", () => {
+  it("comes from the step that wrote it, on no row that was picked for being a failure", () => {
     const { steps, reasons, fixed, broken } = of(["Zero."]);
     assert.deepEqual([steps, reasons, fixed, broken], [["c1"], ["It lacked a start."], ["a"], ["b"]]);
     assert.equal(evidenceText(of(["Zero."])), "1 fixed, 1 broken");
   });
 
   it("says when it belongs to a group", () =>
-    assert.equal(evidenceText(of([], ["Two."])), "1 fixed, 0 broken, with 1 other change"));
+    assert.equal(evidenceText(of([], ["Two."])), "2 fixed, 0 broken, with 1 other change"));
 
   it("says when there is none", () => assert.equal(evidenceText(of(["Untried."])), "No evidence"));
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { EventOf, Outcome, RunEvent, Setup, Verdict } from "../../../src/record/events";
+import type { Outcome, RunEvent, Setup, Verdict } from "../../../src/record/events";
 import { reduce } from "../../../src/record/reduce";
 import { EMPTY_STATE } from "../../../src/record/state";
 import { untestedVerdict } from "../../../src/record/verdict";
@@ -14,7 +14,6 @@ const ROWS = ["a", "b", "c", "d"];
 const SETUP: Setup = {
   strategy: "reference",
   frontier: "instance",
-  sparse: false,
   basis: "sealed",
   sealedRows: 8,
   mode: "generalize",
@@ -39,12 +38,13 @@ function candidate(id: string, text: string, scores: (number | null | undefined)
     id === "c0"
       ? { parents: [], origin: "seed" as const }
       : { parents: ["c0"], origin: "reflection" as const };
+  const iteration = id === "c0" ? 0 : 1;
   return [
-    { type: "proposed", iteration: 0, candidate: { id, components: { prompt: text }, ...descent } },
+    { type: "proposed", iteration, candidate: { id, components: { prompt: text }, ...descent } },
     ...scores.flatMap((score, at): RunEvent[] =>
       score === undefined
         ? []
-        : [{ type: "evaluated", iteration: 0, candidateId: id, rowId: ROWS[at], outcome: outcomeOf(score) }],
+        : [{ type: "evaluated", iteration, candidateId: id, rowId: ROWS[at], outcome: outcomeOf(score) }],
     ),
     { type: "admitted", candidateId: id },
   ];
@@ -83,15 +83,6 @@ describe("the panel's data", () => {
     assert.deepEqual([...tops], [1, 1, 1, NaN]);
   });
 
-  it("gives a sparse run's candidates the rows that come into use later", () => {
-    const sparse = SEARCH.with(0, { type: "started", setup: { ...SETUP, sparse: true } });
-    const [early, late] = [[...sparse.slice(0, 3), ...candidate("c0", "seed", [1])], sparse[3]];
-    const state = stateOf(early);
-    const scoresIn = (one: typeof state) => [...runView("run", HEADER, one, "here").heatmap.lines[0].scores];
-    assert.deepEqual(scoresIn(state), [1]);
-    assert.deepEqual(scoresIn(reduce(state, { at: 0, event: late })), [1, NaN]);
-  });
-
   it("says what each candidate of the frontier is best at", () => {
     assert.deepEqual(viewOf(SEARCH).strengths, [
       { candidateId: "c1", text: "Best in the search. Beats the others on 2 rows, such as “row a”." },
@@ -104,8 +95,7 @@ describe("the panel's data", () => {
 
   it("claims no win on a row that a candidate has not run, or that no other has", () => {
     const { strengths } = viewOf([
-      { type: "started", setup: { ...SETUP, sparse: true } },
-      ...SEARCH.slice(1, 6),
+      ...SEARCH.slice(0, 6),
       ...candidate("c0", "seed", [0, 1]),
       ...candidate("c1", "text", [1, 0, 1]),
     ]);
@@ -120,8 +110,8 @@ describe("the panel's data", () => {
     assert.equal(rows[0].label, "Why?");
   });
 
-  it("leads an iteration to the candidate that was kept, and not to its untrimmed child", () => {
-    const made = (id: string, origin: "reflection" | "trim"): RunEvent => ({
+  it("leads an iteration to the candidate that was kept, and not to the child that was merged into it", () => {
+    const made = (id: string, origin: "reflection" | "merge"): RunEvent => ({
       type: "proposed",
       iteration: 1,
       candidate: { id, origin, components: { prompt: id }, parents: ["c0"] },
@@ -129,7 +119,7 @@ describe("the panel's data", () => {
     const state = stateOf([
       ...SEARCH.slice(0, 14),
       made("c1", "reflection"),
-      made("c2", "trim"),
+      made("c2", "merge"),
       { type: "admitted", candidateId: "c2" },
     ]);
     assert.equal(iterationViews(state, 1, 1, true)[0].resultId, "c2");
@@ -236,20 +226,6 @@ describe("the panel's data", () => {
       ],
     );
     assert.deepEqual((await compare("c2")).rows[0].sides[1].fields, [["failed", "It crashed."]]);
-  });
-
-  it("names the relative that stands in on a row, and counts no result against itself", async () => {
-    const [proposed] = candidate("c3", "y", []) as EventOf<"proposed">[];
-    const events: RunEvent[] = [
-      ...SEARCH.with(0, { type: "started", setup: { ...SETUP, sparse: true } }),
-      { ...proposed, candidate: { ...proposed.candidate, parents: ["c2"] } },
-    ];
-    const { sentence, rows } = await comparison(stateOf(events), ["c0", "c3"], 9, async (at) => events[at]);
-    assert.match(sentence, /^Of 3 search rows, c3 is better on 0 and worse on 1. On 3 of them, a relative/);
-    assert.deepEqual(
-      rows[0].sides.map(({ name }) => name),
-      ["c0", "c2, for c3"],
-    );
   });
 });
 

@@ -3,7 +3,7 @@ import { cpSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../../scripts/tools/paths";
 import { Journal } from "../../../src/runs/journal";
-import { useProjects } from "../../support/cli";
+import { proposing, useProjects } from "../../support/cli";
 import { LEARNED_RULE } from "../../support/parcels";
 
 // Each folder is a workspace as the release of commit bc8a3e9 left it, with a scripted model. Never write them anew.
@@ -26,12 +26,38 @@ describe("format 1", () => {
   for (const name of ["finished", "in-search", "in-verdict", "command"])
     it(`shows the run ${name} as its release did, with every event`, async () => {
       const { folder, gepa, shown, read } = await workspace(name);
-      assert.deepEqual(JSON.parse((await gepa(["show", "run", "--json"])).stdout), shown);
+      // Today a candidate also says how many rows it was scored on and holds, and no score is marked as an estimate.
+      const now = JSON.parse((await gepa(["show", "run", "--json"])).stdout, (key, value) =>
+        ["scoredRows", "quotedRows"].includes(key) ? undefined : value,
+      );
+      shown.verdict.sentence = shown.verdict.sentence.replace("≈50%", "50% on 12 rows");
+      assert.deepEqual(now, shown);
+
       const { journal } = await Journal.load(join(folder, "run"));
       const lines = read("run/journal.jsonl").trimEnd().split("\n").slice(1);
-      for (const [position, line] of lines.entries())
-        assert.deepEqual(await journal.eventAt(position), JSON.parse(line).event);
+      for (const [position, line] of lines.entries()) {
+        const { event } = JSON.parse(line);
+        delete event.setup?.sparse;
+        if (event.candidate?.origin === "trim")
+          Object.assign(event.candidate, { origin: "shortened", parents: ["c1"] });
+        assert.deepEqual(await journal.eventAt(position), event);
+      }
     });
+
+  it("drops the settings that are gone from a task that was saved with a run", async () => {
+    const { resume, read, write } = await workspace("in-search");
+    const [header, ...events] = read("run/journal.jsonl").split("\n");
+    const saved = JSON.parse(header);
+    saved.definition.search = {
+      trim: false,
+      prune: false,
+      smallEdits: false,
+      copyGuard: false,
+      merge: false,
+    };
+    write("run/journal.jsonl", [JSON.stringify(saved), ...events].join("\n"));
+    assert.equal((await resume()).verdict.status, "confirmed");
+  });
 
   it("gives a run's conditions today's keys", async () => {
     const keysOf = async (name: string) => {
@@ -39,11 +65,11 @@ describe("format 1", () => {
       return [Object.keys(conditions).sort().join(" "), inputs];
     };
     assert.deepEqual(await keysOf("finished"), [
-      "evaluator request requestBuilder rows:rows.csv scorers sealedRows seed strategy taskModel",
+      "evaluator request requestBuilder rows:rows.csv scorers sealedRows seed taskModel",
       ["rows.csv"],
     ]);
     assert.deepEqual(await keysOf("command"), [
-      "evaluator file:score.sh request scorers sealedRows seed strategy",
+      "evaluator file:score.sh request scorers sealedRows seed",
       ["score.sh"],
     ]);
   });
@@ -78,7 +104,8 @@ describe("format 1", () => {
   });
 
   it("opens a split, which seals the same rows and remembers its verdict", async () => {
-    const { json, shown } = await workspace("finished");
+    const { json, shown, model } = await workspace("finished");
+    model.options.reply = proposing(() => shown.best.text);
     const { verdict } = await json([...TASK, "--concurrency", "1"]);
     assert.deepEqual(
       [verdict.repeated, verdict.attempt, verdict.interval],

@@ -20,9 +20,9 @@ function workspace(files: Record<string, unknown>) {
     write: (file: string, rows: unknown) => writeFileSync(join(folder, file), JSON.stringify(rows)),
     rename: (from: string, to: string) => renameSync(join(folder, from), join(folder, to)),
     /** Loads the rows as a run does, and checks that the search has no sealed input. */
-    load: async (task: Partial<Task> = {}, sharesRows = true) => {
+    load: async (task: Partial<Task> = {}) => {
       const evaluator = { type: "command", command: "true" } as const;
-      const loaded = await loadTaskRows({ dataset: "rows.json", evaluator, ...task }, folder, sharesRows);
+      const loaded = await loadTaskRows({ dataset: "rows.json", evaluator, ...task }, folder);
       loaded.saveSplit();
       const { training, validation, mustPass } = loaded.rows;
       const searched = new Set([...training, ...validation, ...mustPass].map(({ unit }) => unit));
@@ -44,17 +44,31 @@ describe("a task's rows", () => {
     it(`seals ${sealed} of ${count} in the ${mode} mode`, async () => {
       const loaded = await workspace({ "rows.json": rowsFrom(0, count) }).load({ mode });
       assert.deepEqual(
-        [loaded.rows.basis, loaded.sealed.length, loaded.rows.training.length],
+        [
+          loaded.rows.basis,
+          loaded.sealed.length,
+          new Set([...loaded.rows.training, ...loaded.rows.validation]).size,
+        ],
         [basis, sealed, count - sealed],
       );
     });
   }
 
-  it("keeps shown and compared rows apart where there is no race", async () => {
-    const { rows } = await workspace({ "rows.json": rowsFrom(0, 40) }).load({}, false);
+  it("keeps shown and compared rows apart", async () => {
+    const { rows } = await workspace({ "rows.json": rowsFrom(0, 40) }).load();
     assert.deepEqual(
       [rows.validation.length, new Set([...rows.training, ...rows.validation]).size],
       [14, 28],
+    );
+  });
+
+  it("compares on no row whose input is shown, by a twin or as a must-pass row", async () => {
+    const twins = rowsFrom(0, 30).flatMap((row, at) => [row, { ...row, note: "again", mustPass: at < 5 }]);
+    const { training, validation } = (await workspace({ "rows.json": twins }).load()).rows;
+    assert.equal(validation.length, 20);
+    assert.deepEqual(
+      inputsOf(validation).filter((input) => inputsOf(training).includes(input)),
+      [],
     );
   });
 

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { editsBetween, withEdits } from "../../../src/engine/edits";
 import { mergeTexts } from "../../../src/text/merge";
 
 const texts = fc
@@ -15,11 +14,11 @@ describe("a three-way merge", () => {
     ["takes changes to neighbouring lines", "a\nb", "A\nb", "a\nB", "A\nB"],
     ["keeps both insertions at one place", "a\n", "a\nours\n", "a\ntheirs\n", "a\nours\ntheirs\n"],
     [
-      "keeps one of a line that both added",
-      "a",
-      "a\nThe very same rule.",
-      "The very same rule.\na\nb",
-      "a\nThe very same rule.\nb",
+      "keeps a line that both added, where they added it in different places",
+      '"a": {\n},\n"b": {\n}',
+      '"a": {\n"type": "string",\n},\n"b": {\n}',
+      '"a": {\n},\n"b": {\n"type": "string",\n}',
+      '"a": {\n"type": "string",\n},\n"b": {\n"type": "string",\n}',
     ],
     [
       "keeps the answer of each example, where both added one with the same answer",
@@ -67,24 +66,5 @@ describe("a three-way merge", () => {
         ),
     );
     fc.assert(property, { seed: 1 });
-  });
-});
-
-describe("a proposal's edits", () => {
-  it("together make the proposal", () => {
-    const holds = (text: string, other: string) =>
-      assert.deepEqual(withEdits({ text }, editsBetween({ text }, { text: other })), { text: other });
-    fc.assert(fc.property(texts, texts, holds), { seed: 2 });
-  });
-
-  it("are one for each added line, with blank lines attached", () => {
-    const edits = editsBetween({ text: "a" }, { text: "a\n\nb\nc\n" });
-    assert.deepEqual(
-      edits.map(({ lines }) => lines),
-      [
-        ["", "b"],
-        ["c", ""],
-      ],
-    );
   });
 });

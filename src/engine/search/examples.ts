@@ -1,0 +1,38 @@
+import type { Candidate } from "../../record/events";
+import type { Search } from "./search";
+
+/** Gains from worked examples level off at a few dozen. */
+const MOST_AT_ONCE = 24;
+
+/** The leader with search rows added as worked examples. That is tried once, and again for as long as it pays. */
+export async function leaderWithExamples(search: Search, iteration: number): Promise<Candidate | undefined> {
+  const { state, leader, options } = search;
+  const { proposer, parts, rows } = options;
+  // Where candidates are compared on the rows that they hold, examples would only hand them the answers.
+  const common = new Set(search.common);
+  if (!parts.examples || rows.mode !== "generalize" || rows.training.some((row) => common.has(row)))
+    return undefined;
+  const last = state.candidates.findLast(({ origin }) => origin === "examples");
+  const base = last && search.current({ id: last.parents[0] ?? "" });
+  if (
+    last &&
+    base &&
+    (base.id === leader.id || search.metric.compare(state, last, base, search.common).gain <= 0)
+  )
+    return undefined;
+
+  const unfit = new Set([...(leader.quotes ?? []), ...state.doubts].map(({ rowId }) => rowId));
+  const fresh = rows.training
+    .filter(({ id }) => !unfit.has(id))
+    .map((row) => ({ row, bestOutput: search.ledger.notes.bestOutputOn(row.id) }));
+  // A few more beside many would change too little to be measured.
+  if (2 * fresh.length < (leader.quotes?.length ?? 0)) return undefined;
+  // Fewer may fit where all are too long for the task's limit or its validator.
+  for (let most = MOST_AT_ONCE; most >= 1; most = Math.floor(most / 2)) {
+    const components = proposer.withExamples?.(leader.components, fresh, most);
+    if (!components) return undefined;
+    if (!(await search.objectionTo(iteration, components, leader)))
+      return search.addCandidate(iteration, { components, parents: [leader.id], origin: "examples" });
+  }
+  return undefined;
+}

@@ -1,0 +1,75 @@
+import { lengthOf } from "../../record/components";
+import type { Candidate } from "../../record/events";
+import { measuredScore, rowsRunBy } from "../../record/measured";
+import { wasRefused } from "../../record/state";
+import type { Attempt, Shown } from "../ports";
+import type { Search } from "./search";
+
+const ATTEMPTS_SHOWN = 8;
+
+const IDEAS: Partial<Record<Candidate["origin"], string>> = {
+  seed: "The author's own text.",
+  examples: "Rows were added to an earlier version as worked examples.",
+  merge: "Two earlier versions were joined.",
+  user: "The author's own edit.",
+};
+
+/** Asks for a child of this parent. Resolves to the child, or to why there is none. */
+export async function propose(
+  search: Search,
+  iteration: number,
+  parent: Candidate,
+  shown: Shown,
+): Promise<Candidate | string> {
+  const { ledger, options } = search;
+  const previous = search.state.iterations.findLast(({ result }) => result);
+  const known = {
+    ...shown,
+    hints: search.state.hints,
+    lastRefusal: previous && wasRefused(previous) ? previous.reason : undefined,
+    tried: options.parts.memory ? attemptsOf(search, parent) : [],
+  };
+  let components = parent.components;
+  let refusal = "The proposal changed nothing.";
+  const reasons: string[] = [];
+  // Each reflection sees what the ones before it changed, so that the components stay in step.
+  for (const component of componentsDue(search, iteration, parent)) {
+    const revision = { ...known, parent: components, component };
+    const proposal = await ledger.reflect(iteration, component, (context) =>
+      options.proposer.revise(revision, context),
+    );
+    if ("refusal" in proposal) refusal = proposal.refusal;
+    if ("refusal" in proposal || proposal.text === components[component]) continue;
+    const changed = { ...components, [component]: proposal.text };
+    const objection = await search.objectionTo(iteration, changed, parent);
+    if (objection) {
+      refusal = objection;
+      continue;
+    }
+    components = changed;
+    if (proposal.reason) reasons.push(proposal.reason);
+  }
+  if (components === parent.components) return refusal;
+  const reason = reasons.join(" ") || undefined;
+  return search.addCandidate(iteration, { components, parents: [parent.id], origin: "reflection", reason });
+}
+
+function componentsDue({ options }: Search, iteration: number, { components }: Candidate): string[] {
+  const all = Object.keys(components);
+  const turn = (iteration - 1) % all.length;
+  return options.parts.components === "together" ? all : all.slice(turn, turn + 1);
+}
+
+/** The parent, and the latest others that were scored. */
+function attemptsOf({ state }: Search, parent: Candidate): Attempt[] {
+  const scored = state.candidates.filter(({ origin, cells }) => origin !== "trial" && cells.size > 0);
+  return scored
+    .filter(({ id }, at) => id === parent.id || at >= scored.length - ATTEMPTS_SHOWN)
+    .map((one) => ({
+      isParent: one.id === parent.id,
+      idea: IDEAS[one.origin] ?? one.reason ?? "A rewrite.",
+      characters: lengthOf(one.components),
+      score: measuredScore(state, one),
+      rows: rowsRunBy(state, one),
+    }));
+}

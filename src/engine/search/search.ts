@@ -1,0 +1,81 @@
+import type { Ledger } from "../../ledger/ledger";
+import { Scoring, type ScoringOptions } from "../../ledger/scoring";
+import { sameText } from "../../record/components";
+import type { Candidate, Components } from "../../record/events";
+import { candidateIn } from "../../record/lookup";
+import type { Row } from "../../record/row";
+import { leaderOf } from "../../record/scores";
+import type { RunState, ScoredCandidate } from "../../record/state";
+import type { SearchRows } from "../plan";
+import type { Guard, Proposer } from "../ports";
+import type { Parts } from "../settings";
+import { meanScore, type Metric } from "./metric";
+
+export interface SearchOptions extends ScoringOptions {
+  proposer: Proposer;
+  guard: Guard;
+  parts: Parts;
+  rows: SearchRows;
+  randomSeed: number;
+  /** By default the mean score. */
+  metric?: Metric;
+}
+
+/** What each step of a search is given. It keeps nothing itself: all that a search knows is in the run's state. */
+export class Search {
+  readonly scoring: Scoring;
+  readonly metric: Metric;
+  private readonly validationById: Map<string, Row>;
+
+  constructor(
+    readonly ledger: Ledger,
+    readonly options: Readonly<SearchOptions>,
+  ) {
+    this.scoring = new Scoring(ledger, options);
+    this.metric = options.metric ?? meanScore;
+    this.validationById = new Map(options.rows.validation.map((row) => [row.id, row]));
+  }
+
+  get state(): RunState {
+    return this.ledger.state;
+  }
+
+  /** The rows on which every candidate is compared. */
+  get common(): Row[] {
+    return this.state.validationRowIds.flatMap((id) => this.validationById.get(id) ?? []);
+  }
+
+  get leader(): ScoredCandidate {
+    return this.current(leaderOf(this.state));
+  }
+
+  get seed(): ScoredCandidate {
+    return this.current(this.state.candidates[0]);
+  }
+
+  /** The candidate with its results as they are now. */
+  current(candidate: Pick<Candidate, "id"> | undefined): ScoredCandidate {
+    const found = candidateIn(this.state, candidate?.id);
+    if (!found) throw new Error("The run has no such candidate.");
+    return found;
+  }
+
+  addCandidate(iteration: number, made: Omit<Candidate, "id" | "quotes">): Candidate {
+    const quotes = this.options.proposer.quotesIn?.(made.components) ?? [];
+    return this.ledger.addCandidate(iteration, { ...made, ...(quotes.length > 0 && { quotes }) });
+  }
+
+  /** Why a text can't be a candidate, if it can't. */
+  async objectionTo(
+    iteration: number,
+    components: Components,
+    parent?: Candidate,
+  ): Promise<string | undefined> {
+    const isRepeat = this.state.candidates.some(
+      (other) => other.origin !== "trial" && sameText(components, other.components),
+    );
+    if (isRepeat) return "The proposal repeats an earlier candidate.";
+    const context = this.ledger.contextFor(iteration);
+    return this.scoring.inTurn(() => this.options.guard(components, parent?.components, context));
+  }
+}

@@ -1,0 +1,55 @@
+import { BUDGET_SIZES } from "../../ledger/budget";
+import { ties } from "../../record/arithmetic";
+import type { StopReason } from "../../record/events";
+import { measuredScore } from "../../record/measured";
+import { isPerfect, scoreOf } from "../../record/scores";
+import { wasRefused } from "../../record/state";
+import { callsPerProposal } from "../plan";
+import type { Search } from "./search";
+
+const MOST_REFUSALS_IN_A_ROW = 10;
+
+/** Why no further iteration should start. One that the budget couldn't see through would only waste its calls. */
+export function reasonToStop(search: Search, inFlight: number): StopReason | undefined {
+  const { state, leader, common, ledger, options } = search;
+  const { maxCalls, maxIterations, maxMinutes, targetScore, patience } = state.setup?.limits ?? {};
+  // A cost limit alone would never end a run whose calls are free.
+  const unbounded = (maxCalls ?? maxMinutes) === undefined && state.usage.knownCost === 0;
+  const minutes = ((state.updatedAt ?? 0) - (state.startedAt ?? 0)) / 60_000;
+  // New limits give a search that had given up a new start.
+  const ended = state.iterations.slice(state.iterationsAtNewLimits).filter(({ result }) => result);
+
+  if (state.offers.length > 0 && ledger.budget.callsLeft() >= common.length) return undefined;
+  if (isLeaderPerfect(search)) return "perfect";
+  if (targetScore !== undefined) {
+    const score = measuredScore(state, leader) ?? -Infinity;
+    if (score > targetScore || ties(score, targetScore)) return "score";
+  }
+  const refusals = ended.length - 1 - ended.findLastIndex((one) => !wasRefused(one));
+  if (refusals + inFlight >= MOST_REFUSALS_IN_A_ROW) return "no-proposals";
+  if (patience !== undefined) {
+    const last = lastImprovement(search);
+    if (ended.filter(({ number }) => number > last).length + inFlight >= patience) return "patience";
+  }
+  if (minutes >= (maxMinutes ?? Infinity)) return "time";
+  if (state.iterations.length >= (maxIterations ?? (unbounded ? BUDGET_SIZES.medium : Infinity)))
+    return "iterations";
+  const { enough, most } = callsPerProposal(options.rows, options.parts, common.length);
+  return ledger.budget.callsLeft(inFlight + 1) < enough + inFlight * most ? "budget" : undefined;
+}
+
+export function isLeaderPerfect({ state, leader, common }: Search): boolean {
+  return common.every(({ id }) => isPerfect(state, scoreOf(leader.cells.get(id))));
+}
+
+/** The last iteration by which the lead had gained `minImprovement` since the one before that had. */
+function lastImprovement(search: Search): number {
+  const { state, common, metric } = search;
+  let mark = search.seed;
+  for (const { candidateId: id } of state.leads) {
+    const leader = search.current({ id });
+    const { gain } = metric.compare(state, leader, mark, common);
+    if (gain > 0 && gain >= (state.setup?.limits.minImprovement ?? 0)) mark = leader;
+  }
+  return mark.iteration;
+}

@@ -1,0 +1,68 @@
+import { sum } from "./arithmetic";
+import type { Candidate } from "./events";
+import { candidateIn } from "./lookup";
+import { scoreOf } from "./scores";
+import type { RunState, ScoredCandidate } from "./state";
+
+// A candidate's score is only ever what it was measured at, on the rows that candidates are compared on.
+
+/** A few passes and fails may agree by chance, so it takes this many repeats to believe that there is no noise. */
+export const STEADY_REPEATS = 8;
+
+/** By a candidate, which never changes, and then by objective. */
+const memos = new WeakMap<
+  ScoredCandidate,
+  Map<string | undefined, { rowIds: readonly string[]; scores: Float64Array }>
+>();
+
+/**
+ * A candidate's value on each validation row: NaN where it has not run, and -Infinity where it failed.
+ * @param objective a named score, in place of the overall one
+ */
+export function rowScores(state: RunState, id: string, objective?: string): Float64Array {
+  const [rowIds, candidate] = [state.validationRowIds, candidateIn(state, id)];
+  const known = candidate && memos.get(candidate)?.get(objective);
+  if (known?.rowIds === rowIds) return known.scores;
+  const scores = new Float64Array(rowIds.length);
+  rowIds.forEach((rowId, column) => {
+    const cell = candidate?.cells.get(rowId);
+    const score = objective === undefined ? scoreOf(cell) : cell?.objectives?.[objective];
+    scores[column] = cell ? (score ?? -Infinity) : NaN;
+  });
+  if (candidate) memos.set(candidate, new Map(memos.get(candidate)).set(objective, { rowIds, scores }));
+  return scores;
+}
+
+/** How many validation rows a candidate has run. */
+export function rowsRunBy({ validationRowIds }: RunState, { cells }: ScoredCandidate): number {
+  return validationRowIds.filter((id) => cells.has(id)).length;
+}
+
+/** The score that users see. Failed rows enter no mean. */
+export function measuredScore(state: RunState, { id }: Candidate, objective?: string): number | undefined {
+  let [total, count] = [0, 0];
+  const scores = rowScores(state, id, objective);
+  for (let column = 0; column < scores.length; column++) {
+    const score = scores[column] ?? NaN;
+    if (!Number.isFinite(score)) continue;
+    total += score;
+    count++;
+  }
+  return count ? total / count : undefined;
+}
+
+/** How far the mean of a candidate's own results would move on a re-run, as a standard deviation. */
+export function noiseOf(
+  { noise, validationRowIds }: RunState,
+  { cells }: ScoredCandidate,
+): number | undefined {
+  const runs = validationRowIds.flatMap((id) => cells.get(id) ?? []).filter(({ scored }) => scored > 0);
+  if (noise === undefined || runs.length === 0) return undefined;
+  return (noise * Math.sqrt(sum(runs.map(({ scored }) => 1 / scored)))) / runs.length;
+}
+
+/** Whether the seed's repeats all agreed, and were enough to mean it. */
+export function isSteady({ noise, candidates: [seed] }: RunState): boolean {
+  if (noise !== 0 || !seed) return false;
+  return sum([...seed.cells.values()].map(({ scored }) => Math.max(0, scored - 1))) >= STEADY_REPEATS;
+}

@@ -1,0 +1,87 @@
+import { cellOf } from "../datasets/columns";
+import type { KnownRow } from "../engine/ports";
+import type { Components } from "../record/events";
+import { withLineFeeds } from "../text/decode";
+import { placeholdersIn } from "../text/placeholders";
+import type { Brief } from "./brief";
+import { controlsIn } from "./guards/text";
+
+/** About 2,000 tokens, which every later call pays for. */
+const MOST_CHARACTERS = 8000;
+/** A line that only leads up to what follows: a caption, a heading, or an opening tag, fence or quote. */
+const LEADS_UP = /(?::|^\s*<\w[^<>]*>|^\s*(?:"""|```\w*)|^#+ .*)\s*$/;
+
+/** The parent with rows added as worked examples, before the live input. Undefined if no row suits. */
+export function withExamples(
+  brief: Brief,
+  parent: Components,
+  rows: readonly KnownRow[],
+  most: number,
+  isFilled: (name: string) => boolean,
+): Components | undefined {
+  const [name] = Object.entries(brief.components ?? {}).find(([, { takesExamples }]) => takesExamples) ?? [];
+  const text = name === undefined ? undefined : parent[name];
+  if (name === undefined || text === undefined) return undefined;
+
+  let room = MOST_CHARACTERS;
+  const examples = balanced(rows, brief.labels)
+    .flatMap((known) => exampleOf(brief, known) ?? [])
+    .filter(
+      (example) =>
+        placeholdersIn(example, isFilled).length === 0 &&
+        controlsIn(example).length === 0 &&
+        brief.rowText?.mayHold(example) !== false,
+    )
+    .filter((example) => example.length <= room && (room -= example.length) >= 0)
+    .slice(0, most);
+  if (examples.length === 0) return undefined;
+  const block = [/^Examples:$/m.test(text) ? "More examples:" : "Examples:", ...examples].join("\n\n");
+  const { placeholders = [] } = brief.components?.[name] ?? {};
+  const slots = [...placeholders, ...placeholdersIn(text, isFilled).map(({ written }) => written)];
+  return { ...parent, [name]: inserted(text, block, slots) };
+}
+
+/** Every column that the model is sent, and then the right answer, or else an output that earned the top score. */
+function exampleOf(
+  { sentColumns = [], columns, hasAnswers }: Brief,
+  { row, bestOutput }: KnownRow,
+): string | undefined {
+  const answer = ((hasAnswers && columns && cellOf(row, columns.expected)) || bestOutput)?.trim();
+  const cells = sentColumns.flatMap((name) => {
+    const cell = cellOf(row, name)?.trim();
+    return cell ? `${name.charAt(0).toUpperCase()}${name.slice(1)}: ${cell}` : [];
+  });
+  // Under "Answer:", a model answers an input that is a question, where it should rewrite or translate it.
+  return answer && cells.length > 0 ? withLineFeeds([...cells, `Output: ${answer}`].join("\n")) : undefined;
+}
+
+/** The labels take turns, since examples of only some draw a model to those. */
+function balanced(rows: readonly KnownRow[], labels: Brief["labels"]): KnownRow[] {
+  const taken = new Map<string | undefined, number>();
+  return rows
+    .map((known) => {
+      const label = labels?.get(known.row.id);
+      taken.set(label, (taken.get(label) ?? 0) + 1);
+      return { known, turn: taken.get(label) ?? 0 };
+    })
+    .sort((one, other) => one.turn - other.turn)
+    .map(({ known }) => known);
+}
+
+/**
+ * Above the place where the row goes, and the lines that lead up to it. That is the first placeholder which ends its
+ * line, since one inside a sentence is more often a name. With no placeholder, it is the end.
+ */
+function inserted(text: string, block: string, slots: readonly string[]): string {
+  const lines = text.trimEnd().split("\n");
+  const ends = (line: string): string => line.replace(/(?:["'`\s]|<\/\w+>)+$/, "");
+  const found = [
+    lines.findIndex((line) => slots.some((slot) => ends(line).endsWith(slot))),
+    lines.findLastIndex((line) => slots.some((slot) => line.includes(slot))),
+  ].find((at) => at >= 0);
+  let at = found ?? lines.length;
+  const above = (): number => lines.slice(0, at).findLastIndex((line) => line.trim() !== "");
+  while (above() > 0 && LEADS_UP.test(lines[above()] ?? "")) at = above();
+  const parts = [lines.slice(0, at).join("\n").trimEnd(), block, lines.slice(at).join("\n")];
+  return parts.filter(Boolean).join("\n\n") + text.slice(text.trimEnd().length);
+}

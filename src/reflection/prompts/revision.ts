@@ -1,0 +1,108 @@
+import type { Attempt, Revision } from "../../engine/ports";
+import type { Components } from "../../record/events";
+import type { Row } from "../../record/row";
+import { clip } from "../../text/clip";
+import { counted } from "../../text/figures";
+import { withoutBlankEdges } from "../../text/lines";
+import { paragraphs, quoted, tagNotIn, type Paragraph } from "../../text/quote";
+import { kindOf, type Brief } from "../brief";
+import { lengthLimit, natureOf, purpose } from "./parts";
+import { rowsPart } from "./rows";
+
+export interface ReflectionRequest {
+  text: string;
+  /** The tag that the reply is asked to put a whole text in. */
+  tag: string;
+  /** The rows that it shows, which it numbers from 1. */
+  rows: readonly Row[];
+}
+
+/** About 2,000 tokens. Writing out a longer text to change a part of it is slow and dear, and invites slips. */
+const LONG_TEXT = 8000;
+
+const GUIDANCE: Record<Brief["kind"], string> = {
+  prompt: [
+    "Write a prompt that will score higher on new inputs of this kind. The model sees only its request, and none of this.",
+    "- Find the few causes that explain most failures. Judge from the outputs how capable the model is, and write for that: a weak model follows plain, concrete rules and worked examples far better than abstractions or long lists of exceptions.",
+    "- Spell out the exact form of the answer, and every fact and convention that the expected answers reveal and a newcomer could not guess.",
+    "- Where the answer is one of a few, define each by what it means in ordinary life, with its typical wordings, and say how to tell apart those that get confused.",
+    "- Write rules about kinds of input, never about the wording of one row. Cover the kinds that you would expect and don't see here.",
+    "- Be as thorough as the task needs. Keep what already works, and everything that the author requires.",
+  ].join("\n"),
+  text: "Work out what held the score down, and write a better version of the text. Keep what works.",
+};
+
+const EXAMPLES_ADVICE =
+  "- Worked examples teach a format and its conventions best. Keep those that the prompt has unless they mislead, and add more, from these rows or of your own, for the kinds of case that go wrong.";
+
+/** @param fieldLength the most characters shown of any one input, output or diagnostic. The parent is never cut. */
+export function revisionRequest(
+  brief: Brief,
+  revision: Revision,
+  placeholders: readonly string[],
+  fieldLength: number,
+): ReflectionRequest {
+  const { parent, component, lastRefusal, tried = [], hints = [] } = revision;
+  const current = withoutBlankEdges(parent[component] ?? "");
+  const [kind, tag] = [kindOf(brief, component), tagNotIn(current, "proposal")];
+  const { frozen } = brief.components?.[component] ?? {};
+  const shown = rowsPart(brief, revision, fieldLength);
+  const text = paragraphs(
+    kind === "prompt"
+      ? `${brief.taskModel ? `The model "${brief.taskModel}"` : "An assistant"} is given this prompt:`
+      : "This text was scored by an evaluator:",
+    quoted("current", current),
+    natureOf(brief, component),
+    Object.keys(parent).length > 1 && `It is the part named "${component}".`,
+    ...Object.entries(parent).map(
+      ([name, other]) =>
+        name !== component && `It works with "${name}", which stays as it is:\n${quoted("context", other)}`,
+    ),
+    ...requestPart(brief, parent, component),
+    ...purpose(brief),
+    ...shown.paragraphs,
+    tried.length > 0 && triedPart(tried),
+    hints.length > 0 && `Its author advises:\n${quoted("advice", hints.join("\n"))}`,
+    lastRefusal && `Your last proposal could not be used. ${lastRefusal}`,
+    brief.instructions ?? (kind === "prompt" ? `${GUIDANCE.prompt}\n${EXAMPLES_ADVICE}` : GUIDANCE.text),
+    shown.rows.length > 0 && brief.rowText?.rule,
+    placeholders.length > 0 &&
+      `Keep these placeholders exactly as they are: ${placeholders.join(" ")}\nEach is filled anew for every input, so write nothing as if one row's value of it always held.`,
+    frozen &&
+      `These lines are frozen. Keep them exactly as they are:\n${quoted("frozen", frozen.join("\n"))}`,
+    lengthLimit(brief, component),
+    "First, between <diagnosis> and </diagnosis>, say in a few sentences what goes wrong and what you will change.",
+    shown.hasAnswers &&
+      "Expected answers can be mistaken. Learn nothing from one that clearly is, and give the numbers of such rows between <doubt> and </doubt>.",
+    `Then give the whole new ${kind}, ready to use, between <${tag}> and </${tag}>.`,
+    current.length > LONG_TEXT &&
+      !/<\/?(?:old|new)>/.test(current) &&
+      "If most of it stays as it is, you may give only the changes instead, each as <old>words that it has exactly once</old><new>what replaces them</new>.",
+  );
+  return { text, tag, rows: shown.rows };
+}
+
+/** All else that the model is sent, so that nothing is written against it. */
+function requestPart({ requestOf }: Brief, parent: Components, component: string): Paragraph[] {
+  if (!requestOf) return [];
+  const { messages, options } = requestOf(parent);
+  const own = parent[component]?.trim() ?? "";
+  const turns = messages.map(
+    ({ role, content }) => `[${role}]\n${own ? content.replace(own, "(the text above)").trim() : content}`,
+  );
+  const json = (name: string, value: unknown): string => quoted(name, JSON.stringify(value));
+  return [
+    `Each request to the model is made of these messages:\n${quoted("messages", turns.join("\n"))}`,
+    options.tools && `It may call these tools:\n${json("tools", options.tools)}`,
+    options.outputSchema && `Its output is held to this schema:\n${json("schema", options.outputSchema)}`,
+  ];
+}
+
+function triedPart(tried: readonly Attempt[]): string {
+  const lines = tried.map(({ isParent, idea, characters, score, rows }) => {
+    const result =
+      score === undefined ? "No score" : `${Number(score.toPrecision(3))} on ${counted(rows, "row")}`;
+    return `- ${result}, with ${characters} characters${isParent ? " (the one above)" : ""}. ${clip(idea, 1000)}`;
+  });
+  return `These versions were tried, oldest first. Each has its mean score on the rows that versions are compared on:\n${quoted("tried", lines.join("\n"))}`;
+}

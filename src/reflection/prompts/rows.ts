@@ -1,0 +1,72 @@
+import { cellOf } from "../../datasets/columns";
+import type { Revision } from "../../engine/ports";
+import type { Trace } from "../../ledger/calls";
+import { fieldsOf, NO_ROW, type Row } from "../../record/row";
+import { clip } from "../../text/clip";
+import { quoted, type Paragraph } from "../../text/quote";
+import type { Brief } from "../brief";
+import { countsOf } from "./counts";
+
+/** The rows without results may take as much room as this many long fields. */
+const FIELDS_FOR_OTHERS = 4;
+
+/** How a request shows the parent's results, the must-pass rows and other rows, all in one numbering. */
+export function rowsPart(
+  brief: Brief,
+  { parent, traces, others = [] }: Revision,
+  fieldLength: number,
+): { paragraphs: Paragraph[]; rows: Row[]; hasAnswers: boolean } {
+  const rows: Row[] = [];
+  const numbered = (row: Row): [string, string][] =>
+    row === NO_ROW ? [] : [["row", String(rows.push(row))], ...fieldsOf(row)];
+  const hasAnswer = (row: Row): boolean => Boolean(brief.columns && cellOf(row, brief.columns.expected));
+  const listed = (name: string, some: readonly Row[]): string | false => {
+    let room = FIELDS_FOR_OTHERS * fieldLength;
+    const fitting = some.filter(
+      (row) => (room -= textOf(fieldsOf(row), fieldLength).length) >= 0 || row === some[0],
+    );
+    return (
+      some.length > 0 && quoted(name, fitting.map((row) => textOf(numbered(row), fieldLength)).join("\n\n"))
+    );
+  };
+
+  const results = traces.map((trace) =>
+    quoted("result", textOf([...numbered(trace.row), ...resultOf(trace)], fieldLength)),
+  );
+  const mustPass = listed("must_pass", brief.mustPass ?? []);
+  const held = new Set(brief.rowText?.quotesIn(parent).map(({ rowId }) => rowId));
+  const unseen = listed(
+    "rows",
+    others.filter((row) => hasAnswer(row) && !held.has(row.id) && !rows.includes(row)),
+  );
+  const counts = countsOf(brief, traces);
+  const paragraphs = [
+    results.length > 0 && "These are its results. A higher score is better.",
+    ...results,
+    counts.length > 0 && `What went wrong there, counted:\n${quoted("counts", counts.join("\n"))}`,
+    mustPass && `A version that does worse on any of these rows is thrown away:\n${mustPass}`,
+    unseen && `More rows of the same task, with their expected answers:\n${unseen}`,
+  ];
+  return { paragraphs, rows, hasAnswers: rows.some(hasAnswer) };
+}
+
+function resultOf({ outcome }: Trace): [string, string][] {
+  const output: [string, string][] = outcome.output === undefined ? [] : [["output", outcome.output]];
+  const scores: [string, string | number][] =
+    outcome.status === "failed"
+      ? [["the evaluation failed", outcome.error]]
+      : Object.entries({ ...outcome.objectives, score: outcome.score });
+  return [
+    ...output,
+    ...scores.map(([name, value]): [string, string] => [name, String(value)]),
+    ...Object.entries(outcome.diagnostics),
+  ];
+}
+
+/** Each field gets its share first, so that one huge log can't push out the others. */
+function textOf(fields: readonly [string, string][], fieldLength: number): string {
+  return clip(
+    fields.map(([name, text]) => `${name}: ${clip(text, fieldLength)}`).join("\n"),
+    4 * fieldLength,
+  );
+}

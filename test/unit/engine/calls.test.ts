@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { callsIn, GENERALIZING, knowsTopic, rowsOn, runEngine, topicOf, turns } from "../../support/engine";
+
+describe("a search's calls", () => {
+  it("never run a text on a row twice, but for the seed's noise", async () => {
+    const { events, state } = await runEngine(GENERALIZING);
+    const later = callsIn(events).filter(({ iteration }) => iteration > 0);
+    assert.ok(state.iterations.length >= 4);
+    assert.equal(new Set(later.map(({ candidateId, rowId }) => candidateId + rowId)).size, later.length);
+  });
+
+  it("stop at a quarter of the rows for a clear loser", async () => {
+    const { state } = await runEngine({
+      ...GENERALIZING,
+      rows: rowsOn("aaab", 20),
+      seed: { prompt: "know a" },
+      limits: { maxIterations: 1, maxCalls: 900 },
+      revise: () => "know nothing",
+    });
+    assert.equal(state.candidates[1].cells.size, 10);
+    assert.equal(state.iterations[0].reason, "c1 was clearly behind c0 after 10 of 40 rows.");
+  });
+
+  it("find failures to show where they are rare, and show some successes too", async () => {
+    const { revisions } = await runEngine({
+      ...GENERALIZING,
+      rows: rowsOn("aaaaaaab", 10),
+      seed: { prompt: "know a" },
+      limits: { maxIterations: 1, maxCalls: 900 },
+    });
+    const [{ traces, others = [] }] = revisions;
+    assert.deepEqual([topicOf(traces[0].row), topicOf(traces.at(-1)!.row)], ["b", "a"]);
+    assert.deepEqual([traces.length, others.length], [16, 24]);
+  });
+
+  it("go first to the rows that other candidates failed", async () => {
+    const { events, revisions } = await runEngine({
+      ...GENERALIZING,
+      rows: rowsOn("abcd", 20),
+      seed: { prompt: "know a\nknow b" },
+      parts: { selector: "current-best" },
+    });
+    const failed = revisions[0].traces.filter(({ row }) => !knowsTopic("know a\nknow b", row));
+    const second = callsIn(events).filter(
+      ({ iteration, candidateId }) => iteration === 2 && candidateId === "c1",
+    );
+    assert.ok(failed.length >= 4);
+    assert.deepEqual(
+      failed.filter(({ row }) => !second.some(({ rowId }) => rowId === row.id)),
+      [],
+    );
+  });
+
+  it("are fewer than the reference needs for the same result", async () => {
+    const calls = async (strategy) => {
+      const script = { ...GENERALIZING, rows: rowsOn("abcd", 50), strategy, limits: { maxCalls: 1200 } };
+      const { events } = await runEngine(script);
+      return callsIn(
+        events.slice(
+          0,
+          events.findLastIndex(({ type }) => type === "led"),
+        ),
+      ).length;
+    };
+    assert.ok((await calls("default")) < (await calls("reference")) * 0.6);
+  });
+
+  for (const [maxCalls, expected] of [
+    [300, 1],
+    [2000, 3],
+  ])
+    it(`have ${expected} proposals in flight on a budget of ${maxCalls}`, async () => {
+      let [open, most, count] = [0, 0, 0];
+      await runEngine({
+        ...GENERALIZING,
+        rows: rowsOn("ab", 40),
+        concurrency: 16,
+        limits: { maxCalls },
+        revise: async ({ parent }) => {
+          most = Math.max(most, ++open);
+          await turns(100);
+          open--;
+          return `${parent.prompt}\nidle ${count++}`;
+        },
+      });
+      assert.equal(most, expected);
+    });
+
+  it("are not held back for repeats of the verdict, once there is found to be no noise", async () => {
+    const script = { ...GENERALIZING, sealed: rowsOn("abcd", 3, "sealed") };
+    let calls = 0;
+    const noisy = await runEngine({
+      ...script,
+      score: (text, row) => 0.9 * knowsTopic(text, row) + 0.01 * (calls++ % 7),
+    });
+    assert.deepEqual([(await runEngine(script)).state.verdictCalls, noisy.state.verdictCalls], [24, 48]);
+  });
+
+  for (const [noise, turn] of [
+    [0, 8],
+    [0.01, 1],
+  ])
+    it(`give each side of the verdict turns of ${turn}, with a noise of ${noise}`, async () => {
+      let calls = 0;
+      const { state } = await runEngine({
+        ...GENERALIZING,
+        score: (text, row) => 0.9 * knowsTopic(text, row) + noise * (calls++ % 7),
+      });
+      const sides = state.tests!.map(({ candidateId }) => candidateId);
+      const all = Array.from({ length: 32 / turn }, (_, at) => sides.slice(at * turn, (at + 1) * turn));
+      for (const [at, own] of all.entries()) {
+        assert.deepEqual(own, Array(turn).fill(own[0]));
+        if (at % 2 === 1) assert.notEqual(own[0], all[at - 1][0]);
+      }
+    });
+});

@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { GENERALIZING, rowsOn, runEngine, topicOf, type Script } from "../../support/engine";
+
+const withExamples: Script["withExamples"] = (parent, rows, most) => ({
+  prompt: [parent.prompt, ...rows.slice(0, most).map(({ row }) => `know ${topicOf(row)}`)].join("\n"),
+});
+
+describe("a candidate of examples", () => {
+  it("is tried first, and takes no reflection", async () => {
+    const { leader, state } = await runEngine({ ...GENERALIZING, withExamples });
+    assert.deepEqual(
+      [leader.origin, state.usage.reflections, state.verdict?.status],
+      ["examples", 0, "confirmed"],
+    );
+  });
+
+  it("is made only of rows that candidates are not compared on", async () => {
+    const offered: string[] = [];
+    const { state } = await runEngine({
+      ...GENERALIZING,
+      withExamples: (parent, rows, most) => (
+        offered.push(...rows.map(({ row }) => row.id)),
+        withExamples(parent, rows, most)
+      ),
+    });
+    assert.equal(offered.length, 24);
+    assert.deepEqual(
+      offered.filter((id) => state.validationRowIds.includes(id)),
+      [],
+    );
+  });
+
+  const none: [string, Script][] = [
+    ["the rows are themselves the goal", { rows: rowsOn("abcd", 12) }],
+    ["it is turned off", { ...GENERALIZING, parts: { examples: false } }],
+    ["the strategy is the reference", { ...GENERALIZING, strategy: "reference" }],
+  ];
+  for (const [where, script] of none)
+    it(`is not tried where ${where}`, async () => {
+      const { state } = await runEngine({ ...script, withExamples });
+      assert.ok(state.candidates.length > 1);
+      assert.ok(state.candidates.every(({ origin }) => origin !== "examples"));
+    });
+
+  it("takes fewer rows where a guard refuses so many", async () => {
+    const { state } = await runEngine({
+      ...GENERALIZING,
+      withExamples,
+      guard: async ({ prompt }) => (prompt.length > 60 ? "It is too long." : undefined),
+    });
+    assert.equal(state.candidates[1].components.prompt.split("\n").length, 1 + 6);
+  });
+
+  it("is not tried again once it has failed to help", async () => {
+    const { state, ending } = await runEngine({
+      ...GENERALIZING,
+      withExamples: (parent) => ({ prompt: `${parent.prompt}\nidle` }),
+    });
+    assert.equal(ending.stopReason, "perfect");
+    assert.equal(state.candidates.filter(({ origin }) => origin === "examples").length, 1);
+  });
+});

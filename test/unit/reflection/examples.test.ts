@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
+import type { Brief } from "../../../src/reflection/brief";
+import { withExamples } from "../../../src/reflection/examples";
+import { RowText } from "../../../src/reflection/guards/rowText";
+
+const PIE = { input: "A pie", expected: "air" };
+const BLOCK = "Examples:\n\nInput: A pie\nOutput: air";
+
+function added(text: string, values: Record<string, string>[] = [PIE], more: Partial<Brief> = {}, most = 24) {
+  const brief: Brief = {
+    kind: "prompt",
+    columns: DEFAULT_COLUMNS,
+    sentColumns: ["input"],
+    hasAnswers: true,
+    components: { text: { placeholders: [], takesExamples: true } },
+    ...more,
+  };
+  const rows = values.map(({ bestOutput, ...value }, at) => ({ row: { id: String(at), value }, bestOutput }));
+  return withExamples(brief, { text }, rows, most, (name) => ["input", "name"].includes(name))?.text;
+}
+
+describe("examples go", () => {
+  const cases: [where: string, above: string, below: string][] = [
+    ["before the row and its cue", "Sort it.", "{{input}}\nReply below.\nJSON:"],
+    ["before the row's caption", "Sort it.", "The parcel:\n\n{{input}}"],
+    ["before the tag around the row", "Sort it.", "<parcel>\n{{input}}\n</parcel>\nWay:"],
+    ["after a name inside a sentence", "You help {{name}} to sort.\nBe brief.", 'Parcel: "{{input}}"'],
+  ];
+  for (const [where, above, below] of cases)
+    it(where, () => assert.equal(added(`${above}\n${below}\n`), `${above}\n\n${BLOCK}\n\n${below}\n`));
+
+  it("at the end, where the row comes as a message", () =>
+    assert.equal(added("Sort it.\n"), `Sort it.\n\n${BLOCK}\n`));
+});
+
+describe("an example", () => {
+  it("has every column that the model is sent, and no other", () =>
+    assert.equal(
+      added("Judge it.", [{ source: "A menu", note: "Easy", ...PIE }], { sentColumns: ["source", "input"] }),
+      "Judge it.\n\nExamples:\n\nSource: A menu\nInput: A pie\nOutput: air",
+    ));
+
+  it("has an answer of several lines whole", () =>
+    assert.match(
+      added("Sort it.", [{ input: "A pie", expected: '{\n  "way": "air"\n}' }])!,
+      /\{\n {2}"way": "air"\n\}$/,
+    ));
+
+  it("has the model's own best output, where the row has no answer", () => {
+    const rows = [{ input: "A rock" }, { input: "A pie", bestOutput: "air" }];
+    assert.equal(added("Sort it.", rows), `Sort it.\n\n${BLOCK}`);
+  });
+
+  it("never has a pattern in place of an answer", () =>
+    assert.equal(
+      added("Sort it.", [{ input: "A pie", expected: "^a.*" }], { hasAnswers: false }),
+      undefined,
+    ));
+
+  it("brings no placeholder into the prompt", () =>
+    assert.equal(
+      added("Sort it.", [{ input: "Dear {{name}}", expected: "air" }, PIE]),
+      `Sort it.\n\n${BLOCK}`,
+    ));
+
+  it("has plain line ends, and no control character", () =>
+    assert.equal(
+      added("Sort it.", [
+        { input: "A bell\u0007", expected: "road" },
+        { input: "A pie\r\nand a tart", expected: "air" },
+      ]),
+      "Sort it.\n\nExamples:\n\nInput: A pie\nand a tart\nOutput: air",
+    ));
+
+  it("is chosen by label in turn, where C, C++ and C# are three", () => {
+    const rows = ["C", "C", "C", "C++", "C++", "C#"].map((expected, at) => ({
+      input: `File ${at}`,
+      expected,
+    }));
+    const labels = new Map(rows.map(({ expected }, at) => [String(at), expected]));
+    assert.deepEqual(added("Sort it.", rows, { labels }, 3)!.match(/(?<=Output: ).*/g), ["C", "C++", "C#"]);
+  });
+
+  it("is left out where it is too long, and the next is taken", () =>
+    assert.equal(
+      added("Sort it.", [{ input: "A log. ".repeat(2000), expected: "road" }, PIE]),
+      `Sort it.\n\n${BLOCK}`,
+    ));
+
+  for (const [policy, count] of [
+    ["all", 2],
+    ["safe", 1],
+    ["none", undefined],
+  ] as const)
+    it(`is made of ${count ?? "no"} rows under "${policy}", where one of two holds an address`, () => {
+      const rowText = new RowText(policy, { rows: [], sentColumns: [], labels: new Set(), seed: {} });
+      const rows = [{ input: "From ana@mail.example", expected: "road" }, PIE];
+      assert.equal(added("Sort it.", rows, { rowText })?.match(/Output:/g)?.length, count);
+    });
+});
