@@ -16,9 +16,8 @@ used = {"taskModel": 0, "reflectionModel": 0}
 def complete(role, messages):
     model = task[role]
     used[role] += 1
-    body = {"model": model["name"], "messages": messages, "max_tokens": model["maxOutputTokens"]}
-    if "temperature" in model:
-        body["temperature"] = model["temperature"]
+    settings = {"temperature": model.get("temperature"), "max_tokens": model.get("maxOutputTokens")}
+    body = {"model": model["name"], "messages": messages} | {key: value for key, value in settings.items() if value is not None}
     request = urllib.request.Request(
         task["baseUrl"] + "/chat/completions", json.dumps(body).encode(), {"content-type": "application/json"}
     )
@@ -26,10 +25,17 @@ def complete(role, messages):
         return json.load(reply)["choices"][0]["message"]["content"]
 
 
+def parsed(text):
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
 def equals(row, output):
     """The same score and feedback as our equals check, so that only the optimizers differ."""
     got, wanted = output.strip().lower(), row["answer"].lower()
-    if got == wanted:
+    if got == wanted or (wanted.startswith("{") and parsed(got) == parsed(wanted)):
         return EvaluationResult(1.0, "Correct.")
     if wanted in got:
         return EvaluationResult(0.0, f'Nearly: the output must be "{wanted}" alone, with nothing around it.')
@@ -53,7 +59,7 @@ scores = result.val_aggregate_scores
 print(
     json.dumps(
         {
-            "best": {"text": result.best_candidate["prompt"]},
+            "best": {"text": result.best_candidate["prompt"], "score": scores[result.best_idx]},
             "verdict": {"status": "none", "gain": scores[result.best_idx] - scores[0]},
             "usage": {"evaluatorCalls": used["taskModel"], "reflections": used["reflectionModel"]},
         }
