@@ -33,8 +33,8 @@ export class AgentTools {
   ) {}
 
   /** Whatever spends is confirmed in the chat. */
-  async prepare(tool: ToolName, input: unknown): Promise<vscode.PreparedToolInvocation> {
-    const found = await this.taskIn(input);
+  prepare(tool: ToolName, input: unknown): vscode.PreparedToolInvocation {
+    const found = this.taskIn(input);
     const verb = VERBS[tool];
     if (verb === undefined) return { invocationMessage: "Reading GEPA's result" };
     const message = new vscode.MarkdownString().appendText(`${termsOf(found)} No file is changed.`);
@@ -42,7 +42,7 @@ export class AgentTools {
   }
 
   async invoke(tool: ToolName, input: unknown, token: vscode.CancellationToken): Promise<string> {
-    const found = await this.taskIn(input);
+    const found = this.taskIn(input);
     const signal = signalOf(token);
     if (tool === "gepa_result") return this.result(found, inputSchema.parse(input).waitSeconds, signal);
     // The chat's confirmation can be turned off, and an agent can edit the settings.
@@ -56,7 +56,7 @@ export class AgentTools {
     }
   }
 
-  private taskIn(input: unknown): Promise<FoundTask> {
+  private taskIn(input: unknown): FoundTask {
     requireTrust();
     return findTask(inputSchema.parse(input).task, this.services.keys);
   }
