@@ -81,7 +81,7 @@ describe("the verdict, in the editor,", () => {
     const [rejections, { workbench }] = [editor.workbench.codeLens(/Reject$/), editor];
     await rejections.nth(1).waitFor();
     assert.ok((await workbench.diffText()).includes(REWORDED_OPENING));
-    assert.equal(await workbench.codeLens(/of your rows/).count(), 0);
+    assert.equal(await workbench.codeLensLabel(/of your rows/).count(), 0);
     await rejections.first().click();
     await rejections.nth(1).waitFor({ state: "hidden" });
     await rejections.click();
@@ -117,7 +117,7 @@ describe("the verdict, in the editor,", () => {
       .getByText(/^Better: .* The new text holds 21 of your rows\./)
       .waitFor();
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
-    await workbench.codeLens(/Holds 21 of your rows/).waitFor();
+    await workbench.codeLensLabel(/Holds 21 of your rows/).waitFor();
     await workbench.screenshot("examples");
     await workbench.codeLens(/Reject$/).click();
     await workbench.tab("(review").waitFor({ state: "hidden" });
