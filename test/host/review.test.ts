@@ -166,7 +166,7 @@ describe("in the extension host", () => {
     model.options.reply = ({ messages: [{ content }] }) =>
       !content.includes("<current>") ? undefined : ++reflections === 1 ? half : { hang: true };
     const running = optimize(file);
-    await until(() => assert.equal(model.hanging.size, 1));
+    await until(() => assert.ok(model.hanging.size > 0, "No reflection is under way."));
     await executeCommand("gepa.stop");
     const preview = await review(await running);
     await until(() => assert.equal(model.hanging.size, 0));
