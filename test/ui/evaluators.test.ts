@@ -57,6 +57,7 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.runCommand("View: Close All Editors");
     await workbench.openFile(file);
     await workbench.runCommand("GEPA: Optimize this prompt");
+    if (file.endsWith(".sh")) await workbench.choose("What should be optimized?", "The whole file");
     await workbench.reply("What should this text achieve?", "Send each parcel the right way");
     await workbench.choose("Which examples", rows);
   };
