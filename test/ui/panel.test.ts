@@ -32,8 +32,8 @@ describe("the panel, on simulated runs,", () => {
 
   before(async () => {
     const [events, unlucky]: TimedEvent[][] = [[], []];
-    ({ state } = await simulate(WORLDS.typical, 3, {}, (event) => events.push(event)));
-    await simulate(WORLDS["only-luck-hard"], 2, {}, (event) => unlucky.push(event));
+    ({ state } = await simulate(WORLDS.typical, 4, {}, (event) => events.push(event)));
+    await simulate(WORLDS["only-luck-hard"], 3, {}, (event) => unlucky.push(event));
     const workspace = temporaryFolder({ "prompt.md": state.candidates[0].components.prompt });
     writeFileSync(join(workspace, "arena"), "a row\n".repeat(400));
     const ended = (count: number, ending: Ending): TimedEvent[] => [
@@ -70,6 +70,23 @@ describe("the panel, on simulated runs,", () => {
     await editor.workbench.screenshot("panel-crowded");
   });
 
+  it("draws the far end of a long lineage once it is scrolled to", async () => {
+    const scrollTo = (top: number) =>
+      panel()
+        .locator(".lineage")
+        .evaluate((box, to) => box.scrollTo(0, to), top);
+    await editor.workbench.panelTab("Lineage");
+    const leader = panel().getByRole("option", { name: "c299: " });
+    await panel().getByRole("button", { name: "Close" }).click();
+    await scrollTo(0);
+    await panel().getByRole("option", { name: "c0: " }).waitFor();
+    assert.equal(await leader.count(), 0);
+    await scrollTo(100_000);
+    await leader.waitFor();
+    await editor.workbench.screenshot("panel-lineage-end");
+    await editor.workbench.panelTab("Frontier");
+  });
+
   it("puts the verdict first, with its interval, the rows fixed and broken, the money and one button", async () => {
     await open("confirmed");
     await panel()
@@ -98,21 +115,6 @@ describe("the panel, on simulated runs,", () => {
     const faults = await accessibilityFaults(panel());
     await main.locator("#nameless").evaluate((node) => node.remove());
     assert.match(faults.join("\n"), /^button-name: <button id="nameless">/m);
-  });
-
-  it("draws the far end of a long lineage once it is scrolled to", async () => {
-    await editor.workbench.panelTab("Lineage");
-    const leader = panel().getByRole("option", { name: `${state.leaderId}: ` });
-    await panel().getByRole("option", { name: "c0: " }).waitFor();
-    assert.equal(await leader.count(), 0);
-    const scrollTo = (top: number) =>
-      panel()
-        .locator(".lineage")
-        .evaluate((box, to) => box.scrollTo(0, to), top);
-    await scrollTo(100_000);
-    await leader.waitFor();
-    await editor.workbench.screenshot("panel-lineage-end");
-    await scrollTo(0);
   });
 
   it("links every view by one selection", async () => {
