@@ -58,7 +58,7 @@ describe("prompts where they live, in the examples:", () => {
       reply: ({ messages }) => {
         const parent = /<current>\n([^]*?)\n<\/current>/.exec(messages[0].content)![1];
         const text = EDITS.reduce((text, [old, next]) => text.replace(old, () => next), parent);
-        return `Reason: The tests ask for $(bug) more.\n<proposal>\n${text}\n</proposal>`;
+        return `<diagnosis>The tests ask for $(bug) more.</diagnosis>\n<proposal>\n${text}\n</proposal>`;
       },
     });
     const workspace = temporaryFolder({
