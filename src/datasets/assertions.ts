@@ -22,7 +22,10 @@ export function assertionInCell(cell: string): Assertion {
 /** A promptfoo assertion as a check. */
 export function checkOf(assertion: Assertion): Check | UnsupportedCheck {
   const { type: written, weight, metric, transform } = assertion;
-  const full = typeof written === "string" ? written : (Object.keys(assertion)[0] ?? "with no type");
+  const full =
+    typeof written === "string"
+      ? written
+      : (Object.keys(assertion).find((key) => assertion[key] !== undefined) ?? "with no type");
   const type = full.replace(/^not-/, "");
   const check = transform ? undefined : translated(type, assertion.value ?? undefined);
   if (!check) return { type: "unsupported", name: transform ? `${type} with a transform` : type };

@@ -28,11 +28,26 @@ export class JsonText {
     const fault = error ? printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&") : "value expected";
     const rest = /^.{1,30}/u.exec(text.slice(offset, offset + 60))?.[0];
     const where = rest === undefined ? "at the end of the line" : `at \`${rest}\``;
-    throw this.problemAt(offset, `not valid JSON: ${fault.toLowerCase()} ${where}.`);
+    const hint = /^('|(None|True|False|nan)\b)/.test(rest ?? "")
+      ? " In Python, write it with json.dumps."
+      : "";
+    throw this.problemAt(offset, `not valid JSON: ${fault.toLowerCase()} ${where}.${hint}`);
   }
 
   entryOf(node: Node): Entry {
     return { line: this.lineAt(node.offset), value: this.valueOf(node) };
+  }
+
+  membersOf(object: Node): Map<string, Node> {
+    const members = new Map<string, Node>();
+    for (const property of object.children ?? []) {
+      const [key, value] = property.children as [Node, Node];
+      const name = key.value as string;
+      if (members.has(name))
+        throw this.problemAt(key.offset, `the name "${name}" is used twice in one object.`);
+      members.set(name, value);
+    }
+    return members;
   }
 
   private valueOf(node: Node): Json {
@@ -43,15 +58,9 @@ export class JsonText {
   }
 
   private objectOf(node: Node): Json {
-    const members = new Map<string, Json>();
-    for (const property of node.children ?? []) {
-      const [key, value] = property.children as [Node, Node];
-      const name = key.value as string;
-      if (members.has(name))
-        throw this.problemAt(key.offset, `the name "${name}" is used twice in one object.`);
-      members.set(name, this.valueOf(value));
-    }
-    return Object.fromEntries(members);
+    return Object.fromEntries(
+      Array.from(this.membersOf(node), ([name, value]) => [name, this.valueOf(value)]),
+    );
   }
 
   private checkNumber({ value, offset, length }: Node): void {

@@ -36,7 +36,7 @@ export function headerLineOf(records: readonly TableRecord[], columns: Columns):
 
 const DELIMITERS = [",", ";", "\t", "|"];
 /** Keeps each line of a one-column file whole, commas and all. */
-const NO_DELIMITER = "\0";
+export const NO_DELIMITER = "\0";
 const SAMPLE_RECORDS = 200;
 const MAX_TITLE_RECORDS = 10;
 

@@ -1,4 +1,5 @@
 import { problemInFile } from "../problem";
+import type { Json, Row } from "../record/row";
 import { type Columns, DEFAULT_COLUMNS } from "./columns";
 import { type Dataset, distinctRows } from "./distinctRows";
 import { openSource } from "./openSource";
@@ -42,5 +43,21 @@ export async function loadRows(
     ([name, row]) =>
       problemInFile(row.file ?? file, row.line, `the assertion "${name}" is not supported.`).message,
   );
-  return { rows, warnings: [...new Set([...warnings, ...repeats, ...unsupported])], files: [...files] };
+  const all = [...warnings, ...lostCharactersIn(rows, file), ...repeats, ...unsupported];
+  return { rows, warnings: [...new Set(all)], files: [...files] };
+}
+
+function lostCharactersIn(rows: readonly Row[], file: string): string[] {
+  const [first, ...others] = rows.filter(({ value }) => hasLostCharacter(value));
+  if (!first) return [];
+  const count = others.length > 0 ? ` (${others.length + 1} rows do)` : "";
+  const cause =
+    `this row holds \uFFFD or half a character${count}: letters were lost before the file was saved. ` +
+    "Mend them, or export the rows again as UTF-8.";
+  return [problemInFile(first.file ?? file, first.line, cause).message];
+}
+
+function hasLostCharacter(value: Json): boolean {
+  if (typeof value === "string") return value.includes("\uFFFD") || !value.isWellFormed();
+  return typeof value === "object" && value !== null && Object.values(value).some(hasLostCharacter);
 }

@@ -1,15 +1,16 @@
+import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { isInside } from "../paths";
 import { messageOf, Problem, problemInFile } from "../problem";
-import { decodeText } from "../text/decode";
 import type { Columns } from "./columns";
+import { fileText } from "./fileText";
 import { readJson, readJsonLines } from "./readJson";
 import { readTable } from "./readTable";
 import type { Reader, Source } from "./source";
 
 const readYaml: Reader = async (source) => (await import("./readYaml")).readYaml(source);
-const readWorkbook: Reader = async (source) => (await import("./readWorkbook")).readWorkbook(source);
+const readWorkbook: Reader = async (source) => (await import("./workbook/readWorkbook")).readWorkbook(source);
 
 const READERS = new Map<string, Reader>([
   [".csv", readTable],
@@ -50,11 +51,24 @@ export async function openSource(
   noted.files.add(file);
   const extension = extname(path).toLowerCase();
   const isText = extension !== ".xlsx";
+  const checkInside = (link: string, files: readonly string[], line: number): void => {
+    // What a dataset links to is sent to a model, so it may not reach for the user's other files.
+    const home = isInside(folder, path) ? folder : dirname(path);
+    if (/^([\\/]|\w:)/.test(link) || files.some((other) => !isInside(home, resolve(folder, other))))
+      throw problemInFile(
+        file,
+        line,
+        `${link} is not a relative path inside the workspace, so it is not read.`,
+      );
+  };
+  let text: string | undefined;
   const source: Source = {
     file,
     bytes,
     columns,
-    text: isText ? withoutFence(decodeText(bytes)) : "",
+    get text() {
+      return (text ??= isText ? withoutFence(fileText(file, bytes)) : "");
+    },
     warn: (line, cause) => noted.warnings.push(problemInFile(file, line, cause).message),
     entries: async () => {
       const read = READERS.get(extension);
@@ -69,20 +83,21 @@ export async function openSource(
     linked: async (link, line) => {
       const files = await matching(folder, join(dirname(file), link));
       if (files.length === 0) throw problemInFile(file, line, `no file matches ${link}.`);
-      // What a dataset links to is sent to a model, so it may not reach for the user's other files.
-      const home = isInside(folder, path) ? folder : dirname(path);
-      if (/^([\\/]|\w:)/.test(link) || files.some((other) => !isInside(home, resolve(folder, other))))
-        throw problemInFile(
-          file,
-          line,
-          `${link} is not a relative path inside the workspace, so it is not read.`,
-        );
+      checkInside(link, files, line);
       const chain = [...linkedFrom, path];
       if (files.some((other) => chain.includes(resolve(folder, other))))
         throw problemInFile(file, line, `${link} leads back to this file.`);
       return Promise.all(
         files.map((other) => openSource(folder, other, noted, columns, { linkedFrom: chain })),
       );
+    },
+    referred: async (link, line) => {
+      const beside = join(dirname(file), link);
+      const exists = (one: string): boolean => existsSync(resolve(folder, one));
+      const other = exists(beside) || !exists(link) ? beside : join(link);
+      checkInside(link, [other], line);
+      if (!exists(other)) throw problemInFile(file, line, `no file matches ${link}.`);
+      return openSource(folder, other, noted, columns);
     },
   };
   return source;

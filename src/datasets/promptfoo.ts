@@ -3,6 +3,7 @@ import type { Json, Row } from "../record/row";
 import { isRecord } from "../text/json";
 import { assertionInCell, checkOf, type Assertion } from "./assertions";
 import { checksOf, DEFAULT_COLUMNS } from "./columns";
+import { References } from "./references";
 import type { Entry, Source } from "./source";
 
 type Cells = Record<string, Json>;
@@ -26,14 +27,19 @@ export async function testsOf(
 ): Promise<Entry[]> {
   if (config.scenarios)
     throw problemInFile(source.file, undefined, "scenarios are not supported. List them as tests.");
-  const shared = entryOf(config.defaultTest ?? {});
+  const references = new References(source, rootOf);
+  const shared = await references.resolve(entryOf(config.defaultTest ?? {}), source);
   const defaults = cellsIn(await resolved(shared.value, shared.line, source));
   const entries: Entry[] = [];
-  for (const test of [config.tests ?? []].flat()) {
-    if (typeof test !== "string") entries.push(entryOf(test));
-    else
-      for (const linked of await source.linked(test.replace(LINK, ""), entryOf(test).line))
-        for (const entry of await linked.entries()) entries.push({ file: linked.file, ...entry });
+  for (const written of [config.tests ?? []].flat()) {
+    const { value, line } = await references.resolve(entryOf(written), source);
+    for (const test of [value].flat()) {
+      if (typeof test !== "string") entries.push({ value: test, line });
+      else
+        for (const linked of await source.linked(test.replace(LINK, ""), line))
+          for (const entry of await linked.entries())
+            entries.push({ file: linked.file, ...(await references.resolve(entry, linked)) });
+    }
   }
   if (Object.keys(defaults).length === 0) return entries;
 
@@ -55,13 +61,15 @@ export async function asRows(entries: Entry[], source: Source): Promise<Entry[]>
   if (!entries.some(({ value }) => isTest(value) || hasAssertions(value))) return entries;
 
   const rows: Entry[] = [];
-  for (const entry of entries) {
+  const references = new References(source, rootOf);
+  for (const written of entries) {
+    const entry = await references.resolve(written, source);
     const test = asTest(entry.value);
     const options = cellsIn(test.options);
     for (const name of ["prefix", "suffix"].filter((name) => options[name]))
       source.warn(1, `a test's ${name} is not added to the prompt.`);
     const checks = [];
-    for (const assertion of [test.assert ?? []].flat().map(cellsIn)) {
+    for (const assertion of [test.assert ?? []].flat(2).map(cellsIn)) {
       const value = await resolved(assertion.value, entry.line, source);
       checks.push(checkOf({ transform: options.transform, ...assertion, value }));
     }
@@ -153,9 +161,13 @@ async function varsOf(test: Cells, { line, file }: Omit<Entry, "value">, source:
 async function resolved(value: Json | undefined, line: number, source: Source): Promise<Json | undefined> {
   if (!isLink(value) || !TEXT_FILE.test(value)) return value;
   const [linked] = await source.linked(value.replace(LINK, ""), line);
-  if (!linked || !DATA_FILE.test(value)) return linked?.text.trim();
+  return linked && rootOf(linked);
+}
+
+async function rootOf(source: Source): Promise<Json | undefined> {
+  if (!DATA_FILE.test(source.file)) return TEXT_FILE.test(source.file) ? source.text.trim() : undefined;
   const { YamlText } = await import("./yamlText");
-  return new YamlText(linked).documents[0];
+  return new YamlText(source).documents[0];
 }
 
 function isLink(value: unknown): value is `file://${string}` {

@@ -1,8 +1,9 @@
 import { problemInFile } from "../problem";
 import { matchingName } from "./columns";
-import { findLayout } from "./layout";
+import { findLayout, NO_DELIMITER } from "./layout";
 import { isFilled, splitRecords, splitSpacedRecords, type TableRecord } from "./records";
 import type { Entry, Source } from "./source";
+import { joinedRecord, unquotedRecords } from "./strayQuotes";
 
 /** CSV or TSV, as people type it and as spreadsheets export it. Every cell stays text. */
 export function readTable(source: Source): Entry[] {
@@ -12,11 +13,24 @@ export function readTable(source: Source): Entry[] {
   const { delimiter, headerLine, spaced } = findLayout(text, source.columns, declared);
   const records = spaced ? splitSpacedRecords(text, delimiter) : splitRecords(text, delimiter);
 
+  const hasTabs = delimiter === "\t" || (delimiter === NO_DELIMITER && /\.tsv$/i.test(source.file));
+  const unquoted = hasTabs && !spaced && unquotedRecords(text, records, headerLine);
+  if (unquoted) {
+    source.warn(unquoted.line, "this line has a stray quote, so all quotes in the file are read as text.");
+    return entriesUnder(headerLine, unquoted.records, source);
+  }
+
   const broken = records.find((record) => record.hasBrokenQuote);
   if (broken) {
     const cause =
       'a quoted cell is not closed, or has text after its closing quote. Inside quotes, write " as "".';
     throw problemInFile(source.file, broken.line, cause);
+  }
+  const joined = joinedRecord(records, delimiter);
+  if (joined) {
+    const cause =
+      'a quoted cell runs on over lines that look like rows. If they are, put their cells in quotes, and write " as "".';
+    source.warn(joined.line, cause);
   }
 
   return entriesUnder(headerLine, records, source);

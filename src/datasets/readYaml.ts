@@ -13,10 +13,10 @@ export async function readYaml(source: Source): Promise<Entry[]> {
   const [root, second] = yaml.documents;
   if (root === undefined) return [];
   if (second !== undefined || Array.isArray(root)) return yaml.documents.flat().map(entryOf);
-  if (isTest(root)) return [entryOf(root)];
 
   const document = (isRecord(root) ? root : {}) as Record<string, Json>;
   if ("tests" in document || "defaultTest" in document) return testsOf(document, entryOf, source);
+  if (isTest(root)) return [entryOf(root)];
   if ("testData" in document || /\.prompt\.ya?ml$/i.test(source.file)) {
     const checks = promptFileChecks(document.evaluators);
     return (Array.isArray(document.testData) ? document.testData : []).map((row) => ({

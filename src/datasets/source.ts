@@ -6,13 +6,15 @@ export type Reader = (source: Source) => Entry[] | Promise<Entry[]>;
 
 export interface Source {
   file: string;
-  /** Every line ends in `\n` alone. Empty for a workbook. */
-  text: string;
+  /** Every line ends in `\n` alone. Empty for a workbook. It throws a `Problem` if the bytes are not text. */
+  readonly text: string;
   bytes: Uint8Array;
   columns: Columns;
   warn: (line: number, cause: string) => void;
   /** The files that a path in this one names, which may end in a pattern with `*`. */
   linked(path: string, line: number): Promise<Source[]>;
+  /** The file that a `$ref` in this one names: beside it, or else from the top of the workspace. */
+  referred(path: string, line: number): Promise<Source>;
   /** Its entries, by its extension. */
   entries(): Promise<Entry[]>;
 }

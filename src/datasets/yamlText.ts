@@ -2,6 +2,8 @@ import { FAILSAFE_SCHEMA, loadAll, Type, YAMLException } from "js-yaml";
 import { problemInFile } from "../problem";
 import type { Json } from "../record/row";
 import type { Source } from "./source";
+import { standsForTooMuch } from "./valueCount";
+import { YamlCuts } from "./yamlCuts";
 
 /** A scalar is a number or a flag only if it would be written back the same, so `007`, `1.10` and `no` stay text. */
 const SCHEMA = FAILSAFE_SCHEMA.extend({
@@ -24,8 +26,6 @@ const SCHEMA = FAILSAFE_SCHEMA.extend({
     ),
   ],
 });
-/** Aliases can make a small file stand for more than any memory holds. */
-const MOST_VALUES = 10_000_000;
 /** Lines are kept only for what may be a row: an item of a list in an object, which the parser may open twice. */
 const DEEPEST_ROW = 3;
 
@@ -34,25 +34,27 @@ export class YamlText {
   readonly documents: Json[];
   private readonly lines = new Map<unknown, number>();
 
-  constructor({ text, file }: Pick<Source, "text" | "file">) {
-    const opened: number[] = [];
+  constructor({ text, file, warn }: Pick<Source, "text" | "file"> & Partial<Source>) {
+    const opened: { line: number; position: number }[] = [];
+    const cuts = new YamlCuts();
     try {
       this.documents = loadAll(text, undefined, {
         schema: SCHEMA,
         listener: (event, state) => {
-          if (event === "open") opened.push(state.line + 1);
-          else this.note(state.result, opened.pop() ?? 1, opened.length);
+          if (event === "open") return void opened.push({ line: state.line + 1, position: state.position });
+          const { line = 1, position = 0 } = opened.pop() ?? {};
+          this.note(state.result, line, opened.length);
+          cuts.check(state, position);
         },
       }).filter((document) => document !== null && document !== undefined) as Json[];
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
-      const hint = /[:-]\u00a0/.test(text)
-        ? " The file has a no-break space where YAML needs a plain one."
-        : "";
-      throw problemInFile(file, error.mark.line + 1, `not valid YAML: ${error.reason}.${hint}`);
+      const { line } = error.mark;
+      throw problemInFile(file, line + 1, `not valid YAML: ${error.reason}.${hintFor(text, line)}`);
     }
-    if (text.includes("*") && sizeOf(this.documents, new Map()) > MOST_VALUES)
+    if (text.includes("*") && standsForTooMuch(this.documents))
       throw problemInFile(file, undefined, "its aliases contain themselves, or stand for too many values.");
+    if (warn) cuts.report(warn);
   }
 
   /** Where a value starts. Equal scalars share the first one's line. */
@@ -65,6 +67,13 @@ export class YamlText {
   }
 }
 
+function hintFor(text: string, line: number): string {
+  if (/[:-]\u00a0/.test(text)) return " The file has a no-break space where YAML needs a plain one.";
+  return /: +([*!@`%]|[^\s"'{[].*: )/.test(text.split("\n", line + 1)[line] ?? "")
+    ? ' Put quotes around a value that holds ": " or starts with a symbol.'
+    : "";
+}
+
 function scalar(
   name: string,
   resolve: (text: string) => boolean,
@@ -75,14 +84,4 @@ function scalar(
     resolve: (text: string | null) => resolve(text ?? ""),
     construct,
   });
-}
-
-function sizeOf(value: unknown, known: Map<object, number>): number {
-  if (typeof value !== "object" || value === null) return 1;
-  let size = known.get(value);
-  if (size !== undefined) return size;
-  known.set(value, Infinity);
-  size = Object.values(value).reduce((sum: number, inner) => sum + sizeOf(inner, known), 1);
-  known.set(value, size);
-  return size;
 }

@@ -1,0 +1,50 @@
+import { isFilled, type TableRecord } from "./records";
+
+/**
+ * Tabs have two conventions: Excel quotes cells as in CSV, and most other tools write a row on each line, quotes and all.
+ * Gives the second reading where every line fits the header and the first would break or join them.
+ */
+export function unquotedRecords(
+  text: string,
+  quoted: readonly TableRecord[],
+  headerLine: number,
+): { records: TableRecord[]; line: number } | undefined {
+  const stray = quoted.find((record) => record.hasBrokenQuote || linesOf(record).length > 1);
+  if (!stray) return undefined;
+  const records = text
+    .split("\n")
+    .map((line, at) => ({ cells: line.split("\t"), line: at + 1, hasBrokenQuote: false }))
+    .filter(({ cells }) => cells.some(isFilled));
+  const [header, ...body] = records.filter(({ line }) => line >= headerLine);
+  if (!header || body.some(({ cells }) => cells.length !== header.cells.length)) return undefined;
+  // In one column, any line fits.
+  if (header.cells.length === 1 && !stray.hasBrokenQuote) return undefined;
+  const isWrittenWithQuoting =
+    header.cells.some((cell) => cell.startsWith('"')) ||
+    body.some(({ cells }) => cells.some(hasDoubledQuotes));
+  return isWrittenWithQuoting ? undefined : { records, line: stray.line };
+}
+
+/** A record whose quoted cell seems to have swallowed rows: it holds a delimiter, a line break and another row's cell. */
+export function joinedRecord(records: readonly TableRecord[], delimiter: string): TableRecord | undefined {
+  const suspects = records.filter((record) => {
+    const lines = linesOf(record, delimiter);
+    return lines.length > 1 && lines.every((line) => line.split(delimiter).length === record.cells.length);
+  });
+  if (suspects.length === 0) return undefined;
+  const known = new Set(records.flatMap(({ cells }) => cells.filter(isFilled)));
+  const holdsKnown = (cell: string): boolean =>
+    cell.includes("\n") &&
+    cell.includes(delimiter) &&
+    cell.split("\n").some((line) => line.split(delimiter).some((piece) => known.has(piece)));
+  return suspects.find(({ cells }) => cells.some(holdsKnown));
+}
+
+function linesOf({ cells }: TableRecord, delimiter = ""): string[] {
+  return cells.join(delimiter).split("\n");
+}
+
+function hasDoubledQuotes(cell: string): boolean {
+  const inside = /^"(.*)"$/.exec(cell)?.[1] ?? "";
+  return inside.includes('""') && !inside.replaceAll('""', "").includes('"');
+}
