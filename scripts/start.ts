@@ -30,7 +30,7 @@ async function start(argv: readonly string[]): Promise<void> {
   const desktop = headless ? undefined : await findDesktop();
   await (headless || desktop ? build() : prepareCodeServer());
 
-  const provider = await findProvider(process.env, args);
+  const provider = await findProvider(process.env, args, headless);
   const local = provider ? undefined : await startLocalModel();
   if (local) servers.push(local.server);
   const env = { ...process.env, ...local?.env };

@@ -107,7 +107,7 @@ export function withModelFlags(command: Command): Command {
     .addOption(
       new Option(
         "--engine <engine>",
-        "who reflects: Claude Code, which is the default when no model is set, or openai/gpt-5 unless one is named",
+        "who reflects: Claude Code, which is the default when no model is set, or the newest GPT model that OpenAI lists unless one is named",
       ).choices(["claude", "openai"]),
     );
   return withEndpointFlags(command);

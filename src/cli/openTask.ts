@@ -1,12 +1,15 @@
+import { newestModelsAt } from "../models/offered";
 import { Problem } from "../problem";
 import type { Journal } from "../runs/journal";
 import { isRemembered, savedTask } from "../tasks/run/savedTask";
+import { nameOfModel } from "../tasks/settings/modelSettings";
 import type { RawSettings, Task } from "../tasks/settings/readSettings";
 import type { Surroundings } from "../tasks/surroundings";
 import type { OptimizeFlags } from "./flags";
+import { followProxyVariables } from "./proxy";
 import { readSettingsFiles } from "./settingsFiles";
 import { modelLookupFromFlags, namedTask, taskFromFlags } from "./taskFromFlags";
-import { verbosely } from "./terminal";
+import { tell, verbosely } from "./terminal";
 import { readSeed, type GivenSeed } from "./textFiles";
 
 export interface OpenTask extends GivenSeed {
@@ -17,12 +20,12 @@ export interface OpenTask extends GivenSeed {
 /** The task that the flags and this folder's settings describe, with its seed read. */
 export async function openTask(flags: OptimizeFlags, isScored = true): Promise<OpenTask> {
   const settings = await readSettingsFiles(process.cwd(), process.env);
-  const task = taskFromFlags(flags, namedTask(flags, settings, process.env), isScored);
-  return {
-    task,
-    ...(await readSeed(task.targets, flags.seed === "-")),
-    surroundings: surroundingsOf(flags, settings),
-  };
+  const [named, surroundings] = [
+    namedTask(flags, settings, process.env),
+    await surroundingsOf(flags, settings),
+  ];
+  const task = taskFromFlags(await withEngineModel(flags, named, surroundings), named, isScored);
+  return { task, ...(await readSeed(task.targets, flags.seed === "-")), surroundings };
 }
 
 /** The task of a saved run, with the flags laid over it. Flags that give a task of their own take its place. */
@@ -39,12 +42,31 @@ export async function openTaskOf({ header }: Journal, flags: OptimizeFlags): Pro
   )
     return openTask(flags);
   const settings = await readSettingsFiles(process.cwd(), process.env);
-  const task = taskFromFlags(flags, savedTask(header, settings, process.cwd(), process.env));
-  return { task, ...(await readSeed(task.targets, false)), surroundings: surroundingsOf(flags, settings) };
+  const saved = savedTask(header, settings, process.cwd(), process.env);
+  const surroundings = await surroundingsOf(flags, settings);
+  const task = taskFromFlags(await withEngineModel(flags, saved, surroundings), saved);
+  return { task, ...(await readSeed(task.targets, false)), surroundings };
 }
 
-function surroundingsOf(flags: OptimizeFlags, settings: RawSettings): Surroundings {
+/** `--engine openai` with no name takes the task's model at that endpoint, or else one that the endpoint lists. */
+async function withEngineModel(
+  flags: OptimizeFlags,
+  named: Partial<Task>,
+  { models }: Surroundings,
+): Promise<OptimizeFlags> {
+  if (flags.engine !== "openai" || flags.reflectionModel !== undefined) return flags;
+  const own = nameOfModel(named.reflectionModel);
+  if (own?.startsWith("openai/") || (own && flags.baseUrl !== undefined && !own.startsWith("claude-code/")))
+    return flags;
+  const { endpoint } = await models.lookUp("openai/any");
+  const { strong } = await newestModelsAt(endpoint, new AbortController().signal);
+  tell(`Reflecting with ${strong}. To choose another model, give --reflection-model.`);
+  return { ...flags, reflectionModel: flags.baseUrl === undefined ? `openai/${strong}` : strong };
+}
+
+async function surroundingsOf(flags: OptimizeFlags, settings: RawSettings): Promise<Surroundings> {
   const { env } = process;
+  await followProxyVariables(env);
   const models = {
     lookUp: modelLookupFromFlags(flags, settings, env),
     observed: flags.verbose ? verbosely : undefined,

@@ -23,7 +23,6 @@ import { withFlagged } from "./settingFlags";
 
 const SETTABLE = taskSchema.omit({ evaluator: true });
 const CLAUDE_CODE = "claude-code/";
-const OPENAI_ENGINE_MODEL = "gpt-5";
 
 export function namedTask(
   { task }: OptimizeFlags,
@@ -79,7 +78,9 @@ function withSettings(task: Task, pairs: Record<string, string> | undefined): Ta
     try {
       const asJson = edit(path, parsedJson(text) ?? text);
       const asText = edit(path, text);
-      json = SETTABLE.safeParse(JSON.parse(asText)).success && !/^[[{]/.test(text) ? asText : asJson;
+      // A model's parameters take anything, so there `7` would pass for text.
+      const mayBeText = path[1] !== "parameters" && !/^[[{]/.test(text);
+      json = mayBeText && SETTABLE.safeParse(JSON.parse(asText)).success ? asText : asJson;
     } catch {
       throw new Problem("input", `--set.${key}: there is no such setting.`);
     }
@@ -120,9 +121,10 @@ function reflectionModelOf({ engine, reflectionModel, baseUrl }: OptimizeFlags):
     return reflectionModel?.startsWith(CLAUDE_CODE)
       ? reflectionModel
       : CLAUDE_CODE + (reflectionModel ?? DEFAULT_CLAUDE_MODEL);
-  if (engine !== "openai") return reflectionModel;
-  const name = reflectionModel ?? OPENAI_ENGINE_MODEL;
-  return baseUrl !== undefined || name.includes("/") ? name : `openai/${name}`;
+  if (engine !== "openai" || reflectionModel === undefined) return reflectionModel;
+  return baseUrl !== undefined || reflectionModel.includes("/")
+    ? reflectionModel
+    : `openai/${reflectionModel}`;
 }
 
 function renamed(model: ModelSettings | undefined, name: string | undefined): ModelSettings | undefined {

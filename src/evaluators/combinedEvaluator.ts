@@ -133,7 +133,7 @@ class Gauge {
         },
       };
     };
-    return work({ ...this.context, meter: { limitsCost: meter.limitsCost, reserve } });
+    return work({ ...this.context, meter: { reserve } });
   }
 }
 

@@ -1,9 +1,12 @@
 import { Problem } from "../problem";
 import { sum } from "../record/arithmetic";
 import type { Limits, Role, Spend } from "../record/events";
-import type { Meter, Reservation } from "./calls";
+import type { Forecast, Meter, Reservation } from "./calls";
 
 const EVALUATING_ROLES = ["task", "critic", "evaluator"] as const;
+/** A reply with no cap is expected to be at most this many times as long as the role's longest so far. */
+const REPLY_HEADROOM = 2;
+const FIRST_REPLY_TOKENS = 4096;
 
 /** Keeps a run within its limits by reserving each call before it is made. */
 export class Budget implements Meter {
@@ -33,7 +36,7 @@ export class Budget implements Meter {
     this.calls = calls;
     for (const { role, spend } of bills) {
       this.spent += spend.cost ?? 0;
-      this.recordBill(role, spend.cost ?? 0);
+      this.recordBill(role, spend);
       if (role !== "reflection") this.largestHold = Math.max(this.largestHold, spend.cost ?? 0);
     }
   }
@@ -98,19 +101,31 @@ export class Budget implements Meter {
     return Math.max(0, Math.min(affordable, this.unusedCalls) + this.credit);
   }
 
-  async reserve(role: Role, worstCase: number | undefined, iteration?: number): Promise<Reservation> {
+  async reserve(role: Role, forecast: Forecast, iteration?: number): Promise<Reservation> {
     for (;;) {
       if (this.refusal) throw this.refusal;
-      const hold = { role, iteration, amount: worstCase ?? this.bills.get(role)?.dearest };
-      if (this.fits(hold)) return this.open(hold, worstCase !== undefined);
+      const hold = { role, iteration, amount: this.amountFor(role, forecast) };
+      if (this.fits(hold)) return this.open(hold, forecast);
       if (this.holds.size === 0) throw new BudgetSpent();
-      // Calls in flight usually cost less than their worst case, which frees room for this one.
+      // Calls in flight usually cost less than they reserved, which frees room for this one.
       await new Promise<void>((wake) => this.waiting.push(wake));
     }
   }
 
-  private fits({ amount }: Hold): boolean {
+  private amountFor(role: Role, forecast: Forecast): number | undefined {
+    const bills = this.bills.get(role);
+    if (forecast === 0) return 0;
+    if (forecast === undefined || !this.limitsCost) return bills?.dearest;
+    if (typeof forecast === "number") return forecast;
+    return bills
+      ? Math.max(bills.dearest, forecast(REPLY_HEADROOM * bills.longestReply))
+      : forecast(FIRST_REPLY_TOKENS);
+  }
+
+  private fits({ role, amount }: Hold): boolean {
     if (!this.limitsCost || amount === 0) return true;
+    // A role's first bill shows what its calls really cost, so the others wait for it.
+    if (!this.bills.has(role) && [...this.holds].some((hold) => hold.role === role)) return false;
     // A call of unknown price goes alone: nothing else may count on the money that it could use.
     if (amount === undefined) return this.holds.size === 0 && this.spent < this.ceiling;
     let committed = this.spent + amount;
@@ -118,9 +133,12 @@ export class Budget implements Meter {
     return committed <= this.ceiling;
   }
 
-  private open(hold: Hold, priced: boolean): Reservation {
+  private open(hold: Hold, forecast: Forecast): Reservation {
     this.holds.add(hold);
-    if (hold.role !== "reflection") this.largestHold = Math.max(this.largestHold, hold.amount ?? 0);
+    // No later call will have to reserve what was guessed for the first.
+    const isGuess = typeof forecast === "function" && !this.bills.has(hold.role);
+    if (hold.role !== "reflection" && !isGuess)
+      this.largestHold = Math.max(this.largestHold, hold.amount ?? 0);
     const release = (): void => {
       this.holds.delete(hold);
       for (const wake of this.waiting.splice(0)) wake();
@@ -134,18 +152,23 @@ export class Budget implements Meter {
       release,
       abandon: () => charge({ cost: hold.amount ?? null }),
       settle: (spend) => {
-        if (spend.cost === null && !priced && this.limitsCost && hold.role !== "evaluator") {
+        if (spend.cost === null && forecast === undefined && this.limitsCost && hold.role !== "evaluator") {
           this.refusal = unknownPrice(hold.role);
         }
-        this.recordBill(hold.role, spend.cost ?? 0);
+        this.recordBill(hold.role, spend);
         charge(spend);
       },
     };
   }
 
-  private recordBill(role: Role, cost: number): void {
-    const { count, total, dearest } = this.bills.get(role) ?? { count: 0, total: 0, dearest: 0 };
-    this.bills.set(role, { count: count + 1, total: total + cost, dearest: Math.max(dearest, cost) });
+  private recordBill(role: Role, { cost, outputTokens }: Spend): void {
+    const bills = this.bills.get(role) ?? { count: 0, total: 0, dearest: 0, longestReply: 0 };
+    this.bills.set(role, {
+      count: bills.count + 1,
+      total: bills.total + (cost ?? 0),
+      dearest: Math.max(bills.dearest, cost ?? 0),
+      longestReply: Math.max(bills.longestReply, outputTokens ?? 0),
+    });
   }
 
   private meanBill(role: Role): number {
@@ -166,6 +189,8 @@ interface Bills {
   count: number;
   total: number;
   dearest: number;
+  /** In tokens, reasoning included. */
+  longestReply: number;
 }
 
 function unknownPrice(role: Role): Problem {

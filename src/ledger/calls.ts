@@ -29,16 +29,19 @@ export interface CallContext {
   warn(message: string): void;
 }
 
+/** It doesn't tell whether there is a limit, so that no request can depend on one. */
 export interface Meter {
-  readonly limitsCost: boolean;
-  /** Waits until the call fits the budget. Without a `worstCase`, the role's dearest call so far stands in. */
-  reserve(role: Role, worstCase: number | undefined): Promise<Reservation>;
+  /** Waits until the call fits the budget. */
+  reserve(role: Role, forecast: Forecast): Promise<Reservation>;
 }
+
+/** The most that a call can cost; or, if nothing caps its reply, its cost by the reply's tokens; or undefined with no price. */
+export type Forecast = number | ((replyTokens: number) => number) | undefined;
 
 /** Exactly one of these must be called. */
 export interface Reservation {
   settle(spend: Spend): void;
-  /** The request was sent and its bill never came, so it counts at its worst case. */
+  /** The request was sent and its bill never came, so it counts at what it reserved. */
   abandon(): void;
   /** The request was refused or never arrived, so it cost nothing. */
   release(): void;

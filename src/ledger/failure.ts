@@ -1,6 +1,7 @@
 import type { Spend } from "../record/events";
 
-export type FailureKind = "transient" | "stalled" | "too-long" | "bad-request" | "key" | "credit" | "missing";
+export type FailureKind =
+  "transient" | "stalled" | "too-long" | "bad-request" | "key" | "credit" | "missing" | "unusable";
 
 /** A failed request, by what should happen next. */
 export class Failure extends Error {

@@ -141,10 +141,7 @@ export class Ledger {
     return {
       iteration,
       signal: this.signal,
-      meter: {
-        limitsCost: budget.limitsCost,
-        reserve: (role, worstCase) => budget.reserve(role, worstCase, iteration),
-      },
+      meter: { reserve: (role, forecast) => budget.reserve(role, forecast, iteration) },
       warn: (message) => this.warn(message),
     };
   }

@@ -15,6 +15,7 @@ import type { CallOptions, ChatModel, Message, Reply } from "./chatModel";
 import type { ModelOptions } from "./compatibleModel";
 import { errorOf, kindOf } from "./failures";
 import { asOneTurn } from "./oneTurn";
+import { withoutReasoning } from "./reasoning";
 import { unlessStalled } from "./stall";
 
 /** What `claude-code/default` and `--engine claude` leave to Claude Code's own choice. */
@@ -26,6 +27,8 @@ const SILENCE_SECONDS = 900;
 const MESSAGE_LENGTH = 600;
 const SIGNED_OUT = /\/login|not logged in|invalid api key/i;
 const USED_UP = /(usage|session|weekly) limit|hit your limit/i;
+const KEY_WITHHELD =
+  "ANTHROPIC_API_KEY is not passed to Claude Code. To pay with it, name it as gepa.providers.claude-code.apiKeyVariable in your user settings.";
 
 const resultSchema = z.object({
   type: z.literal("result").optional(),
@@ -38,7 +41,7 @@ const resultSchema = z.object({
   usage: z.record(z.string(), z.unknown()).optional(),
 });
 
-/** Claude Code as a plain model: no tools, no project settings, and nothing kept. */
+/** Claude Code as a plain model: its own sign-in, but no tools or customizations, and nothing kept. */
 export class ClaudeCodeModel implements ChatModel {
   private readonly caller: Caller;
   private readonly executable: string;
@@ -49,6 +52,12 @@ export class ClaudeCodeModel implements ChatModel {
   ) {
     this.caller = new Caller(options.role, options.who);
     this.executable = options.endpoint.provider.executable ?? "claude";
+    const [parameter] = Object.keys(options.generation.parameters ?? {});
+    if (parameter !== undefined)
+      throw new Problem("input", `${options.who} takes no parameters, and this task sets ${parameter}.`, {
+        action: "editSetting",
+        path: ["gepa.tasks"],
+      });
   }
 
   async check(): Promise<void> {
@@ -77,17 +86,22 @@ export class ClaudeCodeModel implements ChatModel {
     try {
       return await this.caller.call(context, undefined, () => this.run(system, user, tool, context.signal));
     } catch (error) {
-      throw error instanceof Failure ? errorOf(error, who, endpoint) : error;
+      if (!(error instanceof Failure)) throw error;
+      if (error.kind === "key" && this.env.ANTHROPIC_API_KEY && !endpoint.key)
+        error.message += `. ${KEY_WITHHELD}`;
+      throw errorOf(error, who, endpoint);
     }
   }
 
   private async run(system: string, user: string, tool: string, stop: AbortSignal): Promise<Billed<Reply>> {
-    const { model, generation } = this.options;
+    const { model, generation, endpoint } = this.options;
     // In the workspace it would run the project's hooks.
     const cwd = await mkdtemp(join(tmpdir(), "gepa-"));
     const flags = [
       ...["--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
-      ...["--tools", tool, "--strict-mcp-config", "--no-session-persistence", "--setting-sources", ""],
+      ...["--tools", tool, "--strict-mcp-config", "--no-session-persistence"],
+      // The user's settings may hold the sign-in. Safe mode leaves out their hooks, plugins and CLAUDE.md.
+      ...["--setting-sources", "user", "--safe-mode"],
       ...["--system-prompt-file", "system.txt"],
       ...(tool ? ["--allowedTools", tool] : []),
       ...(model === DEFAULT_CLAUDE_MODEL ? [] : [`--model=${model}`]),
@@ -95,10 +109,12 @@ export class ClaudeCodeModel implements ChatModel {
     // Without client_composed, an @path in a row would pull in that file.
     const message = { type: "user", message: { role: "user", content: user }, client_composed: true };
     const input = `${JSON.stringify({ ...message, parent_tool_use_id: null })}\n`;
+    // Claude Code would bill a key that is there for other programs, in place of the user's subscription.
+    const env = { ...this.env, ANTHROPIC_API_KEY: endpoint.key };
     try {
       await writeFile(join(cwd, "system.txt"), system);
       return await unlessStalled(generation.timeoutSeconds ?? SILENCE_SECONDS, stop, async (cancelSignal) => {
-        const options = { cwd, input, cancelSignal, env: this.env, extendEnv: false, reject: false };
+        const options = { cwd, input, cancelSignal, env, extendEnv: false, reject: false };
         const { stdout, stderr, shortMessage } = await execa(this.executable, flags, options);
         cancelSignal.throwIfAborted();
         return replyIn(stdout, stderr || stdout || (shortMessage ?? "it printed nothing"));
@@ -115,7 +131,7 @@ function replyIn(stdout: string, complaint: string): Billed<Reply> {
     .map((line) => resultSchema.safeParse(parsedJson(line)).data)
     .findLast((one) => (one?.result ?? one?.errors) !== undefined);
   if (!ending)
-    throw new Failure(SIGNED_OUT.test(complaint) ? "key" : "missing", clip(complaint, MESSAGE_LENGTH));
+    throw new Failure(SIGNED_OUT.test(complaint) ? "key" : "unusable", clip(complaint, MESSAGE_LENGTH));
 
   const tokens = (...names: string[]): number | undefined =>
     ending.usage && names.reduce((sum, name) => sum + (Number(ending.usage?.[name]) || 0), 0);
@@ -126,7 +142,10 @@ function replyIn(stdout: string, complaint: string): Billed<Reply> {
   };
   // An error can come under the subtype "success".
   if (!ending.is_error && ending.result !== undefined)
-    return { result: { text: ending.result, cutOff: ending.stop_reason === "max_tokens" }, spend };
+    return {
+      result: withoutReasoning({ text: ending.result, cutOff: ending.stop_reason === "max_tokens" }),
+      spend,
+    };
   const message = clip(ending.result ?? ending.errors?.join(" ") ?? "", MESSAGE_LENGTH);
   const status = ending.api_error_status ?? Number(/API Error: (\d{3})/.exec(message)?.[1]);
   const kind = SIGNED_OUT.test(message) ? "key" : USED_UP.test(message) ? "credit" : kindOf(status, message);

@@ -1,4 +1,5 @@
 import OpenAI from "openai";
+import { isRecord, parsedJson } from "../text/json";
 import type { Provider } from "./providers";
 
 export interface Endpoint {
@@ -22,10 +23,13 @@ export function clientFor({ provider, key }: Endpoint, keyHeader?: string): Open
       if (provider.name === "anthropic") headers.set("anthropic-version", "2023-06-01");
       if (key) headers.set(keyHeader ?? "authorization", keyHeader ? key : `Bearer ${key}`);
       const response = await fetch(url, { ...init, headers });
-      // Gemini wraps its errors in an array, in which the SDK finds no message.
-      return response.ok
-        ? response
-        : new Response((await response.text()).replace(/^\s*\[([^]*)\]\s*$/, "$1") || null, response);
+      return response.ok ? response : new Response(asOpenAiError(await response.text()) || null, response);
     },
   });
+}
+
+/** The SDK finds a message only under `error`. Gemini wraps that in an array, and other servers leave it out. */
+function asOpenAiError(text: string): string {
+  const [body] = [parsedJson(text)].flat();
+  return isRecord(body) ? JSON.stringify({ error: body.error ?? body }) : text;
 }

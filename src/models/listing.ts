@@ -4,8 +4,21 @@ import { errorOf, failureOf } from "./failures";
 import { unlessStalled } from "./stall";
 
 const CHECK_SECONDS = 15;
+const NOT_FOR_CHAT = /embed|whisper|tts|dall-e|moderation|transcribe|realtime|audio|image|sora/i;
+const MOST_NAMED = 8;
 
-/** The models that an endpoint offers, or undefined if it is up but won't list them. Listing is free. */
+export function isForChat(model: string): boolean {
+  return !NOT_FOR_CHAT.test(model);
+}
+
+/** A sentence for a user who must name a model. */
+export function offerOf(listed: readonly string[]): string {
+  const models = listed.filter(isForChat);
+  const more = models.length > MOST_NAMED ? `, and ${models.length - MOST_NAMED} more` : "";
+  return `It offers ${models.slice(0, MOST_NAMED).join(", ") || "none"}${more}.`;
+}
+
+/** The models that an endpoint offers, the newest first, or undefined if it is up but won't list them. Listing is free. */
 export async function listModels(
   endpoint: Endpoint,
   who: string,
@@ -21,7 +34,9 @@ export async function listModels(
     );
     // Azure lists what could be deployed, and a call names a deployment.
     if (name === "azure") return undefined;
-    return data.map(({ id }) => (name === "gemini" ? id.replace(/^models\//, "") : id));
+    return data
+      .sort((one, other) => other.created - one.created || 0)
+      .map(({ id }) => (name === "gemini" ? id.replace(/^models\//, "") : id));
   } catch (error) {
     stop.throwIfAborted();
     const failure = failureOf(error, endpoint);
@@ -40,7 +55,17 @@ export async function checkModel(
   who: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const { provider, key } = endpoint;
+  const { provider } = endpoint;
+  requireAddressAndKey(endpoint, who);
+  const offered = await listModels(endpoint, who, signal);
+  if (!provider.listsAllModels || !offered || offered.includes(model) || offered.includes(`${model}:latest`))
+    return;
+  throw new Problem("input", `${who} is not among the models of ${provider.name}. ${offerOf(offered)}`, {
+    action: "chooseModels",
+  });
+}
+
+export function requireAddressAndKey({ provider, key }: Endpoint, who: string): void {
   if (provider.baseUrl === "") {
     throw new Problem(
       "input",
@@ -54,11 +79,4 @@ export async function checkModel(
       provider: provider.name,
     });
   }
-  const offered = await listModels(endpoint, who, signal);
-  if (!provider.listsAllModels || !offered || offered.includes(model) || offered.includes(`${model}:latest`))
-    return;
-  const others = offered.length ? `It offers ${offered.slice(0, 8).join(", ")}.` : "It offers none.";
-  throw new Problem("input", `${who} is not among the models of ${provider.name}. ${others}`, {
-    action: "chooseModels",
-  });
 }

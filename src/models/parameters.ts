@@ -1,66 +1,128 @@
 import type { CallOptions } from "./chatModel";
+import { strictSchemaOf } from "./strictSchema";
 
 export interface Generation {
   temperature?: number;
   maxOutputTokens?: number;
   timeoutSeconds?: number;
+  /** By the names that the endpoint knows. They override the settings above. */
+  parameters?: Readonly<Record<string, unknown>>;
+  api?: Api;
+}
+
+type Api = "chat" | "responses";
+
+/** A request but for its model and messages. */
+export interface RequestForm {
+  api: Api;
+  /** By the names of chat completions, whatever the API. */
+  body: Record<string, unknown>;
+  /** The most tokens that the reply may have, if anything says. */
+  cap: number | undefined;
+  isStrict: boolean;
 }
 
 /** Reasoning models and busy local servers can be silent for minutes before their first word. */
 export const SILENCE_SECONDS = 290;
 
-const REFUSAL = /unsupported|not support|unknown|unrecognized|not (permitted|allowed)|deprecated/i;
-const LOWER_CAP = /max_(?:completion_)?tokens[^]*?(?:at most|>|<=|less than or equal to) `?(\d+)/i;
+export const CAP_NAMES = ["max_tokens", "max_completion_tokens", "max_output_tokens"];
+const REFUSAL =
+  /unsupported|not support|unknown|unrecognized|not (permitted|allowed)|deprecated|must be verified/i;
+const LOWER_CAP = /max_(?:completion_|output_)?tokens[^]*?(?:at most|>|<=|less than or equal to) `?(\d+)/i;
+const NEEDS_RESPONSES =
+  /v1\/responses|responses API|not a chat model|chatCompletion operation does not work/i;
+/** Anthropic's complaints, which also come through gateways. */
+const NEEDS_STRICT = /json_schema\.strict|output_(config\.)?format\.schema/;
 
-/** Models differ in the parameters that they take. We send only what was set, and learn from each refusal. */
+/** Models differ in the requests that they take. We send only what was set, and learn from each refusal. */
 export class RequestParameters {
   private readonly refused = new Set<string>();
   private mostTokens = Infinity;
+  private api: Api;
 
-  for(
-    { temperature, maxOutputTokens }: Generation,
-    { sampling, outputSchema, replyForm, tools }: CallOptions = {},
-  ): Record<string, unknown> {
-    const wanted = {
-      temperature,
-      [this.refused.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]:
-        maxOutputTokens && Math.min(maxOutputTokens, this.mostTokens),
-      ...sampling,
-      tools: tools?.map((tool) => ({ type: "function", function: tool })),
-      response_format: formatOf(outputSchema ?? (this.refused.has("replyForm") ? undefined : replyForm)),
-      stream_options: { include_usage: true },
-    };
-    return Object.fromEntries(
-      Object.entries(wanted).filter(([name, value]) => value !== undefined && !this.refused.has(name)),
-    );
+  /** @param isStrict the endpoint takes only strict schemas */
+  constructor(
+    private readonly generation: Generation,
+    private isStrict: boolean,
+  ) {
+    this.api = generation.api ?? "chat";
   }
 
-  /** Changes what an error rejects, and says how. Undefined if it rejects nothing that was `sent` and can go. */
+  for({ sampling = {}, outputSchema, replyForm, tools }: CallOptions): RequestForm {
+    const { temperature, maxOutputTokens, parameters = {} } = this.generation;
+    const givenName = CAP_NAMES.find((name) => typeof parameters[name] === "number") ?? "max_tokens";
+    const capName = this.refused.has(givenName) ? "max_completion_tokens" : givenName;
+    const asked = sampling.max_tokens ?? (parameters[givenName] as number | undefined) ?? maxOutputTokens;
+    const cap = asked && Math.min(asked, this.mostTokens);
+    const stream = parameters.stream !== false && !this.refused.has("stream");
+    const wanted: Record<string, unknown> = {
+      temperature,
+      response_format: this.formatOf(this.refused.has("replyForm") ? undefined : replyForm),
+      stream_options: { include_usage: true },
+      ...parameters,
+      ...sampling,
+      ...(tools && { tools: tools.map((tool) => ({ type: "function", function: tool })) }),
+      ...(outputSchema && { response_format: this.formatOf(outputSchema) }),
+      ...(!stream && { stream_options: undefined }),
+      max_tokens: undefined,
+      [capName]: cap,
+    };
+    const sent = Object.entries(wanted).filter(
+      ([name, value]) => value !== undefined && !this.refused.has(name),
+    );
+    return { api: this.api, body: { ...Object.fromEntries(sent), stream }, cap, isStrict: this.isStrict };
+  }
+
+  /** Learns from an error. Returns what it changed in words, or undefined if it can change nothing more. */
   adaptTo(
     error: string,
-    sent: Record<string, unknown>,
-    { outputSchema }: CallOptions = {},
-  ): { change: string; isNew: boolean } | undefined {
-    const cap = Number(LOWER_CAP.exec(error)?.[1]);
-    if (cap > 0 && cap < Number(sent.max_tokens ?? sent.max_completion_tokens)) {
-      const isNew = cap < this.mostTokens;
-      this.mostTokens = Math.min(cap, this.mostTokens);
-      return { change: `writes at most ${cap} tokens, so no more are asked for`, isNew };
+    { api, body, cap, isStrict }: RequestForm,
+    { outputSchema }: CallOptions,
+  ): string | undefined {
+    const { parameters = {} } = this.generation;
+    if (api === "chat" && !this.generation.api && NEEDS_RESPONSES.test(error)) {
+      this.api = "responses";
+      return "needs the Responses API, so that is used";
     }
-    const isForm = !outputSchema && "response_format" in sent && /response_format|json_schema/.test(error);
-    const parameter = isForm
-      ? "response_format"
-      : ["max_tokens", "temperature", "stream_options"].find(
-          (name) => name in sent && error.includes(name) && REFUSAL.test(error),
-        );
-    if (!parameter) return undefined;
-    const key = isForm ? "replyForm" : parameter;
-    const isNew = !this.refused.has(key);
-    this.refused.add(key);
-    return { change: `refuses ${parameter}, so it is no longer sent`, isNew };
+    const most = Number(LOWER_CAP.exec(error)?.[1]);
+    if (most > 0 && most < Number(cap)) {
+      this.mostTokens = Math.min(most, this.mostTokens);
+      return `writes at most ${most} tokens, so no more are asked for`;
+    }
+    if ("response_format" in body && !isStrict && NEEDS_STRICT.test(error)) {
+      this.isStrict = true;
+      return "takes only strict schemas, so it is sent those";
+    }
+    const isForm = "response_format" in body && !outputSchema && !("response_format" in parameters);
+    if (isForm && /response_format|schema|text\.format/.test(error)) {
+      this.refused.add("replyForm");
+      return "refuses response_format, so it is no longer sent";
+    }
+    const dispensable = ["max_tokens", "stream_options", "stream"];
+    if (!("temperature" in parameters)) dispensable.push("temperature");
+    const name = dispensable.find(
+      (one) => body[one] !== undefined && body[one] !== false && isNamedIn(error, one) && REFUSAL.test(error),
+    );
+    if (name === undefined) return undefined;
+    this.refused.add(name);
+    return name === "stream"
+      ? "may not stream, so it answers whole"
+      : `refuses ${name}, so it is no longer sent`;
+  }
+
+  /** The one of the user's own parameters that an error names. */
+  blamedBy(error: string): string | undefined {
+    return Object.keys(this.generation.parameters ?? {}).find((name) => isNamedIn(error, name));
+  }
+
+  private formatOf(schema: object | undefined): object | undefined {
+    if (!schema) return undefined;
+    const form = this.isStrict ? { strict: true, schema: strictSchemaOf(schema) } : { schema };
+    return { type: "json_schema", json_schema: { name: "output", ...form } };
   }
 }
 
-function formatOf(schema: object | undefined): object | undefined {
-  return schema && { type: "json_schema", json_schema: { name: "output", schema } };
+/** The Responses API writes `reasoning_effort` as `reasoning.effort`. */
+function isNamedIn(error: string, name: string): boolean {
+  return error.split(/[^\w.]+/).some((path) => [path.replace(".", "_"), ...path.split(".")].includes(name));
 }

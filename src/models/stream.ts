@@ -1,19 +1,14 @@
 import * as z from "zod";
+import { parsedJson } from "../text/json";
 import type { Reply, ToolCall } from "./chatModel";
+import { withoutReasoning } from "./reasoning";
+import { usageSchema, type Usage } from "./usage";
 
 export interface Streamed extends Reply {
   /** All that the model wrote, reasoning included: a bill counts it all. */
   generated: string;
-  usage?: z.infer<typeof usageSchema>;
+  usage?: Usage;
 }
-
-const usageSchema = z.object({
-  prompt_tokens: z.number().nullish(),
-  completion_tokens: z.number().nullish(),
-  total_tokens: z.number().nullish(),
-  prompt_tokens_details: z.object({ cached_tokens: z.number().nullish() }).nullish(),
-  cost: z.number().nonnegative().nullish().catch(undefined),
-});
 
 // Looser than OpenAI's own types, which compatible servers don't keep to.
 const deltaSchema = z.object({
@@ -25,6 +20,7 @@ const deltaSchema = z.object({
     .array(
       z.object({
         index: z.number().nullish(),
+        id: z.string().nullish().catch(undefined),
         function: z.object({ name: z.string().nullish(), arguments: z.string().nullish() }).nullish(),
       }),
     )
@@ -36,6 +32,7 @@ const chunkSchema = z.object({
   choices: z
     .array(
       z.object({
+        index: z.number().nullish(),
         delta: deltaSchema.nullish(),
         message: deltaSchema.nullish(),
         finish_reason: z.string().nullish(),
@@ -46,7 +43,7 @@ const chunkSchema = z.object({
 });
 
 /** A longer reply is a model that has run away. */
-const MOST_CHARACTERS = 1_000_000;
+export const MOST_CHARACTERS = 1_000_000;
 
 /** Gathers a streamed completion. Throws if it breaks off, since half a reply must never be taken for a whole one. */
 export async function gatherStream(
@@ -62,7 +59,8 @@ export async function gatherStream(
   for await (const raw of chunks) {
     onChunk();
     const chunk = chunkSchema.parse(raw);
-    const [choice] = chunk.choices ?? [];
+    // With the parameter `n` there are several answers, and the first is scored.
+    const choice = chunk.choices?.find(({ index }) => !index);
     const delta = choice?.delta ?? choice?.message ?? {};
     written += calls.add(delta);
     text += textOf(delta);
@@ -75,33 +73,43 @@ export async function gatherStream(
     }
   }
   if (["", "error", "abort"].includes(finishReason)) throw new Error("the reply broke off before its end");
-  const reply = withoutReasoning(text);
   return {
-    text: reply.text,
-    cutOff: reply.cutOff || ["length", "content_filter"].includes(finishReason),
+    ...withoutReasoning({
+      text,
+      cutOff: ["length", "model_length", "content_filter"].includes(finishReason),
+    }),
     generated: reasoning + text + written,
     ...(calls.all.length > 0 && { toolCalls: calls.all }),
     usage,
   };
 }
 
-/** A name starts a call, and its arguments follow in pieces. Some servers give every call the same index, or none. */
+/** A call's arguments come in pieces. Some servers give every call the same index, or none, and some repeat its id and name in each piece. */
 class ToolCalls {
   readonly all: ToolCall[] = [];
   private readonly byIndex = new Map<number, ToolCall>();
+  private readonly byId = new Map<string, ToolCall>();
 
   /** Returns the text that was added. */
   add({ tool_calls: pieces }: z.infer<typeof deltaSchema>): string {
     let added = "";
-    for (const { index, function: piece } of pieces ?? []) {
-      if (piece?.name) {
-        const call = { name: piece.name, arguments: "" };
+    for (const { index, id, function: piece } of pieces ?? []) {
+      const [place, name, text] = [index ?? 0, piece?.name, piece?.arguments ?? ""];
+      const key = `${place} ${id ?? ""}`;
+      let call = id ? this.byId.get(key) : this.byIndex.get(place);
+      const startsAgain = text.startsWith("{") && parsedJson(call?.arguments ?? "") !== undefined;
+      if (id && startsAgain && text === call?.arguments && (name || call.name) === call.name) continue;
+      if (name && (name !== call?.name || startsAgain)) {
+        call = { name, arguments: "" };
         this.all.push(call);
-        this.byIndex.set(index ?? 0, call);
+        added += name;
       }
-      const call = this.byIndex.get(index ?? 0);
-      if (call) call.arguments += piece?.arguments ?? "";
-      added += (piece?.name ?? "") + (piece?.arguments ?? "");
+      call ??= this.byIndex.get(place);
+      if (!call) continue;
+      this.byIndex.set(place, call);
+      this.byId.set(key, call);
+      call.arguments += text;
+      added += text;
     }
     return added;
   }
@@ -110,14 +118,4 @@ class ToolCalls {
 function textOf({ content, refusal }: z.infer<typeof deltaSchema>): string {
   if (!Array.isArray(content)) return (content ?? "") + (refusal ?? "");
   return content.map(({ type = "text", text = "" }) => (type === "text" ? text : "")).join("");
-}
-
-/** Local models reason in tags before they answer. Some chat templates supply the opening tag themselves. */
-function withoutReasoning(text: string): Reply {
-  const opened = /^\s*<think(?:ing)?>/.test(text);
-  const closing = (opened ? /<\/think(?:ing)?>/ : /^<\/think>$/m).exec(text);
-  if (!closing) return opened ? { text: "", cutOff: true } : { text, cutOff: false };
-  // A prompt that teaches a model to use these tags holds both of them, further in.
-  if (!opened && text.slice(0, closing.index).includes("<think>")) return { text, cutOff: false };
-  return { text: text.slice(closing.index + closing[0].length).trimStart(), cutOff: false };
 }

@@ -8,7 +8,9 @@ import type { ModelOptions } from "./compatibleModel";
 import { errorOf, failureOf } from "./failures";
 import { SILENCE_SECONDS } from "./parameters";
 import type { Tokens } from "./prices";
+import { withoutReasoning } from "./reasoning";
 import { unlessStalled } from "./stall";
+import { reportedCost, usageSchema } from "./usage";
 
 const MOST_SEARCHES = 5;
 const OUTPUT_CAP = 8192;
@@ -116,14 +118,14 @@ const ROUTES: Record<string, (model: string, question: string, baseUrl: string) 
       const { choices, usage } = z
         .object({
           choices: some(z.object({ message })),
-          usage: z.object({ prompt_tokens: count, completion_tokens: count, cost: z.number().optional() }),
+          usage: usageSchema,
         })
         .parse(reply);
       return {
         text: choices[0]?.message.content ?? "",
         sources: choices[0]?.message.annotations.map(({ url_citation: cited }) => cited) ?? [],
-        tokens: { input: usage.prompt_tokens, output: usage.completion_tokens },
-        cost: usage.cost,
+        tokens: { input: usage.prompt_tokens ?? 0, output: usage.completion_tokens ?? 0 },
+        cost: reportedCost(usage),
       };
     },
   }),
@@ -150,7 +152,10 @@ export function webSearchOf({ role, who, endpoint, model, price }: ModelOptions)
           throw failureOf(error, endpoint);
         });
         return {
-          result: { text, sources: [...new Map(sources.map((one) => [one.url, one])).values()] },
+          result: {
+            text: withoutReasoning({ text, cutOff: false }).text,
+            sources: [...new Map(sources.map((one) => [one.url, one])).values()],
+          },
           spend: {
             cost: cost ?? price?.(tokens) ?? null,
             inputTokens: tokens.input,

@@ -1,14 +1,14 @@
-import type { CallContext, Meter, Reservation } from "../../src/ledger/calls";
+import type { CallContext, Forecast, Meter, Reservation } from "../../src/ledger/calls";
 
 interface Reserved {
   role: Parameters<Meter["reserve"]>[0];
-  worstCase: number | undefined;
+  worstCase: Forecast;
   /** Every way in which it was closed, which must be exactly one. */
   endings: (Parameters<Reservation["settle"]>[0] | "abandoned" | "released")[];
 }
 
 /** A call's surroundings without an engine. It grants every reservation, and records them and the warnings. */
-export function fakeContext({ limitsCost = false, iteration = 0 } = {}) {
+export function fakeContext({ iteration = 0 } = {}) {
   const controller = new AbortController();
   const reservations: Reserved[] = [];
   const warnings: string[] = [];
@@ -17,7 +17,6 @@ export function fakeContext({ limitsCost = false, iteration = 0 } = {}) {
     signal: controller.signal,
     warn: (message) => void warnings.push(message),
     meter: {
-      limitsCost,
       async reserve(role, worstCase) {
         const endings: Reserved["endings"] = [];
         reservations.push({ role, worstCase, endings });

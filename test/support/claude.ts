@@ -6,7 +6,7 @@ import { temporaryFolder } from "./editor/folders";
 const STAND_IN = `#!/usr/bin/env node
 const fs = require("node:fs");
 const args = process.argv.slice(2);
-const call = { args, input: JSON.parse(fs.readFileSync(0, "utf8")), files: fs.readdirSync(".") };
+const call = { args, input: JSON.parse(fs.readFileSync(0, "utf8")), files: fs.readdirSync("."), key: process.env.ANTHROPIC_API_KEY };
 fs.appendFileSync(__dirname + "/calls.jsonl", JSON.stringify(call) + "\\n");
 const found = args.includes("WebSearch") && { result: "Urgent means air (https://docs.invalid/air)." };
 console.log('{"type":"system","subtype":"init"}');

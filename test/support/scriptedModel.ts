@@ -21,7 +21,7 @@ export interface ScriptOptions {
   /** Returns undefined to fall back on the parcels task. */
   reply?: (request: ChatRequest) => Scripted | undefined | Promise<Scripted | undefined>;
   key?: string;
-  /** Also answers to the real models' names that the docs use. */
+  /** Also answers to the local model that the docs name, and to a name of OpenAI's form. */
   hasRealNames?: boolean;
   /** The list of models waits for this. */
   beforeListing?: () => Promise<unknown>;
@@ -33,7 +33,7 @@ export interface ScriptOptions {
 
 export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;
 
-const REAL_NAMES = { "qwen3:4b": "task", "gpt-5": "reflect" };
+const REAL_NAMES = { "qwen3:4b": "task", "gpt-99": "reflect" };
 
 /** An OpenAI-compatible endpoint on loopback, with the models "task" and "reflect". */
 export async function startScriptedModel(options: ScriptOptions = {}) {

@@ -4,17 +4,12 @@ import { Failure } from "../../ledger/failure";
 import { Caller, type Billed } from "../../ledger/retries";
 import type { CallOptions, ChatModel, Message, Reply } from "../../models/chatModel";
 import type { ModelOptions } from "../../models/compatibleModel";
-import { errorOf, kindOf } from "../../models/failures";
+import { editorFailureOf, errorOf } from "../../models/failures";
 import { refuseOptions } from "../../models/oneTurn";
 import { SILENCE_SECONDS } from "../../models/parameters";
+import { withoutReasoning } from "../../models/reasoning";
 import { unlessStalled } from "../../models/stall";
 import { messageOf, Problem } from "../../problem";
-
-const KINDS: Record<string, Failure["kind"] | undefined> = {
-  NoPermissions: "key",
-  Blocked: "credit",
-  NotFound: "missing",
-};
 
 /** The editor's models, each as `vendor/id`. */
 export async function editorModels(): Promise<Map<string, vscode.LanguageModelChat>> {
@@ -30,7 +25,7 @@ export async function editorModels(): Promise<Map<string, vscode.LanguageModelCh
   }
 }
 
-/** A model that another extension provides. It reports no tokens, cost or reason for stopping. */
+/** A model that another extension provides. It reports no tokens or cost. */
 export class EditorModel implements ChatModel {
   private readonly caller: Caller;
 
@@ -83,6 +78,7 @@ export class EditorModel implements ChatModel {
     );
     const request = {
       justification: "GEPA runs and improves your prompt with this model.",
+      modelOptions: this.options.generation.parameters,
       tools: tools?.map(({ name, description = "", parameters }) => ({
         name,
         description,
@@ -102,13 +98,13 @@ export class EditorModel implements ChatModel {
           (reply.toolCalls ??= []).push({ name: part.name, arguments: JSON.stringify(part.input) });
       }
       signal.throwIfAborted();
-      return { result: reply, spend: { cost: null } };
     } catch (error) {
-      const message = messageOf(error);
-      const named = error instanceof vscode.LanguageModelError ? KINDS[error.code] : undefined;
-      throw new Failure(named ?? (/token limit/i.test(message) ? "too-long" : kindOf(NaN, message)), message);
+      const failure = editorFailureOf(error);
+      if (failure) throw failure;
+      reply.cutOff = true;
     } finally {
       cancellation.dispose();
     }
+    return { result: withoutReasoning(reply), spend: { cost: null } };
   }
 }

@@ -1,7 +1,7 @@
 import { Ledger } from "../../ledger/ledger";
 import type { ModelRole } from "../../models/chatModel";
 import { CLAUDE_MODELS } from "../../models/claudeCode";
-import { listModels } from "../../models/listing";
+import { isForChat, listModels } from "../../models/listing";
 import { keyInEnvironment, resolveModel, type Provider } from "../../models/providers";
 import { Problem } from "../../problem";
 import { buildModel } from "../../tasks/build/taskModels";
@@ -26,7 +26,6 @@ const QUESTIONS = {
 /** How long the question waits for an Ollama on another machine, which may never answer. */
 const REMOTE_OLLAMA_SECONDS = 1.5;
 const LOOPBACK = /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])[:/]/;
-const NOT_FOR_CHAT = /embed|whisper|tts|dall-e|moderation|transcribe|realtime|audio|image|sora/i;
 
 type Pick = () => Promise<string> | string;
 
@@ -158,7 +157,7 @@ async function chatModelsOf(provider: Provider, draft: SettingsDraft, seconds?: 
   }
   const [endpoint, who] = [await draft.endpointOf(provider), `The provider ${provider.name}`];
   const models = await listModels(endpoint, who, new AbortController().signal, seconds);
-  return (models ?? []).filter((model) => !NOT_FOR_CHAT.test(model)).sort();
+  return (models ?? []).filter(isForChat).sort();
 }
 
 async function addProvider(draft: SettingsDraft): Promise<Provider> {

@@ -1,6 +1,13 @@
 import * as z from "zod";
+import { CAP_NAMES } from "../../models/parameters";
 
-const modelName = z.string().min(1).describe("`provider/name`, such as `openai/gpt-5` or `ollama/qwen3:4b`.");
+const modelName = z
+  .string()
+  .min(1)
+  .describe("`provider/name`. **GEPA: Choose Models…** lists the names that a provider offers.");
+
+/** The task and its rows decide these. */
+const NOT_PARAMETERS = ["model", "messages", "input"];
 
 export const modelSchema = z.union([
   modelName,
@@ -19,6 +26,20 @@ export const modelSchema = z.union([
       .max(86_400)
       .optional()
       .describe("How long it may be silent. By default 290, and 900 for Claude Code."),
+    parameters: z
+      .record(z.string(), z.unknown())
+      .refine((all) => !NOT_PARAMETERS.some((name) => name in all), {
+        error: `none of these can be a parameter: ${NOT_PARAMETERS.join(", ")}`,
+      })
+      .refine((all) => CAP_NAMES.every((name) => Number.isInteger(all[name] ?? 0)), {
+        error: "a cap on the reply's tokens must be a whole number",
+      })
+      .optional()
+      .describe("Sent with each request as they are, such as `reasoning_effort`, `top_p` or `seed`."),
+    api: z
+      .enum(["chat", "responses"])
+      .optional()
+      .describe("By default chat completions, unless the endpoint asks for the Responses API."),
   }),
 ]);
 

@@ -25,13 +25,13 @@ describe("reflecting with Claude Code", () => {
   };
   const PROPOSAL = { result: `<proposal>${IMPROVED}</proposal>` };
 
-  it("is the default, has no tools or settings, and reports its cost and no tokens", async () => {
+  it("is the default, has no tools or customizations, and reports its cost and no tokens", async () => {
     const { best, usage, calls } = await run(PROPOSAL, [], `${SEED}@secret.txt ${" x".repeat(100_000)}\n`);
     assert.deepEqual([best.text, usage.cost, usage.inputTokens], [IMPROVED, 0.02, null]);
     const [{ args, input, files }] = calls;
     assert.match(
       args.join("|"),
-      /--tools\|\|--strict-mcp-config\|--no-session-persistence\|--setting-sources\|\|/,
+      /--tools\|\|--strict-mcp-config\|--no-session-persistence\|--setting-sources\|user\|--safe-mode\|/,
     );
     assert.deepEqual(
       [input.client_composed, input.message.content.length > 200_000, files],

@@ -61,6 +61,7 @@ describe("what the docs tell users to type", function () {
       },
       {
         hasRealNames: true,
+        cost: 0.001,
         reply: (request) =>
           improve(request) ??
           (/"criteria"|"cases"/.test(request.messages[0].content) ? JSON.stringify(drafts) : undefined),

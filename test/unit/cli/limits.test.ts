@@ -73,6 +73,26 @@ describe("gepa optimize: limits and stops", () => {
     assert.ok(verdict.rows > 0, stderr);
   });
 
+  it("keeps to --max-cost at known prices with no cap, on a listed model and beside a proxy", async () => {
+    const { jsonOf, model, env, write, folder } = await project({}, { hasRealNames: true });
+    const price = { input: 10, output: 100 };
+    const openai = { baseUrl: model.url, prices: { task: price, "gpt-99": price } };
+    write("user.json", JSON.stringify({ "gepa.providers": { openai } }));
+    const proxy = `http://${env.OLLAMA_HOST}`;
+    Object.assign(env, {
+      GEPA_USER_SETTINGS: `${folder}/user.json`,
+      OPENAI_API_KEY: "test",
+      http_proxy: proxy,
+    });
+    const { usage, verdict, stderr } = await jsonOf([
+      ...["optimize", ...MANY_ROWS, "--task-model", "openai/task", "--engine", "openai"],
+      ...["--max-cost", "0.7", "--random-seed", "1"],
+    ]);
+    assert.match(stderr, /Reflecting with gpt-99/);
+    assert.ok(usage.cost <= 0.7 && usage.reflections > 0 && verdict.rows > 0, stderr);
+    assert.ok(model.requests.every((request) => !("max_tokens" in request)));
+  });
+
   it("refuses --max-cost after one call that reports no cost", async () => {
     const { json, model } = await project();
     const { exitCode, error } = await json([...MANY_ROWS, "--max-cost", "1"]);

@@ -23,6 +23,14 @@ describe("the flags that the schema gives", () => {
     );
   });
 
+  it("set a model's parameters as JSON, or else as text", () => {
+    const flags = "--set taskModel.parameters.seed=7 --set taskModel.parameters.reasoning_effort=none";
+    assert.deepEqual(taskOf(flags, { taskModel: "lab/m" }).taskModel, {
+      name: "lab/m",
+      parameters: { seed: 7, reasoning_effort: "none" },
+    });
+  });
+
   const faults = {
     "--minibatch-size 101": /a whole number from 1 to 100/,
     "--patience 0": /a whole number from 1 up/,

@@ -70,7 +70,7 @@ describe("CompatibleModel", () => {
       assert.deepEqual(context.endings(), ["released"]);
     });
 
-    it("closes a request in flight, which counts at its worst case", async () => {
+    it("closes a request in flight, which counts at what it reserved", async () => {
       lab.replies({ hang: true });
       const context = fakeContext();
       const call = lab.model().complete(HELLO, context);
@@ -187,19 +187,21 @@ describe("CompatibleModel", () => {
       });
     }
 
-    const bounds = [
-      ["a priced model under a cost limit", { price }, true, 21 + 40_960, 4096],
-      ["the user's own cap", { price, generation: { maxOutputTokens: 7 } }, true, 21 + 70, 7],
-      ["no cost limit", { price }, false, undefined, undefined],
-      ["no price", {}, true, undefined, undefined],
-      ["a free model", { price: () => 0 }, true, 0, undefined],
+    const forecasts = [
+      ["the user's own cap", { price, generation: { maxOutputTokens: 7 } }, 21 + 70],
+      [
+        "a cap among the parameters",
+        { price, generation: { parameters: { max_completion_tokens: 7, n: 2 } } },
+        21 + 140,
+      ],
+      ["no price", {}, undefined],
+      ["a free model", { price: () => 0 }, 0],
     ] as const;
-    for (const [name, options, limitsCost, worstCase, cap] of bounds) {
+    for (const [name, options, worstCase] of forecasts) {
       it(`reserves ${worstCase} for ${name}`, async () => {
-        const context = fakeContext({ limitsCost });
+        const context = fakeContext();
         await lab.model(options).complete(HELLO, context);
         assert.equal(context.reservations[0].worstCase, worstCase);
-        assert.equal(lab.server.requests[0].max_tokens, cap);
       });
     }
 
@@ -213,11 +215,5 @@ describe("CompatibleModel", () => {
         assert.ok(typeof spend === "object" && spend.outputTokens! > 400, JSON.stringify(spend));
       });
     }
-  });
-
-  it("warns when the server silently read only part of a long request", async () => {
-    const context = fakeContext();
-    await lab.model().complete([{ role: "user", content: "word ".repeat(5000) }], context);
-    assert.match(context.warnings.join(), /only part of a long request/);
   });
 });

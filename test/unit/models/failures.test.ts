@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { APIConnectionError, APIError } from "openai";
-import { failureOf } from "../../../src/models/failures";
+import { editorFailureOf, failureOf } from "../../../src/models/failures";
 
 const provider = { name: "lab", baseUrl: "http://lab.invalid/v1" };
 const endpoint = { provider, key: undefined };
@@ -26,6 +26,23 @@ describe("failureOf", () => {
     [undefined, { message: "The upstream took too long" }, "transient"],
     [429, { message: "Too many tokens a minute" }, "transient"],
     [500, { message: "Oops" }, "transient"],
+    [429, { message: "Quota exceeded for metric: requests, limit: 10, model: m" }, "transient"],
+    [429, { message: "Rate limit reached on requests per min: Limit 0.5" }, "transient"],
+    [429, { message: "Rate limit exceeded: free-models-per-day" }, "credit"],
+    [429, { message: "Insufficient balance" }, "credit"],
+    [400, { message: "Bad content: 'Why insufficient balance? limit: 0'" }, "bad-request"],
+    [403, { message: "Key limit exceeded" }, "credit"],
+    [
+      400,
+      { message: "The input token count (9) exceeds the maximum number of tokens allowed (8)." },
+      "too-long",
+    ],
+    [400, { message: "a/m is not a valid model ID" }, "missing"],
+    [400, { message: "It is retired", code: "model_decommissioned" }, "missing"],
+    [410, { message: "Gone" }, "missing"],
+    [501, { message: "Not implemented" }, "unusable"],
+    [500, { message: "model requires more system memory (9 GiB) than is available" }, "unusable"],
+    [undefined, { message: "Bad field", type: "invalid_request_error" }, "bad-request"],
   ];
   for (const [status, body, kind] of kinds) {
     it(`reads ${status} ${JSON.stringify(body)} as ${kind}`, () => {
@@ -39,6 +56,23 @@ describe("failureOf", () => {
   for (const [header, wait] of Object.entries(waits)) {
     it(`reads Retry-After "${header}" as ${wait}`, () => assert.equal(waitAfter(header), wait));
   }
+
+  const stated = {
+    "retry in 1.5s.": 1500,
+    "try again in 1h7m12s.": 4_032_000,
+    "retry after 86400 seconds": 86_400_000,
+    "try again in 20ms": undefined,
+  };
+  for (const [words, wait] of Object.entries(stated)) {
+    it(`reads "${words}" as ${wait}`, () => {
+      assert.equal(failureOf(apiError(429, { message: `Please ${words}` }), endpoint).retryAfterMs, wait);
+    });
+  }
+
+  it("does not wait for a certificate to become trusted", () => {
+    const cause = new Error("self-signed certificate in certificate chain");
+    assert.equal(failureOf(new APIConnectionError({ cause }), endpoint).mayPass, false);
+  });
 
   it("reads Retry-After as a date", () => {
     assert.equal(waitAfter("Wed, 21 Oct 2015 07:28:00 GMT"), 0);
@@ -69,4 +103,25 @@ describe("failureOf", () => {
     assert.doesNotMatch(message, /made/);
     assert.ok(message.length < 700);
   });
+});
+
+describe("an error of the editor's models", () => {
+  const kinds: [message: string, fields: object, kind: string | undefined][] = [
+    ["You've reached your monthly chat messages quota.", { name: "ChatQuotaExceeded", code: "" }, "credit"],
+    ["Too many requests", { code: "Blocked" }, "credit"],
+    ["Denied", { code: "NoPermissions" }, "key"],
+    ["Gone", { code: "NotFound" }, "missing"],
+    ["You have exceeded your token limit for now", { name: "ChatRateLimited" }, "transient"],
+    ["Message exceeds token limit.", {}, "too-long"],
+    ["Invalid JSON for tool call", {}, "bad-request"],
+    ["Request Failed: 400 Bad schema", {}, "bad-request"],
+    ["Server error: 500", {}, "transient"],
+    ["Response got filtered.", {}, undefined],
+    ["Response too long.", {}, undefined],
+  ];
+  for (const [message, fields, kind] of kinds) {
+    it(`"${message}" is ${kind ?? "a reply that was cut off"}`, () => {
+      assert.equal(editorFailureOf(Object.assign(new Error(message), fields))?.kind, kind);
+    });
+  }
 });

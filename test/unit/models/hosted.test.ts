@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { RequestRefused } from "../../../src/models/chatModel";
 import { listModels } from "../../../src/models/listing";
 import { providersFrom, resolveModel } from "../../../src/models/providers";
-import { Outage } from "../../../src/problem";
+import { NoCredit, Outage } from "../../../src/problem";
 import { buildModel } from "../../../src/tasks/build/taskModels";
 import { fakeContext } from "../../support/callContext";
 import { chunk } from "../../support/scriptedModel";
@@ -89,6 +89,48 @@ describe("providers on mocks:", () => {
       1,
     ],
     ["gemini/m", gemini(429, "Quota exceeded. Please retry in 0.001s."), /Quota exceeded/, 10],
+    [
+      "gemini/m",
+      gemini(429, `${"Quota exceeded. ".repeat(50)}limit: 0, model: m\nPlease retry in 45s.`),
+      NoCredit,
+      1,
+    ],
+    [
+      "gemini/m",
+      [
+        429,
+        [
+          {
+            error: {
+              message: "Quota exceeded",
+              details: [{ violations: [{ quotaId: "RequestsPerDayPerModel" }] }],
+            },
+          },
+        ],
+      ],
+      NoCredit,
+      1,
+    ],
+    [
+      "openai/m",
+      [
+        429,
+        {
+          error: {
+            message: "Request too large for m on tokens per min (TPM): Limit 30000, Requested 31538.",
+          },
+        },
+      ],
+      { tooLong: true },
+      1,
+    ],
+    ["azure/m", [429, { error: { message: "Rate limit" } }, { "retry-after": "86400" }], Outage, 1],
+    [
+      "lmstudio/m",
+      [400, { object: "error", message: "The maximum context length is 4096" }],
+      { tooLong: true },
+      1,
+    ],
     ["openrouter/a/m", [402, { error: { code: 402, message: "Insufficient credits" } }], /no credit left/, 1],
     ["openrouter/a/m", [403, { error: { code: 403, message: "Your input was flagged" } }], RequestRefused, 1],
     ["openrouter/a/m", [200, { error: { code: 402, message: "Insufficient credits" } }], /no credit left/, 1],
@@ -110,6 +152,72 @@ describe("providers on mocks:", () => {
       const { chat, received, context } = await at(name, () => response);
       await assert.rejects(chat.complete(HELLO, context), error as never);
       assert.equal(received.length, attempts);
+    });
+  }
+
+  const upstream = (cost: number) => ({ cost_details: { upstream_inference_cost: cost } });
+  const bills: [string, usage: object, cost: number | null][] = [
+    ["one's own key", { cost: 0, is_byok: true, ...upstream(0.5) }, 0.5],
+    ["one's own key and a fee", { cost: 0.25, is_byok: true, ...upstream(0.5) }, 0.75],
+    ["one's own key, unmarked", { cost: 0, ...upstream(0.5) }, 0.5],
+    ["one's own key and no upstream cost", { cost: 0, is_byok: true }, null],
+    ["its own key", { cost: 0.5, is_byok: false, ...upstream(0.5) }, 0.5],
+    ["its own key, unmarked", { cost: 0.5, ...upstream(0.5) }, 0.5],
+  ];
+  for (const [name, usage, cost] of bills) {
+    it(`a call or a search at OpenRouter with ${name} costs ${cost}`, async () => {
+      const reply = { choices: [{ message: { content: "Hi" } }], usage };
+      const { chat, search, context } = await at("openrouter/a/m", () => [200, reply]);
+      await chat.complete(HELLO, context);
+      await search!("Why?", context);
+      assert.deepEqual(
+        context.endings().map((spend) => (spend as { cost: unknown }).cost),
+        [cost, cost],
+      );
+    });
+  }
+
+  const schema = {
+    $schema: "https://json-schema.org/draft/2020-12/schema",
+    type: "object",
+    properties: {
+      minimum: { type: "number", description: "A score.", maximum: 1 },
+      tags: { type: "array", minItems: 1, maxItems: 3, items: { oneOf: [{ $ref: "#/$defs/tag" }] } },
+    },
+    required: ["minimum"],
+    $defs: { tag: { type: "object", properties: { on: { type: "string", format: "date" } } } },
+  };
+  const strict = {
+    type: "object",
+    properties: {
+      minimum: { type: "number", description: "A score.\nmaximum: 1" },
+      tags: {
+        type: "array",
+        minItems: 1,
+        description: "maxItems: 3",
+        items: { anyOf: [{ $ref: "#/$defs/tag" }] },
+      },
+    },
+    required: ["minimum"],
+    $defs: { tag: { ...schema.$defs.tag, additionalProperties: false } },
+    additionalProperties: false,
+  };
+  for (const [name, refused] of [
+    ["anthropic/m", 0],
+    ["lmstudio/gateway", 2],
+  ] as const) {
+    it(`Anthropic gets strict schemas as ${name}`, async () => {
+      const formOf = ({ body }: Received) => (body.response_format as { json_schema: object }).json_schema;
+      const { chat, received, context } = await at(name, (request) =>
+        "strict" in formOf(request)
+          ? HI
+          : [400, { error: { message: "response_format.json_schema.strict: Field required" } }],
+      );
+      await Promise.all(
+        [{ outputSchema: schema }, { replyForm: schema }].map((one) => chat.complete(HELLO, context, one)),
+      );
+      const form = { name: "output", strict: true, schema: strict };
+      assert.deepEqual([received.length - 2, ...received.slice(-2).map(formOf)], [refused, form, form]);
     });
   }
 

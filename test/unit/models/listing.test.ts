@@ -53,6 +53,16 @@ describe("model listing", () => {
       assert.doesNotReject(checkModel(endpoint, "qwen3", WHO, NEVER)),
     ));
 
+  it("offers the newest chat models in place of a retired one", () => {
+    const data = [..."abcdefghij", "tts-1"].map((id, created) => ({ id, created }));
+    return withServer(answering(200, { data }), (endpoint) =>
+      assert.rejects(
+        checkModel(endpoint, "old", WHO, NEVER),
+        /It offers j, i, h, g, f, e, d, c, and 2 more\.$/,
+      ),
+    );
+  });
+
   it("says when a server has no models at all", () =>
     withServer(answering(200, { data: null }), (endpoint) =>
       assert.rejects(checkModel(endpoint, "qwen3", WHO, NEVER), /It offers none/),

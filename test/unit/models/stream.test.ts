@@ -20,6 +20,7 @@ describe("gatherStream", () => {
     [[{ content: parts }], "air"],
     [[{ content: "" }], ""],
     [[{ content: null, refusal: "I can't." }], "I can't."],
+    [[{ content: "[THINK]Maybe road.[/THI" }, { content: "NK]air" }], "air"],
     [[{ content: "<thi" }, { content: "nk>Hmm</th" }, { content: "ink>air" }], "air"],
   ];
   for (const [sent, text] of deltas) {
@@ -45,6 +46,100 @@ describe("gatherStream", () => {
   for (const [content, finish, text, cutOff] of contents) {
     it(`reads ${JSON.stringify(content)} that ends by ${finish}`, async () => {
       assert.deepEqual(await replyOf([chunk({ content }, finish)]), { text, cutOff });
+    });
+  }
+
+  it("takes the first of several answers", async () => {
+    const second = { choices: [{ index: 1, delta: { content: "road" }, finish_reason: "length" }] };
+    assert.deepEqual(await replyOf([second, chunk({ content: "air" }, "stop"), second]), {
+      text: "air",
+      cutOff: false,
+    });
+  });
+
+  type Piece = [index: number | undefined, id: string | undefined, name: string | undefined, text: string];
+  const none = undefined;
+  const streams: [string, Piece[], calls: string[]][] = [
+    [
+      "repeats the id and name",
+      [
+        [0, "a", "find", ""],
+        [0, "a", "find", '{"x":'],
+        [0, "a", "find", '{"y":1}}'],
+      ],
+      ['find{"x":{"y":1}}'],
+    ],
+    [
+      "repeats the name alone",
+      [
+        [0, none, "find", '{"x"'],
+        [0, none, "find", ":1}"],
+        [0, "", "find", ""],
+      ],
+      ['find{"x":1}'],
+    ],
+    [
+      "repeats the whole call at its end",
+      [
+        [0, "a", "find", '{"x"'],
+        [0, none, none, ":1}"],
+        [0, "a", "find", '{"x":1}'],
+      ],
+      ['find{"x":1}'],
+    ],
+    [
+      "makes up an id for each piece",
+      [
+        [0, "a", "find", '{"x"'],
+        [0, "b", none, ":1}"],
+      ],
+      ['find{"x":1}'],
+    ],
+    [
+      "mixes two calls with no index",
+      [
+        [none, "a", "find", '{"x"'],
+        [none, "b", "find", "{"],
+        [none, "a", "find", ":1}"],
+        [none, "b", "find", "}"],
+      ],
+      ['find{"x":1}', "find{}"],
+    ],
+    [
+      "calls a tool twice alike",
+      [
+        [0, "a", "find", "{}"],
+        [0, "b", "find", "{}"],
+      ],
+      ["find{}", "find{}"],
+    ],
+    [
+      "calls a tool twice with no ids",
+      [
+        [0, none, "find", '{"x":1}'],
+        [0, none, "find", '{"x":2}'],
+      ],
+      ['find{"x":1}', 'find{"x":2}'],
+    ],
+    [
+      "gives two calls one id",
+      [
+        [0, "a", "find", "{}"],
+        [1, "a", "find", "{}"],
+      ],
+      ["find{}", "find{}"],
+    ],
+  ];
+  for (const [name, pieces, calls] of streams) {
+    it(`gathers tool calls from a stream that ${name}`, async () => {
+      const chunks = pieces.map(([index, id, name, text]) =>
+        chunk({ tool_calls: [{ index, id, function: { name, arguments: text } }] }),
+      );
+      const { toolCalls } = await gatherStream([...chunks, chunk({}, "tool_calls")], () => {});
+      assert.deepEqual(
+        toolCalls?.map((call) => call.name + call.arguments),
+        calls,
+      );
     });
   }
 

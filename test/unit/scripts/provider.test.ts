@@ -37,12 +37,33 @@ describe("the provider that npm start finds", () => {
     });
   });
 
-  it("is OpenAI when there is a key", async () => {
-    const provider = await findProvider(
-      { ...(await machine({ a: "completion" })), OPENAI_API_KEY: "key" },
-      [],
-    );
-    assert.deepEqual(provider, { suggested: { task: "openai/gpt-5-mini", reflection: "openai/gpt-5" } });
+  const withOpenAi = async (...ids: string[]) => ({
+    ...(await machine({ a: "completion" })),
+    OPENAI_API_KEY: "key",
+    OPENAI_BASE_URL: await serve((_request, response) =>
+      response
+        .setHeader("content-type", "application/json")
+        .end(JSON.stringify({ data: ids.map((id) => ({ id })) })),
+    ),
+  });
+
+  it("is the newest of the main line that OpenAI lists, when there is a key", async () => {
+    const env = await withOpenAi("gpt-9", "gpt-9.9", "gpt-9.10", "gpt-10-pro", "gpt-8-mini", "gpt-9.2-mini");
+    assert.deepEqual(await findProvider(env, []), {
+      suggested: { task: "openai/gpt-9.2-mini", reflection: "openai/gpt-9.10" },
+    });
+  });
+
+  it("is an endpoint's only model", async () => {
+    assert.deepEqual(await findProvider(await withOpenAi("large"), []), {
+      suggested: { task: "openai/large", reflection: "openai/large" },
+    });
+  });
+
+  it("is left to the user where no name is the usual one, or the editor will ask", async () => {
+    const env = await withOpenAi("large", "text-embedding", "small");
+    await assert.rejects(findProvider(env, []), /--reflection-model\. It offers large, small\.$/);
+    assert.deepEqual(await findProvider(env, [], false), {});
   });
 
   it("suggests nothing over a model named in a variable or a flag", async () => {
