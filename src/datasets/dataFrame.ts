@@ -49,7 +49,8 @@ export function dataFrameRows(
   const inner = parts.map((part) => json.membersOf(part));
   const keys = [...(inner[0]?.keys() ?? [])];
   const isGrid = inner.every((one) => one.size === keys.length && keys.every((key) => one.has(key)));
-  if (isGrid && areNumbers(keys)) return byColumns(names, inner, json);
+  if ((isGrid || !mayBeRow) && inner.every((one) => areNumbers([...one.keys()])))
+    return byColumns(names, inner, json);
   if (areNumbers(names)) return asRows();
   const hasColumnsOutside = isGrid && namesColumn(names);
   if (hasColumnsOutside === namesColumn(keys)) return undefined;

@@ -25,13 +25,15 @@ export function unquotedRecords(
   return isWrittenWithQuoting ? undefined : { records, line: stray.line };
 }
 
-/** A record whose quoted cell seems to have swallowed rows: it holds a delimiter, a line break and another row's cell. */
+/** A record whose quoted cell seems to have swallowed rows. Prose has commas too, so there it must also hold another row's cell. */
 export function joinedRecord(records: readonly TableRecord[], delimiter: string): TableRecord | undefined {
   const suspects = records.filter((record) => {
     const lines = linesOf(record, delimiter);
-    return lines.length > 1 && lines.every((line) => line.split(delimiter).length === record.cells.length);
+    const isRow = (line: string): boolean =>
+      !line.startsWith(delimiter) && line.split(delimiter).length === record.cells.length;
+    return lines.length > 1 && lines.filter(isRow).length > 1;
   });
-  if (suspects.length === 0) return undefined;
+  if (suspects.length === 0 || delimiter === "\t") return suspects[0];
   const known = new Set(records.flatMap(({ cells }) => cells.filter(isFilled)));
   const holdsKnown = (cell: string): boolean =>
     cell.includes("\n") &&

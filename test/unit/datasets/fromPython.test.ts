@@ -38,6 +38,7 @@ describe("rows that Python wrote", () => {
         { question: "b", n: 2 },
       ],
     ],
+    ["a.json", '{"q":{"0":"a","1":"b"},"a":{"1":2}}', [{ q: "a" }, { q: "b", a: 2 }]],
     ["a.json", '{"0":"a","1":"b"}', ["a", "b"]],
     ["a.json", '{"schema":{"fields":[]},"data":[{"index":0,"q":"a"}]}', [{ index: 0, q: "a" }]],
     ["a.json", '{"input":["a","b"]}', ["a", "b"]],

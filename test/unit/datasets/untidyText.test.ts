@@ -96,6 +96,12 @@ describe("rows in untidy text:", () => {
       assert.deepEqual(cells.flat(), ["a\tb\nc", "x", '6" wide', "y"]);
     });
 
+    it("warns where quotes join the rows of a TSV that has a short one, and not of indented code", async () => {
+      const joined = await read("a.tsv", 'input\texpected\n"Broken\tx\nshort\n\nIt is 12"\ty\n');
+      assert.match(joined.said, /line 2: a quoted cell runs on/);
+      assert.equal((await read("a.tsv", 'input\texpected\n"f() {\n\tgo()\n}"\ty\n')).said, "");
+    });
+
     it("warns where a CSV's quotes join rows, and not of a letter's lines", async () => {
       const joined = await read("a.csv", 'input,expected\na,x\n"Broken,x\nb,y\nIt is 12",y\n');
       assert.match(joined.said, /line 3: a quoted cell runs on over lines that look like rows/);
