@@ -29,7 +29,7 @@ module.exports = {
     rule("rows-know-no-evaluator", { path: "^src/datasets/" }, { path: "^src/evaluators/" }),
     rule(
       "text-parts-do-no-io",
-      { path: "^src/(targets|review|reflection|reports|text)/", pathNot: "/codeFormat\\.ts$" },
+      { path: "^src/(targets|requests|review|reflection|reports|text)/", pathNot: "/codeFormat\\.ts$" },
       { dependencyTypes: ["core"] },
     ),
     rule(

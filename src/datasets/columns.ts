@@ -1,5 +1,6 @@
-import type { Json, Row } from "../record/row";
-import { isRecord } from "../text/json";
+import { fieldsOf, type Json, type Row } from "../record/row";
+import { isRecord, parsedJson } from "../text/json";
+import { answerOf, conversationIn, transcriptOf } from "./conversation";
 
 /** The names of the columns that hold a row's input and its right answer. */
 export interface Columns {
@@ -8,6 +9,8 @@ export interface Columns {
 }
 
 export const DEFAULT_COLUMNS: Columns = { input: "input", expected: "expected" };
+
+const CONVERSATION_COLUMNS = [DEFAULT_COLUMNS.input, "messages", "conversations", "conversation"];
 
 const USUAL_NAMES: Record<keyof Columns, RegExp> = {
   input: /^(?:user)?(?:input|question|query|prompt|text|message|request|instruction|utterance)s?(?:text)?$/,
@@ -42,13 +45,61 @@ export function checksOf({ value }: Row): Json[] {
   return Array.isArray(checks) && checks.every((check) => isRecord(check) && "type" in check) ? checks : [];
 }
 
-/** A cell as text, or undefined when the row has no such column or holds null there. */
+/**
+ * A cell as text, or undefined when the row has no such column or holds null there.
+ * A logged conversation gives both an input and, in its last turn, an expected answer.
+ */
 export function cellOf(row: Row, column: string): string | undefined {
-  const cells = cellsOf(row.value);
-  const name = matchingName(Object.keys(cells), column);
-  const cell = name === undefined ? undefined : cells[name];
-  if (cell === undefined || cell === null) return undefined;
-  return typeof cell === "string" ? cell : JSON.stringify(cell);
+  const cell = valueAt(row.value, column);
+  const logged = conversationColumnOf(row);
+  const conversation = logged === undefined ? undefined : conversationIn(valueAt(row.value, logged));
+  const isLogged =
+    cell === undefined ? column === DEFAULT_COLUMNS.input : matchingName([logged ?? ""], column);
+  if (conversation && isLogged) return transcriptOf(conversation);
+  if (conversation && cell === undefined && column === DEFAULT_COLUMNS.expected)
+    return answerOf(conversation);
+  return cell === undefined ? undefined : textOfValue(cell);
+}
+
+export function textOfValue(value: Json): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** A column's value, or else what a dotted path leads to, through records, lists and cells of JSON text. */
+export function valueAt(value: Json, path: string): Json | undefined {
+  const inside = (cells: Record<string, Json>, rest: string): Json | undefined => {
+    const names = Object.keys(cells);
+    const own = matchingName(names, rest);
+    if (own !== undefined) return cells[own] ?? undefined;
+    for (const { index } of rest.matchAll(/\./g)) {
+      const name = matchingName(names, rest.slice(0, index));
+      const cell = name === undefined ? undefined : cells[name];
+      const fields = typeof cell === "string" ? parsedJson(cell) : cell;
+      if (typeof fields === "object" && fields !== null)
+        return inside(fields as Record<string, Json>, rest.slice(index + 1));
+    }
+    return undefined;
+  };
+  return inside(cellsOf(value), path);
+}
+
+/** The column that holds the whole exchange, as in fine-tuning data. One of another name may be only its history. */
+export function conversationColumnOf({ value }: Row): string | undefined {
+  const cells = cellsOf(value);
+  const name = CONVERSATION_COLUMNS.map((one) => matchingName(Object.keys(cells), one)).find(Boolean);
+  return name !== undefined && conversationIn(cells[name]) ? name : undefined;
+}
+
+/** A row's columns as a model should read them: a logged conversation has its answer apart, and no old system prompt. */
+export function readableFieldsOf(row: Row): [name: string, text: string][] {
+  const logged = conversationColumnOf(row);
+  const fields = fieldsOf(row).map(([name, text]): [string, string] => [
+    name,
+    name === logged ? (cellOf(row, name) ?? "") : text,
+  ]);
+  const { expected } = DEFAULT_COLUMNS;
+  const answer = valueAt(row.value, expected) === undefined ? cellOf(row, expected) : undefined;
+  return answer === undefined ? fields : [...fields, [expected, answer]];
 }
 
 /** Every column that some row has, in order of first appearance. */

@@ -1,7 +1,7 @@
 import { hashOf } from "../hash";
 import { fieldsOf, type Row } from "../record/row";
 import { SEALED_SHARE } from "../record/verdict";
-import { cellOf, checksOf, matchingName, type Columns } from "./columns";
+import { textOfValue, valueAt, checksOf, matchingName, type Columns } from "./columns";
 
 /** Which inputs are sealed. Both lists only grow, and an input that is on both is searched. */
 export interface Split {
@@ -25,8 +25,9 @@ export function withUnits(rows: readonly Row[], columns: Columns, mustPassColumn
       .sort()
       .join("\n");
   return rows.map((row) => {
-    const input = cellOf(row, columns.input) ?? withoutAnswer(row);
-    return { ...row, unit: hashOf(plainOf(input)) };
+    // Saved splits hold these hashes, so they are of the cell as it is written.
+    const input = valueAt(row.value, columns.input);
+    return { ...row, unit: hashOf(plainOf(input === undefined ? withoutAnswer(row) : textOfValue(input))) };
   });
 }
 

@@ -13,7 +13,7 @@ export interface ChatModel {
 /** What a candidate may set beside its prompt. */
 export interface CallOptions {
   /** By the names that the endpoint knows. They override the model's own settings. */
-  sampling?: Readonly<Record<string, number>>;
+  sampling?: Readonly<Record<string, unknown>>;
   outputSchema?: object;
   /** The JSON Schema of a reply that the request also asks for in words, so that a model may go without it. */
   replyForm?: object;
@@ -40,7 +40,18 @@ const messageSchema = z.object({
   content: z.string().describe("The message's text."),
 });
 export const messagesSchema = z.array(messageSchema).min(1);
-export type Message = z.infer<typeof messageSchema>;
+
+export interface Message {
+  role: "system" | "developer" | "user" | "assistant" | "tool";
+  /** Its words. */
+  content: string;
+  /** Sent in their place, where it came in parts. They have the form of OpenAI's chat API. */
+  parts?: { type: string; [key: string]: unknown }[];
+  toolCalls?: (ToolCall & { id: string })[];
+  /** The call that a tool's turn answers. */
+  toolCallId?: string;
+  name?: string;
+}
 
 export interface Reply {
   /** The answer alone, without the model's reasoning. */

@@ -23,6 +23,7 @@ import { asResponsesRequest, gatherResponse, readResponse } from "./responses";
 import { unlessStalled } from "./stall";
 import { gatherStream, type Streamed } from "./stream";
 import { reportedCost } from "./usage";
+import { chatMessages } from "./wireMessages";
 
 export interface ModelOptions {
   role: ModelRole;
@@ -62,7 +63,7 @@ export class CompatibleModel implements ChatModel {
   ): Promise<Reply> {
     const { usage, text, cutOff, toolCalls } = await this.ask(messages, context, options);
     await this.requireWholePrompt(messages, usage?.prompt_tokens ?? 0, (others) =>
-      this.ask(others, context, { ...options, sampling: { max_tokens: FEW_TOKENS } }).then(
+      this.ask(others, context, { ...options, sampling: { ...options.sampling, max_tokens: FEW_TOKENS } }).then(
         (reply) => reply.usage?.prompt_tokens ?? undefined,
         (error: unknown) => {
           if (!(error instanceof RequestRefused)) throw error;
@@ -127,7 +128,8 @@ export class CompatibleModel implements ChatModel {
     const { price } = this.options;
     if (!price) return undefined;
     if (price({ input: 1, output: 1 }) === 0) return 0;
-    const besides = [body.response_format, body.tools].flatMap((one) => (one ? JSON.stringify(one) : []));
+    const calls = messages.map(({ toolCalls }) => toolCalls);
+    const besides = [body.response_format, body.tools, ...calls].flatMap((one) => (one ? JSON.stringify(one) : []));
     // No tokenizer makes more than one token of a byte.
     const input = [...messages.map(({ content }) => content), ...besides].reduce(
       (sum, text) => sum + Buffer.byteLength(text) + TOKENS_AROUND_A_MESSAGE,
@@ -152,7 +154,7 @@ export class CompatibleModel implements ChatModel {
     );
     const [path, request] =
       api === "chat"
-        ? ["/chat/completions", { ...body, messages }]
+        ? ["/chat/completions", { ...body, messages: chatMessages(messages) }]
         : ["/responses", asResponsesRequest(body, messages)];
     return unlessStalled(seconds, stop, async (signal, onLife) => {
       const { data, response } = await this.client

@@ -33,8 +33,9 @@ export class CutPrompts {
 
     // A conversation loses its oldest turn first, so that is the one to lengthen.
     const oldest = messages.find(({ role }) => role !== "system") ?? messages[0];
+    const text = " and".repeat(PADDING_WORDS);
     const padded = messages.map((one) =>
-      one === oldest ? { ...one, content: one.content + " and".repeat(PADDING_WORDS) } : one,
+      one === oldest ? { ...one, content: one.content + text, parts: one.parts?.concat({ type: "text", text }) } : one,
     );
     if (((await count(padded)) ?? Infinity) > counted + EDGE_TOKENS) {
       this.rate = Math.min(this.rate, share);

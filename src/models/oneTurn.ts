@@ -7,17 +7,21 @@ export function asOneTurn(
   options: CallOptions,
   who: string,
 ): { system?: string; user: string } {
-  refuseOptions(options, who);
-  const system = messages.filter(({ role }) => role === "system").map(({ content }) => content);
-  const turns = messages.filter(({ role }) => role !== "system");
+  refuseExtras(messages, options, who);
+  const system = messages.filter(({ role }) => role === "system" || role === "developer").map(({ content }) => content);
+  const turns = messages.filter(({ role }) => role !== "system" && role !== "developer");
   return {
     system: system.length > 0 ? system.join("\n\n") : undefined,
     user: turns.map(({ role, content }) => (turns.length > 1 ? `${role}: ${content}` : content)).join("\n\n"),
   };
 }
 
-export function refuseOptions({ tools, outputSchema, sampling = {} }: CallOptions, who: string): void {
-  const lacking = (tools && "tools") ?? (outputSchema && "an output schema") ?? Object.keys(sampling)[0];
+/** For a model that takes only words. */
+export function refuseExtras(messages: readonly Message[], { tools, outputSchema, sampling = {} }: CallOptions, who: string): void {
+  const [inTurns] = messages.flatMap(({ role, toolCalls, parts = [] }) =>
+    toolCalls || role === "tool" ? "earlier tool calls" : parts.flatMap(({ type }) => (type === "text" ? [] : "images or files")),
+  );
+  const lacking = (tools && "tools") ?? (outputSchema && "an output schema") ?? Object.keys(sampling)[0] ?? inTurns;
   if (lacking)
     throw new Problem("input", `${who} can't be given ${lacking}, which this task sets.`, {
       action: "chooseModels",

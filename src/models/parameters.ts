@@ -50,9 +50,10 @@ export class RequestParameters {
 
   for({ sampling = {}, outputSchema, replyForm, tools }: CallOptions): RequestForm {
     const { temperature, maxOutputTokens, parameters = {} } = this.generation;
-    const givenName = CAP_NAMES.find((name) => typeof parameters[name] === "number") ?? "max_tokens";
+    const capIn = (given: typeof parameters): string | undefined => CAP_NAMES.find((name) => typeof given[name] === "number");
+    const givenName = capIn(parameters) ?? capIn(sampling) ?? "max_tokens";
     const capName = this.refused.has(givenName) ? "max_completion_tokens" : givenName;
-    const asked = sampling.max_tokens ?? (parameters[givenName] as number | undefined) ?? maxOutputTokens;
+    const asked = (sampling[capIn(sampling) ?? ""] ?? parameters[givenName] ?? maxOutputTokens) as number | undefined;
     const cap = asked && Math.min(asked, this.mostTokens);
     const stream = parameters.stream !== false && !this.refused.has("stream");
     const wanted: Record<string, unknown> = {
@@ -64,7 +65,7 @@ export class RequestParameters {
       ...(tools && { tools: tools.map((tool) => ({ type: "function", function: tool })) }),
       ...(outputSchema && { response_format: this.formatOf(outputSchema) }),
       ...(!stream && { stream_options: undefined }),
-      max_tokens: undefined,
+      ...Object.fromEntries(CAP_NAMES.map((name) => [name, undefined])),
       [capName]: cap,
     };
     const sent = Object.entries(wanted).filter(
@@ -77,7 +78,7 @@ export class RequestParameters {
   adaptTo(
     error: string,
     { api, body, cap, isStrict }: RequestForm,
-    { outputSchema }: CallOptions,
+    { replyForm, outputSchema }: CallOptions,
   ): string | undefined {
     const { parameters = {} } = this.generation;
     if (api === "chat" && !this.generation.api && NEEDS_RESPONSES.test(error)) {
@@ -93,7 +94,7 @@ export class RequestParameters {
       this.isStrict = true;
       return "takes only strict schemas, so it is sent those";
     }
-    const isForm = "response_format" in body && !outputSchema && !("response_format" in parameters);
+    const isForm = replyForm && "response_format" in body && !outputSchema && !("response_format" in parameters);
     if (isForm && /response_format|schema|text\.format/.test(error)) {
       this.refused.add("replyForm");
       return "refuses response_format, so it is no longer sent";

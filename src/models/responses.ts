@@ -5,6 +5,7 @@ import type { Message } from "./chatModel";
 import { withoutReasoning } from "./reasoning";
 import { MOST_CHARACTERS, type Streamed } from "./stream";
 import { usageSchema } from "./usage";
+import { responsesInput } from "./wireMessages";
 
 /** A request of chat completions as the Responses API takes it. A parameter that already has its name there stays. */
 export function asResponsesRequest(body: Record<string, unknown>, messages: readonly Message[]): object {
@@ -21,7 +22,7 @@ export function asResponsesRequest(body: Record<string, unknown>, messages: read
     max_output_tokens: cap ?? newerCap,
     ...rest,
     stream_options: undefined,
-    input: messages,
+    input: responsesInput(messages),
     tools: Array.isArray(tools) ? tools.map((tool) => flattened(tool, loose)) : tools,
     tool_choice: flattened(choice),
     ...(effort !== undefined && { reasoning: within("reasoning", { effort }) }),

@@ -11,6 +11,9 @@ const MOST_CHARACTERS = 8000;
 /** A line that only leads up to what follows: a caption, a heading, or an opening tag, fence or quote. */
 const LEADS_UP = /(?::|^\s*<\w[^<>]*>|^\s*(?:"""|```\w*)|^#+ .*)\s*$/;
 
+/** In a template, a row's text must not become its code. */
+const OPENS_A_TAG = /\{[{%#]/;
+
 /** The parent with rows added as worked examples, before the live input. Undefined if no row suits. */
 export function withExamples(
   brief: Brief,
@@ -29,6 +32,7 @@ export function withExamples(
     .filter(
       (example) =>
         placeholdersIn(example, isFilled).length === 0 &&
+        !OPENS_A_TAG.test(example) &&
         controlsIn(example).length === 0 &&
         brief.rowText?.mayHold(example) !== false,
     )
@@ -75,9 +79,10 @@ function balanced(rows: readonly KnownRow[], labels: Brief["labels"]): KnownRow[
 function inserted(text: string, block: string, slots: readonly string[]): string {
   const lines = text.trimEnd().split("\n");
   const ends = (line: string): string => line.replace(/(?:["'`\s]|<\/\w+>)+$/, "");
+  const opensPrompt = (line: string): boolean => /^[ \t#]*(?:system|developer)\s*:\s*$/i.test(line);
   const found = [
-    lines.findIndex((line) => slots.some((slot) => ends(line).endsWith(slot))),
-    lines.findLastIndex((line) => slots.some((slot) => line.includes(slot))),
+    lines.findIndex((line) => !opensPrompt(line) && slots.some((slot) => ends(line).endsWith(slot))),
+    lines.findLastIndex((line) => !opensPrompt(line) && slots.some((slot) => line.includes(slot))),
   ].find((at) => at >= 0);
   let at = found ?? lines.length;
   const above = (): number => lines.slice(0, at).findLastIndex((line) => line.trim() !== "");

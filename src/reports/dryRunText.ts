@@ -1,3 +1,4 @@
+import { textOfTurn } from "../datasets/conversation";
 import type { DryRun, Exchange } from "../tasks/evaluate/dryRun";
 import { counted, dollars } from "../text/figures";
 import { indented, placeOf, rowText } from "./evaluationText";
@@ -40,7 +41,7 @@ function exchangeText({ role, model, messages, options = {}, reply }: Exchange):
   const sent = Object.entries<unknown>({ ...options.sampling, ...options, sampling: undefined });
   return [
     ...messages.map(
-      (message) => `To the ${role} model (${model}), as ${message.role}\n${indented(message.content)}`,
+      (message) => `To the ${role} model (${model}), as ${message.role}\n${indented(textOfTurn(message))}`,
     ),
     ...sent.flatMap(([name, value]) =>
       value === undefined ? [] : `With ${name}\n${indented(JSON.stringify(value))}`,

@@ -10,6 +10,15 @@ export function isPromptFile(file: string): boolean {
   return PROMPT_FILE.test(file);
 }
 
+/** GitHub's `.prompt.yml`, which also holds a model's name, test data and evaluators. */
+export function isChatFile(file: string): boolean {
+  return /\.prompt\.ya?ml$/i.test(file);
+}
+
+export function isPromptfooConfig(file: string): boolean {
+  return /(?:^|\/)promptfooconfig[^/]*\.(?:ya?ml|json)$/i.test(file);
+}
+
 export function isMarkdown(file: string): boolean {
   return /\.(?:mdc?|markdown|prompty)$/i.test(file);
 }

@@ -1,7 +1,7 @@
-import { problemInFile } from "../problem";
+import { problemInFile, type Problem } from "../problem";
 import { lineAt } from "../text/lines";
 import { followedAnchor, locate, type Span } from "./anchor";
-import { isMarkdown } from "./fileKinds";
+import { isChatFile, isMarkdown, isPromptfooConfig } from "./fileKinds";
 import { bodyStartOf, formatOf } from "./formats";
 import { literalAnchorOf, literalOfAnchor } from "./literalAnchor";
 import { entryNamed, nameOf, stringNamed, stringsUnder } from "./names";
@@ -19,7 +19,10 @@ export class TargetFile {
   /** @param targets if given, no parser is loaded unless one of them needs it */
   static async open(file: string, targets?: readonly Target[]): Promise<TargetFile> {
     const parses =
-      targets?.some(({ name, literal, ranges }) => name ?? literal ?? ranges ?? isChatFile(file)) ?? true;
+      targets?.some(
+        ({ name, literal, ranges }) =>
+          name ?? literal ?? ranges ?? (isChatFile(file) || isPromptfooConfig(file)),
+      ) ?? true;
     return new TargetFile(file, parses ? await formatOf(file) : undefined);
   }
 
@@ -79,6 +82,8 @@ export class TargetFile {
         source,
         literalOfAnchor(source, this.format(source).strings(), literal),
       );
+    if (name === undefined && isPromptfooConfig(this.file))
+      throw wholeProject(this.file, this.format(source));
     const path = name ?? (isChatFile(this.file) ? systemMessageOf(this.format(source)) : undefined);
     if (path === undefined)
       return plainPlace(source, {
@@ -113,9 +118,25 @@ function anchored(found: Span | "lost" | "ambiguous"): Span {
   );
 }
 
-/** GitHub's `.prompt.yml`, which also holds a model's name, test data and evaluators. */
-function isChatFile(file: string): boolean {
-  return /\.prompt\.ya?ml$/i.test(file);
+/** As a prompt, the file would show the model its tests and their answers. */
+function wholeProject(file: string, { entries }: Outline): Problem {
+  const folder = file.slice(0, file.lastIndexOf("/") + 1);
+  const prompts = entries.flatMap((entry) => {
+    const text = /^prompts(?:\.\d+(?:\.(?:raw|id))?)?$/.test(nameOf(entry))
+      ? entry.string()?.text
+      : undefined;
+    return text?.startsWith("file://")
+      ? text.replace("file://", folder)
+      : text
+        ? `${file}#${nameOf(entry)}`
+        : [];
+  });
+  const choice = prompts.length > 0 ? `: ${prompts.join(", ")}` : "";
+  return problemInFile(
+    file,
+    undefined,
+    `this is a promptfoo project, and no prompt. Make it the dataset, and one of its prompts the target${choice}.`,
+  );
 }
 
 function systemMessageOf({ entries }: Outline): string {

@@ -1,5 +1,7 @@
-/** `{{name}}` is always a placeholder. `{name}` and `${name}` are also ordinary text, so they count only if known. */
-const PLACEHOLDER = /\{\{\s*([\p{L}_][\p{L}\p{N}_. -]*?)\s*\}\}|\$?\{([\p{L}_][\p{L}\p{N}_.-]*)\}/gu;
+/** Any name that a column can have. */
+const PLACEHOLDER = /\{\{\s*([^{}\n]+?)\s*\}\}|\$?\{([^{}\s](?:[^{}\n]*[^{}\s])?)\}/g;
+/** `{{name}}` with a name like this is always a placeholder. Any other form is also ordinary text, and counts only if known. */
+const USUAL_NAME = /^[\p{L}_][\p{L}\p{N}_. -]*$/u;
 
 export interface Placeholder {
   name: string;
@@ -9,7 +11,7 @@ export interface Placeholder {
 
 export function placeholdersIn(text: string, isKnown: (name: string) => boolean): Placeholder[] {
   return [...text.matchAll(PLACEHOLDER)].flatMap(([written, double, single = ""]) =>
-    double !== undefined || isKnown(single) ? { name: double ?? single, written } : [],
+    USUAL_NAME.test(double ?? "") || isKnown(double ?? single) ? { name: double ?? single, written } : [],
   );
 }
 

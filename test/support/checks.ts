@@ -2,7 +2,7 @@ import type { Check } from "../../src/datasets/checkSchema";
 import { DEFAULT_COLUMNS } from "../../src/datasets/columns";
 import { ChecksScorer } from "../../src/evaluators/checks/checksScorer";
 import { CombinedEvaluator } from "../../src/evaluators/combinedEvaluator";
-import type { PromptTemplate } from "../../src/evaluators/promptTemplate";
+import type { PromptTemplate } from "../../src/requests/promptTemplate";
 import type { ChatModel } from "../../src/models/chatModel";
 
 export function scorerOf(checks: Check[], without?: string[]) {

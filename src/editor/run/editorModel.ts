@@ -5,7 +5,7 @@ import { Caller, type Billed } from "../../ledger/retries";
 import type { CallOptions, ChatModel, Message, Reply } from "../../models/chatModel";
 import type { ModelOptions } from "../../models/compatibleModel";
 import { editorFailureOf, errorOf } from "../../models/failures";
-import { refuseOptions } from "../../models/oneTurn";
+import { refuseExtras } from "../../models/oneTurn";
 import { SILENCE_SECONDS } from "../../models/parameters";
 import { withoutReasoning } from "../../models/reasoning";
 import { unlessStalled } from "../../models/stall";
@@ -52,7 +52,7 @@ export class EditorModel implements ChatModel {
     options: CallOptions = {},
   ): Promise<Reply> {
     const { who, endpoint, generation } = this.options;
-    refuseOptions(vscode.LanguageModelToolCallPart ? { ...options, tools: undefined } : options, who);
+    refuseExtras(messages, vscode.LanguageModelToolCallPart ? { ...options, tools: undefined } : options, who);
     try {
       return await this.caller.call(context, undefined, () =>
         unlessStalled(generation.timeoutSeconds ?? SILENCE_SECONDS, context.signal, (signal, onLife) =>

@@ -57,7 +57,12 @@ export async function chooseColumns(
   const inPrompt = placeholdersIn(prompt, () => true).flatMap(({ name }) => matchingName(names, name) ?? []);
   const columns: Partial<Columns> = {};
   for (const role of needs) {
-    if (matchingName(names, DEFAULT_COLUMNS[role]) !== undefined || (role === "input" && inPrompt.length > 0))
+    const isLogged = rows[0] !== undefined && cellOf(rows[0], DEFAULT_COLUMNS[role]) !== undefined;
+    if (
+      isLogged ||
+      matchingName(names, DEFAULT_COLUMNS[role]) !== undefined ||
+      (role === "input" && inPrompt.length > 0)
+    )
       continue;
     const taken = [
       columns.input,

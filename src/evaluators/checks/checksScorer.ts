@@ -8,7 +8,7 @@ import { NO_ROW, type Row } from "../../record/row";
 import { isRecord } from "../../text/json";
 import { fillPlaceholders } from "../../text/placeholders";
 import type { Critic } from "../critic";
-import { missingColumn, problemInRow } from "../promptTemplate";
+import { missingColumn, problemInRow } from "../../datasets/rowProblems";
 import { answerText, type Answer, type Scorer } from "../scorer";
 import type { Grade, Grader, GraderMaker } from "./grade";
 import { json, jsonFields, jsonSchema, toolCall } from "./jsonChecks";

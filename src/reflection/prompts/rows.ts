@@ -1,7 +1,7 @@
-import { cellOf } from "../../datasets/columns";
+import { cellOf, readableFieldsOf } from "../../datasets/columns";
 import type { Revision } from "../../engine/ports";
 import type { Trace } from "../../ledger/calls";
-import { fieldsOf, NO_ROW, type Row } from "../../record/row";
+import { NO_ROW, type Row } from "../../record/row";
 import { clip } from "../../text/clip";
 import { quoted, type Paragraph } from "../../text/quote";
 import type { Brief } from "../brief";
@@ -18,12 +18,12 @@ export function rowsPart(
 ): { paragraphs: Paragraph[]; rows: Row[]; hasAnswers: boolean } {
   const rows: Row[] = [];
   const numbered = (row: Row): [string, string][] =>
-    row === NO_ROW ? [] : [["row", String(rows.push(row))], ...fieldsOf(row)];
+    row === NO_ROW ? [] : [["row", String(rows.push(row))], ...readableFieldsOf(row)];
   const hasAnswer = (row: Row): boolean => Boolean(brief.columns && cellOf(row, brief.columns.expected));
   const listed = (name: string, some: readonly Row[]): string | false => {
     let room = FIELDS_FOR_OTHERS * fieldLength;
     const fitting = some.filter(
-      (row) => (room -= textOf(fieldsOf(row), fieldLength).length) >= 0 || row === some[0],
+      (row) => (room -= textOf(readableFieldsOf(row), fieldLength).length) >= 0 || row === some[0],
     );
     return (
       some.length > 0 && quoted(name, fitting.map((row) => textOf(numbered(row), fieldLength)).join("\n\n"))

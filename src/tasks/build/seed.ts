@@ -10,6 +10,8 @@ export interface SeedComponent extends Pick<Place, "text" | "interpolations" | "
   /** A seed from standard input, or one that is yet to be drafted, may have none. */
   target?: Target;
   kept?: KeptParts;
+  /** The code just before a string, which may change it before it is sent. */
+  codeBefore?: string;
 }
 
 /** The name of a task's component, where it has a single `target`. */
@@ -71,7 +73,10 @@ export class Seed {
             (other.target.file === file && other.start < place.end && place.start < other.end),
         );
         if (twin) throw problemInFile(file, undefined, `the targets ${twin.name} and ${own} overlap.`);
-        placed.push({ ...place, name: own, target, kept });
+        const codeBefore = place.isEncoded
+          ? source.slice(Math.max(0, place.start - 100), place.start)
+          : undefined;
+        placed.push({ ...place, name: own, target, kept, codeBefore });
       }
     }
     return new Seed(placed, [...files.values()]);

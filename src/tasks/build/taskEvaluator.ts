@@ -4,15 +4,17 @@ import { CombinedEvaluator, type Part } from "../../evaluators/combinedEvaluator
 import { CommandEvaluator, OutputCommand } from "../../evaluators/commandEvaluator";
 import { Critic, CriticScorer } from "../../evaluators/critic";
 import { HttpEvaluator } from "../../evaluators/httpEvaluator";
-import { PromptTemplate, textOfPrompt } from "../../evaluators/promptTemplate";
 import type { Answerer, Scorer } from "../../evaluators/scorer";
 import { SpeedEvaluator } from "../../evaluators/speedEvaluator";
 import { WorkerEvaluator } from "../../evaluators/worker";
 import type { WorkspaceCopies } from "../../evaluators/workspaceCopies";
 import type { Evaluator } from "../../ledger/calls";
 import { problemInFile, problemInSetting } from "../../problem";
+import type { Components } from "../../record/events";
 import type { Row } from "../../record/row";
 import type { Brief } from "../../reflection/brief";
+import { PromptTemplate } from "../../requests/promptTemplate";
+import { placeholdersIn } from "../../text/placeholders";
 import { judgesOutput } from "../settings/evaluatorSettings";
 import { nameOfModel, type ModelSettings } from "../settings/modelSettings";
 import type { Task, WeightedEvaluator } from "../settings/readSettings";
@@ -23,16 +25,16 @@ import type { Seed } from "./seed";
 import { commandOf, copiesFor, outputCommandOf, TIMEOUT_SECONDS } from "./taskCommands";
 import { readTaskFile } from "./taskFiles";
 import { buildModel, type TaskModel } from "./taskModels";
-import { taskRequestOf } from "./taskRequest";
+import { taskRequestOf, toolsOfRow } from "./taskRequest";
 
 const CALLS_AT_ONCE = { command: 1, speed: 1, worker: 1, http: 4 };
-const TEMPLATE_LOGIC = /\{%[^\n]*?%\}|\{\{[^{}\n"]*\|[^{}\n]*\}\}/;
 
 /** A task's evaluators, built and checked, with all that they hold open. */
 export class TaskEvaluator {
   evaluator!: Evaluator;
   kind: Brief["kind"] = "text";
   isFilled: (placeholder: string) => boolean = () => false;
+  templateFaultOf?: (components: Components) => string | undefined;
   taskModel?: TaskModel;
   requestOf: Brief["requestOf"];
   /** The columns that reach the model, as far as is known. */
@@ -114,18 +116,16 @@ export class TaskEvaluator {
       const command = await commandOf("output", output, this.path("outputCommand"), seed, surroundings);
       return new OutputCommand({ ...command, copies: this.copiesIf(output.workspaceCopy) });
     }
-    const requestOf = await taskRequestOf(task, seed, surroundings.folder);
-    const template = new PromptTemplate(this.rows, columnsOf(task), task.variables ?? {});
+    const { requestOf, format } = await taskRequestOf(task, seed, surroundings.folder);
+    const template = new PromptTemplate(this.rows, columnsOf(task), task.variables ?? {}, format);
     const { prompt } = requestOf(seed.texts);
     const { chat } = (this.taskModel = await buildModel("task", task.taskModel, surroundings.models));
     template.check(prompt);
-    const [logic] = TEMPLATE_LOGIC.exec(textOfPrompt(prompt)) ?? [];
-    if (logic)
-      this.warnings.push(
-        `Only plain placeholders are filled, so ${logic} is sent as it is. An output command can run your own template.`,
-      );
+    const rowTools = new Map(this.rows.map((row) => [row.id, toolsOfRow(row)]));
+    this.warnings.push(...template.warningsFor(prompt, columnsReadElsewhere(task)));
     this.isFilled = template.isFilled;
     this.sentColumns = template.columnsSentBy(prompt);
+    this.templateFaultOf = (components) => template.faultOf(requestOf(components).prompt);
     this.requestOf = (components) => {
       const { prompt, options } = requestOf(components);
       return { messages: template.unfilledMessagesFor(prompt), options };
@@ -133,7 +133,8 @@ export class TaskEvaluator {
     return {
       answer: (components, row, context) => {
         const { prompt, options } = requestOf(components);
-        return chat.complete(template.messagesFor(prompt, row), context, options);
+        const tools = options.tools ?? rowTools.get(row.id);
+        return chat.complete(template.messagesFor(prompt, row), context, { ...options, tools });
       },
     };
   }
@@ -199,6 +200,16 @@ export class TaskEvaluator {
   private path(key: string): string[] {
     return ["gepa.tasks", this.task.name ?? "", key];
   }
+}
+
+/** The columns that are not meant for the task model: ours, a row's id, and those that a check's value names. */
+function columnsReadElsewhere({ columns, evaluators }: Task): string[] {
+  const values = evaluators.flatMap(({ settings }) =>
+    settings.type === "checks" ? (settings.checks ?? []) : [],
+  );
+  const named = values.flatMap(({ value }) => placeholdersIn(JSON.stringify(value ?? ""), () => true));
+  const own = ["id", "checks", "origin", "tools", "feedback", "mustPass", ...Object.values(columns ?? {})];
+  return [...own, ...named.map(({ name }) => name)];
 }
 
 /** The reflection model stands in by name only: its temperature is meant for writing. */

@@ -11,6 +11,7 @@ import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import type { Seed, SeedComponent } from "./seed";
 import { commandOf } from "./taskCommands";
+import type { TaskEvaluator } from "./taskEvaluator";
 
 /** What agents that load a skill allow for its description. */
 const SKILL_DESCRIPTION_LENGTH = 1024;
@@ -20,7 +21,7 @@ export async function buildGuard(
   task: Task,
   seed: Seed,
   rowText: RowText,
-  isFilled: (placeholder: string) => boolean,
+  { isFilled, templateFaultOf }: Pick<TaskEvaluator, "isFilled" | "templateFaultOf">,
   surroundings: Surroundings,
 ): Promise<Guard> {
   for (const component of seed.components) {
@@ -51,6 +52,7 @@ export async function buildGuard(
     return (
       rowText.faultOf(components) ??
       writingFault(seed, components) ??
+      templateFaultOf?.(components) ??
       (validator ? await objectionOf(validator, components, context) : undefined)
     );
   };

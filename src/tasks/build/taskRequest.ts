@@ -1,9 +1,17 @@
+import { dirname, join } from "node:path";
 import * as z from "zod";
-import { messagesSchema, type CallOptions, type Message, type Tool } from "../../models/chatModel";
+import { conversationColumnOf, valueAt } from "../../datasets/columns";
+import { problemInRow } from "../../datasets/rowProblems";
+import type { CallOptions, Message, Tool } from "../../models/chatModel";
 import { Problem, problemInFile, problemInSetting } from "../../problem";
 import type { Components } from "../../record/events";
+import type { Row } from "../../record/row";
 import { settingsIn } from "../../reflection/guards/generationSettings";
-import { ROLE_LINE } from "../../targets/keptParts";
+import { loadSyntax, syntaxNameOf } from "../../requests/chooseSyntax";
+import { dedenterAfter } from "../../requests/dedent";
+import type { PromptFile } from "../../requests/promptFiles";
+import { textOfPrompt, type Prompt, type PromptFormat } from "../../requests/promptTemplate";
+import { isChatFile } from "../../targets/fileKinds";
 import { isRecord, parsedJson } from "../../text/json";
 import { fillPlaceholders, placeholdersIn } from "../../text/placeholders";
 import type { Task } from "../settings/readSettings";
@@ -15,8 +23,13 @@ export const REQUEST_BUILDER_VERSION = "1";
 
 export interface TaskRequest {
   /** Its placeholders are yet to be filled from a row. */
-  prompt: string | Message[];
+  prompt: Prompt;
   options: CallOptions;
+}
+
+export interface RequestMaker {
+  requestOf: (components: Components) => TaskRequest;
+  format: PromptFormat;
 }
 
 const PARAMETERS = [
@@ -49,11 +62,7 @@ const toolSchema = z
 const IN_MESSAGES = /^(?:messages\.)?(\d+)\.content$/;
 
 /** How a candidate's components become one call of the task model. Throws if they can't. */
-export async function taskRequestOf(
-  task: Task,
-  seed: Seed,
-  folder: string,
-): Promise<(components: Components) => TaskRequest> {
+export async function taskRequestOf(task: Task, seed: Seed, folder: string): Promise<RequestMaker> {
   const all = seed.components;
   const refuse = (cause: string): Problem =>
     new Problem("input", cause, { action: "editSetting", path: ["gepa.tasks"] });
@@ -71,32 +80,49 @@ export async function taskRequestOf(
   if (unknown !== undefined)
     throw refuse(`Checks can't send ${unknown} to a model. They can send ${PARAMETERS.join(", ")}.`);
 
-  const promptOf = await promptMakerOf(task, seed, prompts);
+  const file = await promptFileOf(task, seed, prompts, folder);
+  const promptOf = promptMakerOf(task, prompts, file);
   const fixedSchema = await jsonSetting(task.outputSchema, folder);
   const fixedTools = toolsIn(await jsonSetting(task.tools, folder), task);
-  return (components) => {
+  const requestOf = (components: Components): TaskRequest => {
     const textOf = ({ name }: SeedComponent): string => components[name] ?? "";
     const format = schema && textOf(schema).trim();
     const toolFile = inTools[0]?.target && seed.filesWith(components).get(inTools[0].target.file);
     return {
-      prompt: promptOf(prompts.map((prompt) => withPlaceholders(textOf(prompt), prompt.interpolations))),
-      options: {
-        sampling: Object.fromEntries(
-          settings.flatMap((one) => Object.entries(settingsIn(textOf(one)) ?? {})),
+      prompt: promptOf(
+        prompts.map((prompt) =>
+          withPlaceholders(dedenterAfter(prompt.codeBefore ?? "")(textOf(prompt)), prompt.interpolations),
         ),
+      ),
+      options: {
+        sampling: {
+          ...file.parameters,
+          ...Object.fromEntries(settings.flatMap((one) => Object.entries(settingsIn(textOf(one)) ?? {}))),
+        },
         outputSchema: (format ? JSON.parse(format) : fixedSchema) as object | undefined,
         tools: toolFile ? toolsIn(parsedJson(toolFile), task) : fixedTools,
       },
     };
   };
+  const { prompt, options } = requestOf(seed.texts);
+  const where = prompts[0]?.target?.file ?? "";
+  for (const setting of ["tools", "outputSchema"] as const)
+    if (file.unmet?.[setting] && !options[setting])
+      throw problemInFile(
+        where,
+        undefined,
+        `its ${file.unmet[setting]} can't be sent as written there. Give them in the task's ${setting}.`,
+      );
+  const syntax = await loadSyntax(task.template ?? file.syntax ?? syntaxNameOf(where, textOfPrompt(prompt)));
+  return { requestOf, format: { ...file, syntax } };
 }
 
 /** Its result takes a text for each of `prompts`. */
-async function promptMakerOf(
+function promptMakerOf(
   task: Task,
-  seed: Seed,
   prompts: readonly SeedComponent[],
-): Promise<(texts: string[]) => string | Message[]> {
+  file: PromptFile,
+): (texts: string[]) => Prompt {
   const { messages } = task;
   const names = prompts.map(({ name }) => name);
   if (messages) {
@@ -112,39 +138,43 @@ async function promptMakerOf(
         content: fillPlaceholders(content, (name) => texts[names.indexOf(name)]),
       }));
   }
-  const around = await messagesAround(seed, prompts);
-  if (around) {
-    const places = prompts.map(({ target }) => Number(IN_MESSAGES.exec(target?.name ?? "")?.[1]));
-    return (texts) =>
-      around.map(({ role, content }, at) => ({ role, content: texts[places.indexOf(at)] ?? content }));
-  }
-  const isPrompty = prompts.some(
-    ({ target, isEncoded }) => !isEncoded && /\.prompty$/i.test(target?.file ?? ""),
-  );
-  return (texts) => (isPrompty ? messagesIn(texts.join("\n\n")) : texts.join("\n\n"));
+  const around = file.messages;
+  if (!around) return (texts) => texts.join("\n\n");
+  const places = prompts.map((prompt) => placeAmong(around, prompt));
+  return (texts) =>
+    around.map((message, at) => ({ ...message, content: texts[places.indexOf(at)] ?? message.content }));
 }
 
-/** The whole list, if every prompt is a message of one. */
-async function messagesAround(seed: Seed, prompts: readonly SeedComponent[]): Promise<Message[] | undefined> {
+/** What the file says, if every prompt is a part of the one request that it describes. */
+async function promptFileOf(
+  task: Task,
+  seed: Seed,
+  prompts: readonly SeedComponent[],
+  folder: string,
+): Promise<PromptFile> {
   const file = prompts[0]?.target?.file ?? "";
-  const areMessages = prompts.every(
-    ({ target }) => target?.file === file && IN_MESSAGES.test(target.name ?? ""),
-  );
-  if (!areMessages || !/\.(?:json|ya?ml)$/i.test(file)) return undefined;
-  const { YamlText } = await import("../../datasets/yamlText");
-  const [root] = new YamlText({ file, text: seed.filesWith({}).get(file) ?? "" }).documents;
-  return messagesSchema.safeParse(isRecord(root) ? root.messages : root).data;
+  if (task.messages || prompts.some(({ target }) => target?.file !== file)) return {};
+  const source = seed.filesWith({}).get(file) ?? "";
+  if (/\.prompty$/i.test(file) && prompts.some(({ isEncoded }) => !isEncoded)) {
+    const { promptyOf } = await import("../../requests/prompty");
+    return promptyOf(file, source, (name) => readTaskFile(folder, join(dirname(file), name)));
+  }
+  const isMessage = ({ target, isEncoded }: SeedComponent): boolean =>
+    isEncoded &&
+    (target?.name === undefined ? !target?.literal && isChatFile(file) : IN_MESSAGES.test(target.name));
+  if (!prompts.every(isMessage) || !/\.(?:json|ya?ml)$/i.test(file)) return {};
+  return (await import("../../requests/promptFiles")).chatFileOf(file, source);
 }
 
-/** A line such as `user:` starts a message. */
-function messagesIn(prompt: string): string | Message[] {
-  const [opening = "", ...parts] = prompt.split(ROLE_LINE);
-  if (parts.length === 0) return prompt;
-  return ["system", opening, ...parts].flatMap((name, at, all) => {
-    const role = (["user", "assistant"] as const).find((one) => one === name.toLowerCase()) ?? "system";
-    const content = all[at + 1]?.trim();
-    return at % 2 === 0 && content ? { role, content } : [];
-  });
+/** A `.prompt.yml` that is named whole stands for its system message, or else its first. */
+function placeAmong(messages: readonly Message[], { target }: SeedComponent): number {
+  const named = IN_MESSAGES.exec(target?.name ?? "")?.[1];
+  return named
+    ? Number(named)
+    : Math.max(
+        0,
+        messages.findIndex(({ role }) => role === "system"),
+      );
 }
 
 /** A setting that is the value itself, or names a file of JSON. */
@@ -154,6 +184,15 @@ async function jsonSetting(setting: string | object | undefined, folder: string)
   if (typeof value !== "object" || value === null)
     throw problemInFile(setting, undefined, "this is not valid JSON.");
   return value;
+}
+
+/** The tools that a logged conversation was offered. */
+export function toolsOfRow(row: Row): Tool[] | undefined {
+  const cell = conversationColumnOf(row) === undefined ? undefined : valueAt(row.value, "tools");
+  if (cell === undefined) return undefined;
+  const { data } = z.array(toolSchema).safeParse(typeof cell === "string" ? parsedJson(cell) : cell);
+  if (!data) throw problemInRow(row, '"tools" must be a list of tools, each with a name.');
+  return data.length > 0 ? data : undefined;
 }
 
 function toolsIn(value: unknown, { name = "" }: Task): Tool[] | undefined {

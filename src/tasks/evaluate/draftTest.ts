@@ -2,13 +2,12 @@ import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { DEFAULT_COLUMNS } from "../../datasets/columns";
-import { textOfPrompt } from "../../evaluators/promptTemplate";
+import { textOfPrompt } from "../../requests/promptTemplate";
 import { Problem } from "../../problem";
 import type { TimedEvent } from "../../record/events";
 import { MODEL_WRITTEN } from "../../record/row";
 import { draftInputs, draftRubric, type Subject } from "../../reflection/drafting";
 import { replaceFile } from "../../replaceFile";
-import { placeholdersIn } from "../../text/placeholders";
 import { unusedName } from "../../text/unusedName";
 import type { Seed } from "../build/seed";
 import { buildModel } from "../build/taskModels";
@@ -80,9 +79,11 @@ export function rubricText(rubric: string, model: string): string {
 }
 
 export async function subjectOf(task: Task, seed: Seed, folder: string): Promise<Subject> {
-  const prompt = textOfPrompt((await taskRequestOf(task, seed, folder))(seed.texts).prompt);
+  const { requestOf, format } = await taskRequestOf(task, seed, folder);
+  const prompt = textOfPrompt(requestOf(seed.texts).prompt);
   const known = seed.components.flatMap(({ kept }) => kept?.placeholders ?? []);
-  const names = placeholdersIn(prompt, (name) => known.some((written) => written.includes(`{${name}}`)))
+  const names = format.syntax
+    .slotsIn(prompt, (name) => known.some((written) => written.includes(`{${name}}`)))
     .map(({ name }) => name)
     .filter((name) => task.variables?.[name] === undefined);
   return {

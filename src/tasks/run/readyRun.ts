@@ -57,9 +57,9 @@ export async function readyRun(
 ): Promise<Readied> {
   const loaded = await loadTask(task, seed, surroundings);
   const { parts, taskRows, built, rowText, limits, warnings } = loaded;
-  const { evaluator, concurrency, isFilled } = built;
+  const { evaluator, concurrency } = built;
   const guard = new Secrets(surroundings.env).guard(
-    await buildGuard(task, seed, rowText, isFilled, surroundings),
+    await buildGuard(task, seed, rowText, built, surroundings),
   );
   const reflection = await buildModel("reflection", task.reflectionModel, surroundings.models);
   const proposer = proposerOf(loaded, reflection);

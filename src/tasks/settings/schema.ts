@@ -4,6 +4,7 @@ import { MEASURES } from "../../evaluators/combinedEvaluator";
 import { messagesSchema } from "../../models/chatModel";
 import { providerSchema } from "../../models/providers";
 import { ROW_TEXT_POLICIES } from "../../reflection/guards/rowText";
+import { SYNTAX_NAMES } from "../../requests/syntax";
 import { targetSettingSchema } from "../../targets/target";
 import { concurrencySchema, evaluatorSchema, outputCommandSchema } from "./evaluatorSettings";
 import { flagged } from "./flagged";
@@ -104,6 +105,15 @@ const scoredSettings = {
     .describe(
       "The task model's messages, where the prompt is only a part. `{{prompt}}`, or a component's name, takes its text.",
     ),
+  template: flagged(
+    "scoring",
+    z
+      .enum(SYNTAX_NAMES)
+      .optional()
+      .describe(
+        "The language in which the prompt is filled from a row. By default it follows the file's kind, and else the logic that the text has.",
+      ),
+  ),
   tools: flagged(
     "scoring",
     z

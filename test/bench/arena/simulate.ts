@@ -3,7 +3,7 @@ import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
 import { distinctRows } from "../../../src/datasets/distinctRows";
 import { optimize } from "../../../src/engine/optimize";
 import { partsOf, type StrategyName } from "../../../src/engine/settings";
-import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
+import { PromptTemplate } from "../../../src/requests/promptTemplate";
 import { Ledger } from "../../../src/ledger/ledger";
 import type { ChatModel } from "../../../src/models/chatModel";
 import type { TimedEvent } from "../../../src/record/events";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { checkSchema, type Check } from "../../../src/datasets/checkSchema";
 import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
-import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
+import { PromptTemplate } from "../../../src/requests/promptTemplate";
 import { RequestRefused, type Message, type Reply, type ToolCall } from "../../../src/models/chatModel";
 import { Problem } from "../../../src/problem";
 import { NO_ROW, type Row } from "../../../src/record/row";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
-import { PromptTemplate } from "../../../src/evaluators/promptTemplate";
+import { PromptTemplate } from "../../../src/requests/promptTemplate";
 import { NO_ROW, type Row } from "../../../src/record/row";
 
 const VARIABLES = { depot: "Leeds", lang: "Welsh" };
@@ -30,6 +30,13 @@ describe("PromptTemplate", () => {
       ['system: Not {expected}, {other} or {"a": 1}', "user: lamp"],
     ],
     ["{{input}}", { ...LAMP, input: "$& {{expected}} {lang}" }, ["user: $& {{expected}} {lang}"]],
+    [
+      "Greet {{guest.name}} at {{Table (No.)}}.",
+      { guest: { name: "A" }, "Table (No.)": 7 },
+      ["user: Greet A at 7."],
+    ],
+    ["{2nd line} {{a.0.b}}", { "2nd line": "x", a: '[{"b": "y"}]' }, ["user: x y"]],
+    ["Answer {{question}}", { input: { question: "Why?" } }, ["user: Answer Why?"]],
   ];
   for (const [prompt, value, messages] of cases) {
     it(`sends ${prompt} with ${JSON.stringify(value)}`, () => {
@@ -52,6 +59,23 @@ describe("PromptTemplate", () => {
     const template = templateOf([row], { input: "input", expected: "Expected " });
     assert.equal(template.messagesFor("Say {{expected}}.", row)[0].content, "Say {{expected}}.");
     assert.equal(template.isFilled("expected"), false);
+  });
+
+  it("takes nested columns, and hides a nested answer under any name that holds it", () => {
+    const [row] = rowsOf({ inputs: { text: "lamp" }, outputs: { answer: "air", note: "n" } });
+    const columns = { input: "inputs.text", expected: "outputs.answer" };
+    assert.deepEqual(messagesOf("Sort, {{outputs.note}}.", row, columns), ["system: Sort, n.", "user: lamp"]);
+    for (const name of ["outputs", "Outputs.Answer", "outputs.answer.length"])
+      assert.throws(() => messagesOf(`{{${name}}}`, row, columns), /would show the model the answer/);
+  });
+
+  it("names the braces that nothing fills, and the columns that nothing sends", () => {
+    const template = templateOf(rowsOf({ ...LAMP, context: "c", id: 1 }));
+    assert.deepEqual(template.warningsFor('Use {notes} in {lang}, as {"a": 1}.', ["id"]), [
+      "No column or variable fills {notes}, so the model is sent those braces.",
+      "No placeholder takes these columns, so the model never sees them: context.",
+    ]);
+    assert.deepEqual(template.warningsFor("Use {context} in {lang}.", ["id"]), []);
   });
 
   const refusals: [prompt: string, Row["value"][], object][] = [
