@@ -2,17 +2,18 @@ import * as z from "zod";
 
 /** Each type, with the keys that it reads. */
 const KEYS = {
-  equals: ["value", "ignoreCase"],
-  contains: ["value", "ignoreCase", "any"],
-  startsWith: ["value", "ignoreCase"],
-  endsWith: ["value", "ignoreCase"],
-  regex: ["value", "ignoreCase"],
-  number: ["value", "tolerance", "relative"],
+  equals: ["value", "any", "ignoreCase"],
+  contains: ["value", "any", "ignoreCase", "wholeWords"],
+  startsWith: ["value", "any", "ignoreCase"],
+  endsWith: ["value", "any", "ignoreCase"],
+  regex: ["value", "any", "ignoreCase"],
+  number: ["value", "any", "tolerance", "relative"],
+  list: ["value", "any", "ignoreCase", "ignoreOrder"],
   json: ["inText"],
   jsonSchema: ["value", "inText"],
-  jsonFields: ["value", "fields", "ignoreCase"],
+  jsonFields: ["value", "any", "fields", "ignoreCase", "ignoreOrder", "ignoreExtra"],
   length: ["min", "max", "unit"],
-  toolCall: ["value", "ignoreCase"],
+  toolCall: ["value", "any", "ignoreCase", "ignoreOrder", "ignoreExtra"],
   critic: ["value"],
 } as const;
 
@@ -30,10 +31,15 @@ export const checkSchema = z
       .union([z.string().min(1), z.number(), z.array(z.unknown()), z.record(z.string(), z.unknown())])
       .optional()
       .describe(
-        "What every row expects: a text, pattern, number, schema, object, tool or rubric. `{{name}}` in a text takes a column. By default, each row's `expected` column.",
+        "What every row expects: a text, pattern, number, list, schema, object, tool or rubric. `{{name}}` in a text takes a column. By default, each row's `expected` column.",
       ),
     ignoreCase: flag("Treat upper and lower case alike."),
-    any: flag("`contains`, with a list as its value: one of the texts is enough."),
+    any: flag("A list, as the value or in the expected column, holds several right answers. One is enough."),
+    wholeWords: flag("`contains`: the text must not be part of a longer word or number."),
+    ignoreOrder: flag(
+      "`list`, `jsonFields` and a `toolCall`'s arguments: a list's items may be in any order.",
+    ),
+    ignoreExtra: flag("`jsonFields` and `toolCall`: fields and calls that weren't expected cost nothing."),
     tolerance: z.number().nonnegative().optional().describe("`number`: how far off it may be. By default 0."),
     relative: flag("`number`: the tolerance is a share of the expected number."),
     inText: flag("`json` and `jsonSchema`: a fence or words around the JSON are allowed."),

@@ -102,6 +102,13 @@ export function readableFieldsOf(row: Row): [name: string, text: string][] {
   return answer === undefined ? fields : [...fields, [expected, answer]];
 }
 
+/** The row as those see it who must not see this column. It keeps its id. */
+export function withoutColumn(row: Row, column: string | undefined): Row {
+  if (column === undefined || !isRecord(row.value)) return row;
+  const others = Object.entries(row.value).filter(([name]) => matchingName([name], column) === undefined);
+  return { ...row, value: Object.fromEntries(others) };
+}
+
 /** Every column that some row has, in order of first appearance. */
 export function columnNames(rows: readonly Row[]): string[] {
   return [...new Set(rows.flatMap((row) => Object.keys(cellsOf(row.value))))];

@@ -1,3 +1,4 @@
+import { withoutColumn } from "../datasets/columns";
 import type { CallContext, Evaluator, Meter } from "../ledger/calls";
 import { RequestRefused } from "../models/chatModel";
 import { sum } from "../record/arithmetic";
@@ -6,7 +7,7 @@ import type { Components, Outcome } from "../record/events";
 import type { Row } from "../record/row";
 import { clip } from "../text/clip";
 import { KEPT_CHARACTERS } from "./commandOutput";
-import { answerText, RowFailed, type Answer, type Answerer, type Scorer } from "./scorer";
+import { answerText, RowFailed, type Answer, type Answerer, type Scored, type Scorer } from "./scorer";
 
 export const MEASURES = ["length", "cost", "latency"] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -16,9 +17,9 @@ export interface Part {
   weight: number;
   scorer: Scorer;
   judgesOutput: boolean;
+  /** It is the user's own code, and neither a check nor a critic. */
+  isProgram?: boolean;
 }
-
-type Scored = Extract<Outcome, { status: "scored" }>;
 
 const CUT_OFF = "The output was cut off at its length limit.";
 
@@ -31,6 +32,8 @@ export class CombinedEvaluator implements Evaluator {
     private readonly parts: readonly Part[],
     private readonly answerer: Answerer | undefined,
     private readonly measures: readonly Measure[] = [],
+    /** Of all that runs here, only the user's own scoring programs are given it. */
+    private readonly feedbackColumn?: string,
   ) {
     if (parts.every(({ scorer }) => scorer.isSpeed)) this.isSpeed = true;
     const ranges = parts.flatMap(({ scorer }) => (scorer.range ? [scorer.range] : []));
@@ -41,7 +44,21 @@ export class CombinedEvaluator implements Evaluator {
       ];
   }
 
-  async evaluate(components: Components, row: Row, context: CallContext): Promise<Outcome> {
+  get revisions(): string[] {
+    return [...new Set(this.parts.flatMap(({ scorer }) => scorer.revisions ?? []))].sort();
+  }
+
+  /** Whether each part whose rules have changed is known to give its part of a saved outcome still. */
+  async stillGives(row: Row, saved: Scored): Promise<boolean> {
+    for (const { name, scorer } of this.parts.filter(({ scorer }) => scorer.revisions?.length)) {
+      const own = this.parts.length > 1 ? partOf(saved, name) : saved;
+      if (!(await scorer.stillGives?.(row, own))) return false;
+    }
+    return true;
+  }
+
+  async evaluate(components: Components, whole: Row, context: CallContext): Promise<Outcome> {
+    const row = withoutColumn(whole, this.feedbackColumn);
     const gauge = new Gauge(context);
     let answer: Answer | undefined;
     const shown = (): { output?: string } =>
@@ -50,9 +67,9 @@ export class CombinedEvaluator implements Evaluator {
       const { answerer } = this;
       answer = answerer && (await gauge.read((gauged) => answerer.answer(components, row, gauged)));
       const outcomes: Scored[] = [];
-      for (const { name, scorer, judgesOutput } of this.parts) {
+      for (const { name, scorer, judgesOutput, isProgram } of this.parts) {
         const evaluate = (given: CallContext): Promise<Outcome> =>
-          scorer.evaluate(components, row, given, judgesOutput ? answer : undefined);
+          scorer.evaluate(components, isProgram ? whole : row, given, judgesOutput ? answer : undefined);
         const outcome = await (answerer ? evaluate(context) : gauge.read(evaluate)).catch(failedRow);
         if (outcome.status === "failed")
           return {
@@ -141,6 +158,22 @@ class Gauge {
 function failedRow(error: unknown): Outcome {
   if (!(error instanceof RowFailed || error instanceof RequestRefused)) throw error;
   return { status: "failed", error: error.message, diagnostics: {} };
+}
+
+/** What one of several parts gave, before `joined` named it. */
+function partOf({ objectives = {}, diagnostics, ...saved }: Scored, name: string): Scored {
+  const under = <T>(prefix: string, values: Record<string, T>): Record<string, T> =>
+    Object.fromEntries(
+      Object.entries(values).flatMap(([key, value]) =>
+        key.startsWith(prefix) ? [[key.slice(prefix.length), value]] : [],
+      ),
+    );
+  return {
+    ...saved,
+    score: objectives[name] ?? NaN,
+    objectives: under(`${name}.`, objectives),
+    diagnostics: under(`${name} `, diagnostics),
+  };
 }
 
 function prefixed<T>(prefix: string, values: Record<string, T>): [string, T][] {

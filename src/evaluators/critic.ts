@@ -3,9 +3,10 @@ import type { ChatModel, Message } from "../models/chatModel";
 import type { Components, Outcome } from "../record/events";
 import { fieldsOf, type Row } from "../record/row";
 import { clip } from "../text/clip";
-import { isRecord, jsonValuesIn } from "../text/json";
+import { isRecord } from "../text/json";
 import { paragraphs, quoted } from "../text/quote";
 import { KEPT_CHARACTERS } from "./commandOutput";
+import { ownJudgementIn, scoreOf } from "./judgement";
 import { answerText, RowFailed, type Answer, type Scorer } from "./scorer";
 
 export interface Rubric {
@@ -21,6 +22,7 @@ export interface Judgement {
   dimensions: Record<string, number>;
 }
 
+export const CRITIC_REVISION = "critic.2";
 const SHOWN_REPLY = 500;
 
 /** A model that scores an output. It never sees the candidate's prompt, which could talk it round. */
@@ -33,9 +35,10 @@ export class Critic {
   /** Throws `RowFailed` if two replies in a row hold no valid score. */
   async judge(rubric: Rubric, row: Row, output: string, context: CallContext): Promise<Judgement> {
     const messages: Message[] = [{ role: "user", content: this.requestFor(rubric, row, output) }];
+    const judged = [output, ...fieldsOf(row).map(([, text]) => text)].join("\n");
     for (let isRetry = false; ; isRetry = true) {
       const reply = await this.model.complete(messages, context, { replyForm: formOf(rubric) });
-      const read = reply.cutOff ? "It was cut off." : judgementIn(reply.text, rubric);
+      const read = reply.cutOff ? "It was cut off." : judgementIn(reply.text, rubric, judged);
       if (typeof read !== "string") return read;
       if (isRetry)
         throw new RowFailed(
@@ -69,6 +72,7 @@ export class Critic {
 /** Scores with a critic alone. With no answer, it judges the candidate's own text. */
 export class CriticScorer implements Scorer {
   readonly range: [number, number];
+  readonly revisions = [CRITIC_REVISION];
 
   constructor(
     private readonly critic: Critic,
@@ -113,8 +117,8 @@ function formOf(rubric: Rubric): object {
     required: Object.keys(properties),
     additionalProperties: false,
   });
-  const [minimum, maximum] = rangeOf(rubric);
-  const score = { type: "number", minimum, maximum };
+  // Anthropic refuses a schema with a minimum or a maximum.
+  const score = { type: "number" };
   const names = Object.keys(rubric.dimensions ?? {});
   return objectOf({
     feedback: { type: "string" },
@@ -123,22 +127,25 @@ function formOf(rubric: Rubric): object {
   });
 }
 
-/** Or why there is none. The last object counts, since a critic may first quote the output's own. */
-function judgementIn(reply: string, rubric: Rubric): Judgement | string {
-  const found = jsonValuesIn(reply).findLast(isRecord);
-  if (!found) return "It holds no JSON object.";
-  const [lowest, highest] = rangeOf(rubric);
-  const isScore = (value: unknown): value is number =>
-    typeof value === "number" && value >= lowest && value <= highest;
-  const { score, feedback = "" } = found;
+/** Or why there is none. */
+function judgementIn(reply: string, rubric: Rubric, judged: string): Judgement | string {
+  const found = ownJudgementIn(reply, judged);
+  if (typeof found === "string") return found;
+  const range = rangeOf(rubric);
+  const unfit = (name: string): string => `Its "${name}" is no number from ${range.join(" to ")}.`;
+  const score = scoreOf(found.score, range);
+  if (score === undefined) return unfit("score");
   const given = isRecord(found.dimensions) ? found.dimensions : {};
-  const names = Object.keys(rubric.dimensions ?? given);
-  const lacking = names.find((name) => !isScore(given[name]));
-  if (!isScore(score) || lacking !== undefined)
-    return `Its "${isScore(score) ? (lacking ?? "") : "score"}" is no number from ${lowest} to ${highest}.`;
+  const dimensions: [string, number][] = [];
+  for (const name of Object.keys(rubric.dimensions ?? given)) {
+    const value = scoreOf(given[name], range);
+    if (value === undefined) return unfit(name);
+    dimensions.push([name, value]);
+  }
+  const feedback = found.feedback ?? "";
   return {
     score,
     feedback: clip(typeof feedback === "string" ? feedback : JSON.stringify(feedback), KEPT_CHARACTERS),
-    dimensions: Object.fromEntries(names.map((name) => [name, given[name] as number])),
+    dimensions: Object.fromEntries(dimensions),
   };
 }

@@ -3,8 +3,10 @@ import type { Reply } from "../models/chatModel";
 import type { Components, Outcome } from "../record/events";
 import type { Row } from "../record/row";
 
-/** Raise it whenever the same output could get another score, so that old and new scores are never mixed. */
+/** Raise it if any output could get another score, whatever the scorer. For one scorer, see `Scorer.revisions`. */
 export const SCORERS_VERSION = "1";
+
+export type Scored = Extract<Outcome, { status: "scored" }>;
 
 /** Runs a candidate on a row, and leaves the scoring to others. */
 export interface Answerer {
@@ -20,6 +22,13 @@ export interface Answer extends Reply {
 export interface Scorer {
   readonly range?: [lowest: number, highest: number];
   readonly isSpeed?: true;
+  /**
+   * Each of its rules that has changed since the first release, with its version, as in `number.2`. Raise one
+   * whenever the same output could get another score, so that old and new scores are never mixed.
+   */
+  readonly revisions?: readonly string[];
+  /** Whether today's rules are known to give a score that earlier ones gave. It spends nothing. */
+  stillGives?(row: Row, saved: Scored): Promise<boolean>;
   /** May throw `RowFailed`. */
   evaluate(components: Components, row: Row, context: CallContext, answer?: Answer): Promise<Outcome>;
 }
@@ -32,4 +41,13 @@ export function answerText({ text, toolCalls = [] }: Answer): string {
   return [text, ...toolCalls.map((call) => `Calls ${call.name}(${call.arguments})`)]
     .filter(Boolean)
     .join("\n");
+}
+
+/** The answer of which this is the `answerText`. */
+export function answerIn(output: string): Answer {
+  const [text = "", ...parts] = output.split(/(?:^|\n)Calls ([^\s(]+)\(/);
+  const toolCalls = parts.flatMap((name, at) =>
+    at % 2 === 0 ? { name, arguments: parts[at + 1]?.slice(0, -1) ?? "" } : [],
+  );
+  return { text, toolCalls, cutOff: false };
 }

@@ -1,3 +1,4 @@
+import type { Check } from "../datasets/checkSchema";
 import type { Columns } from "../datasets/columns";
 import type { CallOptions, Message } from "../models/chatModel";
 import type { Components } from "../record/events";
@@ -25,6 +26,10 @@ export interface Brief {
   columns?: Columns;
   /** The expected column holds whole right outputs, and not patterns or schemas that outputs must meet. */
   hasAnswers?: boolean;
+  /** Those for every row, which say whether a list in that column is one answer or several. */
+  checks?: readonly Check[];
+  /** The column with people's own reasons. */
+  feedbackColumn?: string;
   /** The right label by row id, where the task sorts inputs into a few. */
   labels?: ReadonlyMap<string, string>;
   mustPass?: readonly Row[];

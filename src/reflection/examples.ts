@@ -1,4 +1,6 @@
-import { cellOf } from "../datasets/columns";
+import { outputIn } from "../datasets/answers";
+import { checkSchema } from "../datasets/checkSchema";
+import { cellOf, checksOf } from "../datasets/columns";
 import type { KnownRow } from "../engine/ports";
 import type { Components } from "../record/events";
 import { withLineFeeds } from "../text/decode";
@@ -45,12 +47,14 @@ export function withExamples(
   return { ...parent, [name]: inserted(text, block, slots) };
 }
 
-/** Every column that the model is sent, and then the right answer, or else an output that earned the top score. */
+/** Every column that the model is sent, and then one right answer, or else an output that earned the top score. */
 function exampleOf(
-  { sentColumns = [], columns, hasAnswers }: Brief,
+  { sentColumns = [], columns, hasAnswers, checks = [] }: Brief,
   { row, bestOutput }: KnownRow,
 ): string | undefined {
-  const answer = ((hasAnswers && columns && cellOf(row, columns.expected)) || bestOutput)?.trim();
+  const expected = hasAnswers && columns && cellOf(row, columns.expected);
+  const own = checksOf(row).flatMap((check) => checkSchema.safeParse(check).data ?? []);
+  const answer = ((expected && outputIn(expected, [...checks, ...own])) || bestOutput)?.trim();
   const cells = sentColumns.flatMap((name) => {
     const cell = cellOf(row, name)?.trim();
     return cell ? `${name.charAt(0).toUpperCase()}${name.slice(1)}: ${cell}` : [];

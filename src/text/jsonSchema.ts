@@ -1,10 +1,9 @@
 import type { Options, ValidateFunction } from "ajv";
 import { isRecord } from "./json";
 
-/** Providers add keywords and formats of their own. */
+/** Providers add keywords and formats of their own, which are let through. */
 const OPTIONS: Options = {
   strict: false,
-  validateFormats: false,
   addUsedSchema: false,
   logger: false,
   allErrors: true,
@@ -16,5 +15,6 @@ export async function compileSchema(schema: unknown): Promise<ValidateFunction> 
   const { $schema, ...rest } = schema;
   const isOld = typeof $schema === "string" && $schema.includes("draft-0");
   const { default: Ajv } = isOld ? await import("ajv") : await import("ajv/dist/2020.js");
-  return new Ajv(OPTIONS).compile(rest);
+  const { default: addFormats } = await import("ajv-formats");
+  return addFormats(new Ajv(OPTIONS), { keywords: false }).compile(rest);
 }

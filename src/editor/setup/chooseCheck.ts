@@ -6,7 +6,16 @@ import { ask, choose } from "./questions";
 /** The checks that are less common than equals and contains. */
 export async function chooseCheck(): Promise<Check> {
   const pick = await choose<() => Promise<Check> | Check>("Which check?", [
-    { label: "Its last number is the right answer…", value: askTolerance },
+    { label: "It gives the right number…", value: askTolerance },
+    {
+      label: "It is one of several right answers",
+      description: 'listed in the answer\'s cell, as ["grey", "gray"]',
+      value: () => ({ type: "equals", ignoreCase: true, any: true }),
+    },
+    {
+      label: "It lists the right items, in any order",
+      value: () => ({ type: "list", ignoreCase: true, ignoreOrder: true }),
+    },
     { label: "It matches a pattern…", value: askPattern },
     { label: "It is valid JSON", value: () => ({ type: "json" }) },
     { label: "It fits a JSON Schema…", value: askSchema },

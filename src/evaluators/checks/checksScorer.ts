@@ -1,18 +1,22 @@
+import { rightAnswersIn } from "../../datasets/answers";
 import { checkSchema, needsValue, type Check, type CheckType } from "../../datasets/checkSchema";
-import { cellOf, checksOf, type Columns } from "../../datasets/columns";
+import { cellOf, checksOf, columnNames, matchingName, type Columns } from "../../datasets/columns";
+import { missingColumn, problemInRow } from "../../datasets/rowProblems";
 import type { CallContext } from "../../ledger/calls";
 import { messageOf, Problem } from "../../problem";
-import { sum } from "../../record/arithmetic";
-import type { Components, Outcome } from "../../record/events";
+import type { Components } from "../../record/events";
 import { NO_ROW, type Row } from "../../record/row";
 import { isRecord } from "../../text/json";
 import { fillPlaceholders } from "../../text/placeholders";
-import type { Critic } from "../critic";
-import { missingColumn, problemInRow } from "../../datasets/rowProblems";
-import { answerText, type Answer, type Scorer } from "../scorer";
-import type { Grade, Grader, GraderMaker } from "./grade";
-import { json, jsonFields, jsonSchema, toolCall } from "./jsonChecks";
-import { contains, endsWith, equals, length, number, regex, startsWith } from "./textChecks";
+import { KEPT_CHARACTERS } from "../commandOutput";
+import { CRITIC_REVISION, type Critic } from "../critic";
+import { answerIn, answerText, RowFailed, type Answer, type Scored, type Scorer } from "../scorer";
+import { bestOf, type Grade, type Grader, type GraderMaker } from "./grade";
+import { json, jsonFields, jsonSchema, list } from "./jsonChecks";
+import { number } from "./numberCheck";
+import { outcomeOf, resultOf, type Result } from "./results";
+import { contains, endsWith, equals, length, regex, startsWith } from "./textChecks";
+import { toolCall } from "./toolCallCheck";
 
 export interface ChecksOptions {
   /** For every row, beside those that it has itself. */
@@ -30,6 +34,7 @@ const GRADERS: Record<Exclude<CheckType, "critic">, GraderMaker> = {
   endsWith,
   regex,
   number,
+  list,
   length,
   json,
   jsonSchema,
@@ -37,9 +42,17 @@ const GRADERS: Record<Exclude<CheckType, "critic">, GraderMaker> = {
   toolCall,
 };
 
+/** See `Scorer.revisions`. */
+function revisionOf({ type, ignoreCase }: Check): string[] {
+  if (type === "critic") return [CRITIC_REVISION];
+  return type === "json" || type === "list" || (type === "equals" && !ignoreCase) ? [] : [`${type}.2`];
+}
+
 /** Scores an output by the weighted mean of its checks. */
 export class ChecksScorer implements Scorer {
   readonly range: [number, number] = [0, 1];
+  /** Known once the rows are checked. */
+  revisions: string[] = [];
   /** Compiling a schema is slow, and rows share theirs. */
   private readonly schemas = new Map<string, Promise<Grader>>();
 
@@ -47,33 +60,43 @@ export class ChecksScorer implements Scorer {
 
   /** Throws unless every row has checks, and a fit value for each. */
   async checkRows(rows: readonly Row[]): Promise<void> {
+    const { expected } = this.options.columns;
+    const hasExpected = matchingName(columnNames(rows), expected) !== undefined;
+    const revisions = new Set<string>();
     for (const row of rows)
-      for (const check of this.checksOn(row))
+      for (const check of this.checksOn(row)) {
+        if (!hasExpected && needsValue(check) && check.value === undefined) throw this.noValue(check, row);
         await (check.type === "critic" ? this.options.critic() : this.graderOf(check, check.type, row));
+        for (const revision of revisionOf(check)) revisions.add(revision);
+      }
+    this.revisions = [...revisions];
   }
 
-  async evaluate(_: Components, row: Row, context: CallContext, given?: Answer): Promise<Outcome> {
+  async evaluate(_: Components, row: Row, context: CallContext, given?: Answer): Promise<Scored> {
     const answer = given ?? { text: "", cutOff: false };
     const results: Result[] = [];
+    for (const check of this.checksOn(row))
+      results.push(resultOf(check, await this.grade(check, row, answer, context)));
+    return outcomeOf(results);
+  }
+
+  /** It checks the saved output again, unless that was cut short or a critic would have to be paid. */
+  async stillGives(row: Row, { output = "", score, objectives = {} }: Scored): Promise<boolean> {
+    if (output.length > KEPT_CHARACTERS) return false;
+    const results: Result[] = [];
     for (const check of this.checksOn(row)) {
-      const { score, claim, complaint } = await this.grade(check, row, answer, context);
-      results.push({
-        weight: check.weight ?? 1,
-        objective: check.objective,
-        ...(check.negate
-          ? { score: 1 - score, complaint: `Wrong: the output must not ${claim}.` }
-          : { score, complaint }),
-      });
+      if (check.type === "critic") return false;
+      const grader = await this.graderOf(check, check.type, row);
+      try {
+        results.push(resultOf(check, grader(answerIn(output))));
+      } catch (error) {
+        if (error instanceof RowFailed) return false;
+        throw error;
+      }
     }
-    const names = [...new Set(results.flatMap(({ objective }) => objective ?? []))];
-    const objectives = names.map((name) => [name, meanOf(results.filter((one) => one.objective === name))]);
-    const feedback = results.flatMap(({ score, complaint }) => (score < 1 ? complaint : [])).join(" ");
-    return {
-      status: "scored",
-      score: meanOf(results),
-      ...(names.length > 0 && { objectives: Object.fromEntries(objectives) as Record<string, number> }),
-      diagnostics: feedback ? { feedback } : {},
-    };
+    const now = outcomeOf(results);
+    const pairs = Object.entries(now.objectives ?? {}).map(([name, value]) => [value, objectives[name]]);
+    return [[now.score, score], ...pairs].every(([one = NaN, other = NaN]) => Math.abs(one - other) < 1e-9);
   }
 
   private async grade(check: Check, row: Row, answer: Answer, context: CallContext): Promise<Grade> {
@@ -88,7 +111,13 @@ export class ChecksScorer implements Scorer {
   private async graderOf(check: Check, type: keyof typeof GRADERS, row: Row): Promise<Grader> {
     const expected = this.valueOf(check, row);
     try {
-      if (type !== "jsonSchema") return await GRADERS[type](check, expected);
+      const answers = rightAnswersIn(check, expected);
+      if (answers.length === 0 && type !== "toolCall") throw new Error("it lists no right answer");
+      if (check.any && type !== "toolCall" && answers.includes(""))
+        throw new Error("it lists an empty answer");
+      if (answers.length > 1)
+        return bestOf(await Promise.all(answers.map(async (one) => GRADERS[type](check, one))), answers);
+      if (type !== "jsonSchema") return await GRADERS[type](check, answers[0] ?? "");
       const key = `${String(check.inText)} ${expected}`;
       const grader = this.schemas.get(key) ?? jsonSchema(check, expected);
       this.schemas.set(key, grader);
@@ -137,27 +166,19 @@ export class ChecksScorer implements Scorer {
     const own = Array.isArray(check.value) ? check.value.map(filled) : filled(check.value);
     if (own !== undefined) return typeof own === "string" ? own : JSON.stringify(own);
     if (!needsValue(check)) return "";
-    const { expected } = this.options.columns;
-    const cell = cellOf(row, expected);
+    const cell = cellOf(row, this.options.columns.expected);
     if (cell?.trim()) return cell;
-    if (row !== NO_ROW) throw missingColumn(row, expected, "expected");
-    throw new Problem(
+    // An empty cell expects no call, or no item.
+    if (check.type === "toolCall" || check.type === "list") return "";
+    throw this.noValue(check, row);
+  }
+
+  private noValue(check: Check, row: Row): Problem {
+    if (row !== NO_ROW) return missingColumn(row, this.options.columns.expected, "expected");
+    return new Problem(
       "input",
       `The ${check.type} check has nothing to compare with. Give the task a dataset, or the check a value.`,
       { action: "editSetting", path: ["gepa.tasks"] },
     );
   }
-}
-
-interface Result extends Pick<Grade, "score" | "complaint"> {
-  weight: number;
-  objective?: string;
-}
-
-/** Checks that all have no weight count alike. */
-function meanOf(results: readonly Result[]): number {
-  const weights = results.some(({ weight }) => weight > 0)
-    ? results.map(({ weight }) => weight)
-    : results.map(() => 1);
-  return sum(results.map(({ score }, at) => score * (weights[at] ?? 0))) / sum(weights);
 }

@@ -22,3 +22,23 @@ export function passIf(
 ): Grade {
   return { score: Number(passes), claim, complaint };
 }
+
+/** Reflection is told of so many faults in one output. */
+const FAULTS_SHOWN = 8;
+
+export function complaintOf(faults: readonly string[]): string {
+  const more = faults.length > FAULTS_SHOWN ? `; and ${faults.length - FAULTS_SHOWN} more` : "";
+  return `Wrong: ${faults.slice(0, FAULTS_SHOWN).join("; ")}${more}.`;
+}
+
+/** Where several answers are right, the one that the output comes nearest to counts. */
+export function bestOf(graders: readonly Grader[], answers: readonly string[]): Grader {
+  return (answer) => {
+    const grades = graders.map((grader) => grader(answer));
+    const best = grades.reduce((one, other) => (other.score > one.score ? other : one));
+    const nearest =
+      grades.find(({ complaint }) => best.score === 0 && complaint.startsWith("Nearly")) ?? best;
+    const all = answers.map((one) => JSON.stringify(one)).join(", ");
+    return { ...nearest, complaint: `${nearest.complaint} Any of these would do: ${all}.` };
+  };
+}

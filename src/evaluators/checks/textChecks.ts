@@ -1,58 +1,83 @@
 import { isDeepStrictEqual } from "node:util";
 import { createContext, Script } from "node:vm";
+import { requiredTextsIn } from "../../datasets/answers";
 import type { Check } from "../../datasets/checkSchema";
 import { withLineFeeds } from "../../text/decode";
 import { parsedJson } from "../../text/json";
+import { holdsWords, wordsIn } from "../../text/words";
 import { RowFailed } from "../scorer";
-import { passIf, type Grader } from "./grade";
+import { comparable, compared, exact } from "./compare";
+import { complaintOf, passIf, type Grader } from "./grade";
 
-const NUMBER = /(?<![\w.])(?:[-−+]\p{Sc}?)?(?:\d+(?:,\d+)*|(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?/giu;
-/** Decimals are stored inexactly, so 0.3 is not quite within 0.1 of 0.4. */
-const ROUNDING = 1e-12;
 const MOST_MATCH_MS = 1000;
 const MATCH = new Script("pattern.test(text)");
 let matchContext: Record<string, unknown> | undefined;
+/** So much of two texts is quoted from where they part. A shorter answer needs no such help. */
+const EXCERPT = 40;
 
+/** Unless it ignores case it forgives nothing, like the program that will read the output. */
 export function equals(check: Check, expected: string): Grader {
-  const wanted = comparable(check, expected);
-  const structure = /^[[{]/.test(wanted) ? parsedJson(wanted) : undefined;
+  const structureOf = (text: string): unknown =>
+    parsedJson(exact(check.ignoreCase ? text.toLowerCase() : text));
+  const structure = /^\s*[[{]/.test(expected) ? structureOf(expected) : undefined;
+  const read = check.ignoreCase ? comparable(check, expected) : exact;
   return ({ text }) => {
-    const got = comparable(check, text);
     const passes =
-      got === wanted || (structure !== undefined && isDeepStrictEqual(parsedJson(got), structure));
-    const complaint = wordsOf(got).includes(wordsOf(wanted))
-      ? `Nearly: the output must be ${shown(expected)} alone, with nothing around it.`
-      : `Wrong: the right answer is ${shown(expected)}.`;
-    return passIf(passes, `be ${shown(expected)}`, complaint);
+      structure === undefined
+        ? read(text) === read(expected)
+        : isDeepStrictEqual(structureOf(text), structure);
+    return passIf(
+      passes,
+      `be ${shown(expected)}`,
+      passes ? "" : differenceOf(check, exact(expected), exact(text)),
+    );
   };
 }
 
+function differenceOf(check: Check, expected: string, text: string): string {
+  const loose = comparable({ ignoreCase: true }, expected);
+  if (loose(text) === loose(expected))
+    return `Nearly: the output must be ${shown(expected)}, with the same capitals, quotes, hyphens and spaces.`;
+  if (holdsWords(loose(text), loose(expected)))
+    return `Nearly: the output must be ${shown(expected)} alone, with nothing around it.`;
+  const [wanted, got] = [parsedJson(expected), parsedJson(text)];
+  const { faults } = compared(check, wanted, got);
+  if (typeof wanted === "object" && typeof got === "object" && faults.length > 0) return complaintOf(faults);
+  const at = expected.split("").findIndex((unit, index) => unit !== text[index]);
+  const [right, wrong] = [expected, text].map((one) => JSON.stringify(one.slice(at, at + EXCERPT)));
+  const where = at > EXCERPT ? ` The output first differs where it has ${wrong} for ${right}.` : "";
+  return `Wrong: the right answer is ${shown(expected)}.${where}`;
+}
+
 export function contains(check: Check, expected: string): Grader {
-  const list = Array.isArray(check.value) ? (JSON.parse(expected) as unknown[]).map(String) : [expected];
+  const parts = requiredTextsIn(check, expected);
   return ({ text }) => {
-    const got = comparable(check, text);
-    const found = list.filter((part) => got.includes(comparable(check, part)));
-    const missing = list.filter((part) => !found.includes(part)).map(shown);
+    const missing = parts.filter((part) => {
+      const read = comparable(check, part);
+      return !(check.wholeWords ? holdsWords(read(text), read(part)) : read(text).includes(read(part)));
+    });
     return passIf(
-      check.any ? found.length > 0 : missing.length === 0,
-      `contain ${found.map(shown).join(check.any ? " or " : " and ")}`,
-      `Wrong: the output must contain ${missing.join(check.any ? " or " : " and ")}.`,
+      missing.length === 0,
+      `contain ${parts.map(shown).join(" and ")}`,
+      `Wrong: the output must contain ${missing.map(shown).join(" and ")}.`,
     );
   };
 }
 
 export function startsWith(check: Check, expected: string): Grader {
-  return ({ text }) =>
-    passIf(comparable(check, text).startsWith(comparable(check, expected)), `start with ${shown(expected)}`);
+  const read = comparable(check, expected);
+  return ({ text }) => passIf(read(text).startsWith(read(expected)), `start with ${shown(expected)}`);
 }
 
 export function endsWith(check: Check, expected: string): Grader {
-  return ({ text }) =>
-    passIf(comparable(check, text).endsWith(comparable(check, expected)), `end with ${shown(expected)}`);
+  const read = comparable(check, expected);
+  return ({ text }) => passIf(read(text).endsWith(read(expected)), `end with ${shown(expected)}`);
 }
 
 export function regex({ ignoreCase }: Check, expected: string): Grader {
-  const pattern = new RegExp(expected, ignoreCase ? "i" : "");
+  // Without the flag \p{L} is plain text, and with it common patterns such as \- are errors.
+  const needsUnicode = /\\[pPu]\{/.test(expected);
+  const pattern = new RegExp(expected, `${ignoreCase ? "i" : ""}${needsUnicode ? "u" : ""}`);
   return ({ text }) => {
     // A pattern can backtrack for ever on an output that nobody foresaw.
     matchContext ??= createContext({});
@@ -66,50 +91,15 @@ export function regex({ ignoreCase }: Check, expected: string): Grader {
   };
 }
 
-/** The output's last number counts, since a worked answer ends with its result. */
-export function number({ tolerance = 0, relative }: Check, expected: string): Grader {
-  const [wanted, another] = numbersIn(expected);
-  if (wanted === undefined || Number.isNaN(wanted) || another !== undefined)
-    throw new Error(`${shown(expected)} is not one number, with a point before any decimals`);
-  const allowed = relative ? tolerance * Math.abs(wanted) : tolerance;
-  const claim = `give ${allowed > 0 ? `a number within ${Number(allowed.toPrecision(12))} of ` : ""}${wanted}`;
-  return ({ text }) => {
-    const got = numbersIn(text).at(-1);
-    return passIf(
-      got !== undefined && Math.abs(got - wanted) <= allowed + ROUNDING * Math.abs(wanted),
-      claim,
-      `Wrong: the output must ${claim}, and ${got === undefined ? "has no number" : `its last number is ${Number.isNaN(got) ? "written with a comma" : got}`}.`,
-    );
-  };
-}
-
 export function length({ min = 0, max = Infinity, unit = "characters" }: Check): Grader {
   const bounds = max === Infinity ? `at least ${min}` : min === 0 ? `at most ${max}` : `${min} to ${max}`;
   const claim = `have ${bounds} ${unit}`;
   return ({ text }) => {
-    const count = text.trim().match(unit === "words" ? /\S+/g : /[^]/gu)?.length ?? 0;
+    const count = (unit === "words" ? wordsIn(text) : Array.from(exact(text))).length;
     return passIf(count >= min && count <= max, claim, `Wrong: the output must ${claim}, and has ${count}.`);
   };
 }
 
-export function comparable({ ignoreCase }: Check, text: string): string {
-  return withLineFeeds(ignoreCase ? text.toLowerCase() : text)
-    .normalize()
-    .trim();
-}
-
-/** NaN where a comma is not between thousands: "3,5" may be one number or two. */
-function numbersIn(text: string): number[] {
-  return Array.from(text.match(NUMBER) ?? [], (written) =>
-    Number(written.replace(/,(?=\d{3}(?!\d))|\p{Sc}/gu, "").replace("−", "-")),
-  );
-}
-
 function shown(text: string): string {
   return JSON.stringify(text.trim());
-}
-
-/** Marks where words start and end, so that "unsafe" is not nearly "safe". */
-function wordsOf(text: string): string {
-  return text.replace(/[\p{L}\p{N}]+/gu, "\0$&\0");
 }

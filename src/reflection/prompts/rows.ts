@@ -40,12 +40,16 @@ export function rowsPart(
     others.filter((row) => hasAnswer(row) && !held.has(row.id) && !rows.includes(row)),
   );
   const counts = countsOf(brief, traces);
+  const { feedbackColumn } = brief;
+  const hasReasons = feedbackColumn !== undefined && rows.some((row) => cellOf(row, feedbackColumn)?.trim());
   const paragraphs = [
     results.length > 0 && "These are its results. A higher score is better.",
     ...results,
     counts.length > 0 && `What went wrong there, counted:\n${quoted("counts", counts.join("\n"))}`,
     mustPass && `A version that does worse on any of these rows is thrown away:\n${mustPass}`,
     unseen && `More rows of the same task, with their expected answers:\n${unseen}`,
+    hasReasons &&
+      `The column "${feedbackColumn}" of a row is what a person said of that case. The model never sees it, so put what it teaches into the text.`,
   ];
   return { paragraphs, rows, hasAnswers: rows.some(hasAnswer) };
 }

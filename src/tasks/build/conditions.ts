@@ -77,7 +77,12 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
     request: hash([columnsOf(task), variables, messages, tools, outputSchema]),
     ...(built.taskModel && { taskModel: hash(task.taskModel), requestBuilder: REQUEST_BUILDER_VERSION }),
     ...(built.critics.size > 0 && { critic: hash([...built.critics.keys(), task.objective]) }),
-    scorers: SCORERS_VERSION,
+    scorers: [SCORERS_VERSION, ...built.combined.revisions].join(" "),
+    // An output command and a critic are otherwise given every column.
+    ...(built.feedbackColumn !== undefined &&
+      (output !== undefined || built.critics.size > 0) && {
+        "setting:columns.feedback": hash(built.feedbackColumn),
+      }),
     ...Object.fromEntries(others.map(([name, value]) => [`setting:${name}`, hash(value)])),
   } satisfies Partial<Record<ConditionKey, string>>;
 

@@ -1,4 +1,4 @@
-import { cellOf } from "../../datasets/columns";
+import { cellOf, withoutColumn } from "../../datasets/columns";
 import { ChecksScorer } from "../../evaluators/checks/checksScorer";
 import { CombinedEvaluator, type Part } from "../../evaluators/combinedEvaluator";
 import { CommandEvaluator, OutputCommand } from "../../evaluators/commandEvaluator";
@@ -19,6 +19,7 @@ import { judgesOutput } from "../settings/evaluatorSettings";
 import { nameOfModel, type ModelSettings } from "../settings/modelSettings";
 import type { Task, WeightedEvaluator } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { feedbackColumnOf } from "./feedbackColumn";
 import { columnsOf } from "./rowFiles";
 import { Secrets } from "./secrets";
 import type { Seed } from "./seed";
@@ -32,6 +33,9 @@ const CALLS_AT_ONCE = { command: 1, speed: 1, worker: 1, http: 4 };
 /** A task's evaluators, built and checked, with all that they hold open. */
 export class TaskEvaluator {
   evaluator!: Evaluator;
+  /** The same, before secrets are hidden in what it gives. */
+  combined!: CombinedEvaluator;
+  feedbackColumn?: string;
   kind: Brief["kind"] = "text";
   isFilled: (placeholder: string) => boolean = () => false;
   templateFaultOf?: (components: Components) => string | undefined;
@@ -58,7 +62,9 @@ export class TaskEvaluator {
     rows: readonly Row[],
     surroundings: Surroundings,
   ): Promise<TaskEvaluator> {
-    const built = new TaskEvaluator(task, seed, rows, surroundings);
+    const feedbackColumn = feedbackColumnOf(task, seed, rows);
+    const sent = rows.map((row) => withoutColumn(row, feedbackColumn));
+    const built = Object.assign(new TaskEvaluator(task, seed, sent, surroundings), { feedbackColumn });
     const needsOutput = task.evaluators.some(({ settings }) => judgesOutput(settings));
     if (task.outputCommand !== undefined && !needsOutput)
       throw problemInSetting(built.path("outputCommand"), "its output needs checks or a critic to score it.");
@@ -71,11 +77,15 @@ export class TaskEvaluator {
     built.sentColumns = rows.some((row) => cellOf(row, input) !== undefined) ? [input] : [];
     const parts: Part[] = [];
     for (const one of task.evaluators)
-      parts.push({ ...one, scorer: await built.scorerOf(one), judgesOutput: judgesOutput(one.settings) });
+      parts.push({
+        ...one,
+        scorer: await built.scorerOf(one),
+        judgesOutput: judgesOutput(one.settings),
+        isProgram: one.settings.type in CALLS_AT_ONCE,
+      });
     const answerer = needsOutput ? await built.answerer() : undefined;
-    built.evaluator = new Secrets(surroundings.env).evaluator(
-      new CombinedEvaluator(parts, answerer, task.objectives),
-    );
+    built.combined = new CombinedEvaluator(parts, answerer, task.objectives, feedbackColumn);
+    built.evaluator = new Secrets(surroundings.env).evaluator(built.combined);
     built.warnings.push(...built.models.flatMap(({ warning }) => warning ?? []));
     return built;
   }
@@ -113,6 +123,10 @@ export class TaskEvaluator {
     this.kind = "prompt";
     const output = outputCommandOf(task);
     if (output) {
+      if (this.feedbackColumn !== undefined && task.columns?.feedback === undefined)
+        this.warnings.push(
+          `The column "${this.feedbackColumn}" is for reflection, so the output command isn't given it. If it is ordinary data, set the task's columns.feedback to "none".`,
+        );
       const command = await commandOf("output", output, this.path("outputCommand"), seed, surroundings);
       return new OutputCommand({ ...command, copies: this.copiesIf(output.workspaceCopy) });
     }

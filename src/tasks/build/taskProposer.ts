@@ -1,8 +1,8 @@
+import type { Check } from "../../datasets/checkSchema";
 import { SEARCHING_PROVIDERS } from "../../models/webSearch";
 import { Problem } from "../../problem";
 import type { ComponentBrief } from "../../reflection/brief";
 import { ModelProposer } from "../../reflection/proposer";
-import type { Task } from "../settings/readSettings";
 import type { LoadedTask } from "./loadTask";
 import { columnsOf } from "./rowFiles";
 import type { SeedComponent } from "./seed";
@@ -18,6 +18,9 @@ export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProp
       `Web research needs a reflection model of ${SEARCHING_PROVIDERS.join(", ")}. ${reflection.name} has no search tool.`,
       { action: "chooseModels" },
     );
+  const checks = task.evaluators.flatMap(({ settings }) =>
+    settings.type === "checks" ? (settings.checks ?? []) : [],
+  );
   const brief = {
     objective,
     background,
@@ -29,7 +32,9 @@ export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProp
     requestOf: built.requestOf,
     sentColumns: built.sentColumns,
     columns: columnsOf(task),
-    hasAnswers: hasAnswers(task),
+    hasAnswers: hasAnswers(checks),
+    checks,
+    feedbackColumn: built.feedbackColumn,
     mustPass: taskRows.rows.mustPass,
     components: briefsOf(loaded),
   };
@@ -37,10 +42,7 @@ export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProp
 }
 
 /** For these checks the expected column holds what an output must meet, and no output. */
-function hasAnswers({ evaluators }: Task): boolean {
-  const checks = evaluators.flatMap(({ settings }) =>
-    settings.type === "checks" ? (settings.checks ?? []) : [],
-  );
+function hasAnswers(checks: readonly Check[]): boolean {
   return !checks.some(
     ({ type, value, negate }) =>
       value === undefined && ((negate ?? false) || ["regex", "jsonSchema", "toolCall"].includes(type)),

@@ -1,3 +1,4 @@
+import { withoutColumn } from "../../datasets/columns";
 import { CombinedEvaluator } from "../../evaluators/combinedEvaluator";
 import { Critic, type Judgement, CriticScorer } from "../../evaluators/critic";
 import type { Answerer } from "../../evaluators/scorer";
@@ -59,7 +60,15 @@ export class CriticCheck {
     });
     signal.throwIfAborted();
     const samples = rows.flatMap(({ row, outcomes: [outcome] }): Sample[] =>
-      outcome?.output === undefined ? [] : [{ row, output: outcome.output, judgement: judgementIn(outcome) }],
+      outcome?.output === undefined
+        ? []
+        : [
+            {
+              row: withoutColumn(row, loaded.built.feedbackColumn),
+              output: outcome.output,
+              judgement: judgementIn(outcome),
+            },
+          ],
     );
     if (samples.length === 0)
       throw new Problem("input", "This critic judges no outputs, so there are none to rate.");

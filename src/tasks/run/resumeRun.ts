@@ -10,6 +10,7 @@ import { inputFilesOf } from "../build/conditions";
 import type { Seed } from "../build/seed";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { oldScoresStand } from "./oldScores";
 import type { PreparedRun } from "./prepareRun";
 import { readyRun, type RunOptions } from "./readyRun";
 
@@ -34,7 +35,13 @@ export async function prepareResume(
   const keepsSeed = options.keepsSeed === true || Object.keys(header.targets).length === 0;
   const seed = keepsSeed ? today.withTexts(seedOf(state) ?? today.texts) : today;
   const ready = await readyRun(task, seed, surroundings, options);
-  const changes = changesBetween(header.conditions, ready.conditions);
+  const changed = changesBetween(header.conditions, ready.conditions);
+  // A scorer's rules also come and go with the evaluator and the rows, and those can be changed back.
+  const others = changed.filter((key) => key !== "scorers");
+  const changes =
+    others.length > 0 || changed.length === 0 || (await oldScoresStand(journal, ready.loaded.built))
+      ? others
+      : changed;
   if (changes.length > 0) {
     throw new Problem(
       "input",

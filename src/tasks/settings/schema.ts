@@ -71,6 +71,11 @@ const scoredSettings = {
       mustPass: text
         .optional()
         .describe("The column that is true on rows which no candidate may break. By default `mustPass`."),
+      feedback: text
+        .optional()
+        .describe(
+          "The column with people's own reasons, which only reflection is shown, or `none`. By default `feedback`.",
+        ),
     })
     .optional()
     .describe("The dataset's own names for its columns."),

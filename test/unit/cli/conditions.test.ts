@@ -9,7 +9,11 @@ describe("a run's conditions", () => {
 
   it("take in a setting that they don't know, and none that only steers the search", async () => {
     const conditionsWith = (more: object) =>
-      conditionsOf({ targets: {}, evaluators: [], ...more }, { critics: new Map() } as TaskEvaluator, ".");
+      conditionsOf(
+        { targets: {}, evaluators: [], ...more },
+        { critics: new Map(), combined: { revisions: [] } } as unknown as TaskEvaluator,
+        ".",
+      );
     const changed = await conditionsWith({
       background: "Depots",
       search: { minibatchSize: 2 },
@@ -18,6 +22,19 @@ describe("a run's conditions", () => {
     assert.deepEqual(changesBetween(await conditionsWith({}), changed).map(nameOfCondition), [
       "the setting language",
     ]);
+  });
+
+  it("let it go on after a check has changed, only while its saved outputs score the same", async () => {
+    const { optimize, jsonOf, read, write, model } = await project();
+    await optimize([...FEW_ROWS, "--scorer", "contains", "--max-iterations", "1", "--run-dir", "run"]);
+    const old = read("run/journal.jsonl").replace('"scorers":"1 contains.2"', '"scorers":"1"');
+    const resumed = (journal: string) => {
+      write("run/journal.jsonl", journal);
+      return jsonOf(["resume", "run", "--base-url", model.url, "--max-iterations", "2"]);
+    };
+    const { error } = await resumed(old.replace('"score":0,', '"score":0.5,'));
+    assert.match(error, /began: how GEPA scores an output\. .* Start a new run\.$/);
+    assert.equal((await resumed(old)).status, "finished");
   });
 
   const rules = { scorers: "how GEPA scores an output", requestBuilder: "how GEPA builds a request" };

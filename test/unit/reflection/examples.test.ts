@@ -52,6 +52,21 @@ describe("an example", () => {
     assert.equal(added("Sort it.", rows), `Sort it.\n\n${BLOCK}`);
   });
 
+  it("has one of several right answers, by the task's checks or the row's own", () => {
+    const [row, checks] = [
+      { input: "A pie", expected: '["air", "plane"]' },
+      [{ type: "equals", any: true } as const],
+    ];
+    assert.equal(added("Sort it.", [row], { checks }), `Sort it.\n\n${BLOCK}`);
+    assert.equal(added("Sort it.", [{ ...row, checks } as never]), `Sort it.\n\n${BLOCK}`);
+    assert.match(added("Sort it.", [row], { checks: [{ type: "equals" }] })!, /Output: \["air", "plane"\]$/);
+  });
+
+  it("never has a list of what an answer must contain", () => {
+    const row = { input: "A pie", expected: '["a", "r"]', bestOutput: "air" };
+    assert.equal(added("Sort it.", [row], { checks: [{ type: "contains" }] }), `Sort it.\n\n${BLOCK}`);
+  });
+
   it("never has a pattern in place of an answer", () =>
     assert.equal(
       added("Sort it.", [{ input: "A pie", expected: "^a.*" }], { hasAnswers: false }),
