@@ -1,5 +1,4 @@
-import { fieldsOf } from "../record/row";
-import { cellOf, type Columns } from "./columns";
+import { cellOf, readableFieldsOf, type Columns } from "./columns";
 import { plainOf, type KeyedRow } from "./split";
 
 const MOST_NAMED = 3;
@@ -12,9 +11,9 @@ export function contradictionsIn(rows: readonly KeyedRow[], { expected }: Column
     const other = first.get(row.unit);
     if (!other) first.set(row.unit, row);
     if (!other || answerOf(other) === answerOf(row)) return [];
-    // Another column may tell them apart, unless it only numbers the rows.
-    const differing = fieldsOf(row).filter(
-      ([name, text]) => !/^(id|checks)$/i.test(name) && plainOf(text) !== plainOf(cellOf(other, name) ?? ""),
+    // Another column may tell them apart, unless it only numbers the rows or remarks on them.
+    const differing = readableFieldsOf(row).filter(
+      ([name, text]) => !/^(id|checks|feedback)$/i.test(name) && plainOf(text) !== plainOf(cellOf(other, name) ?? ""),
     );
     return differing.length === 1 ? `${other.line ?? "?"} and ${row.line ?? "?"}` : [];
   });

@@ -1,3 +1,4 @@
+import { readableFieldsOf } from "../datasets/columns";
 import type { CallContext } from "../ledger/calls";
 import type { ChatModel, Message } from "../models/chatModel";
 import type { Components, Outcome } from "../record/events";
@@ -52,7 +53,9 @@ export class Critic {
   }
 
   private requestFor(rubric: Rubric, row: Row, output: string): string {
-    const fields = fieldsOf(row).flatMap(([name, text]) => (name === "checks" ? [] : `${name}: ${text}`));
+    const fields = readableFieldsOf(row).flatMap(([name, text]) =>
+      name === "checks" ? [] : `${name}: ${text}`,
+    );
     const dimensions = Object.entries(rubric.dimensions ?? {}).map(
       ([name, meaning]) => `- ${name}: ${meaning}`,
     );

@@ -7,6 +7,7 @@ export type Conditions = Record<string, string>;
 const NAMES = {
   evaluator: "the evaluator",
   request: "the task's columns, variables or messages",
+  promptFile: "what the prompt's file adds to the request",
   taskModel: "the task model",
   critic: "the critic",
   scorers: "how GEPA scores an output",

@@ -13,7 +13,6 @@ import type { LoadedTask } from "./loadTask";
 import { columnsOf } from "./rowFiles";
 import { outputCommandOf } from "./taskCommands";
 import type { TaskEvaluator } from "./taskEvaluator";
-import { REQUEST_BUILDER_VERSION } from "./taskRequest";
 
 /** The parts of a task that the conditions here stand for. Any other that could change a score is one by itself. */
 const COUNTED_TOGETHER = [
@@ -75,7 +74,8 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
   const conditions: Conditions = {
     evaluator: hash([evaluators.map(({ weight, settings }) => [weight, settings]), output, objectives]),
     request: hash([columnsOf(task), variables, messages, tools, outputSchema]),
-    ...(built.taskModel && { taskModel: hash(task.taskModel), requestBuilder: REQUEST_BUILDER_VERSION }),
+    ...(built.requests && { taskModel: hash(task.taskModel), requestBuilder: built.requests.version }),
+    ...(built.requests?.fileHash && { promptFile: built.requests.fileHash }),
     ...(built.critics.size > 0 && { critic: hash([...built.critics.keys(), task.objective]) }),
     scorers: [SCORERS_VERSION, ...built.combined.revisions].join(" "),
     // An output command and a critic are otherwise given every column.

@@ -10,23 +10,20 @@ import { WorkerEvaluator } from "../../evaluators/worker";
 import type { WorkspaceCopies } from "../../evaluators/workspaceCopies";
 import type { Evaluator } from "../../ledger/calls";
 import { problemInFile, problemInSetting } from "../../problem";
-import type { Components } from "../../record/events";
 import type { Row } from "../../record/row";
 import type { Brief } from "../../reflection/brief";
-import { PromptTemplate } from "../../requests/promptTemplate";
-import { placeholdersIn } from "../../text/placeholders";
 import { judgesOutput } from "../settings/evaluatorSettings";
 import { nameOfModel, type ModelSettings } from "../settings/modelSettings";
 import type { Task, WeightedEvaluator } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import { feedbackColumnOf } from "./feedbackColumn";
+import { requestsOf, type Requests } from "./requests";
 import { columnsOf } from "./rowFiles";
 import { Secrets } from "./secrets";
 import type { Seed } from "./seed";
 import { commandOf, copiesFor, outputCommandOf, TIMEOUT_SECONDS } from "./taskCommands";
 import { readTaskFile } from "./taskFiles";
 import { buildModel, type TaskModel } from "./taskModels";
-import { taskRequestOf, toolsOfRow } from "./taskRequest";
 
 const CALLS_AT_ONCE = { command: 1, speed: 1, worker: 1, http: 4 };
 
@@ -38,9 +35,8 @@ export class TaskEvaluator {
   feedbackColumn?: string;
   kind: Brief["kind"] = "text";
   isFilled: (placeholder: string) => boolean = () => false;
-  templateFaultOf?: (components: Components) => string | undefined;
   taskModel?: TaskModel;
-  requestOf: Brief["requestOf"];
+  requests?: Requests;
   /** The columns that reach the model, as far as is known. */
   sentColumns: string[] = [];
   readonly critics = new Map<string, TaskModel>();
@@ -130,25 +126,15 @@ export class TaskEvaluator {
       const command = await commandOf("output", output, this.path("outputCommand"), seed, surroundings);
       return new OutputCommand({ ...command, copies: this.copiesIf(output.workspaceCopy) });
     }
-    const { requestOf, format } = await taskRequestOf(task, seed, surroundings.folder);
-    const template = new PromptTemplate(this.rows, columnsOf(task), task.variables ?? {}, format);
-    const { prompt } = requestOf(seed.texts);
+    const requests = (this.requests = await requestsOf(task, seed, this.rows, surroundings.folder));
     const { chat } = (this.taskModel = await buildModel("task", task.taskModel, surroundings.models));
-    template.check(prompt);
-    const rowTools = new Map(this.rows.map((row) => [row.id, toolsOfRow(row)]));
-    this.warnings.push(...template.warningsFor(prompt, columnsReadElsewhere(task)));
-    this.isFilled = template.isFilled;
-    this.sentColumns = template.columnsSentBy(prompt);
-    this.templateFaultOf = (components) => template.faultOf(requestOf(components).prompt);
-    this.requestOf = (components) => {
-      const { prompt, options } = requestOf(components);
-      return { messages: template.unfilledMessagesFor(prompt), options };
-    };
+    this.warnings.push(...requests.warnings);
+    this.isFilled = requests.isFilled;
+    this.sentColumns = requests.sentColumns;
     return {
       answer: (components, row, context) => {
-        const { prompt, options } = requestOf(components);
-        const tools = options.tools ?? rowTools.get(row.id);
-        return chat.complete(template.messagesFor(prompt, row), context, { ...options, tools });
+        const { messages, options } = requests.for(components, row);
+        return chat.complete(messages, context, options);
       },
     };
   }
@@ -214,16 +200,6 @@ export class TaskEvaluator {
   private path(key: string): string[] {
     return ["gepa.tasks", this.task.name ?? "", key];
   }
-}
-
-/** The columns that are not meant for the task model: ours, a row's id, and those that a check's value names. */
-function columnsReadElsewhere({ columns, evaluators }: Task): string[] {
-  const values = evaluators.flatMap(({ settings }) =>
-    settings.type === "checks" ? (settings.checks ?? []) : [],
-  );
-  const named = values.flatMap(({ value }) => placeholdersIn(JSON.stringify(value ?? ""), () => true));
-  const own = ["id", "checks", "origin", "tools", "feedback", "mustPass", ...Object.values(columns ?? {})];
-  return [...own, ...named.map(({ name }) => name)];
 }
 
 /** The reflection model stands in by name only: its temperature is meant for writing. */

@@ -21,7 +21,7 @@ export async function buildGuard(
   task: Task,
   seed: Seed,
   rowText: RowText,
-  { isFilled, templateFaultOf }: Pick<TaskEvaluator, "isFilled" | "templateFaultOf">,
+  { isFilled, requests }: Pick<TaskEvaluator, "isFilled" | "requests">,
   surroundings: Surroundings,
 ): Promise<Guard> {
   for (const component of seed.components) {
@@ -52,7 +52,7 @@ export async function buildGuard(
     return (
       rowText.faultOf(components) ??
       writingFault(seed, components) ??
-      templateFaultOf?.(components) ??
+      requests?.faultOf(components) ??
       (validator ? await objectionOf(validator, components, context) : undefined)
     );
   };

@@ -29,7 +29,7 @@ export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProp
     rowText,
     kind: built.kind,
     taskModel: built.taskModel?.name,
-    requestOf: built.requestOf,
+    requestOf: built.requests?.unfilled,
     sentColumns: built.sentColumns,
     columns: columnsOf(task),
     hasAnswers: hasAnswers(checks),

@@ -18,9 +18,6 @@ import type { Task } from "../settings/readSettings";
 import type { Seed, SeedComponent } from "./seed";
 import { readTaskFile } from "./taskFiles";
 
-/** Raise it whenever the same candidate and row could make another request, so that old and new scores are never mixed. */
-export const REQUEST_BUILDER_VERSION = "1";
-
 export interface TaskRequest {
   /** Its placeholders are yet to be filled from a row. */
   prompt: Prompt;
@@ -30,6 +27,7 @@ export interface TaskRequest {
 export interface RequestMaker {
   requestOf: (components: Components) => TaskRequest;
   format: PromptFormat;
+  file: PromptFile;
 }
 
 const PARAMETERS = [
@@ -114,7 +112,7 @@ export async function taskRequestOf(task: Task, seed: Seed, folder: string): Pro
         `its ${file.unmet[setting]} can't be sent as written there. Give them in the task's ${setting}.`,
       );
   const syntax = await loadSyntax(task.template ?? file.syntax ?? syntaxNameOf(where, textOfPrompt(prompt)));
-  return { requestOf, format: { ...file, syntax } };
+  return { requestOf, file, format: { ...file, syntax } };
 }
 
 /** Its result takes a text for each of `prompts`. */

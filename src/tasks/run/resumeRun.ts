@@ -5,14 +5,14 @@ import { sameText } from "../../record/components";
 import { changesBetween, isOwnRule, nameOfCondition } from "../../record/conditions";
 import type { Components, Limits } from "../../record/events";
 import type { RunState } from "../../record/state";
-import type { SavedRun } from "../../runs/journal";
+import type { Journal, SavedRun } from "../../runs/journal";
 import { inputFilesOf } from "../build/conditions";
 import type { Seed } from "../build/seed";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
-import { oldScoresStand } from "./oldScores";
+import { oldScoresStand, scoredReasoning } from "./oldScores";
 import type { PreparedRun } from "./prepareRun";
-import { readyRun, type RunOptions } from "./readyRun";
+import { readyRun, type Readied, type RunOptions } from "./readyRun";
 
 export interface ResumeOptions extends RunOptions {
   /** Replace the run's own. They count from its start. */
@@ -35,13 +35,7 @@ export async function prepareResume(
   const keepsSeed = options.keepsSeed === true || Object.keys(header.targets).length === 0;
   const seed = keepsSeed ? today.withTexts(seedOf(state) ?? today.texts) : today;
   const ready = await readyRun(task, seed, surroundings, options);
-  const changed = changesBetween(header.conditions, ready.conditions);
-  // A scorer's rules also come and go with the evaluator and the rows, and those can be changed back.
-  const others = changed.filter((key) => key !== "scorers");
-  const changes =
-    others.length > 0 || changed.length === 0 || (await oldScoresStand(journal, ready.loaded.built))
-      ? others
-      : changed;
+  const changes = await changesSince(journal, ready);
   if (changes.length > 0) {
     throw new Problem(
       "input",
@@ -95,4 +89,13 @@ function seedOf({ candidates: [first], setup }: RunState): Components | undefine
 export function hasOtherSeed(state: RunState, today: Seed): boolean {
   const own = seedOf(state);
   return own !== undefined && !sameText(own, today.texts);
+}
+
+async function changesSince(journal: Journal, { conditions, loaded: { built } }: Readied): Promise<string[]> {
+  const changed = changesBetween(journal.header.conditions, conditions);
+  // A scorer's rules also come and go with the evaluator and the rows, and those can be changed back.
+  const others = changed.filter((key) => key !== "scorers");
+  if (others.length > 0) return others;
+  if (built.taskModel && (await scoredReasoning(journal))) return ["scorers"];
+  return changed.length === 0 || (await oldScoresStand(journal, built)) ? [] : changed;
 }

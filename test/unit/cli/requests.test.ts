@@ -149,6 +149,14 @@ testData:\n  - input: lamp\n    expected: road\n`;
     assert.equal(new Set(requestsTo("task").map(({ messages }) => messages[0].content)).size, 1);
   });
 
+  it("is a condition of a run, which can't go on once the file's parameters have changed", async () => {
+    const { json, jsonOf, write, model } = await project(desk);
+    await json([...deskFlags, "--max-iterations", "1", "--run-dir", "run"]);
+    write("desk/format.json", '{"type": "text"}');
+    const { error } = await jsonOf(["resume", "run", "--base-url", model.url, "--max-iterations", "2"]);
+    assert.match(error, /what the prompt's file adds to the request/);
+  });
+
   it("has no margin under a dedent tag", async () => {
     const files = { "p.ts": "export const P = dedent`\n  Sort it.\n    Now.\n`;\n" };
     const { sent } = await sentBy(files, ["--seed", "p.ts#P", "--dataset", "few.csv", "--scorer", "equals"]);

@@ -85,6 +85,15 @@ describe("format 1", () => {
       );
     });
 
+  it("resumes no run whose outputs were scored with their reasoning in them", async () => {
+    const { resume, read, write } = await workspace("in-search");
+    write(
+      "run/journal.jsonl",
+      read("run/journal.jsonl").replace('"output":"road"', '"output":"[THINK]Hm.[/THINK]road"'),
+    );
+    assert.match((await resume()).error, /how GEPA scores an output/);
+  });
+
   it("resumes a run with a command, unless its script has changed", async () => {
     const { resume, read, write } = await workspace("command");
     const script = read("score.sh");
