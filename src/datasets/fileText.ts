@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { problemInFile } from "../problem";
 import { decodeText } from "../text/decode";
 
-/** The text of a file of rows. A legacy encoding is refused, since nothing in the file says which one it is. */
+/** The text of a file that goes to a model. A legacy encoding is refused, since nothing in the file says which one it is. */
 export function fileText(file: string, bytes: Uint8Array): string {
   const text = decodeText(bytes);
   const fault =

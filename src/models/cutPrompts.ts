@@ -24,7 +24,7 @@ export class CutPrompts {
   /** @param mayTestOften a call is not known to cost anything */
   constructor(private readonly mayTestOften: boolean) {}
 
-  /** An estimate can't prove a cut, so a suspect count is tested: if a longer prompt counts no more, it was cut. */
+  /** An estimate can't prove a cut, so a suspect count is tested: if a longer prompt counts the same, it was cut. */
   async wasCut(messages: readonly Message[], counted: number, count: CountTokens): Promise<boolean> {
     if (counted < SMALLEST_CONTEXT) return false;
     const share = counted / estimatedTokensIn(messages);
@@ -35,9 +35,12 @@ export class CutPrompts {
     const oldest = messages.find(({ role }) => role !== "system") ?? messages[0];
     const text = " and".repeat(PADDING_WORDS);
     const padded = messages.map((one) =>
-      one === oldest ? { ...one, content: one.content + text, parts: one.parts?.concat({ type: "text", text }) } : one,
+      one === oldest
+        ? { ...one, content: one.content + text, parts: one.parts?.concat({ type: "text", text }) }
+        : one,
     );
-    if (((await count(padded)) ?? Infinity) > counted + EDGE_TOKENS) {
+    // A far lower count is of a server that leaves out what it has cached.
+    if (Math.abs(((await count(padded)) ?? Infinity) - counted) > EDGE_TOKENS) {
       this.rate = Math.min(this.rate, share);
       return false;
     }

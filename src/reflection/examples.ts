@@ -4,7 +4,7 @@ import { cellOf, checksOf } from "../datasets/columns";
 import type { KnownRow } from "../engine/ports";
 import type { Components } from "../record/events";
 import { withLineFeeds } from "../text/decode";
-import { placeholdersIn } from "../text/placeholders";
+import { placeholdersIn } from "../requests/placeholders";
 import type { Brief } from "./brief";
 import { controlsIn } from "./guards/text";
 

@@ -4,7 +4,7 @@ import { RequestRefused, TimedOut, type ChatModel, type WebSearch } from "../mod
 import { Problem } from "../problem";
 import type { Components, Findings, Quote } from "../record/events";
 import { clip } from "../text/clip";
-import { placeholdersIn } from "../text/placeholders";
+import { placeholdersIn } from "../requests/placeholders";
 import type { Brief } from "./brief";
 import { withExamples } from "./examples";
 import { tidySettings } from "./guards/generationSettings";

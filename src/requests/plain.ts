@@ -1,4 +1,4 @@
-import { fillPlaceholders, placeholdersIn } from "../text/placeholders";
+import { fillPlaceholders, placeholdersIn } from "./placeholders";
 import type { Syntax } from "./syntax";
 
 /** Placeholders alone, with no logic. */

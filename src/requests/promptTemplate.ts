@@ -4,7 +4,7 @@ import { missingColumn, problemInRow } from "../datasets/rowProblems";
 import type { Message } from "../models/chatModel";
 import { messageOf, Problem } from "../problem";
 import { NO_ROW, type Json, type Row } from "../record/row";
-import { placeholdersIn } from "../text/placeholders";
+import { placeholdersIn } from "./placeholders";
 import { plain } from "./plain";
 import { isWithin, RowValues } from "./rowValues";
 import type { Slot, Syntax, Values } from "./syntax";

@@ -3,7 +3,7 @@ import type { Message } from "../models/chatModel";
 import { problemInFile } from "../problem";
 import type { Json } from "../record/row";
 import { bodyStartOf } from "../targets/formats";
-import { ROLE_LINE } from "../targets/keptParts";
+import { ROLE_LINE } from "./keptParts";
 import { isRecord } from "../text/json";
 import { inSnakeCase, parsedYaml, settingsIn, type PromptFile, type Settings } from "./promptFiles";
 

@@ -2,7 +2,7 @@ import { Problem } from "../problem";
 import type { Components } from "../record/events";
 import type { RunState } from "../record/state";
 import { anchorAt } from "../targets/anchor";
-import { KeptParts } from "../targets/keptParts";
+import { KeptParts } from "../requests/keptParts";
 import { lineStartsOf } from "../targets/place";
 import type { Target } from "../targets/target";
 import { TargetFile } from "../targets/targetFile";

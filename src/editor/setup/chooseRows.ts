@@ -11,7 +11,7 @@ import {
 import { loadRows } from "../../datasets/loadRows";
 import { ROW_FILE_EXTENSIONS } from "../../datasets/openSource";
 import type { Row } from "../../record/row";
-import { placeholdersIn } from "../../text/placeholders";
+import { placeholdersIn } from "../../requests/placeholders";
 import { lensText } from "../views/lens";
 import { nameInFolder } from "../workspace/documents";
 import { choose, type Choice } from "./questions";

@@ -7,7 +7,7 @@ import { messageOf, Problem } from "../../problem";
 import type { Components } from "../../record/events";
 import { NO_ROW, type Row } from "../../record/row";
 import { isRecord } from "../../text/json";
-import { fillPlaceholders } from "../../text/placeholders";
+import { fillPlaceholders } from "../../requests/placeholders";
 import { KEPT_CHARACTERS } from "../commandOutput";
 import { CRITIC_REVISION, type Critic } from "../critic";
 import { answerIn, answerText, RowFailed, type Answer, type Scored, type Scorer } from "../scorer";

@@ -1,5 +1,5 @@
 import type { Components } from "../../record/events";
-import { placeholdersIn, type Placeholder } from "../../text/placeholders";
+import { placeholdersIn, type Placeholder } from "../../requests/placeholders";
 
 /** Why a text can't take its parent's place, if it can't. Finding that out costs nothing. */
 export function faultOf(

@@ -1,7 +1,7 @@
 import { checksOf, columnNames, matchingName } from "../../datasets/columns";
 import { Problem, problemInSetting } from "../../problem";
 import type { Row } from "../../record/row";
-import { placeholdersIn } from "../../text/placeholders";
+import { placeholdersIn } from "../../requests/placeholders";
 import type { Task } from "../settings/readSettings";
 import { columnsOf } from "./rowFiles";
 import type { Seed } from "./seed";
@@ -29,13 +29,11 @@ export function feedbackColumnOf(task: Task, seed: Seed, rows: readonly Row[]): 
   ];
   const placeholder = placeholdersIn(texts.join("\n"), isIt).find(({ name }) => isIt(name));
   // Customers' feedback is often the very text that a prompt works on.
-  const isTheData =
-    isIt(input) || isIt(expected) || (placeholder && matchingName(names, input) === undefined);
-  if (isTheData && named === undefined) return undefined;
-  if (!isTheData && !placeholder) return column;
+  if (!isIt(input) && !isIt(expected) && !placeholder) return column;
+  if (named === undefined) return undefined;
   throw new Problem(
     "input",
-    `The column "${column}" holds people's reasons, which only reflection is shown, and the task also uses it as ${placeholder?.written ?? "its input or answer"}. If it is ordinary data, rename it, or set the task's columns.feedback to "none".`,
+    `The column "${column}" holds people's reasons, which only reflection is shown, and the task also uses it as ${placeholder?.written ?? "its input or answer"}. If it is ordinary data, set the task's columns.feedback to "none".`,
     { action: "editSetting", path },
   );
 }

@@ -6,7 +6,7 @@ import type { Components } from "../../record/events";
 import type { Row } from "../../record/row";
 import { dedenterAfter } from "../../requests/dedent";
 import { PromptTemplate } from "../../requests/promptTemplate";
-import { placeholdersIn } from "../../text/placeholders";
+import { placeholdersIn } from "../../requests/placeholders";
 import type { Task } from "../settings/readSettings";
 import { columnsOf } from "./rowFiles";
 import type { Seed } from "./seed";

@@ -1,6 +1,6 @@
 import { Problem, problemInFile } from "../../problem";
 import type { Components } from "../../record/events";
-import { KeptParts } from "../../targets/keptParts";
+import { KeptParts } from "../../requests/keptParts";
 import type { Place } from "../../targets/place";
 import { labelOf, type Target } from "../../targets/target";
 import { TargetFile } from "../../targets/targetFile";

@@ -13,7 +13,7 @@ import type { PromptFile } from "../../requests/promptFiles";
 import { textOfPrompt, type Prompt, type PromptFormat } from "../../requests/promptTemplate";
 import { isChatFile } from "../../targets/fileKinds";
 import { isRecord, parsedJson } from "../../text/json";
-import { fillPlaceholders, placeholdersIn } from "../../text/placeholders";
+import { fillPlaceholders, placeholdersIn } from "../../requests/placeholders";
 import type { Task } from "../settings/readSettings";
 import type { Seed, SeedComponent } from "./seed";
 import { readTaskFile } from "./taskFiles";

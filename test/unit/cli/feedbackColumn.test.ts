@@ -34,11 +34,14 @@ describe("the feedback column", () => {
     assert.match(stderr, /the output command isn't given it/);
   });
 
-  it("fills no placeholder, unless the task says that it is ordinary data", async () => {
+  it("is ordinary data where the prompt has a placeholder for it, unless the task names it", async () => {
     const { json, requestsTo } = await project({ "rows.json": ROWS, "seed.txt": "Mind {{feedback}}." });
-    assert.match((await json(TASK)).error!, /also uses it as \{\{feedback\}\}.*columns\.feedback to "none"/);
+    assert.match(
+      (await json([...TASK, "--set", "columns.feedback=feedback"])).error!,
+      /also uses it as \{\{feedback\}\}.*columns\.feedback to "none"/,
+    );
     assert.equal(requestsTo("task").length, 0);
-    await json([...TASK, "--set", "columns.feedback=none"]);
+    await json(TASK);
     assert.ok(holdsIt(requestsTo("task")));
   });
 

@@ -57,6 +57,7 @@ describe("a prompt that the server may have cut", () => {
     ["counts as we do", (total) => total, 0],
     ["has a thriftier tokenizer", (total) => Math.round(total / 3), 1],
     ["gives one count for everything", () => 1000, 2],
+    ["counts only what it has not cached", (total) => (total % 1000 === 0 ? total / 2 : 64), 1],
     ["gives no real count", () => 100, 0],
   ];
   for (const [how, read, tests] of whole) {

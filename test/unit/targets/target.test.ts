@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { anchorAt } from "../../../src/targets/anchor";
-import { KeptParts } from "../../../src/targets/keptParts";
+import { KeptParts } from "../../../src/requests/keptParts";
 import { lineStartsOf } from "../../../src/targets/place";
 import { promptAt } from "../../../src/targets/promptAt";
 import { targetOf, type Target } from "../../../src/targets/target";

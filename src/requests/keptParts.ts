@@ -1,7 +1,7 @@
 import { timesIn } from "../text/lines";
-import { extensionOf, isProse } from "./fileKinds";
-import type { Place } from "./place";
-import type { Target } from "./target";
+import { extensionOf, isProse } from "../targets/fileKinds";
+import type { Place } from "../targets/place";
+import type { Target } from "../targets/target";
 
 /** Ways in which programs fill a text. One counts only if the seed uses it, since each is also ordinary text. */
 const NAMED = [

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { fillPlaceholders, placeholdersIn } from "../../../src/text/placeholders";
+import { fillPlaceholders, placeholdersIn } from "../../../src/requests/placeholders";
 
 const VALUES = new Map(Object.entries({ lang: "Welsh", größe: "6", "user.name": "$& {lang}", blank: "" }));
 
