@@ -1,4 +1,6 @@
 import Mustache from "mustache";
+import { textOfValue } from "../datasets/columns";
+import type { Json } from "../record/row";
 import { isRecord } from "../text/json";
 import type { Slot, Syntax } from "./syntax";
 
@@ -16,10 +18,7 @@ export const mustache: Syntax = {
     const roots = slotsOf(spansOf(text), false).map(({ name }) => name.split(".")[0] ?? "");
     const view = Object.fromEntries(roots.map((name) => [name, values.get(name)]));
     const escape = (value: unknown): string =>
-      (typeof value === "object" ? JSON.stringify(value) : String(value as string)).replace(
-        /[&"<>]/g,
-        (mark) => ESCAPES[mark] ?? mark,
-      );
+      textOfValue(value as Json).replace(/[&"<>]/g, (mark) => ESCAPES[mark] ?? mark);
     return new Mustache.Writer().render(text, withoutMethods(view), undefined, { escape });
   },
 };

@@ -6,7 +6,7 @@ import { ROOT } from "../../scripts/tools/paths";
 import { loadRows } from "../../src/datasets/loadRows";
 import { readCommandOutput } from "../../src/evaluators/commandOutput";
 import { Problem } from "../../src/problem";
-import { readProposal } from "../../src/reflection/reply";
+import { readProposal } from "../../src/reflection/replies/proposal";
 import { runView } from "../../src/reports/panel/runView";
 import { Journal } from "../../src/runs/journal";
 import { jsonValuesIn } from "../../src/text/json";
@@ -73,34 +73,29 @@ describe("fuzzing", function () {
   this.timeout(60_000);
 
   const REPLY_MARKS = [
-    ...["<proposal>", "</proposal>", "```", "<old>", "</old>", "<new>", "</new>", "Sort", "Reason:"],
-    ...["New rule: ", "New input:", "Right answer:", "1. ", "->", "air"],
+    ...["<proposal>", "</proposal>", "```", "<old>", "</old>", "<new>", "</new>", "Sort", " it."],
+    ...["<diagnosis>", "</diagnosis>", "<doubt>", "</doubt>", "1"],
   ];
   const [prose, line] = [words("\n", "\n\n", "`", "<b>", "1.", ":"), words("`", "<b>", ":")];
   const whole = fc.oneof(
-    prose.map((meaning) => ({ meaning, text: `Reason: Why.\n<proposal>\n${meaning}\n</proposal>\nDone.` })),
+    prose.map((meaning) => ({
+      meaning,
+      text: `<diagnosis>Why.</diagnosis>\n<proposal>\n${meaning}\n</proposal>\nDone.`,
+    })),
     prose.map((meaning) => ({ meaning, text: `Here is the new prompt:\n\`\`\`\n${meaning}\n\`\`\`` })),
     prose.map((meaning) => ({ meaning, text: meaning })),
   );
-  const edits = fc.oneof(
-    line.map((rule) => ({ text: `Reason: Why.\nNew rule: ${rule}`, meaning: `Sort it.\n${rule}` })),
-    line.map((next) => ({ text: `<old>it</old>\n<new>${next}</new>`, meaning: `Sort ${next}.` })),
-  );
-  const reworded = line.map((input) => ({
-    text: `1. ${input}`,
-    meaning: `Sort it.\n\nInput: ${input}\nAnswer: air`,
-  }));
-  for (const [name, sound, request] of [
-    ["a whole text", whole, { takesEdits: false, rewords: false }],
-    ["edits", fc.oneof(whole, edits), { takesEdits: true, rewords: false }],
-    ["reworded inputs", reworded, { takesEdits: false, rewords: true }],
+  const edits = line.map((next) => ({ text: `<old>it</old>\n<new>${next}</new>`, meaning: `Sort ${next}.` }));
+  for (const [name, sound] of [
+    ["a whole text", whole],
+    ["edits", edits],
   ] as const) {
     it(`a reply with ${name} gives its proposal, and any other a text or a refusal`, () =>
       readsRightly(
         soundOrNot(sound, REPLY_MARKS),
         (text) => {
-          const asked = { tag: "proposal", labels: ["air"], ...request };
-          const proposal = readProposal({ text, cutOff: false }, asked, "Sort it.\n");
+          const asked = { tag: "proposal", rows: [] };
+          const proposal = readProposal({ text, cutOff: false }, asked, "Sort it.");
           assert.notEqual(("text" in proposal ? proposal.text : proposal.refusal).trim(), "");
           return "text" in proposal ? proposal.text : undefined;
         },

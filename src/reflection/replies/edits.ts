@@ -19,5 +19,5 @@ export function withEdits(parent: string, reply: string): Proposal | undefined {
       };
     text = before + next + after;
   }
-  return { text };
+  return text.trim() === "" ? { refusal: "The edits left no text." } : { text };
 }

@@ -79,6 +79,11 @@ describe("exact edits", () => {
       "refused: No edit was made, since these words are not in the text exactly once: Sort them",
     ],
     [
+      "are refused where they leave nothing",
+      `<old>${parent}</old><new></new>`,
+      "refused: The edits left no text.",
+    ],
+    [
       "are refused for words that stand twice",
       "<old>it.</old><new>x</new>",
       "refused: No edit was made, since these words are not in the text exactly once: it.",
