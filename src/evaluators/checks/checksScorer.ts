@@ -61,7 +61,9 @@ export class ChecksScorer implements Scorer {
   /** Throws unless every row has checks, and a fit value for each. */
   async checkRows(rows: readonly Row[]): Promise<void> {
     const { expected } = this.options.columns;
-    const hasExpected = matchingName(columnNames(rows), expected) !== undefined;
+    const hasExpected =
+      matchingName(columnNames(rows), expected) !== undefined ||
+      rows.some((row) => cellOf(row, expected) !== undefined);
     const revisions = new Set<string>();
     for (const row of rows)
       for (const check of this.checksOn(row)) {

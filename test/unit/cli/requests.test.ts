@@ -78,6 +78,21 @@ describe("the request that is scored", () => {
     assert.doesNotMatch(stderr, /never sees/);
   });
 
+  it("takes nested columns", async () => {
+    const rows = [{ inputs: { question: "A lamp?" }, outputs: { answer: "road" } }];
+    const columns = ["--input-column", "inputs", "--expected-column", "outputs.answer"];
+    const { sent, score } = await sentBy({ "p.md": "Sort {{question}}", "rows.json": rows }, [
+      "--seed",
+      "p.md",
+      "--dataset",
+      "rows.json",
+      "--scorer",
+      "equals",
+      ...columns,
+    ]);
+    assert.deepEqual([sent.messages, score], [[{ role: "user", content: "Sort A lamp?" }], 1]);
+  });
+
   it("is a whole .prompt.yml's", async () => {
     const schema = { name: "way", strict: true, schema: { type: "object" } };
     const file = `modelParameters:\n  temperature: 1.0\n  topP: 0.5\nresponseFormat: json_schema\njsonSchema: '${JSON.stringify(schema)}'
