@@ -54,7 +54,9 @@ export async function chooseColumns(
 ): Promise<Partial<Columns> | undefined> {
   const questions = { input: "Which column is the input?", expected: "Which column is the right answer?" };
   const names = columnNames(rows).filter((name) => name !== "checks");
-  const inPrompt = placeholdersIn(prompt, () => true).flatMap(({ name }) => matchingName(names, name) ?? []);
+  const inPrompt = placeholdersIn(prompt, () => true).flatMap(
+    ({ name }) => matchingName(names, name) ?? matchingName(names, name.replace(/\..*/, "")) ?? [],
+  );
   const columns: Partial<Columns> = {};
   for (const role of needs) {
     const isLogged = rows[0] !== undefined && cellOf(rows[0], DEFAULT_COLUMNS[role]) !== undefined;

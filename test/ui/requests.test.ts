@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { after, before, describe, it } from "mocha";
+import { parcelRows, proposing } from "../support/cli";
+import { launchEditor, type Editor } from "../support/editor/launch";
+import { answer, LEARNED_RULE, SEED } from "../support/parcels";
+import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel";
+
+const PROMPTY = `---\nmodel:\n  parameters:\n    top_p: 0.5\n---\nsystem:\n${SEED}{% for note in notes %}\n- {{note}}\n{% endfor %}\nuser:\n{{parcel.name}}\n`;
+const CALL = { id: "a1", type: "function", function: { name: "look_up", arguments: "{}" } };
+const ROWS = parcelRows(60);
+
+const logged = ({ input, expected }) => ({
+  messages: [
+    { role: "system", content: "The old prompt." },
+    { role: "user", content: "Send my parcel." },
+    { role: "assistant", content: null, tool_calls: [CALL] },
+    { role: "tool", tool_call_id: "a1", content: input },
+    { role: "assistant", content: expected },
+  ],
+});
+
+describe("a project's own request,", () => {
+  let model: ScriptedModel;
+  let editor: Editor;
+  const optimize = async (file: string) => {
+    await editor.workbench.runCommand("Notifications: Clear All Notifications");
+    await editor.workbench.rightClickInExplorer(file);
+    await editor.workbench.chooseMenuItem("Optimize this prompt");
+  };
+  const setUp = async (file: string, rows: string) => {
+    await optimize(file);
+    await editor.workbench.reply("What should this text achieve?", "Send each parcel the right way");
+    await editor.workbench.choose("Which examples", rows);
+    await editor.workbench.choose("How is a result scored?", "equals the right answer");
+    await editor.workbench.choose("How much may one run use?", "Light");
+  };
+  const isConfirmed = async (task: string) => {
+    await editor.workbench.tab(`GEPA: ${task}`).waitFor();
+    await editor.workbench
+      .panel()
+      .getByText(new RegExp(`^${task}\\.`))
+      .first()
+      .waitFor();
+    await editor.workbench
+      .panel()
+      .getByText(/^Better: \+50 points/)
+      .waitFor();
+  };
+
+  before(async () => {
+    const reflect = proposing((parent) => parent.replace("six.", `six. ${LEARNED_RULE}`))!;
+    model = await startScriptedModel({
+      reply: (request) =>
+        reflect(request) ?? answer(request.messages[0].content, request.messages.at(-1)!.content),
+    });
+    editor = await launchEditor({
+      workspace: {
+        "desk.prompty": PROMPTY,
+        "desk.json": ROWS.map(({ input, expected }) => ({
+          parcel: { name: input },
+          notes: ["Be quick."],
+          expected,
+        })),
+        "agent.md": SEED,
+        "log.jsonl": ROWS.map((row) => JSON.stringify(logged(row))).join("\n"),
+        "open.j2": `${SEED}{% if true %}Now.`,
+        ".vscode/settings.json": {
+          "gepa.taskModel": "ollama/task",
+          "gepa.reflectionModel": "ollama/reflect",
+        },
+      },
+      env: { OLLAMA_HOST: model.host },
+    });
+  });
+  after(() => Promise.all([editor.close(), model.close()]));
+
+  it("as a Prompty file with a loop, goes from a right-click to a verdict", async () => {
+    await setUp("desk.prompty", "desk.json");
+    await isConfirmed("desk");
+    const [{ messages, top_p }] = model.requests;
+    assert.deepEqual([messages[0].content, messages.length, top_p], [`${SEED}\n- Be quick.`, 2, 0.5]);
+  });
+
+  it("as an agent's logged conversations, goes from a right-click to a verdict", async () => {
+    const { length } = model.requests;
+    await setUp("agent.md", "log.jsonl");
+    await isConfirmed("agent");
+    const { messages } = model.requests[length];
+    assert.deepEqual(
+      [messages.map(({ role }) => role), messages[0].content],
+      [["system", "user", "assistant", "tool"], SEED],
+    );
+    await editor.workbench.panel().locator(".heatmap .cell").first().click();
+    await editor.workbench.screenshot("conversation");
+  });
+
+  it("as a broken template, is refused before any call, and runs once it is mended", async () => {
+    const { workbench, page } = editor;
+    const { length } = model.requests;
+    await setUp("open.j2", "log.jsonl");
+    await workbench.notification("can't be read as a jinja template").waitFor();
+    assert.equal(model.requests.length, length);
+    await workbench.openFile("open.j2");
+    await workbench.editor("open.j2").click();
+    await page.keyboard.press("ControlOrMeta+End");
+    await page.keyboard.insertText("{% endif %}");
+    await optimize("open.j2");
+    await isConfirmed("open");
+  });
+});
