@@ -1,6 +1,6 @@
+import { readableFieldsOf } from "../datasets/columns";
 import type { Outcome, RunEvent } from "../record/events";
 import { candidateIn } from "../record/lookup";
-import { fieldsOf } from "../record/row";
 import { scoreOf } from "../record/scores";
 import type { Cell, RowSummary, RunState } from "../record/state";
 import { scoreText } from "./scores";
@@ -43,7 +43,7 @@ export function candidateDetails(state: RunState, candidateId: string): Details 
 
 export async function rowFields(row: RowSummary | undefined, read: ReadEvent): Promise<Fields> {
   const used = row && (await read(row.position));
-  return used?.type === "rowUsed" ? fieldsOf(used.row) : [];
+  return used?.type === "rowUsed" ? readableFieldsOf(used.row) : [];
 }
 
 export async function cellFields(cell: Cell | undefined, read: ReadEvent): Promise<Fields> {

@@ -1,7 +1,8 @@
+import { readableFieldsOf } from "../datasets/columns";
 import { mean, sum } from "../record/arithmetic";
 import type { RowResult, Evaluation } from "../record/evaluation";
 import type { Outcome } from "../record/events";
-import { fieldsOf, type Row } from "../record/row";
+import type { Row } from "../record/row";
 import { scoreIn } from "../record/scores";
 import { counted } from "../text/figures";
 import { resultFields } from "./details";
@@ -58,7 +59,7 @@ export function rowText(result: RowResult): string {
     outcome.status === "failed" ? "failed" : scoreText(outcome.score),
   );
   const fields = [
-    ...fieldsOf(row),
+    ...readableFieldsOf(row),
     ...(worst ? [...resultFields(worst), ...Object.entries(worst.diagnostics)] : []),
     ...(isFlaky(result) ? [["flaky", scores.join(", ")]] : []),
   ];

@@ -1,5 +1,6 @@
+import { readableFieldsOf } from "../datasets/columns";
 import { meanGain } from "../record/arithmetic";
-import { fieldsOf, type Row } from "../record/row";
+import type { Row } from "../record/row";
 import type { RunState, Test } from "../record/state";
 import { scoreOfFailure } from "../record/verdict";
 import { resultFields, type Details, type ReadEvent } from "./details";
@@ -50,5 +51,5 @@ export async function revealed(
     resultFields(outcome).map(([name, text]): Details["fields"][number] => [`${candidateId} ${name}`, text]),
   );
   const title = `${row?.file ?? "The dataset"}, line ${row?.line ?? "?"}: ${change}, and no longer sealed`;
-  return { row, details: { title, fields: [...(row ? fieldsOf(row) : []), ...results] } };
+  return { row, details: { title, fields: [...(row ? readableFieldsOf(row) : []), ...results] } };
 }

@@ -1,6 +1,7 @@
 import { cellOf } from "../../datasets/columns";
 import type { Components, Quote } from "../../record/events";
-import { fieldsOf, type Row } from "../../record/row";
+import type { Row } from "../../record/row";
+import { parsedJson } from "../../text/json";
 import { privateValuesIn } from "./privateValues";
 
 export const ROW_TEXT_POLICIES = ["safe", "none", "all"] as const;
@@ -85,7 +86,7 @@ export class RowText {
   }
 
   private get cells(): string[] {
-    return this.source.rows.flatMap((row) => fieldsOf(row).map(([, text]) => text));
+    return this.source.rows.flatMap((row) => textsIn(row.value));
   }
 
   private addedLines(components: Components): string[] {
@@ -107,6 +108,13 @@ export class RowText {
       );
     });
   }
+}
+
+/** However deep they lie. In JSON text, an escape such as `\n` would run into the word after it. */
+function textsIn(value: unknown): string[] {
+  if (typeof value === "object") return Object.values(value ?? {}).flatMap(textsIn);
+  if (typeof value !== "string") return [JSON.stringify(value)];
+  return /^\s*[[{]/.test(value) ? [value, ...textsIn(parsedJson(value) ?? null)] : [value];
 }
 
 /** In lower case, with one space around each word and no marks. */

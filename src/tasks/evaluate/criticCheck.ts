@@ -1,11 +1,11 @@
-import { withoutColumn } from "../../datasets/columns";
+import { withoutColumn, readableFieldsOf } from "../../datasets/columns";
 import { CombinedEvaluator } from "../../evaluators/combinedEvaluator";
 import { Critic, type Judgement, CriticScorer } from "../../evaluators/critic";
 import type { Answerer } from "../../evaluators/scorer";
 import { Scoring } from "../../ledger/scoring";
 import { Problem } from "../../problem";
 import type { Outcome } from "../../record/events";
-import { fieldsOf, type Row } from "../../record/row";
+import type { Row } from "../../record/row";
 import { draftRubric } from "../../reflection/drafting";
 import { loadTask } from "../build/loadTask";
 import type { Seed } from "../build/seed";
@@ -132,6 +132,6 @@ export function criticCallsGood(
 }
 
 export function inputText(row: Row): string {
-  const fields = fieldsOf(row);
+  const fields = readableFieldsOf(row);
   return fields.map(([name, text]) => (fields.length > 1 ? `${name}: ${text}` : text)).join("\n");
 }

@@ -10,6 +10,7 @@ const ROWS = [
   { input: "Call me on +44 20 7946 0958, or mail Buyer@home.example", expected: "callback" },
   { input: "I wrote to help@shop.example twice", expected: "callback" },
   { input: "yes", expected: "callback" },
+  { input: [{ role: "user", content: "Yours,\nana@post.example" }], expected: "callback" },
 ].map((value, at) => ({ id: `row${at}`, value }));
 
 const rowText = (policy: RowTextPolicy) =>
@@ -32,6 +33,7 @@ describe("text from rows", () => {
     ["If a Teal Kettle arrived with a cracked box, say so.", undefined, copy],
     ["Broken goods are damaged_item. Say yes to a callback.", undefined, undefined],
     ["Mail buyer@home.example.", email, email],
+    ["Mail ana@post.example.", email, email],
     ["Ring (020) 7946-0958.", phone, phone],
     ["Ring 555 010 0199, or mail nobody@else.example.", undefined, undefined],
     ["Mention help@shop.example.", undefined, undefined],
