@@ -77,6 +77,7 @@ describe("a project's own request,", () => {
   it("as a Prompty file with a loop, goes from a right-click to a verdict", async () => {
     await setUp("desk.prompty", "desk.json");
     await isConfirmed("desk");
+    await editor.workbench.codeLens("Last run: confirmed").waitFor();
     const [{ messages, top_p }] = model.requests;
     assert.deepEqual([messages[0].content, messages.length, top_p], [`${SEED}\n- Be quick.`, 2, 0.5]);
   });
