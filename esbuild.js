@@ -42,7 +42,12 @@ const applicationApart = {
 
 const bundles = await Promise.all([
   // Activation loads only this.
-  build({ ...forExtensionHost, entryPoints: { extension: "src/extension.ts" }, plugins: [applicationApart], supported: { "dynamic-import": false } }),
+  build({
+    ...forExtensionHost,
+    entryPoints: { extension: "src/extension.ts" },
+    plugins: [applicationApart],
+    supported: { "dynamic-import": false },
+  }),
   // One file, in which what the source imports on first use is still evaluated on first use.
   build({
     ...forExtensionHost,

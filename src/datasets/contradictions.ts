@@ -13,7 +13,8 @@ export function contradictionsIn(rows: readonly KeyedRow[], { expected }: Column
     if (!other || answerOf(other) === answerOf(row)) return [];
     // Another column may tell them apart, unless it only numbers the rows or remarks on them.
     const differing = readableFieldsOf(row).filter(
-      ([name, text]) => !/^(id|checks|feedback)$/i.test(name) && plainOf(text) !== plainOf(cellOf(other, name) ?? ""),
+      ([name, text]) =>
+        !/^(id|checks|feedback)$/i.test(name) && plainOf(text) !== plainOf(cellOf(other, name) ?? ""),
     );
     return differing.length === 1 ? `${other.line ?? "?"} and ${row.line ?? "?"}` : [];
   });

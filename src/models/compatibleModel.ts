@@ -63,7 +63,10 @@ export class CompatibleModel implements ChatModel {
   ): Promise<Reply> {
     const { usage, text, cutOff, toolCalls } = await this.ask(messages, context, options);
     await this.requireWholePrompt(messages, usage?.prompt_tokens ?? 0, (others) =>
-      this.ask(others, context, { ...options, sampling: { ...options.sampling, max_tokens: FEW_TOKENS } }).then(
+      this.ask(others, context, {
+        ...options,
+        sampling: { ...options.sampling, max_tokens: FEW_TOKENS },
+      }).then(
         (reply) => reply.usage?.prompt_tokens ?? undefined,
         (error: unknown) => {
           if (!(error instanceof RequestRefused)) throw error;
@@ -129,7 +132,9 @@ export class CompatibleModel implements ChatModel {
     if (!price) return undefined;
     if (price({ input: 1, output: 1 }) === 0) return 0;
     const calls = messages.map(({ toolCalls }) => toolCalls);
-    const besides = [body.response_format, body.tools, ...calls].flatMap((one) => (one ? JSON.stringify(one) : []));
+    const besides = [body.response_format, body.tools, ...calls].flatMap((one) =>
+      one ? JSON.stringify(one) : [],
+    );
     // No tokenizer makes more than one token of a byte.
     const input = [...messages.map(({ content }) => content), ...besides].reduce(
       (sum, text) => sum + Buffer.byteLength(text) + TOKENS_AROUND_A_MESSAGE,

@@ -8,7 +8,9 @@ export function asOneTurn(
   who: string,
 ): { system?: string; user: string } {
   refuseExtras(messages, options, who);
-  const system = messages.filter(({ role }) => role === "system" || role === "developer").map(({ content }) => content);
+  const system = messages
+    .filter(({ role }) => role === "system" || role === "developer")
+    .map(({ content }) => content);
   const turns = messages.filter(({ role }) => role !== "system" && role !== "developer");
   return {
     system: system.length > 0 ? system.join("\n\n") : undefined,
@@ -17,11 +19,18 @@ export function asOneTurn(
 }
 
 /** For a model that takes only words. */
-export function refuseExtras(messages: readonly Message[], { tools, outputSchema, sampling = {} }: CallOptions, who: string): void {
+export function refuseExtras(
+  messages: readonly Message[],
+  { tools, outputSchema, sampling = {} }: CallOptions,
+  who: string,
+): void {
   const [inTurns] = messages.flatMap(({ role, toolCalls, parts = [] }) =>
-    toolCalls || role === "tool" ? "earlier tool calls" : parts.flatMap(({ type }) => (type === "text" ? [] : "images or files")),
+    toolCalls || role === "tool"
+      ? "earlier tool calls"
+      : parts.flatMap(({ type }) => (type === "text" ? [] : "images or files")),
   );
-  const lacking = (tools && "tools") ?? (outputSchema && "an output schema") ?? Object.keys(sampling)[0] ?? inTurns;
+  const lacking =
+    (tools && "tools") ?? (outputSchema && "an output schema") ?? Object.keys(sampling)[0] ?? inTurns;
   if (lacking)
     throw new Problem("input", `${who} can't be given ${lacking}, which this task sets.`, {
       action: "chooseModels",

@@ -50,10 +50,12 @@ export class RequestParameters {
 
   for({ sampling = {}, outputSchema, replyForm, tools }: CallOptions): RequestForm {
     const { temperature, maxOutputTokens, parameters = {} } = this.generation;
-    const capIn = (given: typeof parameters): string | undefined => CAP_NAMES.find((name) => typeof given[name] === "number");
+    const capIn = (given: typeof parameters): string | undefined =>
+      CAP_NAMES.find((name) => typeof given[name] === "number");
     const givenName = capIn(parameters) ?? capIn(sampling) ?? "max_tokens";
     const capName = this.refused.has(givenName) ? "max_completion_tokens" : givenName;
-    const asked = (sampling[capIn(sampling) ?? ""] ?? parameters[givenName] ?? maxOutputTokens) as number | undefined;
+    const asked = (sampling[capIn(sampling) ?? ""] ?? parameters[givenName] ?? maxOutputTokens) as
+      number | undefined;
     const cap = asked && Math.min(asked, this.mostTokens);
     const stream = parameters.stream !== false && !this.refused.has("stream");
     const wanted: Record<string, unknown> = {
@@ -94,7 +96,8 @@ export class RequestParameters {
       this.isStrict = true;
       return "takes only strict schemas, so it is sent those";
     }
-    const isForm = replyForm && "response_format" in body && !outputSchema && !("response_format" in parameters);
+    const isForm =
+      replyForm && "response_format" in body && !outputSchema && !("response_format" in parameters);
     if (isForm && /response_format|schema|text\.format/.test(error)) {
       this.refused.add("replyForm");
       return "refuses response_format, so it is no longer sent";

@@ -125,9 +125,7 @@ export class PromptTemplate {
     const role = !first ? "user" : isSystemTurn(first) ? first.role : "system";
     const lone = (content: string): Message[] => this.format.split?.(content) ?? [{ role, content }];
     const own =
-      typeof prompt === "string"
-        ? lone(render(prompt))
-        : prompt.map((message) => ({ ...message, content: render(message.content) }));
+      typeof prompt === "string" ? lone(render(prompt)) : prompt.map((message) => withTexts(message, render));
     // A logged conversation starts with the system prompt of its day.
     return [...own, ...(isSystemTurn(first) && own.some(isSystemTurn) ? rest : input)];
   }
@@ -153,7 +151,10 @@ export class PromptTemplate {
   }
 
   private slotsIn(prompt: Prompt): Slot[] {
-    const texts = typeof prompt === "string" ? [prompt] : prompt.map(({ content }) => content);
+    const texts =
+      typeof prompt === "string"
+        ? [prompt]
+        : prompt.flatMap(({ content, parts }) => (parts ? parts.flatMap(textsIn) : content));
     return texts.flatMap((text) => this.format.syntax.slotsIn(text, this.isFilled));
   }
 
@@ -181,6 +182,17 @@ export class PromptTemplate {
 
 export function textOfPrompt(prompt: Prompt): string {
   return typeof prompt === "string" ? prompt : prompt.map(({ content }) => content).join("\n\n");
+}
+
+/** In its parts too, where an image's address may be a placeholder. */
+function withTexts(message: Message, change: (text: string) => string): Message {
+  const inParts = (_: string, value: unknown): unknown => (typeof value === "string" ? change(value) : value);
+  const parts = message.parts && (JSON.parse(JSON.stringify(message.parts), inParts) as Message["parts"]);
+  return { ...message, content: change(message.content), ...(parts && { parts }) };
+}
+
+function textsIn(value: unknown): string[] {
+  return typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 }
 
 function isLikeName(name: string): boolean {

@@ -52,7 +52,11 @@ export class EditorModel implements ChatModel {
     options: CallOptions = {},
   ): Promise<Reply> {
     const { who, endpoint, generation } = this.options;
-    refuseExtras(messages, vscode.LanguageModelToolCallPart ? { ...options, tools: undefined } : options, who);
+    refuseExtras(
+      messages,
+      vscode.LanguageModelToolCallPart ? { ...options, tools: undefined } : options,
+      who,
+    );
     try {
       return await this.caller.call(context, undefined, () =>
         unlessStalled(generation.timeoutSeconds ?? SILENCE_SECONDS, context.signal, (signal, onLife) =>

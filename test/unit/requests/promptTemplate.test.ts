@@ -69,6 +69,18 @@ describe("PromptTemplate", () => {
       assert.throws(() => messagesOf(`{{${name}}}`, row, columns), /would show the model the answer/);
   });
 
+  it("fills the parts of a message, such as an image's address", () => {
+    const [row] = rowsOf({ input: "data:image/png;base64,AA" });
+    const image = (url: string) => ({
+      role: "user" as const,
+      content: "",
+      parts: [{ type: "image_url", image_url: { url } }],
+    });
+    assert.deepEqual(templateOf([row]).messagesFor([image("{{input}}")], row), [
+      image("data:image/png;base64,AA"),
+    ]);
+  });
+
   it("names the braces that nothing fills, and the columns that nothing sends", () => {
     const template = templateOf(rowsOf({ ...LAMP, context: "c", id: 1 }));
     assert.deepEqual(template.warningsFor('Use {notes} in {lang}, as {"a": 1}.', ["id"]), [
