@@ -5,7 +5,7 @@ import { after, before, describe, it } from "mocha";
 import type { Ending, TimedEvent } from "../../src/record/events";
 import type { RunState } from "../../src/record/state";
 import { simulate } from "../bench/arena/simulate";
-import { WORLDS } from "../bench/arena/worlds";
+import { WORLDS, type WorldSettings } from "../bench/arena/worlds";
 import { accessibilityFaults } from "../support/editor/accessibility";
 import { temporaryFolder } from "../support/editor/folders";
 import { launchEditor, type Editor } from "../support/editor/launch";
@@ -14,6 +14,18 @@ import { saveRun } from "../support/savedRuns";
 import { until } from "../support/until";
 
 const TABS = ["Frontier", "Progress", "Lineage", "Compare", "Iterations"];
+
+const isKeptMerge = ({ origin, admitted }: RunState["candidates"][number]) => admitted && origin === "merge";
+
+/** So that a change to the search leaves these tests a run with all that they look at. */
+async function firstRunIn(world: WorldSettings, suits: (state: RunState) => boolean) {
+  for (let seed = 1; seed <= 30; seed++) {
+    const events: TimedEvent[] = [];
+    const { state } = await simulate(world, seed, {}, (event) => events.push(event));
+    if (suits(state)) return { state, events };
+  }
+  throw new Error("No simulated run suits.");
+}
 
 describe("the panel, on simulated runs,", () => {
   let editor: Editor;
@@ -31,9 +43,17 @@ describe("the panel, on simulated runs,", () => {
   const passesAxe = async () => assert.deepEqual(await accessibilityFaults(panel()), []);
 
   before(async () => {
-    const [events, unlucky]: TimedEvent[][] = [[], []];
-    ({ state } = await simulate(WORLDS.typical, 4, {}, (event) => events.push(event)));
-    await simulate(WORLDS["only-luck-hard"], 3, {}, (event) => unlucky.push(event));
+    const confirmed = await firstRunIn(
+      WORLDS.typical,
+      ({ verdict, noise, candidates }) =>
+        verdict?.status === "confirmed" && noise! > 0 && candidates.some(isKeptMerge),
+    );
+    const unlucky = await firstRunIn(
+      WORLDS["only-luck-hard"],
+      ({ verdict }) => verdict?.status === "unconfirmed",
+    );
+    const { events } = confirmed;
+    state = confirmed.state;
     const workspace = temporaryFolder({ "prompt.md": state.candidates[0].components.prompt });
     writeFileSync(join(workspace, "arena"), "a row\n".repeat(400));
     const ended = (count: number, ending: Ending): TimedEvent[] => [
@@ -42,7 +62,7 @@ describe("the panel, on simulated runs,", () => {
     ];
     const runs = {
       confirmed: events,
-      unconfirmed: unlucky,
+      unconfirmed: unlucky.events,
       interrupted: events.slice(0, 600),
       paused: ended(600, { status: "stopped", stopReason: "outage", error: "The endpoint is down." }),
       failed: ended(8, { status: "failed", stopReason: "error", error: "The key was refused. Set another." }),
@@ -118,9 +138,7 @@ describe("the panel, on simulated runs,", () => {
   });
 
   it("links every view by one selection", async () => {
-    const { id, iteration } = state.candidates.find(
-      ({ origin, admitted }) => admitted && origin === "merge",
-    )!;
+    const { id, iteration } = state.candidates.find(isKeptMerge)!;
     await editor.workbench.panelTab("Lineage");
     await panel()
       .getByRole("option", { name: `${id}: ` })
