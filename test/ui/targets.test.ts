@@ -222,7 +222,9 @@ describe("prompts where they live, in the examples:", () => {
 
     await rightClick("reply.rb", "prompt =", "Optimize this prompt");
     await setUp("node check.mjs");
-    await workbench.panel().getByRole("button", { name: "Review changes" }).click({ timeout: 90_000 });
+    // The leader can be reviewed while the verdict still runs, and the next test starts a run of its own.
+    await workbench.statusBarItem("GEPA: confirmed").waitFor({ timeout: 90_000 });
+    await workbench.panel().getByRole("button", { name: "Review changes" }).click();
     assert.equal(tasks().prompt.target, "reply.rb#reply.prompt");
     await workbench.codeLens(/Accept$/).waitFor();
     await workbench.screenshot("heredoc");
