@@ -10,11 +10,15 @@ import { controlsIn } from "./guards/text";
 
 /** About 2,000 tokens, which every later call pays for. */
 const MOST_CHARACTERS = 8000;
-/** A line that only leads up to what follows: a caption, a heading, or an opening tag, fence or quote. */
-const LEADS_UP = /(?::|^\s*<\w[^<>]*>|^\s*(?:"""|```\w*)|^#+ .*)\s*$/;
+/** A line that only leads up to what follows: a caption, a heading or an opening tag. */
+const LEADS_UP = /(?::|^\s*<\w[^<>]*>|^#+ .*)\s*$/;
+const FENCE = /^\s*(?:"""|```\w*)\s*$/;
 
 /** In a template, a row's text must not become its code. */
 const OPENS_A_TAG = /\{[{%#]/;
+
+/** A prompt that ends in examples reads as a text to go on with, and a model then repeats their label. */
+const CLOSING = "Reply to the next input with its output alone.";
 
 /** The parent with rows added as worked examples, before the live input. Undefined if no row suits. */
 export function withExamples(
@@ -44,7 +48,9 @@ export function withExamples(
   const block = [/^Examples:$/m.test(text) ? "More examples:" : "Examples:", ...examples].join("\n\n");
   const { placeholders = [] } = brief.components?.[name] ?? {};
   const slots = [...placeholders, ...placeholdersIn(text, isFilled).map(({ written }) => written)];
-  return { ...parent, [name]: inserted(text, block, slots) };
+  const isAtEnd = !slots.some((slot) => text.includes(slot));
+  const closed = isAtEnd && !text.includes(CLOSING) ? text.replace(/\s*$/, `\n\n${CLOSING}$&`) : text;
+  return { ...parent, [name]: inserted(closed, block, isAtEnd ? [CLOSING] : slots) };
 }
 
 /** Every column that the model is sent, and then one right answer, or else an output that earned the top score. */
@@ -78,7 +84,7 @@ function balanced(rows: readonly KnownRow[], labels: Brief["labels"]): KnownRow[
 
 /**
  * Above the place where the row goes, and the lines that lead up to it. That is the first placeholder which ends its
- * line, since one inside a sentence is more often a name. With no placeholder, it is the end.
+ * line, since one inside a sentence is more often a name.
  */
 function inserted(text: string, block: string, slots: readonly string[]): string {
   const lines = text.trimEnd().split("\n");
@@ -90,7 +96,9 @@ function inserted(text: string, block: string, slots: readonly string[]): string
   ].find((at) => at >= 0);
   let at = found ?? lines.length;
   const above = (): number => lines.slice(0, at).findLastIndex((line) => line.trim() !== "");
-  while (above() > 0 && LEADS_UP.test(lines[above()] ?? "")) at = above();
+  const opensFence = (line: number): boolean =>
+    FENCE.test(lines[line] ?? "") && lines.slice(0, line).filter((one) => FENCE.test(one)).length % 2 === 0;
+  while (above() > 0 && (LEADS_UP.test(lines[above()] ?? "") || opensFence(above()))) at = above();
   const parts = [lines.slice(0, at).join("\n").trimEnd(), block, lines.slice(at).join("\n")];
   return parts.filter(Boolean).join("\n\n") + text.slice(text.trimEnd().length);
 }
