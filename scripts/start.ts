@@ -41,7 +41,7 @@ async function start(argv: readonly string[]): Promise<void> {
   }
   if (desktop) await openInDesktop(desktop, env);
   else servers.push(await serveInBrowser(env));
-  console.error('Right-click a prompt and choose "Optimize this prompt".');
+  console.error('Right-click jobs/prompt.md and choose "Optimize this prompt".');
   if (servers.length > 0) await serveUntilInterrupted();
 }
 

@@ -3,7 +3,7 @@ import { execa } from "execa";
 import { EXAMPLES, ROOT } from "../tools/paths";
 import type { Provider } from "./provider";
 
-/** Runs the triage example in the terminal and returns its exit code. Later flags override earlier ones. */
+/** Runs the jobs example in the terminal and returns its exit code. Later flags override earlier ones. */
 export async function runHeadless(
   args: readonly string[],
   env: NodeJS.ProcessEnv,
@@ -21,6 +21,6 @@ export async function runHeadless(
     },
     stdio: "inherit",
     reject: false,
-  })`${process.execPath} ${join(ROOT, "dist", "cli.js")} optimize --task triage ${args}`;
+  })`${process.execPath} ${join(ROOT, "dist", "cli.js")} optimize --task jobs ${args}`;
   return exitCode ?? 1;
 }

@@ -6,7 +6,7 @@ import { targetOf } from "../targets/target";
 import { ONLY_COMPONENT } from "../tasks/build/seed";
 import { outputCommandOf } from "../tasks/build/taskCommands";
 import type { ModelAccess } from "../tasks/build/taskModels";
-import type { ModelSettings } from "../tasks/settings/modelSettings";
+import { nameOfModel, renamed } from "../tasks/settings/modelSettings";
 import {
   checked,
   defaultModels,
@@ -58,7 +58,8 @@ export function taskFromFlags(flags: OptimizeFlags, named: Partial<Task>, isScor
     reflectionModel: renamed(named.reflectionModel, reflectionModelOf(flags)),
   };
   const set = withSettings(task, flags.set);
-  const hasNoModel = (set.reflectionModel ?? set.taskModel ?? set.criticModel ?? flags.baseUrl) === undefined;
+  const hasNoModel =
+    (set.reflectionModel ?? nameOfModel(set.taskModel) ?? set.criticModel ?? flags.baseUrl) === undefined;
   return hasNoModel ? { ...set, reflectionModel: CLAUDE_CODE + DEFAULT_CLAUDE_MODEL } : set;
 }
 
@@ -125,10 +126,6 @@ function reflectionModelOf({ engine, reflectionModel, baseUrl }: OptimizeFlags):
   return baseUrl !== undefined || reflectionModel.includes("/")
     ? reflectionModel
     : `openai/${reflectionModel}`;
-}
-
-function renamed(model: ModelSettings | undefined, name: string | undefined): ModelSettings | undefined {
-  return name !== undefined && typeof model === "object" ? { ...model, name } : (name ?? model);
 }
 
 /** The values that are set, of all or of the named. */

@@ -14,13 +14,13 @@ describe("the walkthrough", () => {
   let model: ScriptedModel;
 
   before(async () => {
-    const { rows } = await loadRows(EXAMPLES, "triage/tickets.csv");
-    const teams = new Map(rows.map((row) => [cellOf(row, "input"), cellOf(row, "expected")]));
+    const { rows } = await loadRows(EXAMPLES, "jobs/reports.csv");
+    const jobs = new Map(rows.map((row) => [cellOf(row, "input"), cellOf(row, "expected")]));
     const reflect = proposing((parent) => `${parent}\n${RULE}`)!;
     model = await startScriptedModel({
       reply: (request) =>
         reflect(request) ??
-        (request.messages[0].content.includes(RULE) ? teams.get(inputOf(request)) : "billing"),
+        (request.messages[0].content.includes(RULE) ? jobs.get(inputOf(request)) : "1234: wheel"),
     });
     editor = await launchEditor({
       workspace: {},

@@ -25,6 +25,15 @@ function evaluate(script: string, candidate: string) {
 describe("examples", function () {
   this.timeout(60_000);
 
+  it("jobs has 80 distinct rows, whose answers take their number from the report", async () => {
+    const { rows, warnings } = await loadRows(EXAMPLES, "jobs/reports.csv");
+    assert.deepEqual([rows.length, warnings], [80, []]);
+    for (const row of rows) {
+      const number = /\d{4}/.exec(cellOf(row, "input")!)?.[0] ?? "unknown";
+      assert.match(cellOf(row, "expected")!, new RegExp(`^${number}: [a-z]+$`));
+    }
+  });
+
   it("triage has 25 distinct rows for each of five teams", async () => {
     const { rows, warnings } = await loadRows(EXAMPLES, "triage/tickets.csv");
     assert.deepEqual(warnings, []);

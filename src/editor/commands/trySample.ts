@@ -9,13 +9,13 @@ import { optimizePrompt } from "./optimizePrompt";
 
 const NAME = "gepa-sample";
 
-/** The walkthrough's first run: copies the triage example into the workspace, and optimizes it. It overwrites nothing. */
+/** The walkthrough's first run: copies the jobs example into the workspace, and optimizes it. It overwrites nothing. */
 export async function trySample(extensionUri: vscode.Uri, services: Services): Promise<string> {
   const folder = await chooseFolder(undefined);
-  const [target, dataset] = [`${NAME}/prompt.md`, `${NAME}/tickets.csv`];
+  const [target, dataset] = [`${NAME}/prompt.md`, `${NAME}/reports.csv`];
   for (const file of [target, dataset]) {
     const [source, copy] = [
-      vscode.Uri.joinPath(extensionUri, file.replace(NAME, "examples/triage")),
+      vscode.Uri.joinPath(extensionUri, file.replace(NAME, "examples/jobs")),
       uriInFolder(folder, file),
     ];
     if (!existsSync(copy.fsPath)) replaceFile(copy.fsPath, await vscode.workspace.fs.readFile(source));
@@ -28,8 +28,9 @@ export async function trySample(extensionUri: vscode.Uri, services: Services): P
       target,
       dataset,
       evaluator: NAME,
-      budget: { maxCalls: 300 },
-      objective: "Route each support ticket to the right team. The reply must be the team's name alone.",
+      taskModel: { temperature: 0 },
+      budget: { maxCalls: 200 },
+      objective: "Turn each rider's report into one line of the workshop's job list.",
     },
   };
   for (const key of ["gepa.evaluators", "gepa.tasks"] as const)

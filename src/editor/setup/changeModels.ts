@@ -1,5 +1,6 @@
 import type * as vscode from "vscode";
 import { judgesOutput } from "../../tasks/settings/evaluatorSettings";
+import { nameOfModel } from "../../tasks/settings/modelSettings";
 import { readEvaluators, type Task } from "../../tasks/settings/readSettings";
 import { originOf, type Keys } from "../workspace/keys";
 import { SettingsDraft, userProviders } from "../workspace/settingsDraft";
@@ -26,7 +27,8 @@ export async function chooseMissingModels(
   const types = task.evaluators.map(({ settings }) => settings.type);
   const runsPrompt =
     task.outputCommand === undefined && task.evaluators.some(({ settings }) => judgesOutput(settings));
-  const taskModel = runsPrompt && task.taskModel === undefined ? await chooseModel("task", draft) : undefined;
+  const taskModel =
+    runsPrompt && nameOfModel(task.taskModel) === undefined ? await chooseModel("task", draft) : undefined;
   const lacksCritic = types.includes("critic") && task.criticModel === undefined;
   if (task.reflectionModel === undefined && (reflects || lacksCritic))
     await chooseModel("reflection", draft, taskModel);

@@ -37,14 +37,14 @@ export async function buildModel(
   settings: ModelSettings | undefined,
   access: ModelAccess,
 ): Promise<TaskModel> {
-  if (settings === undefined) {
+  const { name, ...generation } = typeof settings === "object" ? settings : { name: settings };
+  if (name === undefined) {
     throw new Problem(
       "input",
       `No ${role} model is set. Name one in gepa.${role}Model, or with --${role}-model.`,
       { action: "chooseModels" },
     );
   }
-  const { name, ...generation } = typeof settings === "string" ? { name: settings } : settings;
   const who = `The ${role} model (${name})`;
   const built = await modelOf({ role, who, generation, ...(await access.lookUp(name)) }, access);
   return { ...built, name, chat: access.observed?.(built.chat, name, role) ?? built.chat };

@@ -5,6 +5,7 @@ import { Problem, problemInSetting } from "../../problem";
 import { targetOf, type Target } from "../../targets/target";
 import { ONLY_COMPONENT } from "../build/seed";
 import { evaluatorSchema, type EvaluatorSettings } from "./evaluatorSettings";
+import { nameOfModel, renamed } from "./modelSettings";
 import { settingsSchema, taskSchema, type SettingName, type TaskSettings } from "./schema";
 
 /** Settings as they were written, not yet checked. `gepa.providers` must come from the user's own. */
@@ -60,9 +61,11 @@ export function readTask(settings: RawSettings, name: string, env: NodeJS.Proces
       settings: checked(evaluatorSchema, defined.get(one), ["gepa.evaluators", one]),
     };
   });
+  const defaults = defaultModels(settings, env);
   return {
-    ...defaultModels(settings, env),
+    ...defaults,
     ...rest,
+    taskModel: renamed(rest.taskModel, nameOfModel(rest.taskModel) ?? defaults.taskModel),
     name,
     targets: Object.fromEntries(configured.map(({ component, target }) => [component, target])),
     evaluators,

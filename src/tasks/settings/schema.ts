@@ -8,7 +8,7 @@ import { SYNTAX_NAMES } from "../../requests/syntax";
 import { targetSettingSchema } from "../../targets/target";
 import { concurrencySchema, evaluatorSchema, outputCommandSchema } from "./evaluatorSettings";
 import { flagged } from "./flagged";
-import { modelSchema } from "./modelSettings";
+import { modelSchema, taskModelSchema } from "./modelSettings";
 
 // The manifest's settings and docs/settings.md are generated from this file: run `npm run generate`.
 
@@ -137,7 +137,9 @@ const scoredSettings = {
       .describe("The JSON Schema of the task model's output, or a file that holds it."),
     "file",
   ),
-  taskModel: modelSchema.optional().describe("Overrides `gepa.taskModel`."),
+  taskModel: taskModelSchema
+    .optional()
+    .describe("Overrides `gepa.taskModel`. With no `name`, it is that model with these settings."),
   criticModel: modelSchema.optional().describe("Overrides `gepa.criticModel`."),
   mode: flagged(
     "rows",

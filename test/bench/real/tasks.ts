@@ -10,6 +10,11 @@ const INTENTS = [
   ...["card_arrival", "card_delivery_estimate", "pending_transfer"],
   ...["transfer_timing", "top_up_failed", "top_up_reverted"],
 ];
+const CHARGES = [
+  ...["card_payment_fee_charged", "extra_charge_on_statement", "cash_withdrawal_charge", "exchange_charge"],
+  ...["transfer_fee_charged", "top_up_by_card_charge", "top_up_by_bank_transfer_charge"],
+  ...["card_payment_wrong_exchange_rate", "wrong_exchange_rate_for_cash_withdrawal"],
+];
 const SLOTS = ["date", "time", "people", "first_name", "last_name"];
 const PARTS = [
   { part: "train", file: "rows.jsonl", count: 120 },
@@ -26,8 +31,9 @@ const { polyai, disfl, out } = new Command("npm run bench:tasks --")
 const TASKS = {
   banking: {
     seed: `A bank's customer has written in. Name the intent: ${INTENTS.join(", ")}.\nGive that name alone.\n`,
-    read: banking,
+    read: (part: string) => banking(part, INTENTS),
   },
+  routing: { seed: await routingSeed(), read: (part: string) => banking(part, CHARGES) },
   bookings: {
     seed: `A guest is booking a table. Pick out any of these from the message: ${SLOTS.join(", ")}.\nGive them as JSON on one line, with no key for what is missing.\n`,
     read: bookings,
@@ -43,17 +49,28 @@ for (const [name, { seed, read }] of Object.entries(TASKS)) {
   writeFileSync(join(out, name, "prompt.md"), seed);
   const seen = new Set<string>();
   for (const { part, file, count } of PARTS) {
-    const fresh = (await read(part)).filter(({ input }) => !seen.has(input) && seen.add(input));
+    const fresh = (await read(part)).filter(
+      ({ input }) => !seed.includes(`"${input}"`) && !seen.has(input) && seen.add(input),
+    );
     const rows = shuffled(fresh, seededRandom(1)).slice(0, count);
     writeFileSync(join(out, name, file), rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
   }
 }
 
-async function banking(part: string) {
+/** A long prompt: it has a line for each of the 77 intents, while the rows are all about charges. */
+async function routingSeed() {
+  const typical = new Map((await banking("train")).map(({ input, expected }) => [expected, input]));
+  const lines = [...typical].map(
+    ([intent, input]) => `- ${intent}, for a customer who writes something like "${input}"`,
+  );
+  return `You route the messages that a bank's customers send. These are the queues:\n\n${lines.join("\n")}\n\nGive the name of one queue, and nothing else.\n`;
+}
+
+async function banking(part: string, intents?: string[]) {
   const { rows } = await loadRows(join(polyai, "banking_data"), `${part}.csv`);
   return rows
     .map((row) => ({ input: cellOf(row, "text")!.trim(), expected: cellOf(row, "category")! }))
-    .filter(({ expected }) => INTENTS.includes(expected));
+    .filter(({ expected }) => intents?.includes(expected) ?? true);
 }
 
 function bookings(part: string) {

@@ -38,6 +38,10 @@ describe("readSettings", () => {
     assert.equal(modelOf({ taskModel: "lab/task" }, "lab/setting"), "lab/task");
     assert.equal(modelOf({}, "lab/setting"), "lab/setting");
     assert.equal(modelOf({}, ""), "lab/variable");
+    assert.deepEqual(modelOf({ taskModel: { temperature: 0 } }, ""), {
+      name: "lab/variable",
+      temperature: 0,
+    });
   });
 
   const wrongTasks: [object, path: string, RegExp][] = [
