@@ -121,8 +121,10 @@ export const verdictSchema = z.object({
   leftOut: z.number(),
   /** On the rows that chose the finalist, so it flatters. */
   searchGain: z.number(),
-  /** About how many more of `rows` would confirm a gain of this size. */
+  /** About how many more of `rows` would confirm a gain of this size, or else one of `gainToSettle`. */
   rowsToSettle: z.number().optional(),
+  /** The least gain worth having, where the one measured is smaller. */
+  gainToSettle: z.number().optional(),
   /** What kept the test from confirming anything, whatever the scores. */
   obstacle: z.enum(["interrupted", "budget", "failures"]).optional(),
   /** An earlier run tested this same finalist, and this is its verdict. */

@@ -1,3 +1,4 @@
+import { ties } from "../record/arithmetic";
 import type { Verdict } from "../record/events";
 import { leaderOf } from "../record/scores";
 import { type RunState, wasRefused } from "../record/state";
@@ -82,7 +83,8 @@ export function verdictText(verdict: Verdict, scale: Scale): string {
   const sentences = [
     finding(verdict, scale),
     basis === "sealed" && `${fixed} fixed, ${broken} broken.`,
-    advice(verdict),
+    rareLosses(verdict, scale),
+    advice(verdict, scale),
     leftOut > 0 && !obstacle && `${leftOut} more could not be scored.`,
     `The search showed ${inSearch}.`,
     attempt > 1 &&
@@ -113,11 +115,27 @@ function finding(
   return `${status === "confirmed" ? "Better" : "Worse"}${scope}: ${measured}.`;
 }
 
-function advice({ rowsToSettle, basis }: Verdict): string | undefined {
+/**
+ * On a graded scale, many small gains can pass the test while a rare large loss that the rows missed cancels them.
+ * Rows miss what happens to at most three in their number (the rule of three), and that can't cancel a larger gain.
+ */
+function rareLosses({ status, basis, gain, rows, fixed, broken }: Verdict, scale: Scale): string | undefined {
+  if (status !== "confirmed" || basis !== "sealed" || gain === null) return undefined;
+  const passesOrFails = ties(gain * rows, fixed - broken);
+  if (passesOrFails || (scale === "percent" && gain > 3 / rows)) return undefined;
+  return `That shows a gain on typical rows, and not that it would outweigh a large loss on one row in ${Math.ceil(rows / 3)}, which could have been missed.`;
+}
+
+function advice({ rowsToSettle, gainToSettle, basis }: Verdict, scale: Scale): string | undefined {
   if (rowsToSettle === undefined) return undefined;
   if (rowsToSettle > MOST_ROWS_WORTH_ASKING) return "A gain this small would take thousands more to settle.";
-  if (basis !== "sealed") return `About ${counted(roughly(rowsToSettle), "more pair")} would settle it.`;
-  return `About ${counted(roughly(rowsToSettle), "more sealed row")} (${roughly(rowsToSettle / SEALED_SHARE)} new rows) would settle it.`;
+  const more =
+    basis === "sealed"
+      ? `${counted(roughly(rowsToSettle), "more sealed row")} (${roughly(rowsToSettle / SEALED_SHARE)} new rows)`
+      : counted(roughly(rowsToSettle), "more pair");
+  const what =
+    gainToSettle === undefined ? "settle it" : `show a true gain of ${gainText(gainToSettle, scale)}`;
+  return `About ${more} would ${what}.`;
 }
 
 function roughly(count: number): number {

@@ -1,4 +1,4 @@
-import { mean, meanGain, scatter } from "../../record/arithmetic";
+import { meanGain, scatter } from "../../record/arithmetic";
 import type { Verdict } from "../../record/events";
 import { levelOf } from "../../record/verdict";
 import type { Random } from "../random";
@@ -9,11 +9,15 @@ export type Unit = readonly { seed: number; finalist: number }[];
 
 export const MOST_LEFT_OUT = 0.1;
 
-/** What a finished test says. */
+/** The least gain worth more rows, as a share of the scale. A smaller one that was measured is mostly noise. */
+const LEAST_GAIN = 0.05;
+
+/** What a finished test says. @param span the width of the scale of scores */
 export function judge(
   units: readonly Unit[],
   { basis, attempt, searchGain }: Pick<Verdict, "basis" | "attempt" | "searchGain">,
   random: Random,
+  span = 1,
 ): Verdict {
   const scored = units.filter((unit) => unit.length > 0);
   const differences = scored.map((unit) =>
@@ -33,6 +37,13 @@ export function judge(
     differences.map((one) => Math.max(-one, 0)),
   ];
   const gain = scored.length > 0 ? meanGain(gains, losses) : null;
+  const sought = Math.max(gain ?? 0, LEAST_GAIN * span);
+  const isOpen =
+    status === "unconfirmed" &&
+    !obstacle &&
+    basis !== "too-few" &&
+    (gain ?? 0) > 0 &&
+    (interval?.[1] ?? sought) >= sought;
   return {
     status,
     basis,
@@ -46,21 +57,20 @@ export function judge(
     leftOut,
     searchGain,
     obstacle,
-    rowsToSettle:
-      status === "unconfirmed" && !obstacle && basis !== "too-few" && gain !== null && gain > 0
-        ? rowsToSettle(differences, levelOf(attempt + (basis === "sealed" ? 1 : 0)))
-        : undefined,
+    rowsToSettle: isOpen
+      ? rowsToSettle(differences, sought, levelOf(attempt + (basis === "sealed" ? 1 : 0)))
+      : undefined,
+    ...(isOpen && sought !== gain && { gainToSettle: sought }),
   };
 }
 
-/** The further units at which a gain of this size would pass at `level`, about half of the time. */
-function rowsToSettle(differences: readonly number[], level: number): number {
+/** The further units at which this gain would pass at `level`, about half of the time. */
+function rowsToSettle(differences: readonly number[], gain: number, level: number): number {
   const rows = differences.length;
   // The normal quantile, to within 0.003 (Abramowitz and Stegun, 26.2.22).
   const root = Math.sqrt(-2 * Math.log(level));
   const quantile = root - (2.30753 + 0.27061 * root) / (1 + 0.99229 * root + 0.04481 * root ** 2);
-  const bySpread =
-    (quantile ** 2 * (scatter(differences) / rows + mean(differences) ** 2)) / mean(differences) ** 2;
+  const bySpread = (quantile ** 2 * (scatter(differences) / rows + gain ** 2)) / gain ** 2;
   const byCount = (rows * leastWins(level)) / differences.filter((one) => one > 0).length;
   return Math.max(1, Math.ceil(Math.max(bySpread, byCount) - rows));
 }

@@ -8,6 +8,11 @@ export function leastWins(level: number): number {
 /** Enough subsets that about this many fall beyond each end of the interval. */
 const TAIL_SUBSETS = 100;
 const MOST_SUBSETS = 2 ** 20;
+/**
+ * Pass-or-fail rows often tie with the total seen, and counting those ties in full wastes a third of the level. The
+ * mid-p test counts half of them, which can pass the level a little. At two thirds the exact error rate stays under it.
+ */
+export const TIE_WEIGHT = 2 / 3;
 
 /**
  * The gains that a sign-flip test on paired differences doesn't reject, at `level` on each side. Flipping a subset's
@@ -36,9 +41,16 @@ export function signFlipInterval(
   }
   const ordered = means.subarray(0, count).sort();
   const beyond = Math.floor(level * subsets + 1e-9) - (subsets - count);
-  const [lowest, highest] = [ordered[beyond], ordered[count - 1 - beyond]];
-  if (lowest === undefined || highest === undefined) return null;
+  if (beyond < 0 || beyond >= count) return null;
   // Differences that cancel leave a few stray bits, which must not read as a gain.
   const dust = 1e-12 * Math.max(...differences.map(Math.abs));
-  return [Math.abs(lowest) <= dust ? 0 : lowest, Math.abs(highest) <= dust ? 0 : highest];
+  const lowEnd = (sign: number, rising: Float64Array): number => {
+    const end = rising[beyond] ?? 0;
+    if (Math.abs(end) > dust) return sign * end;
+    const [below, above] = [rising.findIndex((one) => one >= -dust), rising.findIndex((one) => one > dust)];
+    const wins = differences.filter((one) => sign * one > dust).length;
+    const rejectsZero = wins >= leastWins(level) && below + TIE_WEIGHT * (above - below) <= beyond;
+    return rejectsZero ? sign * (rising[above] ?? 0) : 0;
+  };
+  return [lowEnd(1, ordered), lowEnd(-1, ordered.map((one) => -one).reverse())];
 }

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { fraction, seededRandom } from "../../../src/engine/random";
 import { judge, type Unit } from "../../../src/engine/verdict/judge";
 import { powerWarning } from "../../../src/engine/verdict/power";
-import { signFlipInterval } from "../../../src/engine/verdict/signFlip";
+import { leastWins, signFlipInterval, TIE_WEIGHT } from "../../../src/engine/verdict/signFlip";
 import { pairsToRun, pairsToSetAside } from "../../../src/engine/verdict/size";
 import { sum } from "../../../src/record/arithmetic";
 import type { Basis, Setup } from "../../../src/record/events";
@@ -26,8 +26,11 @@ describe("the sign-flip interval", () => {
     return totals.filter((total) => total >= sum(differences) - 1e-9).length / totals.length;
   }
 
-  it("holds exactly the gains that the test doesn't reject", () => {
-    const lists = fc.array(fc.integer({ min: -5, max: 9 }), { minLength: 1, maxLength: 10 });
+  it("holds exactly the gains that the test doesn't reject, where no total ties", () => {
+    const lists = fc.array(
+      fc.integer({ min: -5, max: 9 }).map((one) => one + Math.SQRT1_2),
+      { minLength: 1, maxLength: 10 },
+    );
     const property = fc.property(lists, fc.constantFrom(0.05, 0.0125), (differences, level) => {
       const interval = signFlipInterval(differences, level, seededRandom(1));
       const [lowest, highest] = interval ?? [-Infinity, Infinity];
@@ -39,6 +42,25 @@ describe("the sign-flip interval", () => {
       }
     });
     fc.assert(property, { seed: 1 });
+  });
+
+  it("confirms under 5% of equal sides on pass-or-fail rows, by exact count", () => {
+    const chance = (wins: number, tries: number, each: number) =>
+      sum(times(wins, 0).map((_, at) => Math.log((tries - at) / (at + 1)))) +
+      wins * Math.log(each) +
+      (tries - wins) * Math.log(1 - each);
+    const upTo = (most: number) => Array.from({ length: most + 1 }, (_, at) => at);
+    const falseWins = upTo(100).map((differing) => {
+      const chances = upTo(differing).map((wins) => Math.exp(chance(wins, differing, 0.5)));
+      const passes = (one: number, wins: number) =>
+        wins >= leastWins(0.05) && sum(chances.slice(wins + 1)) + TIE_WEIGHT * one <= 0.05;
+      return sum(chances.filter(passes));
+    });
+    for (const rows of [8, 12, 20, 36, 100])
+      for (const share of [0.05, 0.1, 0.25, 0.5, 0.75, 0.95]) {
+        const rate = sum(upTo(rows).map((count) => Math.exp(chance(count, rows, share)) * falseWins[count]));
+        assert.ok(rate < 0.05, `${rate} on ${rows} rows, of which ${share} differ`);
+      }
   });
 
   it("reads no gain into differences that cancel", () => {
@@ -59,6 +81,10 @@ describe("judge", () => {
     [12, 4, 0, 0, 1, "unconfirmed"],
     [12, 5, 0, 0, 1, "confirmed"],
     [12, 5, 1, 0, 1, "unconfirmed"],
+    [12, 6, 1, 0, 1, "confirmed"],
+    [12, 8, 2, 0, 1, "confirmed"],
+    [12, 7, 2, 0, 1, "unconfirmed"],
+    [12, 1, 6, 0, 1, "worse"],
     [12, 0, 5, 0, 1, "worse"],
     [12, 6, 0, 0, 2, "unconfirmed"],
     [12, 7, 0, 0, 2, "confirmed"],
@@ -100,6 +126,13 @@ describe("judge", () => {
     const rows = 12 + judged(unitsOf(12, 3)).rowsToSettle!;
     assert.equal(judged(unitsOf(rows, Math.round(rows / 4)), 2).status, "confirmed");
     assert.equal(judged(unitsOf(12, 1, 2)).rowsToSettle, undefined);
+  });
+
+  it("asks for the rows that would show the least gain worth having, where it measured less", () => {
+    const { gainToSettle, rowsToSettle } = judged(unitsOf(36, 5, 4));
+    assert.equal(gainToSettle, 0.05);
+    assert.ok(rowsToSettle! > 400 && rowsToSettle! < 500, String(rowsToSettle));
+    assert.equal(judged(unitsOf(200, 3, 2)).rowsToSettle, undefined);
   });
 
   const scores: [name: string, rows: number, score: (draw: number) => number][] = [

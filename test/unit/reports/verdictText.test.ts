@@ -47,6 +47,16 @@ describe("the verdict's sentence", () => {
       /^Worse: −1 point \(90% interval −2 to −0\.4\)/,
     ],
     [{ ...open, rowsToSettle: 14 }, /^Can't tell: .* could be chance.* 20 more sealed rows \(50 new rows\)/],
+    [
+      { ...open, rowsToSettle: 90, gainToSettle: 0.05 },
+      /\(300 new rows\) would show a true gain of \+5 points\./,
+    ],
+    [
+      { status: "confirmed", gain: 0.02, interval: [0.01, 0.03], rows: 30, fixed: 25, broken: 5 },
+      /25 fixed, 5 broken\. That shows a gain on typical rows, and not .* on one row in 10,/,
+    ],
+    [{ status: "confirmed", gain: 0.2, rows: 30, fixed: 25, broken: 5 }, /5 broken\. The search/],
+    [{ status: "confirmed", gain: 0.03, rows: 200, fixed: 6, broken: 0 }, /0 broken\. The search/],
     [{ ...open, rowsToSettle: 9000 }, /thousands more/],
     [{ ...open, interval: null, rows: 1 }, /\+18 points on 1 row the/],
     [{ basis: "inputs" }, /^Better, on these inputs only: .* in 30 fresh pairs of runs\. The search/],
