@@ -17,9 +17,6 @@ const FENCE = /^\s*(?:"""|```\w*)\s*$/;
 /** In a template, a row's text must not become its code. */
 const OPENS_A_TAG = /\{[{%#]/;
 
-/** A prompt that ends in examples reads as a text to go on with, and a model then repeats their label. */
-const CLOSING = "Reply to the next input with its output alone.";
-
 /** The parent with rows added as worked examples, before the live input. Undefined if no row suits. */
 export function withExamples(
   brief: Brief,
@@ -48,9 +45,7 @@ export function withExamples(
   const block = [/^Examples:$/m.test(text) ? "More examples:" : "Examples:", ...examples].join("\n\n");
   const { placeholders = [] } = brief.components?.[name] ?? {};
   const slots = [...placeholders, ...placeholdersIn(text, isFilled).map(({ written }) => written)];
-  const isAtEnd = !slots.some((slot) => text.includes(slot));
-  const closed = isAtEnd && !text.includes(CLOSING) ? text.replace(/\s*$/, `\n\n${CLOSING}$&`) : text;
-  return { ...parent, [name]: inserted(closed, block, isAtEnd ? [CLOSING] : slots) };
+  return { ...parent, [name]: inserted(text, block, slots) };
 }
 
 /** Every column that the model is sent, and then one right answer, or else an output that earned the top score. */
@@ -84,21 +79,28 @@ function balanced(rows: readonly KnownRow[], labels: Brief["labels"]): KnownRow[
 
 /**
  * Above the place where the row goes, and the lines that lead up to it. That is the first placeholder which ends its
- * line, since one inside a sentence is more often a name.
+ * line, since one inside a sentence is more often a name. With no placeholder, it is above the last paragraph: a
+ * prompt that ends in examples reads as a text to go on with, and a model then loses sight of the instruction.
  */
 function inserted(text: string, block: string, slots: readonly string[]): string {
   const lines = text.trimEnd().split("\n");
   const ends = (line: string): string => line.replace(/(?:["'`\s]|<\/\w+>)+$/, "");
   const opensPrompt = (line: string): boolean => /^[ \t#]*(?:system|developer)\s*:\s*$/i.test(line);
+  const fencesAbove = (at: number): number => lines.slice(0, at).filter((line) => FENCE.test(line)).length;
   const found = [
     lines.findIndex((line) => !opensPrompt(line) && slots.some((slot) => ends(line).endsWith(slot))),
     lines.findLastIndex((line) => !opensPrompt(line) && slots.some((slot) => line.includes(slot))),
   ].find((at) => at >= 0);
-  let at = found ?? lines.length;
+  let at = found ?? lines.findLastIndex((line) => line.trim() === "" || opensPrompt(line)) + 1;
   const above = (): number => lines.slice(0, at).findLastIndex((line) => line.trim() !== "");
-  const opensFence = (line: number): boolean =>
-    FENCE.test(lines[line] ?? "") && lines.slice(0, line).filter((one) => FENCE.test(one)).length % 2 === 0;
-  while (above() > 0 && (LEADS_UP.test(lines[above()] ?? "") || opensFence(above()))) at = above();
-  const parts = [lines.slice(0, at).join("\n").trimEnd(), block, lines.slice(at).join("\n")];
+  while (above() > 0 && (LEADS_UP.test(lines[above()] ?? "") || fencesAbove(at) % 2 === 1)) at = above();
+  const parts = [
+    lines.slice(0, at).join("\n").trimEnd(),
+    block,
+    lines
+      .slice(at)
+      .join("\n")
+      .replace(/^\s*\n/, ""),
+  ];
   return parts.filter(Boolean).join("\n\n") + text.slice(text.trimEnd().length);
 }

@@ -33,7 +33,7 @@ const GUIDANCE: Record<Brief["kind"], string> = {
 };
 
 const EXAMPLES_ADVICE =
-  "- Worked examples teach a format and its conventions best. Keep those that the prompt has unless they mislead, and add more, from these rows or of your own, for the kinds of case that go wrong.";
+  "- Worked examples teach a format and its conventions best. Keep those that the prompt has unless they mislead, and add more, from these rows or of your own, for the kinds of case that go wrong. Let the instruction have the last word, and not an example.";
 
 /** @param fieldLength the most characters shown of any one input, output or diagnostic. The parent is never cut. */
 export function revisionRequest(

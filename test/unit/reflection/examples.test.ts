@@ -6,7 +6,6 @@ import { RowText } from "../../../src/reflection/guards/rowText";
 
 const PIE = { input: "A pie", expected: "air" };
 const BLOCK = "Examples:\n\nInput: A pie\nOutput: air";
-const CLOSING = "\n\nReply to the next input with its output alone.";
 
 function added(text: string, values: Record<string, string>[] = [PIE], more: Partial<Brief> = {}, most = 24) {
   const brief: Brief = {
@@ -28,18 +27,24 @@ describe("examples go", () => {
     ["before the tag around the row", "Sort it.", "<parcel>\n{{input}}\n</parcel>\nWay:"],
     ["before the fence around the row", "Sort it.", "```text\n{{input}}\n```"],
     ["after a fence that closes", "Reply as in:\n```\nroad\n```", "{{input}}"],
+    ["outside a last block that has blank lines", "Sort it.", "Reply as in:\n```\nway\n\nwhy\n```"],
     ["after a name inside a sentence", "You help {{name}} to sort.\nBe brief.", 'Parcel: "{{input}}"'],
   ];
   for (const [where, above, below] of cases)
     it(where, () => assert.equal(added(`${above}\n${below}\n`), `${above}\n\n${BLOCK}\n\n${below}\n`));
 
-  it("at the end, before a line that closes them, where the row comes as a message", () =>
-    assert.equal(added("Sort it.\n"), `Sort it.\n\n${BLOCK}${CLOSING}\n`));
+  it("before the last paragraph, where the row comes as a message", () =>
+    assert.equal(added("Sort it.\n\nBe brief.\n"), `Sort it.\n\n${BLOCK}\n\nBe brief.\n`));
 
-  it("before that line again, when more are added", () =>
+  it("before a prompt of one paragraph, but after the line that opens its message", () => {
+    assert.equal(added("Sort it.\nBe brief.\n"), `${BLOCK}\n\nSort it.\nBe brief.\n`);
+    assert.equal(added("system:\nSort it."), `system:\n\n${BLOCK}\n\nSort it.`);
+  });
+
+  it("after those that are there", () =>
     assert.equal(
       added(added("Sort it.")!, [{ input: "A rock", expected: "road" }]),
-      `Sort it.\n\n${BLOCK}\n\nMore examples:\n\nInput: A rock\nOutput: road${CLOSING}`,
+      `${BLOCK}\n\nMore examples:\n\nInput: A rock\nOutput: road\n\nSort it.`,
     ));
 });
 
@@ -47,7 +52,7 @@ describe("an example", () => {
   it("has every column that the model is sent, and no other", () =>
     assert.equal(
       added("Judge it.", [{ source: "A menu", note: "Easy", ...PIE }], { sentColumns: ["source", "input"] }),
-      `Judge it.\n\nExamples:\n\nSource: A menu\nInput: A pie\nOutput: air${CLOSING}`,
+      "Examples:\n\nSource: A menu\nInput: A pie\nOutput: air\n\nJudge it.",
     ));
 
   it("has an answer of several lines whole", () =>
@@ -58,7 +63,7 @@ describe("an example", () => {
 
   it("has the model's own best output, where the row has no answer", () => {
     const rows = [{ input: "A rock" }, { input: "A pie", bestOutput: "air" }];
-    assert.equal(added("Sort it.", rows), `Sort it.\n\n${BLOCK}${CLOSING}`);
+    assert.equal(added("Sort it.", rows), `${BLOCK}\n\nSort it.`);
   });
 
   it("has one of several right answers, by the task's checks or the row's own", () => {
@@ -66,14 +71,14 @@ describe("an example", () => {
       { input: "A pie", expected: '["air", "plane"]' },
       [{ type: "equals", any: true } as const],
     ];
-    assert.equal(added("Sort it.", [row], { checks }), `Sort it.\n\n${BLOCK}${CLOSING}`);
-    assert.equal(added("Sort it.", [{ ...row, checks } as never]), `Sort it.\n\n${BLOCK}${CLOSING}`);
+    assert.equal(added("Sort it.", [row], { checks }), `${BLOCK}\n\nSort it.`);
+    assert.equal(added("Sort it.", [{ ...row, checks } as never]), `${BLOCK}\n\nSort it.`);
     assert.match(added("Sort it.", [row], { checks: [{ type: "equals" }] })!, /Output: \["air", "plane"\]$/m);
   });
 
   it("never has a list of what an answer must contain", () => {
     const row = { input: "A pie", expected: '["a", "r"]', bestOutput: "air" };
-    assert.equal(added("Sort it.", [row], { checks: [{ type: "contains" }] }), `Sort it.\n\n${BLOCK}${CLOSING}`);
+    assert.equal(added("Sort it.", [row], { checks: [{ type: "contains" }] }), `${BLOCK}\n\nSort it.`);
   });
 
   it("never has a pattern in place of an answer", () =>
@@ -85,7 +90,7 @@ describe("an example", () => {
   it("brings no placeholder into the prompt", () =>
     assert.equal(
       added("Sort it.", [{ input: "Dear {{name}}", expected: "air" }, PIE]),
-      `Sort it.\n\n${BLOCK}${CLOSING}`,
+      `${BLOCK}\n\nSort it.`,
     ));
 
   it("has plain line ends, and no control character", () =>
@@ -94,7 +99,7 @@ describe("an example", () => {
         { input: "A bell\u0007", expected: "road" },
         { input: "A pie\r\nand a tart", expected: "air" },
       ]),
-      `Sort it.\n\nExamples:\n\nInput: A pie\nand a tart\nOutput: air${CLOSING}`,
+      "Examples:\n\nInput: A pie\nand a tart\nOutput: air\n\nSort it.",
     ));
 
   it("is chosen by label in turn, where C, C++ and C# are three", () => {
@@ -109,7 +114,7 @@ describe("an example", () => {
   it("is left out where it is too long, and the next is taken", () =>
     assert.equal(
       added("Sort it.", [{ input: "A log. ".repeat(2000), expected: "road" }, PIE]),
-      `Sort it.\n\n${BLOCK}${CLOSING}`,
+      `${BLOCK}\n\nSort it.`,
     ));
 
   for (const [policy, count] of [
