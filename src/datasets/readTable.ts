@@ -3,7 +3,7 @@ import { matchingName } from "./columns";
 import { findLayout, NO_DELIMITER } from "./layout";
 import { isFilled, splitRecords, splitSpacedRecords, type TableRecord } from "./records";
 import type { Entry, Source } from "./source";
-import { joinedRecord, unquotedRecords } from "./strayQuotes";
+import { joinedRecord, unquotedRecords, withQuotationsQuoted } from "./strayQuotes";
 
 /** CSV or TSV, as people type it and as spreadsheets export it. Every cell stays text. */
 export function readTable(source: Source): Entry[] {
@@ -11,7 +11,8 @@ export function readTable(source: Source): Entry[] {
   // The line is emptied, not removed, so that the lines below keep their numbers.
   const text = source.text.replace(DELIMITER_LINE, "");
   const { delimiter, headerLine, spaced } = findLayout(text, source.columns, declared);
-  const records = spaced ? splitSpacedRecords(text, delimiter) : splitRecords(text, delimiter);
+  const split = spaced ? splitSpacedRecords : splitRecords;
+  let records = split(text, delimiter);
 
   const hasTabs = delimiter === "\t" || (delimiter === NO_DELIMITER && /\.tsv$/i.test(source.file));
   const unquoted = hasTabs && !spaced && unquotedRecords(text, records, headerLine);
@@ -20,7 +21,23 @@ export function readTable(source: Source): Entry[] {
     return entriesUnder(headerLine, unquoted.records, source);
   }
 
-  const broken = records.find((record) => record.hasBrokenQuote);
+  let broken = records.find((record) => record.hasBrokenQuote);
+  if (broken) {
+    const mended = withQuotationsQuoted(text, delimiter, spaced);
+    const lines = new Set(mended.lines);
+    records = split(mended.text, delimiter);
+    // A row that is then short had a quote that was never closed.
+    const width = records.find(({ line }) => line >= headerLine)?.cells.length ?? 0;
+    broken = records.find(
+      ({ hasBrokenQuote, line, cells }) =>
+        hasBrokenQuote || (line > headerLine && lines.has(line) && cells.length < width),
+    );
+    if (!broken)
+      source.warn(
+        mended.lines[0] ?? 1,
+        "a cell has text after its closing quote, so its quotes are read as text.",
+      );
+  }
   if (broken) {
     const cause =
       'a quoted cell is not closed, or has text after its closing quote. Inside quotes, write " as "".';

@@ -25,6 +25,30 @@ export function unquotedRecords(
   return isWrittenWithQuoting ? undefined : { records, line: stray.line };
 }
 
+/**
+ * A cell such as `"Best ever" is what I said` was typed and never quoted. Gives the table with each such cell
+ * quoted whole, and their lines.
+ */
+export function withQuotationsQuoted(
+  text: string,
+  delimiter: string,
+  spaced: boolean,
+): { text: string; lines: number[] } {
+  const ends = `\\n\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const quotedCell = `"[^"]*(?:""[^"]*)*" *(?![^${ends}])`;
+  const quotation = `"[^"\\n]*(?:""[^"\\n]*)*"(?!")[^${ends}]+`;
+  const cells = new RegExp(`(?<=^|[${ends}]${spaced ? " ?" : ""})(?:${quotedCell}|(${quotation}))|\\n`, "g");
+  const lines: number[] = [];
+  let line = 1;
+  const mended = text.replace(cells, (written, typed: string | undefined) => {
+    line += written.split("\n").length - 1;
+    if (typed === undefined) return written;
+    lines.push(line);
+    return `"${typed.replaceAll('"', '""')}"`;
+  });
+  return { text: mended, lines };
+}
+
 /** A record whose quoted cell seems to have swallowed rows. Prose has commas too, so there it must also hold another row's cell. */
 export function joinedRecord(records: readonly TableRecord[], delimiter: string): TableRecord | undefined {
   const suspects = records.filter((record) => {

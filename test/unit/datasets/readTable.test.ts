@@ -94,6 +94,7 @@ describe("rows from CSV and TSV", () => {
     ["input,expected,\na,b,c\n", /^a.csv, line 2: this row has 3 cells/],
     ['input,expected\na,b\n\n"c,d\ne,f\n', /^a.csv, line 4: a quoted cell is not closed/],
     ['input,expected\n"a,b\n"c",d\n', /^a.csv, line 2: a quoted cell is not closed/],
+    ['input,expected\n"a,"b"\n', /^a.csv, line 2: a quoted cell is not closed/],
     ["input,expected,input\na,b,c\n", /^a.csv, line 1: two columns are named "input"/],
     ["input,,expected\na,b,c\n", /^a.csv, line 2: column 2 has a value, but no name/],
     ["input,expected\n,\n", /^a.csv: the file has no rows/],

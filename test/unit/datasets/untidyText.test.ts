@@ -70,6 +70,23 @@ describe("rows in untidy text:", () => {
       });
     }
 
+    for (const [file, gap] of [
+      ["a.csv", ","],
+      ["a.csv", "; "],
+      ["a.tsv", "\t"],
+    ])
+      it(`keeps a cell that starts with a quotation, beside quoted ones, between ${JSON.stringify(gap)}`, async () => {
+        const written = [
+          ["input", "expected"],
+          ['"a\n""b"" c"', "x"],
+          ['"Best, ever" is "it"', '"Yes" it is'],
+          ['"d"', "x"],
+        ];
+        const { cells, said } = await read(file, written.map((row) => row.join(gap)).join("\n"));
+        assert.deepEqual(cells, [['a\n"b" c', "x"], written[2], ["d", "x"]]);
+        assert.match(said, /line 4: a cell has text after its closing quote/);
+      });
+
     it("reads a stray quote in a TSV of one column, and a quoted line break too", async () => {
       assert.deepEqual((await read("a.tsv", 'input\n"Best" is\nb\n')).cells, [['"Best" is'], ["b"]]);
       assert.deepEqual((await read("a.tsv", 'input\n"a\nb"\n')).cells, [["a\nb"]]);
