@@ -1,28 +1,8 @@
 import assert from "node:assert/strict";
 import { checkSchema, type Check } from "../../../src/datasets/checkSchema";
-import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
-import { PromptTemplate } from "../../../src/requests/promptTemplate";
-import { RequestRefused, type Message, type Reply, type ToolCall } from "../../../src/models/chatModel";
-import { Problem } from "../../../src/problem";
-import { NO_ROW, type Row } from "../../../src/record/row";
-import { fakeContext } from "../../support/callContext";
-import { checksOn, scorerOf } from "../../support/checks";
-
-const EQUALS: Check = { type: "equals" };
-const CONTAINS: Check = { type: "contains" };
-const rowOf = (value: Row["value"]): Row => ({ id: "row", value, file: "rows.csv", line: 4 });
-const ROW = rowOf({ input: "An urgent lamp", expected: "air" });
-
-function evaluatorOf(checks: Check[], reply: Reply | Error, row = ROW) {
-  const sent: Message[] = [];
-  const complete = async (messages: readonly Message[]) => {
-    sent.push(...messages);
-    if (reply instanceof Error) throw reply;
-    return reply;
-  };
-  const evaluator = checksOn({ complete }, new PromptTemplate([row], DEFAULT_COLUMNS, {}), checks);
-  return { sent, evaluate: () => evaluator.evaluate({ prompt: "Sort." }, row, fakeContext()) };
-}
+import type { ToolCall } from "../../../src/models/chatModel";
+import type { Row } from "../../../src/record/row";
+import { CONTAINS, EQUALS, evaluatorOf, rowOf } from "./checked";
 
 describe("a check", () => {
   const PERSON = { type: "object", required: ["name"], properties: { age: { type: "integer" } } };
@@ -227,95 +207,4 @@ describe("a check", () => {
     it(`${JSON.stringify(check)} is refused`, () =>
       assert.equal(checkSchema.safeParse(check).success, false));
   }
-});
-
-describe("checks on a model", () => {
-  const AIR = { text: "air", cutOff: false };
-
-  it("score a right answer that the model was never shown", async () => {
-    const { evaluate, sent } = evaluatorOf([EQUALS], AIR);
-    assert.deepEqual(await evaluate(), { status: "scored", score: 1, output: "air", diagnostics: {} });
-    assert.deepEqual(
-      sent.map(({ content }) => content),
-      ["Sort.", "An urgent lamp"],
-    );
-  });
-
-  it("give their weighted mean, the row's own included, and an objective for each name", async () => {
-    const row = rowOf({
-      input: "a",
-      expected: "air",
-      checks: [{ type: "contains", value: "Team:", objective: "form" }],
-    });
-    const checks = [{ ...CONTAINS, weight: 3, objective: "label" }];
-    assert.deepEqual(await evaluatorOf(checks, { text: "air, since", cutOff: true }, row).evaluate(), {
-      status: "scored",
-      score: 0.75,
-      objectives: { label: 1, form: 0 },
-      output: "air, since",
-      diagnostics: {
-        feedback: 'Wrong: the output must contain "Team:". The output was cut off at its length limit.',
-      },
-    });
-  });
-
-  it("fail the row when its request is refused", async () => {
-    const outcome = await evaluatorOf([EQUALS], new RequestRefused("Too long.", true)).evaluate();
-    assert.deepEqual(outcome, { status: "failed", error: "Too long.", diagnostics: {} });
-  });
-
-  it("fail the row on which a pattern never ends", async () => {
-    const reply = { text: `${"a".repeat(60)}!`, cutOff: false };
-    assert.equal(
-      (await evaluatorOf([{ type: "regex", value: "^(a+)+$" }], reply).evaluate()).status,
-      "failed",
-    );
-  });
-
-  it("lower no score when the system fails", async () => {
-    const problem = new Problem("system", "No credit.");
-    await assert.rejects(evaluatorOf([EQUALS], problem).evaluate(), problem);
-  });
-
-  const unfit: [Check[], Row, RegExp][] = [
-    [
-      [EQUALS],
-      rowOf({ input: "a", expected_output: "air" }),
-      /^rows\.csv, line 4: .*no "expected" .* such as expected_output,/,
-    ],
-    [[EQUALS], rowOf({ input: "a", expected: " " }), /no "expected" \(it has input\)/],
-    [[EQUALS], NO_ROW, /nothing to compare with/],
-    [[{ type: "number" }], rowOf({ expected: "3 or 4" }), /line 4: .*"3 or 4" is not one number/],
-    [[{ type: "number", any: true }], rowOf({ expected: [3, "few"] }), /"few" is not one number/],
-    [[{ ...EQUALS, any: true }], rowOf({ expected: [] }), /lists no right answer/],
-    [[{ ...CONTAINS, any: true }], rowOf({ expected: ["a", ""] }), /lists an empty answer/],
-    [[{ type: "toolCall" }], rowOf({ input: "a", tool: "find" }), /no "expected"/],
-    [[{ type: "toolCall" }], rowOf({ expected: "find(city='Oslo')" }), /it is not a name/],
-    [[{ type: "toolCall" }], rowOf({ expected: [{ tool: "find" }] }), /it is not a name/],
-    [[{ type: "regex" }], rowOf({ expected: "(" }), /line 4: .*Invalid regular expression/],
-    [[{ type: "jsonSchema", value: { type: "nothing" } }], ROW, /^In the evaluator, the jsonSchema check/],
-    [[{ type: "jsonFields" }], ROW, /not a JSON object/],
-    [[], ROW, /this row has no checks/],
-    [[], rowOf({ checks: [{ type: "equals", valu: 1 }] }), /a check is wrong/],
-    [
-      [],
-      rowOf({ checks: [{ type: "unsupported", name: "python" }] }),
-      /the assertion "python" is not supported/,
-    ],
-  ];
-  for (const [checks, row, message] of unfit) {
-    it(`refuse ${JSON.stringify([checks, row.value])} before any call`, () =>
-      assert.rejects(scorerOf(checks).checkRows([row]), { kind: "input", message }));
-  }
-
-  it("take 0 and false for answers, and go without an assertion only when told to", async () => {
-    const unsupported = rowOf({ expected: "a", checks: [{ type: "unsupported", name: "python" }] });
-    await assert.doesNotReject(
-      scorerOf([EQUALS], ["python"]).checkRows([
-        rowOf({ expected: 0 }),
-        rowOf({ expected: false }),
-        unsupported,
-      ]),
-    );
-  });
 });

@@ -1,23 +1,12 @@
 import assert from "node:assert/strict";
 import { RequestRefused } from "../../../src/models/chatModel";
 import { listModels } from "../../../src/models/listing";
-import { providersFrom, resolveModel } from "../../../src/models/providers";
 import { NoCredit, Outage } from "../../../src/problem";
-import { buildModel } from "../../../src/tasks/build/taskModels";
-import { fakeContext } from "../../support/callContext";
 import { chunk } from "../../support/scriptedModel";
-import { useServers, type Received, type Response } from "../../support/server";
+import type { Received, Response } from "../../support/server";
 import { HELLO } from "./endpoint";
+import { KEY, useProviders } from "./hosted";
 
-const KEY = "made-up-key";
-const PATHS = {
-  openai: "/v1",
-  anthropic: "/v1",
-  gemini: "/v1beta/openai",
-  openrouter: "/api/v1",
-  azure: "",
-  lmstudio: "/v1",
-};
 const streamOf = (...chunks: object[]): Response => [
   200,
   `: keep-alive\n\n${chunks.map((one) => `data: ${JSON.stringify(one)}\n\n`).join("")}data: [DONE]\n\n`,
@@ -30,18 +19,7 @@ const HI = streamOf(chunk({ content: "Hi" }, "stop"), {
 
 // Each mock answers in the form that its provider documents.
 describe("providers on mocks:", () => {
-  const serve = useServers();
-  const at = async (fullName: string, respond: (request: Received) => Response) => {
-    const { url, received } = await serve(respond);
-    const [name] = fullName.split("/");
-    const { provider, model } = resolveModel(
-      fullName,
-      providersFrom({ [name]: { baseUrl: url + PATHS[name] } }, {}),
-    );
-    const endpoint = { provider, key: KEY };
-    const built = await buildModel("reflection", fullName, { lookUp: async () => ({ endpoint, model }) });
-    return { ...built, endpoint, received, context: fakeContext() };
-  };
+  const at = useProviders();
 
   const priced: [string, path: string, cost: number | null][] = [
     ["openai/gpt-4o", "/v1", 0.0035],
@@ -274,67 +252,4 @@ describe("providers on mocks:", () => {
       /refused the key/,
     );
   });
-
-  const cited = { url: "https://docs.invalid/a", title: "A" };
-  const searches: [string, path: string, reply: object, cost: number][] = [
-    [
-      "openai/gpt-5",
-      "/v1/responses",
-      {
-        output: [
-          { type: "web_search_call" },
-          { type: "message", content: [{ text: "Notes", annotations: [cited, cited] }] },
-        ],
-        usage: { input_tokens: 0, output_tokens: 0 },
-      },
-      0.01,
-    ],
-    [
-      "anthropic/claude-sonnet-4-5",
-      "/v1/messages",
-      {
-        content: [
-          { type: "server_tool_use" },
-          { text: "No", citations: null },
-          { text: "tes", citations: [cited] },
-        ],
-        usage: { input_tokens: 0, output_tokens: 0, server_tool_use: { web_search_requests: 2 } },
-      },
-      0.02,
-    ],
-    [
-      "gemini/gemini-2.5-pro",
-      "/v1beta/models/gemini-2.5-pro:generateContent",
-      {
-        candidates: [
-          {
-            content: { parts: [{ text: "Notes" }] },
-            groundingMetadata: {
-              webSearchQueries: ["a"],
-              groundingChunks: [{ web: { uri: cited.url, title: "A" } }],
-            },
-          },
-        ],
-        usageMetadata: {},
-      },
-      0.035,
-    ],
-    [
-      "openrouter/a/m",
-      "/api/v1/chat/completions",
-      {
-        choices: [{ message: { content: "Notes", annotations: [{ url_citation: cited }] } }],
-        usage: { cost: 0.5 },
-      },
-      0.5,
-    ],
-  ];
-  for (const [name, path, reply, cost] of searches) {
-    it(`${name} searches the web at ${path}, and the search is paid for`, async () => {
-      const { search, received, context } = await at(name, () => [200, reply]);
-      assert.deepEqual(await search!("Why?", context), { text: "Notes", sources: [cited] });
-      assert.deepEqual([received[0].url, (context.endings()[0] as { cost: number }).cost], [path, cost]);
-      assert.match(JSON.stringify(received[0].body.tools), /search/i);
-    });
-  }
 });
