@@ -31,6 +31,8 @@ export interface OptimizeOptions extends SearchOptions {
   /** If given, it is scored beside the seed, and there is no search. */
   mix?: Components;
   warnings: readonly string[];
+  /** Runs before a search spends, and throws if it could not go on. */
+  preflight?: () => Promise<void>;
   /** Limits that replace those of a resumed run, whose search then goes on even if it had ended. */
   newLimits?: Limits;
 }
@@ -98,6 +100,7 @@ async function searchWithinBudget(search: Search, options: OptimizeOptions): Pro
   const plan = holds ? undefined : adoptPlan(search, options);
   ledger.budget.setAside(search.state.verdictCalls ?? 0);
   try {
+    if (options.preflight) await options.preflight();
     await research(ledger, options);
     if (plan && !isOpen) await open(search, options, plan);
     return await evolve(search);

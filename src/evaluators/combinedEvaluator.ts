@@ -70,7 +70,10 @@ export class CombinedEvaluator implements Evaluator {
       for (const { name, scorer, judgesOutput, isProgram } of this.parts) {
         const evaluate = (given: CallContext): Promise<Outcome> =>
           scorer.evaluate(components, isProgram ? whole : row, given, judgesOutput ? answer : undefined);
-        const outcome = await (answerer ? evaluate(context) : gauge.read(evaluate)).catch(failedRow);
+        // Another try may give another answer, and with it another request to a critic.
+        const outcome = await (answerer
+          ? evaluate(context).catch(failedRow)
+          : gauge.read(evaluate).catch(failedForGood));
         if (outcome.status === "failed")
           return {
             ...outcome,
@@ -81,7 +84,7 @@ export class CombinedEvaluator implements Evaluator {
       }
       return { ...this.joined(outcomes, answer, this.measured(components, gauge, context)), ...shown() };
     } catch (error) {
-      return failedRow(error);
+      return failedForGood(error);
     }
   }
 
@@ -158,6 +161,11 @@ class Gauge {
 function failedRow(error: unknown): Outcome {
   if (!(error instanceof RowFailed || error instanceof RequestRefused)) throw error;
   return { status: "failed", error: error.message, diagnostics: {} };
+}
+
+/** For a request that would be the same on another try. */
+function failedForGood(error: unknown): Outcome {
+  return { ...failedRow(error), ...(error instanceof RequestRefused && { isLasting: true }) };
 }
 
 /** What one of several parts gave, before `joined` named it. */

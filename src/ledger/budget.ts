@@ -161,7 +161,8 @@ export class Budget implements Meter {
     };
   }
 
-  private recordBill(role: Role, { cost, outputTokens }: Spend): void {
+  private recordBill(role: Role, { cost, outputTokens, isPreflight }: Spend): void {
+    if (isPreflight) return;
     const bills = this.bills.get(role) ?? { count: 0, total: 0, dearest: 0, longestReply: 0 };
     this.bills.set(role, {
       count: bills.count + 1,

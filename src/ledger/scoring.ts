@@ -94,7 +94,7 @@ export class Scoring {
     const { ledger } = this;
     try {
       const first = await this.scoreOnce(iteration, candidate, row);
-      const retry = first.status === "failed" && ledger.budget.callsLeft() > 0;
+      const retry = first.status === "failed" && !first.isLasting && ledger.budget.callsLeft() > 0;
       const outcome = retry ? await this.scoreOnce(iteration, candidate, row) : first;
       if (ledger.state.usage.failedCalls >= HOPELESS_FAILURES) this.requireAnyScore();
       return { row, outcome };

@@ -1,3 +1,4 @@
+import { isSystemTurn } from "../datasets/conversation";
 import { Problem } from "../problem";
 import type { CallOptions, Message } from "./chatModel";
 
@@ -8,10 +9,8 @@ export function asOneTurn(
   who: string,
 ): { system?: string; user: string } {
   refuseExtras(messages, options, who);
-  const system = messages
-    .filter(({ role }) => role === "system" || role === "developer")
-    .map(({ content }) => content);
-  const turns = messages.filter(({ role }) => role !== "system" && role !== "developer");
+  const system = messages.filter(isSystemTurn).map(({ content }) => content);
+  const turns = messages.filter((turn) => !isSystemTurn(turn));
   return {
     system: system.length > 0 ? system.join("\n\n") : undefined,
     user: turns.map(({ role, content }) => (turns.length > 1 ? `${role}: ${content}` : content)).join("\n\n"),

@@ -32,7 +32,13 @@ const outcomeSchema = z.discriminatedUnion("status", [
     objectives: z.record(z.string(), z.number()).optional(),
     ...trace,
   }),
-  z.object({ status: z.literal("failed"), error: z.string(), ...trace }),
+  z.object({
+    status: z.literal("failed"),
+    error: z.string(),
+    /** The same call would fail again. */
+    isLasting: z.boolean().optional(),
+    ...trace,
+  }),
 ]);
 
 const limitsSchema = z.object({
@@ -52,6 +58,8 @@ const spendSchema = z.object({
   cost: z.number().nullable(),
   inputTokens: z.number().optional(),
   outputTokens: z.number().optional(),
+  /** It only tried the model, so it says nothing of what the role's calls cost. */
+  isPreflight: z.boolean().optional(),
 });
 
 const findingsSchema = z.object({

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { PREFLIGHT_REQUEST } from "../../src/models/preflight";
 import { answer, reflect } from "./parcels";
 
 export interface ChatRequest {
@@ -20,6 +21,8 @@ export type Scripted =
 export interface ScriptOptions {
   /** Returns undefined to fall back on the parcels task. */
   reply?: (request: ChatRequest) => Scripted | undefined | Promise<Scripted | undefined>;
+  /** The same for a request that only tries a model, which `reply` never sees. */
+  preflight?: ScriptOptions["reply"];
   key?: string;
   /** Also answers to the local model that the docs name, and to a name of OpenAI's form. */
   hasRealNames?: boolean;
@@ -38,6 +41,7 @@ const REAL_NAMES = { "qwen3:4b": "task", "gpt-99": "reflect" };
 /** An OpenAI-compatible endpoint on loopback, with the models "task" and "reflect". */
 export async function startScriptedModel(options: ScriptOptions = {}) {
   const requests: ChatRequest[] = [];
+  const preflights: ChatRequest[] = [];
   const hanging = new Set<ServerResponse>();
   const server = createServer(async (request, response) => {
     const send = (status: number, body: object, headers = {}) =>
@@ -59,8 +63,11 @@ export async function startScriptedModel(options: ScriptOptions = {}) {
 
     const chat = { ...((await json(request)) as ChatRequest), headers: request.headers };
     chat.model = names[chat.model] ?? chat.model;
-    requests.push(chat);
-    const scripted = (await options.reply?.(chat)) ?? parcelsReply(chat);
+    const isPreflight = chat.messages[0].content === PREFLIGHT_REQUEST;
+    (isPreflight ? preflights : requests).push(chat);
+    const scripted = isPreflight
+      ? ((await options.preflight?.(chat)) ?? "{}")
+      : ((await options.reply?.(chat)) ?? parcelsReply(chat));
     if (typeof scripted === "object" && "status" in scripted)
       return send(scripted.status, { error: scripted.error }, scripted.headers);
     if (typeof scripted === "object" && "hang" in scripted)
@@ -81,7 +88,9 @@ export async function startScriptedModel(options: ScriptOptions = {}) {
   return {
     host,
     url: `http://${host}/v1`,
+    /** All but the preflights. */
     requests,
+    preflights,
     /** Requests that are still open and will never be answered. */
     hanging,
     options,

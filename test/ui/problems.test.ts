@@ -21,6 +21,7 @@ const TASKS = {
   down: task("down", { taskModel: "flaky/task" }),
   key: task("key"),
   variable: task("variable"),
+  retired: task("retired"),
 };
 const WORKSPACE = {
   ...Object.fromEntries(Object.keys(TASKS).map((name) => [`${name}.md`, SEED])),
@@ -118,6 +119,21 @@ describe("bad input names its cause, spends nothing and offers its remedy:", () 
     await workbench.panel().getByText("variable.md").waitFor();
     await workbench.panel().getByText("On the search's own rows it gained +50 points").waitFor();
     assert.match(model.requests.at(-1)!.messages[0].content, /You work for Swift Post\./);
+  });
+
+  it("a reflection model that is listed and refuses every call, which is found before the seed is scored", async () => {
+    const { workbench } = editor;
+    const { length } = model.requests;
+    model.options.preflight = () => ({ status: 404, error: { message: "It is retired." } });
+    await optimize(editor, "retired.md");
+    await workbench
+      .notificationButton("The reflection model (openai/reflect) was not found", "Choose Models")
+      .waitFor();
+    assert.equal(model.requests.length, length);
+    model.options.preflight = undefined;
+    await optimize(editor, "retired.md");
+    await workbench.panel().getByText("retired.md").waitFor();
+    await workbench.panel().getByText("On the search's own rows it gained +50 points").waitFor();
   });
 
   it("a model to replace, with one at another endpoint", async () => {

@@ -1,6 +1,6 @@
 import { BudgetSpent } from "../../ledger/budget";
 import type { Scoring } from "../../ledger/scoring";
-import { NoCredit, Outage, Problem } from "../../problem";
+import { NoCredit, Outage } from "../../problem";
 import type { Candidate, Outcome, StopReason, Verdict } from "../../record/events";
 import { isSteady } from "../../record/measured";
 import type { Row } from "../../record/row";
@@ -94,14 +94,14 @@ async function runPairs(
 ): Promise<void> {
   const { ledger } = scoring;
   const down = new Set<Pair>();
-  let lastLoss: unknown;
+  let lastLoss: Outage | undefined;
   // Past this many outages nothing can be confirmed, and each one takes long to give up on.
   const mayStart = (): boolean => down.size <= MOST_LEFT_OUT * pairs.length;
   const run = async (pair: Pair, [side, candidate]: [number, Candidate], isRetry: boolean): Promise<void> => {
     pair.outcomes[side] = await scoring.test(candidate, pair.row, mayStart).catch((error: unknown) => {
       // The failure stands. Leaving it out would flatter a side that crashes whenever the budget is tight.
       if (isRetry && error instanceof BudgetSpent) return pair.outcomes[side];
-      if (!(error instanceof Problem) || error instanceof NoCredit || ledger.signal.aborted) throw error;
+      if (!(error instanceof Outage) || error instanceof NoCredit || ledger.signal.aborted) throw error;
       if (down.size === 0)
         ledger.emit({ type: "warned", message: `A call of the verdict was lost. ${error.message}` });
       down.add(pair);
@@ -117,9 +117,12 @@ async function runPairs(
     ),
   ).flat();
   await ledger.all(calls.map(({ pair, side }) => run(pair, side, false)));
-  const failed = calls.filter(({ pair, side }) => pair.outcomes[side[0]]?.status === "failed");
+  const failed = calls.filter(({ pair, side }) => {
+    const outcome = pair.outcomes[side[0]];
+    return outcome?.status === "failed" && !outcome.isLasting;
+  });
   await ledger.all(failed.map(({ pair, side }) => run(pair, side, true)));
-  if (!mayStart() && lastLoss instanceof Outage) throw lastLoss;
+  if (!mayStart() && lastLoss) throw lastLoss;
 }
 
 /** A failure that recurs on one side takes the run's lowest score. Outages and two-sided failures are left out. */

@@ -9,6 +9,7 @@ import { SpeedEvaluator } from "../../evaluators/speedEvaluator";
 import { WorkerEvaluator } from "../../evaluators/worker";
 import type { WorkspaceCopies } from "../../evaluators/workspaceCopies";
 import type { Evaluator } from "../../ledger/calls";
+import { provenByFirstCall } from "../../models/preflight";
 import { problemInFile, problemInSetting } from "../../problem";
 import type { Row } from "../../record/row";
 import type { Brief } from "../../reflection/brief";
@@ -127,7 +128,8 @@ export class TaskEvaluator {
       return new OutputCommand({ ...command, copies: this.copiesIf(output.workspaceCopy) });
     }
     const requests = (this.requests = await requestsOf(task, seed, this.rows, surroundings.folder));
-    const { chat } = (this.taskModel = await buildModel("task", task.taskModel, surroundings.models));
+    this.taskModel = await buildModel("task", task.taskModel, surroundings.models);
+    const chat = provenByFirstCall(this.taskModel.chat, "taskModel");
     this.warnings.push(...requests.warnings);
     this.isFilled = requests.isFilled;
     this.sentColumns = requests.sentColumns;
@@ -156,7 +158,10 @@ export class TaskEvaluator {
       }
       case "critic": {
         const rubric = await rubricOf(settings, surroundings.folder);
-        return new CriticScorer(await this.critic(settings.model), { ...settings, rubric });
+        return new CriticScorer(await this.critic(settings.model, path("model").join(".")), {
+          ...settings,
+          rubric,
+        });
       }
       case "command": {
         const command = await commandOf("evaluator", settings, path("command"), seed, surroundings);
@@ -185,11 +190,15 @@ export class TaskEvaluator {
     }
   }
 
-  private async critic(own?: ModelSettings): Promise<Critic> {
+  private async critic(own?: ModelSettings, ownSetting = ""): Promise<Critic> {
     const settings = own ?? criticModelOf(this.task);
     const key = JSON.stringify(settings ?? null);
-    const model = this.critics.get(key) ?? (await buildModel("critic", settings, this.surroundings.models));
-    this.critics.set(key, model);
+    let model = this.critics.get(key);
+    if (!model) {
+      model = await buildModel("critic", settings, this.surroundings.models);
+      model.chat = provenByFirstCall(model.chat, own ? ownSetting : "criticModel");
+      this.critics.set(key, model);
+    }
     return new Critic(model.chat, this.task.objective);
   }
 

@@ -17,6 +17,7 @@ import { buildModel } from "../build/taskModels";
 import { proposerOf } from "../build/taskProposer";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { tryReflection } from "./tryReflection";
 
 export interface StartedRun {
   journal: Journal;
@@ -86,6 +87,7 @@ export async function readyRun(
         guard,
         evaluator,
         concurrency,
+        preflight: () => tryReflection(ledger, reflection, journal.header),
         ...more,
         history: historyOf(conditions, loaded, isNightly ? surroundings.folder : undefined),
         probe: built.usesCopies ? { ruined: ruined(seed), onDoubt } : undefined,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { claudeStandIn } from "../../support/claude";
 import { HAS_RULE, SEED_FLAGS, useProjects } from "../../support/cli";
@@ -20,14 +20,15 @@ describe("reflecting with Claude Code", () => {
       "--json",
       ...flags,
     ]);
-    const calls = readFileSync(join(bin, "calls.jsonl"), "utf8").trim().split("\n");
+    const log = join(bin, "calls.jsonl");
+    const calls = existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : [];
     return { ...JSON.parse(stdout), exitCode, calls: calls.map((line) => JSON.parse(line)) };
   };
   const PROPOSAL = { result: `<proposal>${IMPROVED}</proposal>` };
 
   it("is the default, has no tools or customizations, and reports its cost and no tokens", async () => {
     const { best, usage, calls } = await run(PROPOSAL, [], `${SEED}@secret.txt ${" x".repeat(100_000)}\n`);
-    assert.deepEqual([best.text, usage.cost, usage.inputTokens], [IMPROVED, 0.02, null]);
+    assert.deepEqual([best.text, usage.cost, usage.inputTokens], [IMPROVED, 0.04, null]);
     const [{ args, input, files }] = calls;
     assert.match(
       args.join("|"),
@@ -39,12 +40,12 @@ describe("reflecting with Claude Code", () => {
     );
   });
 
-  it("takes an error under the subtype success for an error", async () => {
-    const { status, error, exitCode } = await run(
+  it("takes an error under the subtype success for an error, before the seed is scored", async () => {
+    const { status, error, exitCode, usage } = await run(
       { is_error: true, result: "Not logged in · Please run /login" },
       ["--engine", "claude"],
     );
-    assert.deepEqual([status, exitCode], ["failed", 1]);
+    assert.deepEqual([status, exitCode, usage.evaluatorCalls], ["failed", 1, 0]);
     assert.match(error, /reflection model .*Not logged in/);
   });
 

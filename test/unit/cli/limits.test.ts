@@ -68,8 +68,9 @@ describe("gepa optimize: limits and stops", () => {
   it("keeps to --max-cost, the verdict's included", async () => {
     const { json, model } = await project({}, { cost: 0.01 });
     const { usage, verdict, stderr } = await json([...MANY_ROWS, "--max-cost", "0.9", "--concurrency", "8"]);
-    assert.ok(model.requests.length <= 90);
-    assert.equal(usage.cost, model.requests.length / 100);
+    const calls = model.requests.length + model.preflights.length;
+    assert.ok(calls <= 90);
+    assert.equal(usage.cost, calls / 100);
     assert.ok(verdict.rows > 0, stderr);
   });
 
@@ -96,7 +97,7 @@ describe("gepa optimize: limits and stops", () => {
   it("refuses --max-cost after one call that reports no cost", async () => {
     const { json, model } = await project();
     const { exitCode, error } = await json([...MANY_ROWS, "--max-cost", "1"]);
-    assert.deepEqual([exitCode, model.requests.length], [2, 1]);
+    assert.deepEqual([exitCode, model.preflights.length, model.requests.length], [2, 1, 0]);
     assert.match(error ?? "", /cost limit can't be kept/);
   });
 

@@ -55,7 +55,7 @@ describe("a run that is cut short", () => {
     const { running, stopReason, usage } = await jsonOf(["show", "run"]);
     assert.deepEqual(
       [running, stopReason, usage.evaluatorCalls + usage.byRole.reflection.calls, model.requests.length],
-      [false, "interrupted", 69, 70],
+      [false, "interrupted", 69 + model.preflights.length, 70],
     );
   });
 

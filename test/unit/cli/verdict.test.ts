@@ -13,7 +13,7 @@ import {
   useProjects,
 } from "../../support/cli";
 import { LEARNED_RULE, SEED } from "../../support/parcels";
-import type { Scripted } from "../../support/scriptedModel";
+import { chunk, type Scripted } from "../../support/scriptedModel";
 import { until } from "../../support/until";
 
 const FAILURE = { status: 400, error: { message: "The request was filtered." } };
@@ -121,11 +121,17 @@ describe("gepa optimize: the verdict", () => {
     });
   }
 
-  it("counts a finalist's failures against it when the budget can't retry them", async () => {
-    const { json } = await withSealed(({ isFinalist }) => (isFinalist ? FAILURE : undefined));
-    const { verdict, usage } = await json([...MANY_ROWS, "--max-calls", "70"]);
-    assert.deepEqual([usage.evaluatorCalls, verdict.leftOut], [70, 0]);
-    assert.ok(verdict.broken > 0);
+  it("stops when the context cuts a sealed row's prompt", async () => {
+    const made = await project({ "seed.txt": `${SEED}${"Mind the step. ".repeat(400)}\n` });
+    const sealed = await made.sealedInputs();
+    const cut = {
+      chunks: [chunk({ content: "air" }, "stop"), { choices: [], usage: { prompt_tokens: 300 } }],
+    };
+    made.model.options.reply = (request) =>
+      sealed.some((input) => inputOf(request).startsWith(input)) ? cut : undefined;
+    const { status, error } = await made.json(MANY_ROWS);
+    assert.equal(status, "failed");
+    assert.match(error!, /^The task model \(task\) read only 300 tokens/);
   });
 
   it("pauses at an outage that lasts, without the service's words, which may quote a sealed row", async () => {
