@@ -18,12 +18,15 @@ export interface CallOptions {
   /** The JSON Schema of a reply that the request also asks for in words, so that a model may go without it. */
   replyForm?: object;
   tools?: readonly Tool[];
+  /** The user's program calls this API, so it is tried first, unless the model's settings name one. */
+  api?: "responses";
 }
 
 export interface Tool {
   name: string;
   description?: string;
   parameters?: object;
+  strict?: boolean;
 }
 
 export interface ToolCall {

@@ -147,12 +147,9 @@ export class CompatibleModel implements ChatModel {
   }
 
   /** Streamed where it may be: Node's fetch gives up on a server that takes five minutes to send its headers. */
-  private send(
-    messages: readonly Message[],
-    { api, body }: RequestForm,
-    stop: AbortSignal,
-  ): Promise<Streamed> {
+  private send(messages: readonly Message[], form: RequestForm, stop: AbortSignal): Promise<Streamed> {
     const { model, endpoint, generation } = this.options;
+    const { api, body } = form;
     const seconds = Math.min(
       generation.timeoutSeconds ?? SILENCE_SECONDS,
       body.stream ? Infinity : SILENCE_SECONDS,
@@ -160,7 +157,7 @@ export class CompatibleModel implements ChatModel {
     const [path, request] =
       api === "chat"
         ? ["/chat/completions", { ...body, messages: chatMessages(messages) }]
-        : ["/responses", asResponsesRequest(body, messages)];
+        : ["/responses", asResponsesRequest(form, messages)];
     return unlessStalled(seconds, stop, async (signal, onLife) => {
       const { data, response } = await this.client
         .post<AsyncIterable<unknown>>(path, { body: { ...request, model }, stream: true, signal })

@@ -20,6 +20,8 @@ export interface RequestForm {
   /** The most tokens that the reply may have, if anything says. */
   cap: number | undefined;
   isStrict: boolean;
+  /** Its tools and schema were written for the Responses API, and rely on that API's defaults. */
+  isForResponses: boolean;
 }
 
 /** Reasoning models and busy local servers can be silent for minutes before their first word. */
@@ -48,7 +50,7 @@ export class RequestParameters {
     this.api = generation.api ?? "chat";
   }
 
-  for({ sampling = {}, outputSchema, replyForm, tools }: CallOptions): RequestForm {
+  for({ sampling = {}, outputSchema, replyForm, tools, api }: CallOptions): RequestForm {
     const { temperature, maxOutputTokens, parameters = {} } = this.generation;
     const capIn = (given: typeof parameters): string | undefined =>
       CAP_NAMES.find((name) => typeof given[name] === "number");
@@ -73,7 +75,14 @@ export class RequestParameters {
     const sent = Object.entries(wanted).filter(
       ([name, value]) => value !== undefined && !this.refused.has(name),
     );
-    return { api: this.api, body: { ...Object.fromEntries(sent), stream }, cap, isStrict: this.isStrict };
+    const asProgram = this.generation.api || this.refused.has("api") ? undefined : api;
+    return {
+      api: asProgram ?? this.api,
+      body: { ...Object.fromEntries(sent), stream },
+      cap,
+      isStrict: this.isStrict,
+      isForResponses: api === "responses",
+    };
   }
 
   /** Learns from an error. Returns what it changed in words, or undefined if it can change nothing more. */
@@ -86,6 +95,10 @@ export class RequestParameters {
     if (api === "chat" && !this.generation.api && NEEDS_RESPONSES.test(error)) {
       this.api = "responses";
       return "needs the Responses API, so that is used";
+    }
+    if (api === "responses" && this.api === "chat" && error.startsWith("404")) {
+      this.refused.add("api");
+      return "has no Responses API, so chat completions is used";
     }
     const most = Number(LOWER_CAP.exec(error)?.[1]);
     if (most > 0 && most < Number(cap)) {

@@ -2,13 +2,17 @@ import { APIError } from "openai";
 import * as z from "zod";
 import { isRecord } from "../text/json";
 import type { Message } from "./chatModel";
+import type { RequestForm } from "./parameters";
 import { withoutReasoning } from "./reasoning";
 import { MOST_CHARACTERS, type Streamed } from "./stream";
 import { usageSchema } from "./usage";
 import { responsesInput } from "./wireMessages";
 
 /** A request of chat completions as the Responses API takes it. A parameter that already has its name there stays. */
-export function asResponsesRequest(body: Record<string, unknown>, messages: readonly Message[]): object {
+export function asResponsesRequest(
+  { body, isForResponses }: RequestForm,
+  messages: readonly Message[],
+): object {
   const { max_tokens: cap, max_completion_tokens: newerCap, reasoning_effort: effort, ...others } = body;
   const { response_format: format, verbosity, tools, tool_choice: choice, ...rest } = others;
   const within = (name: string, more: object): object => ({
@@ -16,13 +20,18 @@ export function asResponsesRequest(body: Record<string, unknown>, messages: read
     ...(isRecord(rest[name]) && rest[name]),
   });
   // Unlike chat completions, it stores replies and makes schemas strict unless it is told not to.
-  const loose = { strict: false };
+  const loose = isForResponses ? {} : { strict: false };
+  const [first, ...later] = messages;
+  // JSON mode looks for the word JSON in the input alone.
+  const isJsonMode = JSON.stringify([format, rest.text]).includes('"json_object"');
+  const instructs = first?.role === "system" && later.length > 0 && !("instructions" in rest) && !isJsonMode;
   return {
     store: false,
+    instructions: instructs ? first.content : undefined,
     max_output_tokens: cap ?? newerCap,
     ...rest,
     stream_options: undefined,
-    input: responsesInput(messages),
+    input: responsesInput(instructs ? later : messages),
     tools: Array.isArray(tools) ? tools.map((tool) => flattened(tool, loose)) : tools,
     tool_choice: flattened(choice),
     ...(effort !== undefined && { reasoning: within("reasoning", { effort }) }),

@@ -1,8 +1,10 @@
-import { parse, Template, tokenize } from "@huggingface/jinja";
+import { parse, tokenize } from "@huggingface/jinja";
+import { interpret } from "./jinjaInterpreter";
+import { remembered } from "./remembered";
 import type { Slot, Syntax } from "./syntax";
 
 // The engine interprets a template, and never turns it into JavaScript. It was made for chat templates, so
-// these are added to match Jinja's defaults: white space, raw blocks, loops over nothing, and how values are printed.
+// these are added to match Jinja's defaults: white space, raw blocks, loops over nothing, filters, and how values are printed.
 
 type Token = ReturnType<typeof tokenize>[number];
 
@@ -27,22 +29,27 @@ const OWN_WORDS = new Set([
   ...["true", "false", "none", "True", "False", "None"],
 ]);
 
+const compiled = remembered((written) => {
+  const text = written.replace(/\r\n?/g, "\n");
+  const tokens = tokensOf(text);
+  // As it is written first, so that an error names nothing that we add.
+  parse(tokens);
+  return {
+    slots: slotsAmong(tokens),
+    program: parse(withPrinting(withEmptyLoops(tokens))),
+    raw: [...text.matchAll(RAW)].map(([, inside]) => inside),
+  };
+});
+
 export const jinja: Syntax = {
   name: "jinja",
-  slotsIn(text) {
-    const tokens = tokensOf(text);
-    parse(tokens);
-    return slotsAmong(tokens);
-  },
+  slotsIn: (text) => compiled(text).slots,
   render(text, values) {
-    const tokens = tokensOf(text);
-    const template = new Template("");
-    template.parsed = parse(withEmptyLoops(tokens).flatMap(withPrinting));
-    const roots = slotsAmong(tokens).map(({ name }) => name.split(".")[0] ?? "");
-    return template.render({
+    const { slots, program, raw } = compiled(text);
+    const roots = slots.map(({ name }) => name.split(".")[0] ?? "");
+    return interpret(program, {
       ...Object.fromEntries(roots.map((name) => [name, values.get(name)])),
-      __raw: [...text.matchAll(RAW)].map(([, inside]) => inside),
-      __print: ([value]: [RuntimeValue]) => (value.type === "StringValue" ? value.value : printed(value)),
+      __raw: raw,
     });
   },
 };
@@ -52,11 +59,13 @@ function tokensOf(text: string): Token[] {
   return tokenize(text.replace(RAW, () => `{{ __raw[${count++}] }}`));
 }
 
-/** `{{ x }}` becomes `{{ __print([x]) }}`. In a list, a value reaches the function with its type. */
-function withPrinting(token: Token): Token[] {
-  const [call, ends] = [tokensOf("{{ __print([0]) }}"), 4];
-  if (token.type === "OpenExpression") return call.slice(0, ends);
-  return token.type === "CloseExpression" ? call.slice(ends + 1) : [token];
+/** `{{ x }}` becomes `{{ (x) | string }}`. */
+function withPrinting(tokens: readonly Token[]): Token[] {
+  const printed = tokensOf("{{ (x) | string }}");
+  return tokens.flatMap((token) => {
+    if (token.type === "OpenExpression") return printed.slice(0, 2);
+    return token.type === "CloseExpression" ? printed.slice(3) : token;
+  });
 }
 
 /** A loop over a name that has no value runs no times. */
@@ -102,26 +111,4 @@ function slotsAmong(tokens: readonly Token[]): Slot[] {
   return slots
     .filter((slot) => !bound.has(rootOf(slot)))
     .map((slot) => ({ ...slot, isOptional: optional.has(rootOf(slot)) }));
-}
-
-interface RuntimeValue {
-  type: string;
-  value: unknown;
-}
-
-/** As Python's `repr` has it. */
-function printed({ type, value }: RuntimeValue): string {
-  if (typeof value === "string") return pythonString(value);
-  if (typeof value === "boolean") return value ? "True" : "False";
-  if (typeof value === "number")
-    return type === "FloatValue" && Number.isInteger(value) ? `${value}.0` : String(value);
-  if (Array.isArray(value)) return `[${(value as RuntimeValue[]).map(printed).join(", ")}]`;
-  if (!(value instanceof Map)) return type === "NullValue" ? "None" : "";
-  const fields = [...(value as Map<string, RuntimeValue>)];
-  return `{${fields.map(([name, field]) => `${pythonString(name)}: ${printed(field)}`).join(", ")}}`;
-}
-
-function pythonString(text: string): string {
-  const inside = JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"');
-  return text.includes("'") && !text.includes('"') ? `"${inside}"` : `'${inside.replaceAll("'", "\\'")}'`;
 }

@@ -2,6 +2,7 @@ import Mustache from "mustache";
 import { textOfValue } from "../datasets/columns";
 import type { Json } from "../record/row";
 import { isRecord } from "../text/json";
+import { remembered } from "./remembered";
 import type { Slot, Syntax } from "./syntax";
 
 /** What the specification escapes. The library would escape more than Python's engines do. */
@@ -10,23 +11,24 @@ const ESCAPES: Record<string, string | undefined> = { "&": "&amp;", '"': "&quot;
 export const mustache: Syntax = {
   name: "mustache",
   slotsIn(text, isKnown) {
-    const all = slotsOf(spansOf(text), false);
     // Inside a section, a name is more often a field of its item.
-    return all.filter(({ name, isInside }) => !isInside || isKnown(name));
+    return compiled(text).slots.filter(({ name, isInside }) => !isInside || isKnown(name));
   },
   render(text, values) {
-    const roots = slotsOf(spansOf(text), false).map(({ name }) => name.split(".")[0] ?? "");
+    const { writer, slots } = compiled(text);
+    const roots = slots.map(({ name }) => name.split(".")[0] ?? "");
     const view = Object.fromEntries(roots.map((name) => [name, values.get(name)]));
     const escape = (value: unknown): string =>
       textOfValue(value as Json).replace(/[&"<>]/g, (mark) => ESCAPES[mark] ?? mark);
-    return new Mustache.Writer().render(text, withoutMethods(view), undefined, { escape });
+    return writer.render(text, withoutMethods(view), undefined, { escape });
   },
 };
 
-/** A writer of its own each time, since the shared one keeps every text that it has seen. */
-function spansOf(text: string): Mustache.TemplateSpans {
-  return new Mustache.Writer().parse(text) as Mustache.TemplateSpans;
-}
+/** With a writer of its own, since the shared one keeps every text that it has seen. */
+const compiled = remembered((text) => {
+  const writer = new Mustache.Writer();
+  return { writer, slots: slotsOf(writer.parse(text) as Mustache.TemplateSpans, false) };
+});
 
 function slotsOf(spans: Mustache.TemplateSpans, isInside: boolean): (Slot & { isInside: boolean })[] {
   return spans.flatMap(([type, name, , , inner]) => {

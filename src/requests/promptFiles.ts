@@ -9,7 +9,7 @@ import type { PromptFormat } from "./promptTemplate";
 import type { SyntaxName } from "./syntax";
 
 /** All that a prompt's file says of the request, beside the text that is optimized. */
-export interface PromptFile extends Omit<PromptFormat, "syntax"> {
+export interface PromptFile extends Omit<PromptFormat, "syntax">, Pick<CallOptions, "tools" | "api"> {
   syntax?: SyntaxName;
   messages?: Message[];
   parameters?: CallOptions["sampling"];

@@ -4,8 +4,10 @@ import { missingColumn, problemInRow } from "../datasets/rowProblems";
 import type { Message } from "../models/chatModel";
 import { messageOf, Problem } from "../problem";
 import { NO_ROW, type Json, type Row } from "../record/row";
+import { leavesOf } from "../text/json";
 import { placeholdersIn } from "./placeholders";
 import { plain } from "./plain";
+import { remembered } from "./remembered";
 import { isWithin, RowValues } from "./rowValues";
 import type { Slot, Syntax, Values } from "./syntax";
 
@@ -17,8 +19,8 @@ export interface PromptFormat {
   syntax: Syntax;
   /** Values for the names that nothing else fills. */
   defaults?: Readonly<Record<string, Json>>;
-  /** Makes messages of the rendered text. Undefined if it marks none. */
-  split?: (rendered: string) => Message[] | undefined;
+  /** Makes messages of the rendered text. */
+  split?: (rendered: string) => Message[];
   /** Gives a value the form that the file's own tools would. */
   shaped?: (name: string, value: Json) => Json;
 }
@@ -26,6 +28,7 @@ export interface PromptFormat {
 /** How a prompt and a row become the task model's messages. */
 export class PromptTemplate {
   private readonly values: RowValues;
+  private readonly slotsInText = remembered((text) => this.format.syntax.slotsIn(text, this.isFilled));
 
   constructor(
     private readonly rows: readonly Row[],
@@ -154,8 +157,10 @@ export class PromptTemplate {
     const texts =
       typeof prompt === "string"
         ? [prompt]
-        : prompt.flatMap(({ content, parts }) => (parts ? parts.flatMap(textsIn) : content));
-    return texts.flatMap((text) => this.format.syntax.slotsIn(text, this.isFilled));
+        : prompt.flatMap(({ content, parts }) =>
+            parts ? leavesOf(parts).filter((leaf) => typeof leaf === "string") : content,
+          );
+    return texts.flatMap(this.slotsInText);
   }
 
   private validSlotsIn(prompt: Prompt): Slot[] {
@@ -189,10 +194,6 @@ function withTexts(message: Message, change: (text: string) => string): Message 
   const inParts = (_: string, value: unknown): unknown => (typeof value === "string" ? change(value) : value);
   const parts = message.parts && (JSON.parse(JSON.stringify(message.parts), inParts) as Message["parts"]);
   return { ...message, content: change(message.content), ...(parts && { parts }) };
-}
-
-function textsIn(value: unknown): string[] {
-  return typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 }
 
 function isLikeName(name: string): boolean {

@@ -1,13 +1,20 @@
-import { conversationIn } from "../datasets/conversation";
-import type { Message } from "../models/chatModel";
 import { problemInFile } from "../problem";
 import type { Json } from "../record/row";
 import { bodyStartOf } from "../targets/formats";
-import { ROLE_LINE } from "./keptParts";
 import { isRecord } from "../text/json";
 import { inSnakeCase, parsedYaml, settingsIn, type PromptFile, type Settings } from "./promptFiles";
+import { markedInput, newerMessagesIn, olderMessagesIn, withOneSystemTurn } from "./promptyMessages";
+import { namedIn, responseFormatOf, toolsOf } from "./promptySchemas";
 
-const IMAGE = /!\[[^\]\n]*\]\(([^\s)]+)[^)\n]*\)/;
+/** The options that Prompty sends to chat completions alone. */
+const NOT_FOR_RESPONSES = [
+  "frequency_penalty",
+  "presence_penalty",
+  "seed",
+  "top_k",
+  "stop",
+  "parallel_tool_calls",
+];
 
 /**
  * A `.prompty` file's header, in either of its two generations.
@@ -20,43 +27,71 @@ export async function promptyOf(
 ): Promise<PromptFile> {
   const header = settingsIn(parsedYaml(file, source.slice(0, bodyStartOf(source)).replace(/---\s*$/, "")));
   const model = settingsIn(header.model);
-  const isSecond = Array.isArray(header.inputs) || "id" in model || "options" in model;
+  const isSecond =
+    typeof header.model === "string" ||
+    Array.isArray(header.inputs) ||
+    namedIn(header.inputs).some(hasKind) ||
+    ["id", "options", "apiType"].some((key) => key in model);
   const linked = async (value: Json | undefined): Promise<Settings> =>
     settingsIn(await resolved(value, file, readBeside));
 
-  const { additionalProperties, maxOutputTokens, stopSequences, ...options } = await linked(model.options);
+  const listed = async (value: Json | undefined): Promise<Settings[]> =>
+    namedIn((await resolved(value, file, readBeside)) as Json | undefined);
+  const inputs = await listed(header.inputs);
+  // A tool of another kind is not sent, and may well take a key from the environment.
+  const tools = await listed(
+    typeof header.tools === "string" ? header.tools : (namedIn(header.tools).filter(maySend) as Json[]),
+  );
+  const outputs = isSecond ? await listed(header.outputs) : [];
+  const isResponses = model.apiType === "responses";
   const parameters = {
     ...(await linked(model.parameters)),
-    ...inSnakeCase({ ...options, maxCompletionTokens: maxOutputTokens, stop: stopSequences }),
-    ...settingsIn(additionalProperties),
+    ...parametersOf(await linked(model.options), isResponses),
+    ...(outputs.length > 0 && { response_format: responseFormatOf(outputs) }),
   };
-  const inputs = inputsOf(header.inputs);
   const sample =
     typeof header.sample === "string" && !header.sample.startsWith("$")
       ? `\${file:${header.sample}}`
       : header.sample;
   const defaults = inputs.flatMap(({ name, default: value }) => (value === undefined ? [] : [[name, value]]));
-  const threads = inputs.filter(({ kind }) => kind === "thread").map(({ name }) => name);
+  const functions = toolsOf(tools);
   return {
     syntax: /mustache/i.test(JSON.stringify(header.template ?? "")) ? "mustache" : "jinja",
-    parameters: Object.fromEntries(Object.entries(parameters).filter(([, value]) => value !== undefined)),
+    parameters,
+    tools: functions.length > 0 ? functions : undefined,
+    api: isResponses ? "responses" : undefined,
     defaults: { ...Object.fromEntries(defaults), ...(await linked(sample)) } as Record<string, Json>,
-    split: (rendered) => messagesIn(rendered, isSecond, file),
-    shaped: (name, value) => (threads.includes(name) ? withRoleLines(value) : value),
+    split: (rendered) => {
+      const messages = isSecond ? newerMessagesIn(rendered) : olderMessagesIn(rendered, file);
+      return isResponses ? withOneSystemTurn(messages) : messages;
+    },
+    shaped: (name, value) => markedInput(inputs.find((input) => input.name === name)?.kind, value),
     unmet: {
-      ...(header.tools && { tools: "tools" }),
-      ...(isSecond && header.outputs && { outputSchema: "outputs" }),
+      ...(!tools.every(hasKind) && { tools: "tools" }),
+      ...(!outputs.every(hasKind) && { outputSchema: "outputs" }),
     },
   };
 }
 
-/** A list with names, or a record by name, where a bare value is the default. */
-function inputsOf(inputs: Json | undefined): Settings[] {
-  if (Array.isArray(inputs)) return inputs.map(settingsIn);
-  return Object.entries(settingsIn(inputs)).map(([name, input]) => ({
-    name,
-    ...(isRecord(input) ? input : { default: input }),
-  }));
+/** The previews of the second generation had other words for it. */
+function hasKind({ kind }: Settings): boolean {
+  return kind !== undefined;
+}
+
+function maySend(tool: Settings): boolean {
+  return tool.kind === "function" || !hasKind(tool);
+}
+
+/** The newer options by the names that an endpoint knows. */
+function parametersOf(options: Settings, isResponses: boolean): Settings {
+  const { additionalProperties, maxOutputTokens, stopSequences, allowMultipleToolCalls, ...others } = options;
+  const own = Object.entries({
+    ...inSnakeCase(others),
+    max_completion_tokens: maxOutputTokens,
+    stop: Array.isArray(stopSequences) && stopSequences.length === 0 ? undefined : stopSequences,
+    parallel_tool_calls: allowMultipleToolCalls,
+  }).filter(([name, value]) => value !== undefined && !(isResponses && NOT_FOR_RESPONSES.includes(name)));
+  return { ...settingsIn(additionalProperties), ...Object.fromEntries(own) };
 }
 
 /** `${file:NAME}` stands for that file's data. The environment is not read, since a stranger's file could ask for a key. */
@@ -65,6 +100,7 @@ async function resolved(
   file: string,
   readBeside: (name: string) => Promise<string>,
 ): Promise<unknown> {
+  if (Array.isArray(value)) return Promise.all(value.map((item) => resolved(item, file, readBeside)));
   if (isRecord(value)) {
     const fields = Object.entries(value).map(async ([name, field]) => [
       name,
@@ -79,50 +115,7 @@ async function resolved(
       undefined,
       `${link} is not read from the environment. Write the value itself there.`,
     );
-  return kind ? parsedYaml(name, await readBeside(name)) : value;
-}
-
-/** A line such as `user:` starts a message. Prompty looks for them after rendering, so that a loop can write some. */
-function messagesIn(rendered: string, isSecond: boolean, file: string): Message[] | undefined {
-  const [opening = "", ...parts] = rendered.split(ROLE_LINE);
-  if (parts.length === 0) return undefined;
-  return ["system", opening, ...parts].flatMap((name, at, all) => {
-    const written = all[at + 1] ?? "";
-    if (at % 2 === 1 || written.trim() === "") return [];
-    const role =
-      (["user", "assistant", "developer"] as const).find((one) => one === name.toLowerCase()) ?? "system";
-    return isSecond
-      ? { role, content: written.replace(/^\n+|\n+$/g, "") }
-      : withImages(role, written.trim(), file);
-  });
-}
-
-/** The first generation sends a Markdown image as an image. */
-function withImages(role: Message["role"], content: string, file: string): Message {
-  const pieces = content.split(IMAGE);
-  if (pieces.length === 1) return { role, content };
-  const parts = pieces.flatMap((piece, at): NonNullable<Message["parts"]> => {
-    if (at % 2 === 0) return piece.trim() ? [{ type: "text", text: piece.trim() }] : [];
-    if (/^(?:https?|data):/.test(piece)) return [{ type: "image_url", image_url: { url: piece } }];
-    throw problemInFile(
-      file,
-      undefined,
-      `the image ${piece} can't be sent from a file. Give its address or a data: URL`,
-    );
-  });
-  return {
-    role,
-    parts,
-    content: pieces
-      .filter((_, at) => at % 2 === 0)
-      .join("\n")
-      .trim(),
-  };
-}
-
-function withRoleLines(thread: Json): Json {
-  const { turns = [], answer } = conversationIn(thread) ?? {};
-  return [...turns, ...(answer ? [answer] : [])]
-    .map(({ role, content }) => `${role}:\n${content}`)
-    .join("\n");
+  if (!kind) return value;
+  const text = await readBeside(name);
+  return /\.(?:json|ya?ml)$/i.test(name) ? parsedYaml(name, text) : text;
 }

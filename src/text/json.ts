@@ -30,6 +30,11 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** The texts, numbers and booleans in a value, however deep they lie. */
+export function leavesOf(value: unknown): unknown[] {
+  return typeof value === "object" ? Object.values(value ?? {}).flatMap(leavesOf) : [value];
+}
+
 /** Where the bracket at `start` closes. Brackets inside strings don't count. */
 function endOfValue(text: string, start: number): number {
   let depth = 0;

@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "mocha";
-import { parcelRows, proposing } from "../support/cli";
+import { inputOf, parcelRows, proposing } from "../support/cli";
 import { launchEditor, type Editor } from "../support/editor/launch";
 import { answer, LEARNED_RULE, SEED } from "../support/parcels";
-import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel";
+import { startScriptedModel, type ChatRequest, type ScriptedModel } from "../support/scriptedModel";
 
 const PROMPTY = `---\nmodel:\n  parameters:\n    top_p: 0.5\n---\nsystem:\n${SEED}{% for note in notes %}\n- {{note}}\n{% endfor %}\nuser:\n{{parcel.name}}\n`;
 const CALL = { id: "a1", type: "function", function: { name: "look_up", arguments: "{}" } };
+const TOOLS = [
+  { type: "function", function: { name: "look_up", parameters: { type: "object" }, strict: true } },
+];
+const STREAMED = { model: "task", stream: true, stream_options: { include_usage: true } };
 const ROWS = parcelRows(60);
 
 const logged = ({ input, expected }) => ({
@@ -17,7 +21,15 @@ const logged = ({ input, expected }) => ({
     { role: "tool", tool_call_id: "a1", content: input },
     { role: "assistant", content: expected },
   ],
+  tools: TOOLS,
+  parallel_tool_calls: false,
 });
+
+/** A request's whole body, and the row that it is for. */
+function sentIn(request: ChatRequest) {
+  const row = ROWS.find(({ input }) => input === inputOf(request))!;
+  return { row, body: Object.fromEntries(Object.entries(request).filter(([name]) => name !== "headers")) };
+}
 
 describe("a project's own request,", () => {
   let model: ScriptedModel;
@@ -78,19 +90,21 @@ describe("a project's own request,", () => {
     await setUp("desk.prompty", "desk.json");
     await isConfirmed("desk");
     await editor.workbench.codeLens("Last run: confirmed").waitFor();
-    const [{ messages, top_p }] = model.requests;
-    assert.deepEqual([messages[0].content, messages.length, top_p], [`${SEED}\n- Be quick.`, 2, 0.5]);
+    const { row, body } = sentIn(model.requests[0]);
+    const messages = [
+      { role: "system", content: `${SEED}\n- Be quick.` },
+      { role: "user", content: row.input },
+    ];
+    assert.deepEqual(body, { ...STREAMED, top_p: 0.5, messages });
   });
 
   it("as an agent's logged conversations, goes from a right-click to a verdict", async () => {
     const { length } = model.requests;
     await setUp("agent.md", "log.jsonl");
     await isConfirmed("agent");
-    const { messages } = model.requests[length];
-    assert.deepEqual(
-      [messages.map(({ role }) => role), messages[0].content],
-      [["system", "user", "assistant", "tool"], SEED],
-    );
+    const { row, body } = sentIn(model.requests[length]);
+    const messages = [{ role: "system", content: SEED }, ...logged(row).messages.slice(1, -1)];
+    assert.deepEqual(body, { ...STREAMED, ...logged(row), messages });
     await editor.workbench.panel().locator(".heatmap .cell").first().click();
     await editor.workbench.screenshot("conversation");
   });

@@ -1,7 +1,7 @@
 import { cellOf } from "../../datasets/columns";
 import type { Components, Quote } from "../../record/events";
 import type { Row } from "../../record/row";
-import { parsedJson } from "../../text/json";
+import { leavesOf, parsedJson } from "../../text/json";
 import { privateValuesIn } from "./privateValues";
 
 export const ROW_TEXT_POLICIES = ["safe", "none", "all"] as const;
@@ -86,7 +86,7 @@ export class RowText {
   }
 
   private get cells(): string[] {
-    return this.source.rows.flatMap((row) => textsIn(row.value));
+    return this.source.rows.flatMap((row) => cellsIn(row.value));
   }
 
   private addedLines(components: Components): string[] {
@@ -110,11 +110,12 @@ export class RowText {
   }
 }
 
-/** However deep they lie. In JSON text, an escape such as `\n` would run into the word after it. */
-function textsIn(value: unknown): string[] {
-  if (typeof value === "object") return Object.values(value ?? {}).flatMap(textsIn);
-  if (typeof value !== "string") return [JSON.stringify(value)];
-  return /^\s*[[{]/.test(value) ? [value, ...textsIn(parsedJson(value) ?? null)] : [value];
+/** JSON text is read too, since there an escape such as `\n` would run into the word after it. */
+function cellsIn(value: unknown): string[] {
+  return leavesOf(value).flatMap((leaf) => {
+    if (typeof leaf !== "string") return JSON.stringify(leaf);
+    return /^\s*[[{]/.test(leaf) ? [leaf, ...cellsIn(parsedJson(leaf) ?? null)] : leaf;
+  });
 }
 
 /** In lower case, with one space around each word and no marks. */

@@ -1,4 +1,4 @@
-import { valueAt } from "../../datasets/columns";
+import { conversationColumnOf, valueAt } from "../../datasets/columns";
 import { conversationIn } from "../../datasets/conversation";
 import { hashOf } from "../../hash";
 import type { CallOptions, Message } from "../../models/chatModel";
@@ -8,6 +8,7 @@ import { dedenterAfter } from "../../requests/dedent";
 import { PromptTemplate } from "../../requests/promptTemplate";
 import { placeholdersIn } from "../../requests/placeholders";
 import type { Task } from "../settings/readSettings";
+import { isLoggedFromResponses, LOGGED_PARAMETERS, parametersOfRow } from "./loggedRequest";
 import { columnsOf } from "./rowFiles";
 import type { Seed } from "./seed";
 import { taskRequestOf, toolsOfRow } from "./taskRequest";
@@ -44,12 +45,18 @@ export async function requestsOf(
 ): Promise<Requests> {
   const { requestOf, format, file } = await taskRequestOf(task, seed, folder);
   const template = new PromptTemplate(rows, columnsOf(task), task.variables ?? {}, format);
-  const { prompt } = requestOf(seed.texts);
+  const { prompt, options } = requestOf(seed.texts);
   template.check(prompt);
   const rowTools = new Map(rows.map((row) => [row.id, toolsOfRow(row)]));
   const sentColumns = template.columnsSentBy(prompt);
+  const rowParameters = new Map(rows.map((row) => [row.id, parametersOfRow(row, sentColumns)]));
+  const loggedApi = rows.some(isLoggedFromResponses) ? "responses" : undefined;
 
   const revisions = {
+    "jinja.2": format.syntax.name === "jinja",
+    "prompty.2": file.split !== undefined,
+    "strict.2": [options.tools, ...rowTools.values()].some((tools) => tools?.some(({ strict }) => strict)),
+    "logged.2": loggedApi !== undefined || [...rowParameters.values()].some(Boolean),
     "template.2":
       format.syntax.name !== "plain" || sentColumns.some((name) => /[^\p{L}\p{N}_ -]/u.test(name)),
     "conversation.2": rows.some((row) =>
@@ -58,12 +65,16 @@ export async function requestsOf(
     "dedent.2": seed.components.some(({ text, codeBefore = "" }) => dedenterAfter(codeBefore)(text) !== text),
   };
   const blank = Object.fromEntries(Object.keys(seed.texts).map((name) => [name, ""]));
-  const { messages, parameters, defaults } = file;
+  const { messages, parameters, defaults, tools, api } = file;
   return {
     for: (components, row) => {
       const { prompt, options } = requestOf(components);
       const tools = options.tools ?? rowTools.get(row.id);
-      return { messages: template.messagesFor(prompt, row), options: { ...options, tools } };
+      const sampling = { ...rowParameters.get(row.id), ...options.sampling };
+      return {
+        messages: template.messagesFor(prompt, row),
+        options: { ...options, tools, sampling, api: options.api ?? loggedApi },
+      };
     },
     unfilled: (components) => {
       const { prompt, options } = requestOf(components);
@@ -72,13 +83,24 @@ export async function requestsOf(
     faultOf: (components) => template.faultOf(requestOf(components).prompt),
     isFilled: template.isFilled,
     sentColumns,
-    warnings: template.warningsFor(prompt, columnsReadElsewhere(task)),
+    warnings: template.warningsFor(prompt, [
+      ...columnsReadElsewhere(task),
+      ...(rows.some(conversationColumnOf) ? LOGGED_PARAMETERS : []),
+    ]),
     version: [
       BUILDER_VERSION,
       ...Object.entries(revisions).flatMap(([name, isUsed]) => (isUsed ? name : [])),
     ].join(" "),
     fileHash:
-      parameters && hashOf(JSON.stringify([messages && requestOf(blank).prompt, parameters, defaults])),
+      parameters &&
+      hashOf(
+        JSON.stringify([
+          messages && requestOf(blank).prompt,
+          parameters,
+          defaults,
+          ...[tools, api].filter(Boolean),
+        ]),
+      ),
   };
 }
 

@@ -46,14 +46,17 @@ const toolSchema = z
     (tool) => (isRecord(tool) && isRecord(tool.function) ? tool.function : tool),
     z.object({
       name: z.string().min(1),
-      description: z.string().optional(),
+      description: z.string().nullish(),
+      strict: z.boolean().nullish(),
       parameters: z.record(z.string(), z.unknown()).optional(),
       input_schema: z.record(z.string(), z.unknown()).optional(),
     }),
   )
-  .transform(({ input_schema: schema, ...tool }): Tool => ({
-    ...tool,
-    parameters: tool.parameters ?? schema,
+  .transform(({ name, description, parameters, input_schema: schema, strict }): Tool => ({
+    name,
+    ...(typeof description === "string" && { description }),
+    parameters: parameters ?? schema,
+    ...(typeof strict === "boolean" && { strict }),
   }));
 
 /** The path of a message's text in a `.prompt.yml`, or in a list of messages. */
@@ -81,7 +84,7 @@ export async function taskRequestOf(task: Task, seed: Seed, folder: string): Pro
   const file = await promptFileOf(task, seed, prompts, folder);
   const promptOf = promptMakerOf(task, prompts, file);
   const fixedSchema = await jsonSetting(task.outputSchema, folder);
-  const fixedTools = toolsIn(await jsonSetting(task.tools, folder), task);
+  const fixedTools = toolsIn(await jsonSetting(task.tools, folder), task) ?? file.tools;
   const requestOf = (components: Components): TaskRequest => {
     const textOf = ({ name }: SeedComponent): string => components[name] ?? "";
     const format = schema && textOf(schema).trim();
@@ -99,6 +102,7 @@ export async function taskRequestOf(task: Task, seed: Seed, folder: string): Pro
         },
         outputSchema: (format ? JSON.parse(format) : fixedSchema) as object | undefined,
         tools: toolFile ? toolsIn(parsedJson(toolFile), task) : fixedTools,
+        api: file.api,
       },
     };
   };

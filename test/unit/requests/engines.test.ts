@@ -42,6 +42,7 @@ describe("a Jinja template is rendered as Python renders it:", () => {
       "it's!",
     ],
     ["{{ code }}", ROW.code],
+    ["a\r\n{% if vip %}b\r\n{% endif %}c", "a\nb\nc"],
     ["[{{ guest.constructor | default('') }}{{ input.constructor | default('') }}]", "[]"],
   ];
   for (const [text, sent] of cases)
@@ -77,7 +78,7 @@ describe("a template is refused before any call", () => {
       /can't be read as a jinja template: .* set the task's template to "plain"/,
     ],
     ["where it takes in another file", "{% include 'other.j2' %}", /jinja template: .*include/],
-    ["where it has a filter that we lack", "{{ input | truncate(9) }}", /rows\.json, line 2: .*truncate/],
+    ["where it has a filter that we lack", "{{ input | wordwrap(9) }}", /rows\.json, line 2: .*wordwrap/],
     ["where it has a partial", "{{#vip}}{{> other}}{{/vip}}", /the partial other/],
     ["where it is Handlebars", "{{#if vip}}A{{/if}}", /can't be read as a mustache template/],
   ];
