@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { messageOf, Problem, problemInFile } from "../problem";
 import { bestCandidate } from "../record/verdict";
 import { prepareReplacement, replaceFile, type Replacement } from "../replaceFile";
+import { appliedSentence } from "../reports/standingText";
 import { resultSentence } from "../reports/verdictText";
 import { Journal } from "../runs/journal";
 import { RunTargets } from "../tasks/run/runTargets";
@@ -11,6 +12,7 @@ import { bytesWith } from "./savedBytes";
 import { readSettingsFiles } from "./settingsFiles";
 import { tell } from "./terminal";
 import { readTargetFile } from "./textFiles";
+import { todayOf } from "./today";
 
 /** `gepa apply`: writes a candidate into every one of its files, or into none. */
 export async function applyCommand(runFolder: string, flags: { candidate?: string }): Promise<void> {
@@ -18,9 +20,8 @@ export async function applyCommand(runFolder: string, flags: { candidate?: strin
   const best = bestCandidate(state);
   if (!best) throw new Problem("input", "This run has no candidate.");
   const id = flags.candidate ?? best.id;
-  tell(resultSentence(state));
   if (flags.candidate === undefined && best.parents.length === 0 && !state.setup?.drafted.length) {
-    tell("The best text is the seed, so nothing was written.");
+    tell(`${resultSentence(state)}\nThe best text is the seed, so nothing was written.`);
     return;
   }
 
@@ -37,6 +38,7 @@ export async function applyCommand(runFolder: string, flags: { candidate?: strin
   );
   const after = new Map<string, string>();
   const moved = [];
+  const [today, texts] = [await todayOf({ journal, state }), {}];
   for (const review of await targets.reviews(state, id, read)) {
     const conflict = review.openHunks.find(({ hunk }) => hunk.conflict);
     if (conflict) {
@@ -44,6 +46,7 @@ export async function applyCommand(runFolder: string, flags: { candidate?: strin
       const cause = `${id} changes lines that were edited since the run, so nothing was written. Review it in the editor. They were:\n${lines}`;
       throw problemInFile(review.file, undefined, cause);
     }
+    Object.assign(texts, review.textsWith(review.openHunks));
     if (review.openHunks.length === 0) continue;
     const written = review.written(review.openHunks);
     after.set(review.file, written.source);
@@ -59,6 +62,7 @@ export async function applyCommand(runFolder: string, flags: { candidate?: strin
       return text === undefined ? [] : { file, before: bytes, after: bytesWith(file, bytes, text) };
     }),
   );
+  tell(appliedSentence(state, id, texts, today));
   tell(files.length > 0 ? `Wrote ${id} into ${files.join(" and ")}.` : `The files already hold ${id}.`);
 }
 

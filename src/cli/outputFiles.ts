@@ -4,6 +4,7 @@ import { followed, isInside } from "../paths";
 import { messageOf, Problem } from "../problem";
 import type { RunHeader } from "../runs/header";
 import { JOURNAL_FILE } from "../runs/journal";
+import { IGNORE_FILE } from "../runs/keepOutOfGit";
 import { LOCK_FILE } from "../runs/lock";
 import { SETTINGS_FILE } from "../tasks/settings/settingsText";
 import type { OptimizeFlags } from "./flags";
@@ -64,7 +65,7 @@ function isStoredData(file: string, runFolder: string): boolean {
   const [folder, own] = [dirname(path), followed(resolve(runFolder))];
   const isOfRun = folder === own || existsSync(join(folder, JOURNAL_FILE));
   return (
-    (isOfRun && [JOURNAL_FILE, LOCK_FILE].includes(basename(path))) ||
+    (isOfRun && [JOURNAL_FILE, LOCK_FILE, IGNORE_FILE].includes(basename(path))) ||
     isInside(path, own) ||
     isInside(resolve(".gepa", "splits"), path) ||
     path === followed(resolve(".gepa", ".gitignore"))

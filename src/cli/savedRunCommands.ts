@@ -4,23 +4,19 @@ import { hasWinner } from "../record/verdict";
 import { replayJson, replayText } from "../reports/replayText";
 import { jsonResult } from "../reports/result";
 import { runReport, type ReportFormat } from "../reports/runReport";
+import { todaySentence } from "../reports/standingText";
 import { activityText, spendingLines, stopSentence, usageText } from "../reports/summary";
 import { testFaults } from "../reports/testFaults";
-import { resultSentence } from "../reports/verdictText";
 import { OTHER_WORK } from "../runs/header";
 import { Journal } from "../runs/journal";
-import { isLocked } from "../runs/lock";
 import { replayRun, type Replay } from "../tasks/evaluate/replayRun";
 import { prepareResume } from "../tasks/run/resumeRun";
-import { standingOf } from "../tasks/run/standing";
-import { decodeText } from "../text/decode";
 import { handOver, runToEnd, stages } from "./finishRun";
 import type { OptimizeFlags } from "./flags";
 import { openTaskOf, stopSignal } from "./openTask";
 import { checkOutputs } from "./outputFiles";
-import { readSettingsFiles } from "./settingsFiles";
 import { print, printExactly, printJson, tell } from "./terminal";
-import { readTargetFile } from "./textFiles";
+import { todayOf } from "./today";
 
 const LIMITS = [
   "maxCalls",
@@ -39,6 +35,8 @@ export async function resumeCommand(
 ): Promise<number> {
   const run = await Journal.load(folder);
   const { journal, state } = run;
+  if (journal.header.staged)
+    throw new Problem("input", "A staged result holds no search that could go on. Read it with gepa show.");
   const setsLimit = Object.keys(flags.set ?? {}).some((key) => /^(budget|stop)\b/.test(key));
   if (flags.budget ?? flags.dryRun ?? flags.runDir ?? setsLimit)
     throw new Problem(
@@ -74,22 +72,21 @@ export async function showCommand(
     print([`This is ${OTHER_WORK[work]}. Used ${usageText(state)}.`, ...spendingLines(state)].join("\n"));
     return;
   }
+  const today = await todayOf(run);
   if (flags.format) {
-    printExactly(await runReport(run, flags.format));
+    printExactly(await runReport(run, flags.format, today));
     return;
   }
-  const read = async (file: string): Promise<string> => decodeText(await readTargetFile(file));
-  const standing = journal.header.staged
-    ? await standingOf(run, await readSettingsFiles(process.cwd(), process.env), process.cwd(), read)
-    : undefined;
-  const isRunning = isLocked(folder);
+  const { standing, isLive: isRunning } = today;
   const { ending = { status: "stopped", stopReason: "interrupted" } as const } = state;
   if (flags.json) {
-    printJson({ ...jsonResult(state, ending), runDir: folder, running: isRunning, standing });
+    const result = jsonResult(state, ending);
+    if (isRunning || standing) result.verdict.sentence = todaySentence(state, today);
+    printJson({ ...result, runDir: folder, running: isRunning, standing });
     return;
   }
   const lines = standing
-    ? [`This staged result is ${standing.status === "stale" ? `stale: ${standing.cause}` : standing.status}.`]
+    ? [`This staged result is ${standing.status}.`]
     : [
         `${isRunning ? `It is running. ${activityText(state)}.` : stopSentence(ending.stopReason)} Used ${usageText(state)}.`,
       ];
@@ -98,7 +95,7 @@ export async function showCommand(
       ...lines,
       ...spendingLines(state),
       ...testFaults(state),
-      ...(isRunning ? [] : [resultSentence(state)]),
+      ...(isRunning ? [] : [todaySentence(state, today)]),
     ].join("\n"),
   );
 }
@@ -114,7 +111,7 @@ export async function replayCommand(folders: string[], flags: OptimizeFlags): Pr
   const replays: Replay[] = [];
   for (const [at, run] of runs.entries()) {
     const opened = tasks[at];
-    const options = { signal, limits: limitsIn(flags) };
+    const options = { signal, limits: limitsIn(flags), earlier: replays };
     replays.push(
       opened ? await replayRun(run, opened.task, opened.seed, opened.surroundings, options) : { run },
     );

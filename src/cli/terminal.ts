@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import { answerText } from "../evaluators/scorer";
 import type { ChatModel } from "../models/chatModel";
 import { messageOf, Problem } from "../problem";
+import { jsonWithoutControls, withControlsShown } from "../text/controls";
 
 /** Standard output took only a part of what it was given, and so can take no more. */
 export class OutputLost extends Problem {}
@@ -18,15 +19,16 @@ export function print(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  printExactly(`${JSON.stringify(value, undefined, 2)}\n`);
+  printExactly(`${jsonWithoutControls(value)}\n`);
 }
 
+/** A file or a pipe gets every character. A terminal is shown those that it would obey. */
 export function printExactly(text: string): void {
-  const { fd } = process.stdout;
+  const { fd, isTTY } = process.stdout;
   try {
     // Node's stream takes no notice when a file has room for only a part.
     if (fstatSync(fd).isFile()) writeFileSync(fd, text);
-    else process.stdout.write(text);
+    else process.stdout.write(isTTY ? withControlsShown(text) : text);
   } catch (error) {
     throw new OutputLost("system", `Standard output can't be written: ${messageOf(error)}.`);
   }

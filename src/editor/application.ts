@@ -66,7 +66,7 @@ export function createApplication(
   const reviews = new Reviews(previewChanged, keys);
   const runner = new Runner(log);
   const library = new RunLibrary(runner);
-  const panel = new RunPanel(context.extensionUri, runner, library, problems);
+  const panel = new RunPanel(context.extensionUri, runner, library, problems, keys);
   const targetLenses = new TargetLenses(keys, library);
   const runs = new RunsRefresher(runsTree, () => runItems(services));
   const refreshRuns = throttled(() => void runs.refresh(), RUNS_VIEW_MS);
@@ -98,7 +98,7 @@ export function createApplication(
     runner,
     library,
     panel,
-    new RunStatusBar(runner),
+    new RunStatusBar(runner, library),
     runs,
     runEnds,
   ];
@@ -139,12 +139,12 @@ export function createApplication(
     "gepa.hint": () => giveHint(services),
     "gepa.tryMyEdit": () => tryOwnEdit(services),
     "gepa.replay": (run) => replayRuns(runIn(run), services),
-    "gepa.exportRun": async (run) => exportRun(await runFolderOf(run)),
+    "gepa.exportRun": async (run) => exportRun(await runFolderOf(run), services),
     "gepa.deleteRun": async (run) => {
       await deleteRun(await runFolderOf(run), services);
       lensesChanged.fire();
     },
-    "gepa.showRun": async () => panel.show(runner.latest ?? (await chooseSavedRun(library))),
+    "gepa.showRun": async () => panel.show(await library.open(await runFolderOf(library.latestFolder))),
     "gepa.openRun": async (run) => panel.open(await runFolderOf(run)),
     "gepa.reviewCandidate": async (from, candidateId) => {
       const folder = runIn(from);

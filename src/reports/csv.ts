@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import type { RunEvent } from "../record/events";
 import { fieldsOf, type Row } from "../record/row";
+import { withControlsShown } from "../text/controls";
 
 const COLUMNS = [
   "iteration",
@@ -59,5 +60,5 @@ export class CsvReport {
 
 /** A spreadsheet would run a text that starts like a formula. Papaparse's own pattern misses one of several lines. */
 function lineOf(cells: unknown[]): string {
-  return Papa.unparse([cells], { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ });
+  return withControlsShown(Papa.unparse([cells], { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ }));
 }

@@ -2,10 +2,11 @@ import { leaderOf } from "../record/scores";
 import type { RunState } from "../record/state";
 import type { RunHeader } from "../runs/header";
 import { labelOf } from "../targets/target";
+import { withControlsShown } from "../text/controls";
 import { hunksBetween } from "../text/lineDiff";
+import { todayInShort, todaySentence, type Today } from "./standingText";
 import { spendingLines, stopSentence, usageText } from "./summary";
 import { testFaults } from "./testFaults";
-import { resultInShort, resultSentence } from "./verdictText";
 
 /** A pull request's body holds 65,536 characters. */
 const MOST_DIFF_CHARACTERS = 50_000;
@@ -13,7 +14,7 @@ const CONTEXT_LINES = 4;
 const ENDED_BY_ERROR = "The run did not finish. The panel and gepa show give the error.";
 
 /** A run's result, fit for a pull request. It quotes no row beyond those in the diff, and no error, which might. */
-export function markdownReport(header: RunHeader, state: RunState): string {
+export function markdownReport(header: RunHeader, state: RunState, today: Today = {}): string {
   const [[seed], finalist] = [state.candidates, leaderOf(state)];
   const changed = Object.entries(finalist?.components ?? {}).filter(
     ([name, text]) => text !== seed?.components[name],
@@ -27,16 +28,17 @@ export function markdownReport(header: RunHeader, state: RunState): string {
     header.taskModel && `Task model: ${header.taskModel}`,
     ...(header.reflectionModel ? [`Reflection model: ${header.reflectionModel}`] : []),
     ...(header.staged ? [] : [`Used ${usageText(state)}.`, ...spendingLines(state)]),
+    today.standing?.status === "accepted" && "It has been accepted.",
     state.ending && stopSentence(state.ending.stopReason),
     ...testFaults(state),
   ];
   const parts = [
-    `## ${plain(header.task ?? "Prompt")}: ${plain(resultInShort(state))}`,
-    plain(state.ending?.error === undefined ? resultSentence(state) : ENDED_BY_ERROR),
+    `## ${plain(header.task ?? "Prompt")}: ${plain(todayInShort(state, today))}`,
+    plain(state.ending?.error === undefined ? todaySentence(state, today) : ENDED_BY_ERROR),
     ...diffs,
     facts.flatMap((fact) => (fact ? `- ${plain(fact)}` : [])).join("\n"),
   ];
-  return `${parts.join("\n\n")}\n`;
+  return withControlsShown(`${parts.join("\n\n")}\n`);
 }
 
 function diffOf(before: string, after: string, most: number): string {

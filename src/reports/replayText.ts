@@ -8,17 +8,24 @@ import { gainFigure, gainText, scaleOf } from "./scores";
 /** What `gepa replay --json` prints. It is a released interface. */
 export function replayJson(replays: readonly Replay[]): object {
   return {
-    runs: replays.map(({ run: { journal, state }, replayed }) => {
+    runs: replays.map(({ run: { journal, state }, replayed, sameAs }) => {
       const { status, gain, interval } = verdictOf(state);
-      return { runDir: journal.folder, claimed: { status, gain, interval }, replayed: replayed ?? null };
+      return {
+        runDir: journal.folder,
+        claimed: { status, gain, interval },
+        replayed: replayed ?? null,
+        sameAs,
+      };
     }),
     sentence: trackRecord(replays),
   };
 }
 
 export function replayText(replays: readonly Replay[]): string {
-  const lines = replays.map(({ run: { journal, state }, replayed }) => {
-    const name = journal.folder.replace(/^.*[\\/](?=.)/, "");
+  const nameOf = (folder: string): string => folder.replace(/^.*[\\/](?=.)/, "");
+  const lines = replays.map(({ run: { journal, state }, replayed, sameAs }) => {
+    const name = nameOf(journal.folder);
+    if (sameAs !== undefined) return `${name}\n  It has the same winner as ${nameOf(sameAs)}.`;
     if (!replayed) return `${name}\n  It had no winner.`;
     const [{ status, gain }, scale] = [verdictOf(state), scaleOf(state.setup)];
     const range = replayed.interval
@@ -26,7 +33,7 @@ export function replayText(replays: readonly Replay[]): string {
       : "";
     const shown = (one: number | null): string => (one === null ? "nothing measured" : gainText(one, scale));
     const against =
-      replayed.against === "today" ? "today's text" : "its seed, since today's text is this winner";
+      replayed.against === "today" ? "today's text" : "its seed, since today's text holds this winner";
     return [
       name,
       `  Claimed:  ${shown(gain)}, ${status}`,
@@ -38,8 +45,8 @@ export function replayText(replays: readonly Replay[]): string {
 }
 
 function trackRecord(replays: readonly Replay[]): string {
-  const gains = replays.flatMap(({ run: { state }, replayed }) =>
-    typeof replayed?.gain === "number"
+  const gains = replays.flatMap(({ run: { state }, replayed, sameAs }) =>
+    sameAs === undefined && typeof replayed?.gain === "number"
       ? { claimed: verdictOf(state).gain ?? 0, replayed: replayed.gain, state }
       : [],
   );

@@ -1,5 +1,5 @@
-import { scoreOf } from "../record/scores";
-import type { RunState } from "../record/state";
+import { leaderOf, scoreOf } from "../record/scores";
+import type { RowSummary, RunState } from "../record/state";
 import { counted } from "../text/figures";
 import { scaleOf, scoreText } from "./scores";
 
@@ -8,7 +8,7 @@ const LEAST_CANDIDATES = 4;
 const LEAST_CALLS = 8;
 const MOST_NAMED = 8;
 
-/** Signs that the test itself is at fault, and not the prompt. */
+/** Signs that the test itself is at fault, and rows on which the winner may be instead. */
 export function testFaults(state: RunState): string[] {
   const doubted = listed(state.doubts);
   return [
@@ -33,14 +33,28 @@ function faultsInScores(state: RunState): string[] {
   const bottom = setup?.range?.[0] ?? lowestScore;
   const cellsOn = new Map(rows.map(({ id }) => [id, [] as (number | undefined)[]]));
   for (const { cells } of tried) for (const [rowId, cell] of cells) cellsOn.get(rowId)?.push(scoreOf(cell));
-  const named = (holds: (score: number | undefined) => boolean): string | undefined =>
-    listed(
-      rows.filter(
-        ({ id }) => (cellsOn.get(id)?.length ?? 0) >= LEAST_CANDIDATES && cellsOn.get(id)?.every(holds),
-      ),
-    );
-  const [unpassed, failing] = [named((score) => score === bottom), named((score) => score === undefined)];
+  const always = (score: number | undefined): RowSummary[] =>
+    rows.filter(({ id }) => {
+      const scores = cellsOn.get(id) ?? [];
+      return scores.length >= LEAST_CANDIDATES && scores.every((one) => one === score);
+    });
+  // The others all descend from the seed, so only its own failure puts a row in doubt.
+  const [seed, leader] = [candidates[0], leaderOf(state)];
+  const tested = (state.tests ?? []).filter(({ candidateId }) => candidateId === seed?.id);
+  const passed = new Set(tested.flatMap(({ rowId, score = bottom }) => (score > bottom ? rowId : [])));
+  const failsSeed = ({ id }: RowSummary): boolean =>
+    !passed.has(id) && (Boolean(seed?.cells.has(id)) || tested.some(({ rowId }) => rowId === id));
+  const lost = [...always(bottom), ...always(undefined)].filter(({ id }) => leader?.cells.has(id));
+  const [unpassed, failing, broken, suspect] = [
+    always(bottom).filter(failsSeed),
+    always(undefined).filter(failsSeed),
+    lost.filter(({ id }) => leader !== seed && passed.has(id)),
+    lost.filter((row) => !passed.has(row.id) && !failsSeed(row)),
+  ].map(listed);
   return [
+    broken && `${leader?.id ?? ""} breaks ${broken} that the seed passes.`,
+    suspect &&
+      `${leader?.id ?? ""} fails ${suspect} that the seed was not run on. It may have broken what worked.`,
     unpassed && `No candidate ever passed ${unpassed}. Check the expected answers there.`,
     failing && `The evaluation failed for every candidate on ${failing}.`,
   ].filter((fault) => fault !== undefined);

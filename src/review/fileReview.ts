@@ -70,6 +70,11 @@ export class FileReview {
     return Object.fromEntries(this.parts.map(({ component, text }) => [component, text]));
   }
 
+  /** What it would hold once these hunks are accepted. */
+  textsWith(hunks: readonly FileHunk[]): Components {
+    return Object.fromEntries(this.parts.map((part) => [part.component, textWith(part, hunks)]));
+  }
+
   get openHunks(): FileHunk[] {
     return (this.trouble ? [] : this.parts).flatMap(({ component, review }, index) =>
       review.openHunks.map((hunk) => ({

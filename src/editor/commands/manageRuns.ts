@@ -9,20 +9,22 @@ import { savedRunFolders, stagedFolders } from "../../runs/runFolders";
 import { replayRun, type Replay } from "../../tasks/evaluate/replayRun";
 import { readySavedTask } from "../run/readySavedTask";
 import { loadRun } from "../run/savedRuns";
+import { todayOf } from "../run/today";
 import type { Services } from "../services";
 import { choose } from "../setup/questions";
 import { withProgress } from "../views/progress";
 import { folderOf, uriInFolder } from "../workspace/documents";
 
-export async function exportRun(runFolder: string): Promise<void> {
+export async function exportRun(runFolder: string, { library, keys }: Services): Promise<void> {
   const ending = await choose("Export as what?", [
     { label: "Markdown", description: "the verdict and the diff, for a pull request", value: "md" },
     { label: "CSV", description: "every evaluation of the search", value: "csv" },
   ]);
+  const run = await library.open(runFolder);
+  const report = await runReport(run, formatOfFile(`.${ending}`), await todayOf(run, keys));
   const defaultUri = uriInFolder(folderOf(vscode.Uri.file(runFolder)), `${basename(runFolder)}.${ending}`);
   const uri = await vscode.window.showSaveDialog({ defaultUri });
   if (!uri) return;
-  const report = await runReport(await loadRun(runFolder), formatOfFile(`.${ending}`));
   // From a remote window the user may choose a place on their own machine, which only VS Code reaches.
   if (uri.scheme === "file") replaceFile(uri.fsPath, report);
   else await vscode.workspace.fs.writeFile(uri, Buffer.from(report));
@@ -50,7 +52,7 @@ export async function replayRuns(runFolder: string | undefined, services: Servic
     const { task, seed, surroundings } = await readySavedTask(run, services);
     replays.push(
       await withProgress(`Replaying ${basename(folder)}`, (signal) =>
-        replayRun(run, task, seed, surroundings, { signal }),
+        replayRun(run, task, seed, surroundings, { signal, earlier: replays }),
       ),
     );
     // After each, so that a later one's error loses nothing.
@@ -58,12 +60,19 @@ export async function replayRuns(runFolder: string | undefined, services: Servic
   }
 }
 
-async function chooseWinners({ library }: Services): Promise<string[]> {
+async function chooseWinners({ library, keys }: Services): Promise<string[]> {
   const choices: (vscode.QuickPickItem & { folder: string })[] = [];
+  const runIds = new Set<string>();
   for (const { uri } of vscode.workspace.workspaceFolders ?? [])
     for (const folder of [...(await stagedFolders(uri.fsPath)), ...(await savedRunFolders(uri.fsPath))]) {
-      const { hasWinner, short } = await library.summaryOf(folder);
-      if (hasWinner) choices.push({ label: basename(folder), description: short, folder });
+      const { hasWinner, short, header, sentence } = await library.summaryOf(folder);
+      // A staged result has its run's id, and its verdict unless that run has gone on since.
+      const id = `${header?.id ?? folder} ${sentence}`;
+      if (!hasWinner || runIds.has(id)) continue;
+      runIds.add(id);
+      const today = header?.staged ? await todayOf(await library.open(folder), keys) : {};
+      const description = today.standing?.status === "stale" ? "stale" : short;
+      choices.push({ label: basename(folder), description, folder });
     }
   if (choices.length === 0) throw new Problem("input", "No run has had a winner yet.");
   const options = {

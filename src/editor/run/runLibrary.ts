@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { Problem } from "../../problem";
 import { hasWinner } from "../../record/verdict";
-import { budgetPercent } from "../../reports/summary";
+import { budgetPercent, usageText } from "../../reports/summary";
 import { resultInShort, resultSentence } from "../../reports/verdictText";
 import { warmUp } from "../../reports/warmUp";
 import type { RunHeader } from "../../runs/header";
@@ -19,6 +20,7 @@ export interface RunSummary {
   phase: "running" | "interrupted" | "stopped" | "finished" | "damaged";
   short: string;
   sentence: string;
+  usage?: string;
   isConfirmed?: boolean;
   hasWinner?: boolean;
   time?: number;
@@ -36,6 +38,14 @@ export class RunLibrary implements vscode.Disposable {
   private isDisposed = false;
 
   constructor(private readonly runner: Runner) {}
+
+  /** That of this window's latest run, unless it has been deleted. */
+  get latestFolder(): string | undefined {
+    const { latest } = this.runner;
+    if (!latest) return undefined;
+    const { folder } = latest.journal;
+    return latest.isLive || existsSync(join(folder, JOURNAL_FILE)) ? folder : undefined;
+  }
 
   async open(folder: string): Promise<Run> {
     const { latest } = this.runner;
@@ -88,7 +98,7 @@ export class RunLibrary implements vscode.Disposable {
 
 function summarized({ journal: { folder, header }, state, isLive }: Run): RunSummary {
   const { ending, verdict, startedAt: time } = state;
-  const about = { folder, header, time };
+  const about = { folder, header, time, usage: usageText(state) };
   if (isLive)
     return {
       ...about,

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { messageOf } from "../../problem";
 import { candidateDetails, cellDetails, reflectionDetails, type Details } from "../../reports/details";
@@ -6,6 +8,7 @@ import { comparison } from "../../reports/panel/comparison";
 import { iterationViews } from "../../reports/panel/iterationViews";
 import { runView } from "../../reports/panel/runView";
 import { resultSentence } from "../../reports/verdictText";
+import type { Standing } from "../../tasks/run/standing";
 import {
   pageMessageSchema,
   pageStateSchema,
@@ -17,10 +20,13 @@ import {
 import { PANEL_TYPE, type CommandName } from "../names";
 import type { RunLibrary } from "../run/runLibrary";
 import type { Run, RunDisplay, Runner } from "../run/runner";
+import { todayOf } from "../run/today";
+import type { Keys } from "../workspace/keys";
 import { openRow } from "./openRow";
 import { asPlainText, type ProblemReporter } from "./problemReporter";
 import { throttled } from "./throttled";
 
+const LOOK_AGAIN_MS = 3000;
 const NO_RUN =
   "Right-click a prompt and choose Optimize this prompt, or open a run from GEPA Runs in the Explorer.";
 
@@ -29,6 +35,8 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
   run?: Run;
   /** Kept here, since a page that was hidden has to ask for everything again. */
   private revealed?: Details;
+  /** Of a staged result, once it is known. */
+  private standing?: Standing;
   /** Undefined while one is being read. */
   private whyNoRun: string | undefined = "";
   /** A hidden page is dropped, and says when it is back. */
@@ -43,6 +51,7 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     runner: Runner,
     private readonly library: RunLibrary,
     private readonly problems: ProblemReporter,
+    private readonly keys: Keys,
   ) {
     const refresh = throttled(() => this.postView());
     const locks = vscode.workspace.createFileSystemWatcher("**/.gepa/runs/*/lock");
@@ -52,7 +61,11 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     };
     locks.onDidCreate(followIfResumed);
     locks.onDidChange(followIfResumed);
+    const timer = setInterval(() => {
+      if (this.panel?.visible) void this.recheck();
+    }, LOOK_AGAIN_MS);
     this.subscription = vscode.Disposable.from(
+      new vscode.Disposable(() => clearInterval(timer)),
       locks,
       runner.onDidChange(refresh),
       library.onDidChange(refresh),
@@ -90,6 +103,20 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     this.postView();
   }
 
+  /** A run may have been deleted from outside, and a staged result accepted or made stale. */
+  private async recheck(): Promise<void> {
+    const { run } = this;
+    if (!run || run.isLive) return;
+    if (!existsSync(run.journal.folder)) this.forget(run.journal.folder);
+    else if (run.journal.header.staged) {
+      // One outside the workspace has no standing.
+      const today = await todayOf(run, this.keys).catch(() => undefined);
+      if (this.run !== run || isDeepStrictEqual(today?.standing, this.standing)) return;
+      this.standing = today?.standing;
+      this.postView();
+    }
+  }
+
   announce(run: Run): void {
     if (this.run === run && this.panel?.visible) return;
     void vscode.window
@@ -105,8 +132,10 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
   }
 
   private take(run: Run, revealed?: Details): void {
+    if (this.run !== run) this.standing = undefined;
     this.run = run;
     this.revealed = revealed;
+    void this.recheck();
     if (this.panel) this.panel.title = `GEPA: ${run.journal.header.task ?? "run"}`;
   }
 
@@ -186,7 +215,7 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     }
     const { journal, state, isLive, controls } = this.run;
     const presence = !isLive ? "ended" : controls ? "here" : "elsewhere";
-    const view = runView(journal.folder, journal.header, state, presence);
+    const view = runView(journal.folder, journal.header, state, presence, this.standing);
     this.post({ type: "view", view, revealed: this.revealed });
   }
 

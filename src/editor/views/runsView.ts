@@ -1,13 +1,12 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { todaySentence } from "../../reports/standingText";
 import { savedRunFolders, stagedFolders } from "../../runs/runFolders";
 import { labelOf } from "../../targets/target";
-import { standingOf } from "../../tasks/run/standing";
 import type { CommandName } from "../names";
 import type { RunSummary } from "../run/runLibrary";
+import { todayOf } from "../run/today";
 import type { Services } from "../services";
-import { readInFolder } from "../workspace/documents";
-import { SettingsDraft } from "../workspace/settingsDraft";
 import { lensText } from "./lens";
 
 /** A command that is called from the view gets one of these. */
@@ -31,7 +30,7 @@ export async function runItems(services: Services): Promise<RunItem[]> {
   const [staged, groups] = [[] as RunItem[], [] as RunItem[]];
   for (const folder of vscode.workspace.workspaceFolders ?? []) {
     for (const runFolder of await stagedFolders(folder.uri.fsPath))
-      staged.push(...(await stagedItems(runFolder, folder, services)));
+      staged.push(...(await stagedItems(runFolder, services)));
     const byTask = new Map<string, RunItem[]>();
     for (const runFolder of (await savedRunFolders(folder.uri.fsPath)).slice(0, MOST_RUNS)) {
       const run = await services.library.summaryOf(runFolder);
@@ -50,21 +49,20 @@ export async function runItems(services: Services): Promise<RunItem[]> {
 }
 
 /** None for a result that has been accepted. */
-async function stagedItems(
-  runFolder: string,
-  folder: vscode.WorkspaceFolder,
-  { library, keys }: Services,
-): Promise<RunItem[]> {
+async function stagedItems(runFolder: string, { library, keys }: Services): Promise<RunItem[]> {
   const run = await library.summaryOf(runFolder);
   if (run.phase === "damaged") return [itemOf(run, basename(runFolder), run.short)];
-  const { raw } = new SettingsDraft(folder, keys);
-  const standing = await standingOf(await library.open(runFolder), raw, folder.uri.fsPath, (file) =>
-    readInFolder(folder, file),
+  const opened = await library.open(runFolder);
+  const { standing } = await todayOf(opened, keys);
+  if (standing?.status === "accepted") return [];
+  const item = itemOf(
+    run,
+    nameOf(run),
+    standing?.status === "stale" ? `stale: ${standing.cause}` : run.short,
   );
-  if (standing.status === "accepted") return [];
-  const item = itemOf(run, nameOf(run), standing.status === "stale" ? `stale: ${standing.cause}` : run.short);
+  item.tooltip = todaySentence(opened.state, { standing });
   item.contextValue = "run staged winner";
-  if (standing.status === "stale") item.iconPath = new vscode.ThemeIcon("warning");
+  if (standing?.status === "stale") item.iconPath = new vscode.ThemeIcon("warning");
   return [item];
 }
 

@@ -6,6 +6,7 @@ import { evaluationSentence, rowText, worstOf } from "../../reports/evaluationTe
 import { loadTaskRows } from "../../tasks/build/taskRows";
 import { evaluateTask, searchRowsOf } from "../../tasks/evaluate/evaluateTask";
 import { entriesOf, readTask, type Task } from "../../tasks/settings/readSettings";
+import { withControlsShown } from "../../text/controls";
 import { loadReadyTask } from "../run/readyTask";
 import type { Services } from "../services";
 import { requireTrust, uriInFolder } from "../workspace/documents";
@@ -123,7 +124,7 @@ export class TestView {
       if (item) report(run, item, result, top);
     };
     const evaluation = await evaluateTask(loaded, { rows, repeats, signal, onRow });
-    run.appendOutput(`${lensText(own.name)}: ${evaluationSentence(evaluation)}\r\n`);
+    run.appendOutput(withControlsShown(`${lensText(own.name)}: ${evaluationSentence(evaluation)}\r\n`));
   }
 }
 

@@ -1,3 +1,5 @@
+import { keysIn } from "../../secrets/keyShapes";
+
 /** Each pattern finds one kind of value, and is bounded so that a long text takes no long time. */
 const KINDS: [name: string, pattern: RegExp, isOne: (found: string) => boolean][] = [
   [
@@ -5,30 +7,47 @@ const KINDS: [name: string, pattern: RegExp, isOne: (found: string) => boolean][
     /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){1,8}/gu,
     () => true,
   ],
-  ["a phone or card number", /\+?\(?\d(?:[ .()-]{0,2}\d){6,22}/g, isPersonalNumber],
+  ["a phone or card number", /\+?\(?\d(?:[ .()-]{0,2}\d){6,40}/g, isPersonalNumber],
   ["a key", /[\w+/-]{16,}/g, isKey],
 ];
 
+const LEAST_DIGITS = 9;
 const DATE = /^(?:\d{4}[.-]\d\d?[.-]\d\d?|\d\d?[.-]\d\d?[.-]\d{4})(?: \d\d?)?$/;
 const YEARS = /^[12]\d{3} ?- ?[12]\d{3}$/;
 
-/** The email addresses, phone and card numbers and keys in a text: each in one spelling, with what it is. */
+/** The email addresses, phone and card numbers and keys in a text: each as it is compared, with what it is. */
 export function privateValuesIn(text: string): Map<string, string> {
+  // As pasted from a page, a link or a CJK keyboard.
+  const plain = text
+    .normalize("NFKC")
+    .replace(/\p{Pd}/gu, "-")
+    .replaceAll("%40", "@");
   const values = KINDS.flatMap(([name, pattern, isOne]) =>
-    (text.match(pattern) ?? []).filter(isOne).map((found) => [spellingOf(found), name] as const),
+    (plain.match(pattern) ?? [])
+      .filter(isOne)
+      .flatMap(spellingsOf)
+      .map((spelling) => [spelling, name] as const),
   );
-  return new Map(values);
+  return new Map([...values, ...keysIn(text).map((key) => [key.toLowerCase(), "a key"] as const)]);
 }
 
-/** A number is the same however it is grouped, and with or without its country's code. */
-function spellingOf(found: string): string {
-  return /\p{L}/u.test(found) ? found.toLowerCase() : found.replace(/\D/g, "").slice(-7);
+/**
+ * A number is the same however it is grouped, and with or without its country's code. It may end at any space,
+ * since another may follow it, as a card's date does.
+ */
+function spellingsOf(found: string): string[] {
+  if (/\p{L}/u.test(found)) return [found.toLowerCase()];
+  const groups = found.split(" ").map((group) => group.replace(/\D/g, ""));
+  return groups
+    .map((_, at) => groups.slice(0, at + 1).join(""))
+    .filter((digits, at) => digits.length >= LEAST_DIGITS || at === groups.length - 1)
+    .map((digits) => digits.slice(-7));
 }
 
 /** Fewer than nine digits in one run are more often an amount or an order's number. */
 function isPersonalNumber(found: string): boolean {
   if (DATE.test(found) || YEARS.test(found) || /^\d+\.\d+$/.test(found)) return false;
-  return /\D/.test(found) || found.length >= 9;
+  return /\D/.test(found) || found.length >= LEAST_DIGITS;
 }
 
 /** Words have no digits among their letters, and a name such as `plan_2024_v2` has no long run of both. */

@@ -2,6 +2,7 @@ import type { Findings } from "../../record/events";
 import { frontierOf } from "../../record/frontier";
 import type { RunState } from "../../record/state";
 import type { RunHeader } from "../../runs/header";
+import type { Standing } from "../../tasks/run/standing";
 import { scaleOf } from "../scores";
 import { spendingLines } from "../summary";
 import { candidateView, scoreNote, shownCandidates, type CandidateView } from "./candidateViews";
@@ -29,7 +30,13 @@ export interface RunView {
   research?: Findings;
 }
 
-export function runView(id: string, header: RunHeader, state: RunState, presence: Presence): RunView {
+export function runView(
+  id: string,
+  header: RunHeader,
+  state: RunState,
+  presence: Presence,
+  standing?: Standing,
+): RunView {
   const frontier = frontierOf(state);
   const { shown, leftOut } = shownCandidates(header.staged ? { ...state, candidates: [] } : state, frontier);
   const pool = shown.filter((candidate, index) => index === 0 || candidate.admitted);
@@ -40,7 +47,7 @@ export function runView(id: string, header: RunHeader, state: RunState, presence
   const axes = axesOf(state, pool);
   return {
     id,
-    summary: summaryView(header, state, presence),
+    summary: summaryView(header, state, presence, standing),
     candidates,
     scoreNote: scoreNote(state, leftOut),
     isPercent: scaleOf(state.setup) === "percent",

@@ -3,11 +3,13 @@ import type { RunState } from "../../record/state";
 import { bestCandidate } from "../../record/verdict";
 import type { RunHeader } from "../../runs/header";
 import { labelOf } from "../../targets/target";
+import type { Standing } from "../../tasks/run/standing";
 import { counted, dollars } from "../../text/figures";
 import { gainFigure, scaleOf, sizeText } from "../scores";
+import { todaySentence } from "../standingText";
 import { activityText, stopSentence, usageText } from "../summary";
 import { testFaults } from "../testFaults";
-import { percentage, resultSentence } from "../verdictText";
+import { percentage } from "../verdictText";
 import { budgetView, type BudgetView } from "./budgetView";
 import { canReview } from "./candidateViews";
 import { NINE_IN_TEN } from "./chartViews";
@@ -45,14 +47,23 @@ export interface GainView {
   labels: { low: string; high: string; gain: string; interval: string; noise?: string };
 }
 
-export function summaryView(header: RunHeader, state: RunState, presence: Presence): SummaryView {
+const STANDINGS = { waiting: " Nothing has been applied.", accepted: " It has been accepted.", stale: "" };
+
+export function summaryView(
+  header: RunHeader,
+  state: RunState,
+  presence: Presence,
+  standing?: Standing,
+): SummaryView {
   const isLive = presence !== "ended";
-  const { ending, verdict, setup, tests = [] } = state;
+  const isStale = standing?.status === "stale";
+  const { ending, setup, tests = [] } = state;
+  const verdict = isStale ? undefined : state.verdict;
   const [only, second] = Object.values(header.targets);
   const leader = leaderOf(state);
   const status = verdict?.status === "confirmed" || verdict?.status === "worse" ? verdict.status : "open";
   const cut = cutShort(state);
-  const text = isLive ? activityText(state) : `${cut ? `${cut} ` : ""}${resultSentence(state)}`;
+  const text = isLive ? activityText(state) : `${cut ? `${cut} ` : ""}${todaySentence(state, { standing })}`;
   const [headline = text] = /^.*?(?:\.(?= )|$)/m.exec(text) ?? [];
   return {
     title: only && !second ? labelOf(only) : (header.task ?? only?.file ?? "Run"),
@@ -62,16 +73,16 @@ export function summaryView(header: RunHeader, state: RunState, presence: Presen
     tone: isLive ? "live" : ending?.error === undefined ? status : "failed",
     headline,
     explanation: text.slice(headline.length).trim(),
-    gain: isLive ? undefined : gainView(state),
-    facts: isLive ? [] : factsOf(header, state),
+    gain: isLive || isStale ? undefined : gainView(state),
+    facts: isLive || isStale ? [] : factsOf(header, state),
     next: isLive ? undefined : nextStep(header, state),
     review:
       leader && canReview(state, leader)
-        ? { candidateId: leader.id, isAdvised: !isLive && bestCandidate(state) === leader }
+        ? { candidateId: leader.id, isAdvised: !isLive && !isStale && bestCandidate(state) === leader }
         : undefined,
     actions: header.staged || presence === "elsewhere" ? [] : actionsFor(state, isLive),
     budget: isLive ? budgetView(state) : undefined,
-    notes: notesOf(header, state, presence),
+    notes: notesOf(header, state, presence, standing),
     canReveal: !isLive && Boolean(setup?.sealedRows) && verdict !== undefined && tests.length > 0,
     warnings: [...state.warnings, ...(isLive ? [] : testFaults(state))],
   };
@@ -127,11 +138,11 @@ function factsOf({ staged }: RunHeader, { verdict, usage }: RunState): SummaryVi
   return knownCost > 0 ? [...rows, { figure: dollars(knownCost), name: "spent, at least" }] : rows;
 }
 
-function notesOf({ staged }: RunHeader, state: RunState, presence: Presence): string[] {
+function notesOf({ staged }: RunHeader, state: RunState, presence: Presence, standing?: Standing): string[] {
   const { ending, hints, offers, setup } = state;
   const isLive = presence !== "ended";
   const notes = [
-    staged && "This result was staged for review. Nothing has been applied.",
+    staged && `This result was staged for review.${standing ? STANDINGS[standing.status] : ""}`,
     presence === "elsewhere" && "It runs in a terminal or another window.",
     !staged &&
       !isLive &&

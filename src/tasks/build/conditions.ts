@@ -7,6 +7,7 @@ import { SCORERS_VERSION } from "../../evaluators/scorer";
 import { hashOf } from "../../hash";
 import type { ConditionKey, Conditions } from "../../record/conditions";
 import type { Components } from "../../record/events";
+import type { Row } from "../../record/row";
 import type { Task } from "../settings/readSettings";
 import { steeringSettings } from "../settings/schema";
 import type { LoadedTask } from "./loadTask";
@@ -24,21 +25,27 @@ const MOST_BYTES_HASHED = 50e6;
 
 /** What a run's own scores depend on, beside `conditionsOf`. */
 export function inputConditionsOf({ taskRows: { all, sealed } }: LoadedTask, seed: Components): Conditions {
-  const hashOfIds = (rows: readonly { id: string }[]): string =>
-    hashOf(
-      rows
-        .map(({ id }) => id)
-        .sort()
-        .join(),
-    );
-  const files = new Set(all.flatMap(({ file }) => file ?? []));
   return {
     seed: hashOf(JSON.stringify(Object.entries(seed).map(([name, text]) => [name, text.trim() && text]))),
-    ...Object.fromEntries(
-      [...files].map((file) => [`rows:${file}`, hashOfIds(all.filter((row) => row.file === file))]),
-    ),
+    ...rowConditionsOf(all),
     sealedRows: hashOfIds(sealed),
   };
+}
+
+export function rowConditionsOf(all: readonly Row[]): Conditions {
+  const files = new Set(all.flatMap(({ file }) => file ?? []));
+  return Object.fromEntries(
+    [...files].map((file) => [`rows:${file}`, hashOfIds(all.filter((row) => row.file === file))]),
+  );
+}
+
+function hashOfIds(rows: readonly { id: string }[]): string {
+  return hashOf(
+    rows
+      .map(({ id }) => id)
+      .sort()
+      .join(),
+  );
 }
 
 /** Every file that a task is known to read. A command may read others. */
@@ -64,16 +71,13 @@ export function inputFilesOf({ task, folder, taskRows }: LoadedTask): string[] {
 
 /** Everything but the seed and the rows. */
 export async function conditionsOf(task: Task, built: TaskEvaluator, folder: string): Promise<Conditions> {
-  const hash = (value: unknown): string =>
-    hashOf(JSON.stringify(value, (key, inner: unknown) => (key === "concurrency" ? undefined : inner)));
-  const { evaluators, messages, tools, outputSchema, variables = {}, objectives } = task;
+  const { evaluators, tools, outputSchema } = task;
   const others = Object.entries<unknown>({ ...task }).filter(
     ([name, value]) => value !== undefined && !(name in steeringSettings) && !COUNTED_TOGETHER.includes(name),
   );
   const output = outputCommandOf(task);
   const conditions: Conditions = {
-    evaluator: hash([evaluators.map(({ weight, settings }) => [weight, settings]), output, objectives]),
-    request: hash([columnsOf(task), variables, messages, tools, outputSchema]),
+    ...settingsConditionsOf(task),
     ...(built.requests && { taskModel: hash(task.taskModel), requestBuilder: built.requests.version }),
     ...(built.requests?.fileHash && { promptFile: built.requests.fileHash }),
     ...(built.critics.size > 0 && { critic: hash([...built.critics.keys(), task.objective]) }),
@@ -100,13 +104,27 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
   return conditions;
 }
 
-async function hashOfFile(path: string): Promise<string | undefined> {
+/** Those that the settings alone decide. */
+export function settingsConditionsOf(task: Task): Record<"evaluator" | "request", string> {
+  const { evaluators, messages, tools, outputSchema, variables = {}, objectives } = task;
+  const output = outputCommandOf(task);
+  return {
+    evaluator: hash([evaluators.map(({ weight, settings }) => [weight, settings]), output, objectives]),
+    request: hash([columnsOf(task), variables, messages, tools, outputSchema]),
+  };
+}
+
+function hash(value: unknown): string {
+  return hashOf(JSON.stringify(value, (key, inner: unknown) => (key === "concurrency" ? undefined : inner)));
+}
+
+export async function hashOfFile(path: string): Promise<string | undefined> {
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) return undefined;
   if (stats.size > MOST_BYTES_HASHED) return hashOf(`${stats.size} ${stats.mtimeMs}`);
-  const hash = createHash("sha256");
+  const digest = createHash("sha256");
   // Line endings are left out, since git changes them from one machine to the next.
   for await (const chunk of createReadStream(path, "latin1") as AsyncIterable<string>)
-    hash.update(chunk.replaceAll("\r", ""), "latin1");
-  return hash.digest("hex").slice(0, 16);
+    digest.update(chunk.replaceAll("\r", ""), "latin1");
+  return digest.digest("hex").slice(0, 16);
 }

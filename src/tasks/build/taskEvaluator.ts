@@ -13,6 +13,7 @@ import { provenByFirstCall } from "../../models/preflight";
 import { problemInFile, problemInSetting } from "../../problem";
 import type { Row } from "../../record/row";
 import type { Brief } from "../../reflection/brief";
+import type { Secrets } from "../../secrets/secrets";
 import { judgesOutput } from "../settings/evaluatorSettings";
 import { nameOfModel, type ModelSettings } from "../settings/modelSettings";
 import type { Task, WeightedEvaluator } from "../settings/readSettings";
@@ -20,11 +21,11 @@ import type { Surroundings } from "../surroundings";
 import { feedbackColumnOf } from "./feedbackColumn";
 import { requestsOf, type Requests } from "./requests";
 import { columnsOf } from "./rowFiles";
-import { Secrets } from "./secrets";
 import type { Seed } from "./seed";
 import { commandOf, copiesFor, outputCommandOf, TIMEOUT_SECONDS } from "./taskCommands";
 import { readTaskFile } from "./taskFiles";
 import { buildModel, type TaskModel } from "./taskModels";
+import { evaluatorWithout, modelWithout, secretsOf } from "./withoutSecrets";
 
 const CALLS_AT_ONCE = { command: 1, speed: 1, worker: 1, http: 4 };
 
@@ -33,6 +34,7 @@ export class TaskEvaluator {
   evaluator!: Evaluator;
   /** The same, before secrets are hidden in what it gives. */
   combined!: CombinedEvaluator;
+  secrets!: Secrets;
   feedbackColumn?: string;
   kind: Brief["kind"] = "text";
   isFilled: (placeholder: string) => boolean = () => false;
@@ -72,6 +74,7 @@ export class TaskEvaluator {
       built.copies = await copiesFor(seed, built.concurrency, surroundings);
     const { input } = columnsOf(task);
     built.sentColumns = rows.some((row) => cellOf(row, input) !== undefined) ? [input] : [];
+    built.secrets = await secretsOf(task, surroundings);
     const parts: Part[] = [];
     for (const one of task.evaluators)
       parts.push({
@@ -82,7 +85,7 @@ export class TaskEvaluator {
       });
     const answerer = needsOutput ? await built.answerer() : undefined;
     built.combined = new CombinedEvaluator(parts, answerer, task.objectives, feedbackColumn);
-    built.evaluator = new Secrets(surroundings.env).evaluator(built.combined);
+    built.evaluator = evaluatorWithout(built.secrets, built.combined);
     built.warnings.push(...built.models.flatMap(({ warning }) => warning ?? []));
     return built;
   }
@@ -199,7 +202,8 @@ export class TaskEvaluator {
       model.chat = provenByFirstCall(model.chat, own ? ownSetting : "criticModel");
       this.critics.set(key, model);
     }
-    return new Critic(model.chat, this.task.objective);
+    const chat = this.task.outputCommand ? modelWithout(this.secrets, model.chat) : model.chat;
+    return new Critic(chat, this.task.objective);
   }
 
   private copiesIf(wanted: boolean | undefined): WorkspaceCopies | undefined {

@@ -1,13 +1,11 @@
 import { randomInt, randomUUID } from "node:crypto";
-import { join, resolve } from "node:path";
 import { hashOf } from "../../hash";
 import type { LedgerOptions } from "../../ledger/ledger";
-import { isInside } from "../../paths";
 import { Problem } from "../../problem";
 import { emptyIn } from "../../record/components";
 import type { RunHeader } from "../../runs/header";
 import { Journal } from "../../runs/journal";
-import { makeDataFolder } from "../../runs/runFolders";
+import { keepOutOfGit } from "../../runs/keepOutOfGit";
 import { inputFilesOf } from "../build/conditions";
 import type { Seed } from "../build/seed";
 import type { Task } from "../settings/readSettings";
@@ -57,8 +55,7 @@ export async function prepareRun(
   return {
     header,
     start: (runFolder, onEvent) => {
-      if (isInside(join(surroundings.folder, ".gepa"), resolve(runFolder)))
-        makeDataFolder(surroundings.folder);
+      keepOutOfGit(surroundings.folder, runFolder);
       taskRows.saveSplit();
       const warning = rememberTask(id, task, !isFromFlags, surroundings.env);
       if (warning && !isPlainData(task)) warnings.push(warning);

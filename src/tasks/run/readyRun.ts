@@ -10,11 +10,11 @@ import { SplitFile } from "../../runs/splitFile";
 import { conditionsOf, inputConditionsOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
 import { columnsOf } from "../build/rowFiles";
-import { Secrets } from "../build/secrets";
 import type { Seed } from "../build/seed";
 import { buildGuard } from "../build/taskGuard";
 import { buildModel } from "../build/taskModels";
 import { proposerOf } from "../build/taskProposer";
+import { guardWithout } from "../build/withoutSecrets";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import { tryReflection } from "./tryReflection";
@@ -59,9 +59,7 @@ export async function readyRun(
   const loaded = await loadTask(task, seed, surroundings);
   const { parts, taskRows, built, rowText, limits, warnings } = loaded;
   const { evaluator, concurrency } = built;
-  const guard = new Secrets(surroundings.env).guard(
-    await buildGuard(task, seed, rowText, built, surroundings),
-  );
+  const guard = guardWithout(built.secrets, await buildGuard(task, seed, rowText, built, surroundings));
   const reflection = await buildModel("reflection", task.reflectionModel, surroundings.models);
   const proposer = proposerOf(loaded, reflection);
   await built.checkModels(signal);

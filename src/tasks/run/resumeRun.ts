@@ -6,6 +6,7 @@ import { changesBetween, isOwnRule, nameOfCondition } from "../../record/conditi
 import type { Components, Limits } from "../../record/events";
 import type { RunState } from "../../record/state";
 import type { Journal, SavedRun } from "../../runs/journal";
+import { keepOutOfGit } from "../../runs/keepOutOfGit";
 import { inputFilesOf } from "../build/conditions";
 import type { Seed } from "../build/seed";
 import type { Task } from "../settings/readSettings";
@@ -60,6 +61,7 @@ export async function prepareResume(
     start: async (_, onEvent) => {
       // The run may have been carried to a folder that lacks its split.
       ready.loaded.taskRows.saveSplit();
+      keepOutOfGit(surroundings.folder, folder);
       await journal.reopen();
       return ready.launch(journal, { past, newLimits, onEvent });
     },

@@ -1,12 +1,13 @@
 import { resolve } from "node:path";
 import { isInside } from "../../paths";
 import { Problem } from "../../problem";
-import { sameText } from "../../record/components";
 import { bestCandidate } from "../../record/verdict";
+import { isTakenUp } from "../../review/takenUp";
 import type { SavedRun } from "../../runs/journal";
 import { Seed } from "../build/seed";
 import { nameOfModel } from "../settings/modelSettings";
 import { defaultModels, entriesOf, readTask, type RawSettings } from "../settings/readSettings";
+import { changedInputOf } from "./changedInputs";
 import { hasOtherSeed } from "./resumeRun";
 
 /** What has become of a staged result. */
@@ -14,11 +15,12 @@ export type Standing = { status: "waiting" | "accepted" } | { status: "stale"; c
 
 /** @param read gives a file's text, with `\n` for every line ending */
 export async function standingOf(
-  { journal: { header }, state }: SavedRun,
+  run: SavedRun,
   settings: RawSettings,
   folder: string,
   read: (file: string) => Promise<string>,
 ): Promise<Standing> {
+  const [{ header }, { state }] = [run.journal, run];
   try {
     const isNamed = header.task !== undefined && entriesOf(settings, "gepa.tasks").has(header.task);
     const task = isNamed ? readTask(settings, header.task ?? "", process.env) : undefined;
@@ -28,7 +30,7 @@ export async function standingOf(
     const today = await Seed.load(targets, read).catch((error: unknown) => {
       throw error instanceof Problem ? new Problem("input", "its prompt can't be found") : error;
     });
-    if (sameText(bestCandidate(state)?.components ?? {}, today.texts)) return { status: "accepted" };
+    if (isTakenUp(state, bestCandidate(state)?.components ?? {}, today.texts)) return { status: "accepted" };
     if (hasOtherSeed(state, today)) return { status: "stale", cause: "its prompt has changed" };
 
     const { taskModel } = task ?? defaultModels(settings, process.env);
@@ -36,9 +38,16 @@ export async function standingOf(
     // With --base-url, a name has no provider before it.
     const isSame =
       name === header.taskModel || (header.endpoint && name?.endsWith(`/${header.taskModel ?? ""}`));
-    return name === undefined || header.taskModel === undefined || isSame
-      ? { status: "waiting" }
-      : { status: "stale", cause: `it was made for ${header.taskModel}, and the task model is now ${name}` };
+    if (name !== undefined && header.taskModel !== undefined && !isSame)
+      return {
+        status: "stale",
+        cause: `it was made for ${header.taskModel}, and the task model is now ${name}`,
+      };
+    // A fault in a dataset may quote a row, and the cause goes into reports.
+    const cause = await changedInputOf(run, task, folder).catch((error: unknown) => {
+      throw error instanceof Problem ? new Problem("input", "its rows can't be read") : error;
+    });
+    return cause === undefined ? { status: "waiting" } : { status: "stale", cause };
   } catch (error) {
     if (error instanceof Problem) return { status: "stale", cause: error.message };
     throw error;

@@ -11,6 +11,8 @@ const ROWS = [
   { input: "I wrote to help@shop.example twice", expected: "callback" },
   { input: "yes", expected: "callback" },
   { input: [{ role: "user", content: "Yours,\nana@post.example" }], expected: "callback" },
+  { input: "Card 4000 0566 5566 5556 12/27, or ring 030\u00a0901\u2011820\u201344", expected: "callback" },
+  { input: "See /unsubscribe?to=lee%40post.example", expected: "callback" },
 ].map((value, at) => ({ id: `row${at}`, value }));
 
 const rowText = (policy: RowTextPolicy) =>
@@ -35,6 +37,9 @@ describe("text from rows", () => {
     ["Mail buyer@home.example.", email, email],
     ["Mail ana@post.example.", email, email],
     ["Ring (020) 7946-0958.", phone, phone],
+    ["Charge 4000056655665556.", phone, phone],
+    ["Ring 030 901 820 44.", phone, phone],
+    ["Mail lee@post.example.", email, email],
     ["Ring 555 010 0199, or mail nobody@else.example.", undefined, undefined],
     ["Mention help@shop.example.", undefined, undefined],
   ];
@@ -70,6 +75,7 @@ describe("a private value", () => {
     "4111111111111111": "a phone or card number",
     "555-0199": "a phone or card number",
     "sk-test-a1B2c3D4e5F6g7H8": "a key",
+    [["hf", "aBcDeFgHiJkLmNoPq".repeat(2)].join("_")]: "a key",
     "on 2026-12-24 18:30": undefined,
     "from 1914-1918": undefined,
     "order 1234567": undefined,
@@ -78,5 +84,5 @@ describe("a private value", () => {
   };
   for (const [text, kind] of Object.entries(cases))
     it(`in "${text}" is ${kind ?? "not found"}`, () =>
-      assert.deepEqual([...privateValuesIn(text).values()], kind ? [kind] : []));
+      assert.deepEqual([...new Set(privateValuesIn(text).values())], kind ? [kind] : []));
 });

@@ -7,6 +7,7 @@ import { resultForAgent } from "../../../src/reports/agentText";
 import { comparison } from "../../../src/reports/panel/comparison";
 import { iterationViews } from "../../../src/reports/panel/iterationViews";
 import { runView } from "../../../src/reports/panel/runView";
+import { testFaults } from "../../../src/reports/testFaults";
 import { cellLook } from "../../../src/webview/cells";
 
 const HEADER = { targets: {}, reflectionModel: "m", randomSeed: 1, conditions: {}, inputs: [] };
@@ -235,5 +236,48 @@ describe("a run's result for an agent", () => {
     const text = resultForAgent(HEADER, stateOf([...SEARCH, { type: "ended", ending }]), false);
     assert.match(text, /The run did not finish/);
     assert.doesNotMatch(text, /Refused/);
+  });
+});
+
+describe("a staged result's summary", () => {
+  const state = stateOf(judged({ status: "confirmed", gain: 0.5, interval: [0.2, 0.8] }));
+  const summaryOf = (standing: Parameters<typeof runView>[4]) =>
+    runView("run", { ...HEADER, staged: true }, state, "ended", standing).summary;
+
+  it("claims no gain once it is stale", () => {
+    const { headline, tone, gain, facts } = summaryOf({ status: "stale", cause: "a.csv has changed" });
+    assert.deepEqual([headline, tone, gain, facts], ["Stale: a.csv has changed.", "open", undefined, []]);
+  });
+
+  it("says whether it has been applied", () => {
+    assert.match(summaryOf({ status: "waiting" }).notes[0], /Nothing has been applied/);
+    assert.match(summaryOf({ status: "accepted" }).notes[0], /It has been accepted/);
+  });
+});
+
+describe("a row that every later candidate fails", () => {
+  const faultsWith = (seedScore: number | undefined, ...more: RunEvent[]) =>
+    testFaults(
+      stateOf([
+        ...SEARCH.slice(0, 2 + ROWS.length),
+        ...candidate("c0", "seed", [seedScore, 0, 1, 1]),
+        ...["c1", "c2", "c3", "c4"].flatMap((id) => candidate(id, id, [0, 1, 1, 1])),
+        { type: "led", candidateId: "c1" },
+        ...more,
+      ]),
+    ).join();
+
+  it("puts its label in doubt only if the seed fails it too", () => {
+    assert.match(faultsWith(0), /^No candidate ever passed 1 row \(rows\.csv:2\)/);
+    assert.equal(faultsWith(1), "");
+  });
+
+  it("is otherwise laid at the winner's door", () => {
+    assert.match(faultsWith(undefined), /^c1 fails 1 row \(rows\.csv:2\) that the seed was not run on/);
+    const outcome = { status: "scored", score: 1, diagnostics: {} } as const;
+    assert.equal(
+      faultsWith(undefined, { type: "tested", candidateId: "c0", row: { id: "a", value: null }, outcome }),
+      "c1 breaks 1 row (rows.csv:2) that the seed passes.",
+    );
   });
 });
