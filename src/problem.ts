@@ -20,6 +20,11 @@ export class Outage extends Problem {
 /** No later call can succeed either. */
 export class NoCredit extends Outage {}
 
+/** An outage or a refused key: the call was not served, and the same work can go on later. */
+export function canBeMended(error: unknown): error is Problem {
+  return error instanceof Outage || (error instanceof Problem && error.remedy?.action === "setKey");
+}
+
 export type Remedy =
   | { action: "editSetting"; path: readonly (string | number)[] }
   | { action: "openFile"; file: string; line?: number }

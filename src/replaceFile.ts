@@ -15,8 +15,18 @@ export function replaceFile(file: string, content: string | Uint8Array, mode?: n
   prepareReplacement(file, content, mode).commit();
 }
 
+/** Where a file's new content waits. */
+export function copyBeside(file: string, tag: string): string {
+  return join(dirname(followed(resolve(file))), `.gepa-${tag}.tmp`);
+}
+
 /** The half of `replaceFile` that needs room on the disk, and changes nothing yet. */
-export function prepareReplacement(file: string, content: string | Uint8Array, mode?: number): Replacement {
+export function prepareReplacement(
+  file: string,
+  content: string | Uint8Array,
+  mode?: number,
+  tag = randomBytes(6).toString("hex"),
+): Replacement {
   let copy: string | undefined;
   const discard = (): void => {
     if (copy !== undefined) rmSync(copy, { force: true });
@@ -36,7 +46,7 @@ export function prepareReplacement(file: string, content: string | Uint8Array, m
     if (old && !old.isFile()) return () => writeFileSync(file, content);
     const path = followed(resolve(file));
     mkdirSync(dirname(path), { recursive: true });
-    const beside = (copy = join(dirname(path), `.gepa-${randomBytes(6).toString("hex")}.tmp`));
+    const beside = (copy = copyBeside(path, tag));
     writeFileSync(beside, content, { flush: true, mode: old?.mode ?? mode });
     // Only root may give a file away, and a container's root must not take one from its user.
     if (old && process.getuid?.() === 0) chownSync(beside, old.uid, old.gid);

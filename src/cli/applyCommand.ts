@@ -1,13 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
-import { messageOf, Problem, problemInFile } from "../problem";
+import { existsSync } from "node:fs";
+import { Problem, problemInFile } from "../problem";
 import { bestCandidate } from "../record/verdict";
-import { prepareReplacement, replaceFile, type Replacement } from "../replaceFile";
 import { appliedSentence } from "../reports/standingText";
 import { resultSentence } from "../reports/verdictText";
 import { Journal } from "../runs/journal";
+import { replaceAll } from "../runs/replaceAll";
 import { RunTargets } from "../tasks/run/runTargets";
 import { SETTINGS_FILE, settingsWith } from "../tasks/settings/settingsText";
 import { decodeText } from "../text/decode";
+import { stopSignal } from "./openTask";
 import { bytesWith } from "./savedBytes";
 import { readSettingsFiles } from "./settingsFiles";
 import { tell } from "./terminal";
@@ -56,7 +57,10 @@ export async function applyCommand(runFolder: string, flags: { candidate?: strin
   if (moved.length > 0 && existsSync(SETTINGS_FILE))
     after.set(SETTINGS_FILE, settingsWith(after.get(SETTINGS_FILE) ?? (await read(SETTINGS_FILE)), moved));
 
+  // From here on, Ctrl+C waits for the last file.
+  stopSignal();
   replaceAll(
+    process.cwd(),
     [...before].flatMap(([file, bytes]) => {
       const text = after.get(file);
       return text === undefined ? [] : { file, before: bytes, after: bytesWith(file, bytes, text) };
@@ -64,20 +68,4 @@ export async function applyCommand(runFolder: string, flags: { candidate?: strin
   );
   tell(appliedSentence(state, id, texts, today));
   tell(files.length > 0 ? `Wrote ${id} into ${files.join(" and ")}.` : `The files already hold ${id}.`);
-}
-
-/** No file is replaced until all the new ones are on the disk. If one then can't be, those before it are put back. */
-function replaceAll(changes: readonly { file: string; before: Buffer; after: Buffer }[]): void {
-  const ready: Replacement[] = [];
-  let done = 0;
-  try {
-    for (const { file, after } of changes) ready.push(prepareReplacement(file, after));
-    for (const { file, before } of changes)
-      if (!before.equals(readFileSync(file))) throw new Error(`${file} has just changed.`);
-    for (; done < ready.length; done++) ready[done]?.commit();
-  } catch (error) {
-    for (const unused of ready.slice(done)) unused.discard();
-    for (const { file, before } of changes.slice(0, done)) replaceFile(file, before);
-    throw new Problem("system", `${messageOf(error)} No file was changed.`);
-  }
 }

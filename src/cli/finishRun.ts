@@ -1,5 +1,6 @@
 import type { RunResult } from "../ledger/endings";
 import { Problem } from "../problem";
+import { canGoOn } from "../record/state";
 import { replaceFile } from "../replaceFile";
 import { progressLine } from "../reports/progress";
 import { jsonResult } from "../reports/result";
@@ -13,32 +14,11 @@ import type { PreparedRun } from "../tasks/run/prepareRun";
 import { EXIT_CODES } from "./exitCodes";
 import type { OptimizeFlags } from "./flags";
 import { checkOutputs } from "./outputFiles";
+import { resumeLine } from "./resumeLine";
 import { printExactly, printJson, tell } from "./terminal";
 
 export function stages({ stage }: OptimizeFlags): boolean {
   return stage ?? !/^(|0|false)$/i.test(process.env.CI ?? "");
-}
-
-/** A run keeps none of these flags, so they are given again. */
-function resumeLine(
-  runDir: string,
-  { baseUrl, apiKeyEnv, output, report = [], stage }: OptimizeFlags,
-): string {
-  const pairs = [
-    ["--base-url", baseUrl],
-    ["--api-key-env", apiKeyEnv],
-    ["--output", output],
-    ...report.map((file) => ["--report", file]),
-  ];
-  const again = pairs.flatMap(([flag = "", value]) =>
-    value === undefined ? [] : `${flag} ${JSON.stringify(value)}`,
-  );
-  return [
-    "Go on, in this folder, with: gepa resume",
-    JSON.stringify(runDir),
-    ...again,
-    ...(stage ? ["--stage"] : []),
-  ].join(" ");
 }
 
 /** Tells a run's progress, and hands over its result. Returns the exit code. */
@@ -73,7 +53,7 @@ export async function handOver(
     ...testFaults(state),
     staged &&
       `Staged for review${result.verdict.status === "confirmed" ? "" : ", unconfirmed,"} in ${staged}`,
-    ending.status === "stopped" && resumeLine(runDir, flags),
+    canGoOn(state) && resumeLine(runDir, flags),
     resultSentence(state),
   ];
   for (const line of lines) if (line) tell(line);

@@ -6,8 +6,10 @@ import { messageOf, Problem } from "../problem";
 import { EMPTY_STATE } from "../record/state";
 import { jsonResult } from "../reports/result";
 import { REPORT_FORMATS } from "../reports/runReport";
+import { KeptReplies } from "../runs/keptReplies";
+import { settleApply } from "../runs/replaceAll";
 import { applyCommand } from "./applyCommand";
-import { draftCommand } from "./draftCommand";
+import { draftCommand, type DraftFlags } from "./draftCommand";
 import { evaluateCommand, type EvaluateFlags } from "./evaluateCommand";
 import { EXIT_CODES } from "./exitCodes";
 import {
@@ -22,11 +24,15 @@ import {
 import { numberFrom, numberUpTo, wholeNumber } from "./flagValues";
 import { optimizeCommand } from "./optimizeCommand";
 import { replayCommand, resumeCommand, showCommand } from "./savedRunCommands";
-import { OutputLost, printJson, tell } from "./terminal";
+import { OutputLost, print, printJson, tell } from "./terminal";
 
 const program = new Command("gepa")
   .description("Evolves a prompt, or any text, on your examples.")
   .version(version)
+  .hook("preAction", () => {
+    const undone = settleApply(process.cwd());
+    if (undone) tell(undone);
+  })
   .exitOverride();
 
 withOptimizeFlags(program.command("optimize"))
@@ -48,6 +54,7 @@ withScoringFlags(program.command("evaluate"))
     "exit with 3 if the mean is lower, or a row was not scored",
     numberFrom(-Infinity),
   )
+  .option("--resume", "finish the last evaluation of this text, which was cut short")
   .option("--json", "print exactly one JSON result on standard output")
   .option("-v, --verbose", "show whole model requests and replies")
   .action(async (flags: EvaluateFlags) => {
@@ -60,7 +67,9 @@ withModelFlags(withSeedFlags(program.command("draft")))
   .optionsGroup("The files:")
   .option("--count <n>", "how many rows (default: 40)", wholeNumber(1, 500))
   .option("--name <path>", "they are PATH.rows.jsonl and PATH.rubric.md (default: the seed's name)")
-  .action(draftCommand);
+  .action(async (flags: DraftFlags) => {
+    process.exitCode = await draftCommand(flags);
+  });
 
 withOptimizeFlags(program.command("resume"))
   .description("Continues a run. Its limits count from its start, so raise one to go on with a finished run.")
@@ -90,6 +99,11 @@ program
   .argument("<run-dir>")
   .option("--candidate <id>", "another candidate than the best")
   .action(applyCommand);
+
+program
+  .command("clear-replies")
+  .description("Deletes the model replies kept in this folder, so that every call is made afresh.")
+  .action(async () => print(await new KeptReplies(process.cwd()).clear()));
 
 withColumnFlags(program.command("rows"))
   .description("Prints a dataset as it was read, as a JSON array of rows.")

@@ -1,6 +1,7 @@
 import { newestModelsAt } from "../models/offered";
 import { Problem } from "../problem";
 import type { Journal } from "../runs/journal";
+import { KeptReplies } from "../runs/keptReplies";
 import { isRemembered, savedTask } from "../tasks/run/savedTask";
 import { nameOfModel } from "../tasks/settings/modelSettings";
 import type { RawSettings, Task } from "../tasks/settings/readSettings";
@@ -69,6 +70,7 @@ async function surroundingsOf(flags: OptimizeFlags, settings: RawSettings): Prom
   await followProxyVariables(env);
   const models = {
     lookUp: modelLookupFromFlags(flags, settings, env),
+    replies: KeptReplies.of(process.cwd(), env),
     observed: flags.verbose ? verbosely : undefined,
   };
   return { folder: process.cwd(), env, models };

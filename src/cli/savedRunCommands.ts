@@ -1,5 +1,6 @@
 import { Problem } from "../problem";
 import type { Limits } from "../record/events";
+import { afterKill } from "../record/lostCalls";
 import { hasWinner } from "../record/verdict";
 import { replayJson, replayText } from "../reports/replayText";
 import { jsonResult } from "../reports/result";
@@ -65,7 +66,8 @@ export async function showCommand(
   folder: string,
   flags: { json?: boolean; format?: ReportFormat },
 ): Promise<void> {
-  const run = await Journal.loadAny(folder);
+  const saved = await Journal.loadAny(folder);
+  const run = isLocked(folder) ? saved : { ...saved, state: afterKill(saved.state) };
   const { journal, state } = run;
   const { work } = journal.header;
   if (work && !flags.json && flags.format !== "csv") {

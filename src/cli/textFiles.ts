@@ -1,6 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
-import { messageOf, problemInFile } from "../problem";
+import { messageOf, Problem, problemInFile } from "../problem";
 import type { Target } from "../targets/target";
 import { Seed } from "../tasks/build/seed";
 import { decodeText } from "../text/decode";
@@ -25,8 +24,22 @@ export async function readSeed(
   const seed =
     Object.keys(targets).length > 0
       ? await Seed.load(targets, async (file) => decoded(await readTargetFile(file)))
-      : Seed.ofText(fromStandardInput ? decoded(await buffer(process.stdin)) : "");
+      : Seed.ofText(fromStandardInput ? decoded(await standardInput()) : "");
   return { seed, lineEnding: first?.includes("\r\n") ? "\r\n" : "\n" };
+}
+
+async function standardInput(): Promise<Buffer> {
+  const parts: Buffer[] = [];
+  let size = 0;
+  for await (const part of process.stdin as AsyncIterable<Buffer>) {
+    if ((size += part.length) > MOST_FILE_MEGABYTES * 1e6)
+      throw new Problem(
+        "input",
+        `The seed on standard input is over the limit of ${MOST_FILE_MEGABYTES} MB.`,
+      );
+    parts.push(part);
+  }
+  return Buffer.concat(parts);
 }
 
 export async function readTargetFile(file: string): Promise<Buffer> {

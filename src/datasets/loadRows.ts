@@ -4,10 +4,9 @@ import { type Columns, DEFAULT_COLUMNS } from "./columns";
 import { type Dataset, distinctRows } from "./distinctRows";
 import { openSource } from "./openSource";
 import { asRows, unsupportedIn } from "./promptfoo";
+import { MOST_ROWS, tooManyRows } from "./rowLimit";
 
 export type { Dataset };
-
-const MOST_ROWS = 500_000;
 
 /**
  * Reads the rows of `file`, which is absolute or relative to `folder`. Rows and messages name it as given.
@@ -32,12 +31,7 @@ export async function loadRows(
   );
   const entries = await asRows(await source.entries(), source);
   if (entries.length === 0) throw problemInFile(file, undefined, "the file has no rows.");
-  if (entries.length > MOST_ROWS)
-    throw problemInFile(
-      file,
-      undefined,
-      `the file has ${entries.length} rows, and the limit is ${MOST_ROWS}.`,
-    );
+  if (entries.length > MOST_ROWS) throw tooManyRows(file);
   const { rows, warnings: repeats } = distinctRows(file, entries);
   const unsupported = [...unsupportedIn(rows)].map(
     ([name, row]) =>

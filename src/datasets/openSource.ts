@@ -7,6 +7,7 @@ import type { Columns } from "./columns";
 import { fileText } from "./fileText";
 import { readJson, readJsonLines } from "./readJson";
 import { readTable } from "./readTable";
+import { hasTooManyRows, tooManyRows } from "./rowLimit";
 import type { Reader, Source } from "./source";
 
 const readYaml: Reader = async (source) => (await import("./readYaml")).readYaml(source);
@@ -78,6 +79,7 @@ export async function openSource(
           `${kind} are not supported. Save the rows as one of ${ROW_FILE_EXTENSIONS.join(", ")}.`,
         );
       if (isText && source.text.trim() === "") throw refusal("the file is empty.");
+      if (isText && hasTooManyRows(source.text, extension)) throw tooManyRows(file);
       return read(source);
     },
     linked: async (link, line) => {

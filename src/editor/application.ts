@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
 import { evidenceDetails, evidenceFor } from "../reports/evidence";
+import { KeptReplies } from "../runs/keptReplies";
+import { settleApply } from "../runs/replaceAll";
 import { AgentTools } from "./agents/tools";
 import { addExample } from "./commands/addExample";
 import { checkCritic } from "./commands/checkCritic";
@@ -25,7 +27,7 @@ import type { Services } from "./services";
 import { changeKey, changeModels } from "./setup/changeModels";
 import { configureTask } from "./setup/configureTask";
 import { RunPanel } from "./views/panel";
-import { ProblemReporter } from "./views/problemReporter";
+import { asPlainText, ProblemReporter } from "./views/problemReporter";
 import { Reports } from "./views/reports";
 import { RunsRefresher, type RunsTree } from "./views/runsRefresher";
 import { RunItem, runItems } from "./views/runsView";
@@ -52,6 +54,7 @@ export interface Application {
 }
 
 const RUNS_VIEW_MS = 1000;
+const REPEATABLE: CommandName[] = ["gepa.optimize", "gepa.resume", "gepa.evaluate"];
 
 /** Builds the editor's parts and gives each command its work. */
 export function createApplication(
@@ -87,6 +90,7 @@ export function createApplication(
     library,
     panel,
     reports,
+    problems,
     memory,
     approvals: new Approvals(memory),
   };
@@ -139,6 +143,10 @@ export function createApplication(
     "gepa.hint": () => giveHint(services),
     "gepa.tryMyEdit": () => tryOwnEdit(services),
     "gepa.replay": (run) => replayRuns(runIn(run), services),
+    "gepa.clearReplies": async (uri) => {
+      const { fsPath } = (await chooseFolder(uriIn(uri))).uri;
+      void vscode.window.showInformationMessage(await new KeptReplies(fsPath).clear());
+    },
     "gepa.exportRun": async (run) => exportRun(await runFolderOf(run), services),
     "gepa.deleteRun": async (run) => {
       await deleteRun(await runFolderOf(run), services);
@@ -182,9 +190,13 @@ export function createApplication(
     try {
       // A command that no menu shows can still be called.
       requireTrust();
+      for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
+        const undone = settleApply(uri.fsPath);
+        if (undone) void vscode.window.showWarningMessage(asPlainText(undone));
+      }
       return await commands[name](...args);
     } catch (error) {
-      const again = name === "gepa.optimize" ? () => execute(name, args) : undefined;
+      const again = REPEATABLE.includes(name) ? () => execute(name, args) : undefined;
       void problems.report(error, uriIn(args[0]), again);
       return undefined;
     }

@@ -17,6 +17,7 @@ export const COMMAND_NAMES = [
   "gepa.hint",
   "gepa.tryMyEdit",
   "gepa.replay",
+  "gepa.clearReplies",
   "gepa.exportRun",
   "gepa.deleteRun",
   "gepa.showRun",

@@ -3,6 +3,7 @@ import type { Approvals } from "./run/approvals";
 import type { RunLibrary } from "./run/runLibrary";
 import type { Runner } from "./run/runner";
 import type { RunPanel } from "./views/panel";
+import type { ProblemReporter } from "./views/problemReporter";
 import type { Reports } from "./views/reports";
 import type { Keys } from "./workspace/keys";
 
@@ -13,6 +14,7 @@ export interface Services {
   library: RunLibrary;
   panel: RunPanel;
   reports: Reports;
+  problems: ProblemReporter;
   approvals: Approvals;
   /** What the user has chosen in this workspace. */
   memory: vscode.Memento;

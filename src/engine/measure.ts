@@ -1,5 +1,6 @@
 import { BudgetSpent } from "../ledger/budget";
 import type { Scoring } from "../ledger/scoring";
+import { Problem } from "../problem";
 import { mean } from "../record/arithmetic";
 import type { Measurement, RowResult } from "../record/evaluation";
 import type { Components } from "../record/events";
@@ -23,6 +24,7 @@ export async function measure(
 ): Promise<Measurement> {
   const { ledger } = scoring;
   const candidate = ledger.addCandidate(0, { components: text, parents: [], origin: "seed" });
+  if (repeats > 1) scoring.freshRows = new Set(rows);
   const results = rows.map((row): RowResult => ({ row, outcomes: [] }));
   const run = async (result: RowResult): Promise<void> => {
     for (const { outcome } of await scoring.score(0, candidate, [result.row])) result.outcomes.push(outcome);
@@ -31,16 +33,20 @@ export async function measure(
     if (result.outcomes.length === repeats) onRow?.(result);
   };
 
-  let cutShort: Measurement["cutShort"];
+  let cut: Pick<Measurement, "cutShort" | "error"> = {};
   try {
     // Pass by pass, so that a budget which ends early has seen every row once.
     await ledger.all(Array.from({ length: repeats }, () => results.map(run)).flat());
     scoring.requireAnyScore();
   } catch (error) {
-    if (!(error instanceof BudgetSpent) && !signal.aborted) throw error;
-    cutShort = error instanceof BudgetSpent ? "budget" : "stopped";
+    if (signal.aborted) cut = { cutShort: "stopped" };
+    else if (error instanceof BudgetSpent) cut = { cutShort: "budget" };
+    else if (error instanceof Problem && ledger.state.lowestScore !== undefined)
+      cut = { cutShort: "fault", error };
+    else throw error;
   }
+  ledger.catchUp();
   const ran = results.filter(({ outcomes }) => outcomes.length > 0);
   const noise = noiseIn(ran.flatMap(({ row, outcomes }) => outcomes.map((outcome) => ({ row, outcome }))));
-  return { rows: ran, noise, state: ledger.state, cutShort };
+  return { rows: ran, noise, state: ledger.state, ...cut };
 }

@@ -4,6 +4,7 @@ import type { RunResult } from "../ledger/endings";
 import type { Ledger } from "../ledger/ledger";
 import { emptyIn } from "../record/components";
 import type { Components, Limits, Setup, StopReason } from "../record/events";
+import { isTestOpen } from "../record/lostCalls";
 import { isModelWritten, type Row } from "../record/row";
 import type { VerdictHistory } from "../record/verdict";
 import { callsFor, planFor, type Plan } from "./plan";
@@ -54,8 +55,10 @@ export function optimize(
     if (newLimits && testStart && !verdict) {
       // A test that was begun is paid for in part, and counts as a try, so it is finished first.
       ledger.budget.limits = newLimits;
+      ledger.emit({ type: "limited", limits: newLimits, forTest: true });
       await conclude(search, options, testStart.stopReason ?? "budget");
       ledger.catchUp();
+      if (isTestOpen(ledger.state)) return "budget";
     }
     if (newLimits) controls.setLimits(newLimits);
     const stopReason = ledger.state.isSearchOver
@@ -112,7 +115,15 @@ async function searchWithinBudget(search: Search, options: OptimizeOptions): Pro
 }
 
 async function open(search: Search, options: OptimizeOptions, plan: Plan): Promise<void> {
-  const sample = await openWith(search, options.seed, plan, () => adoptPlan(search, options));
+  // The first call shows what calls cost, and both runs of a repeated row measure the noise.
+  const withFreshRows = (adopted: Plan): Plan => {
+    search.scoring.freshRows = new Set([...adopted.common.slice(0, 1), ...adopted.noiseRows]);
+    return adopted;
+  };
+  const sample = await openWith(search, options.seed, withFreshRows(plan), () =>
+    withFreshRows(adoptPlan(search, options)),
+  );
+  search.scoring.freshRows = new Set();
   if (options.probe) await probeEvaluator(search, options.probe, sample);
   const pairs = settleVerdictPairs(search, options);
   const warning = powerWarning(search.state, sample, pairs, (options.history?.count ?? 0) + 1);
@@ -150,6 +161,11 @@ async function conclude(search: Search, options: OptimizeOptions, stopReason: St
     history: options.history,
     stopReason,
   });
+  const excess = ledger.record.usage.evaluatorCalls - (ledger.budget.limits.maxCalls ?? Infinity);
+  if (excess > 0 && ledger.record.lost?.callsInTest)
+    ledger.warn(
+      `The limit of calls was passed by ${excess}: the verdict made again those that were cut off.`,
+    );
 }
 
 function adoptPlan({ ledger, state }: Search, options: OptimizeOptions): Plan {

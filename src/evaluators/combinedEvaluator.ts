@@ -59,7 +59,9 @@ export class CombinedEvaluator implements Evaluator {
 
   async evaluate(components: Components, whole: Row, context: CallContext): Promise<Outcome> {
     const row = withoutColumn(whole, this.feedbackColumn);
-    const gauge = new Gauge(context);
+    // A kept reply costs nothing and takes no time, which says nothing of the candidate.
+    const isGauged = this.measures.some((name) => name !== "length");
+    const gauge = new Gauge(isGauged ? { ...context, onReuse: undefined } : context);
     let answer: Answer | undefined;
     const shown = (): { output?: string } =>
       answer ? { output: clip(answerText(answer), KEPT_CHARACTERS) } : {};

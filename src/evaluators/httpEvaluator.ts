@@ -1,5 +1,5 @@
 import type { CallContext } from "../ledger/calls";
-import { Failure } from "../ledger/failure";
+import { CRASH_STATUSES, Failure } from "../ledger/failure";
 import { Caller, type Billed } from "../ledger/retries";
 import { rootMessage, waitOf } from "../models/failures";
 import { Outage, Problem } from "../problem";
@@ -28,6 +28,8 @@ export class HttpEvaluator implements Scorer {
   readonly range?: [number, number];
   private readonly who: string;
   private readonly caller: Caller;
+  /** The last request that it scored, which can show that it is still up. */
+  private answered?: string;
 
   constructor(private readonly service: Service) {
     this.range = service.range;
@@ -37,13 +39,24 @@ export class HttpEvaluator implements Scorer {
 
   async evaluate(components: Components, row: Row, context: CallContext): Promise<Outcome> {
     const body = requestJson(components, row, context);
+    const { answered } = this;
+    const probe =
+      answered === undefined
+        ? undefined
+        : { forecast: undefined, send: () => this.post(answered, context.signal) };
     try {
-      return withinRange(
-        await this.caller.call(context, undefined, () => this.post(body, context.signal)),
-        this.range,
+      const outcome = await this.caller.call(
+        context,
+        undefined,
+        () => this.post(body, context.signal),
+        probe,
       );
+      if (outcome.status === "scored") this.answered = body;
+      return withinRange(outcome, this.range);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
+      if (error.kind === "bad-request")
+        return failedCommand(`The service always fails on this row: ${error.message}`, "", "");
       const remedy = { action: "editSetting", path: ["gepa.evaluators"] } as const;
       throw error.mayPass
         ? new Outage(`${this.who} gave no answer: ${error.message}`, remedy)
@@ -71,6 +84,7 @@ export class HttpEvaluator implements Scorer {
       const message = `status ${status}. ${clip(text, SHOWN_BODY)}`.trim();
       if (BUSY.includes(status))
         throw new Failure("transient", message, {
+          maybeRequest: CRASH_STATUSES.includes(status),
           retryAfterMs: waitOf(response.headers.get("retry-after") ?? ""),
         });
       if (MISDIRECTED.includes(status) || (status >= 300 && status < 400))

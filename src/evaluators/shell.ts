@@ -23,7 +23,7 @@ export interface ShellResult {
 export const MOST_OUTPUT_MEGABYTES = 10;
 export const IS_WINDOWS = process.platform === "win32";
 
-/** Runs a command in a shell. However it ends, every process that it started ends with it. */
+/** Runs a command in a shell. However it ends, every process of its group ends with it. */
 export async function runInShell(
   command: string,
   { cwd, env, timeoutSeconds, signal }: ShellOptions,
@@ -44,19 +44,24 @@ export async function runInShell(
   const endAll = (): void => {
     if (child.pid !== undefined) endProcessTree(child.pid);
   };
+  // A process that has left the group can't be ended, and would hold the output open.
+  const giveUp = (): void => {
+    endAll();
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  };
   // Many commands may run at once.
   setMaxListeners(0, signal, process);
-  for (const cause of [signal, timeout]) cause.addEventListener("abort", endAll);
+  for (const cause of [signal, timeout]) cause.addEventListener("abort", giveUp);
   process.on("exit", endAll);
   // A child left in the background would hold the output open.
   if (!IS_WINDOWS) child.once("exit", endAll);
 
   const result = await child;
-  for (const cause of [signal, timeout]) cause.removeEventListener("abort", endAll);
+  for (const cause of [signal, timeout]) cause.removeEventListener("abort", giveUp);
   process.off("exit", endAll);
 
   const printed = { stdout: result.stdout, stderr: result.stderr, seconds: result.durationMs / 1000 };
-  if (!result.failed) return printed;
+  if (!result.failed && !timeout.aborted) return printed;
   if (result.isMaxBuffer)
     return { ...printed, failure: `The command printed more than ${MOST_OUTPUT_MEGABYTES} MB.` };
   if (timeout.aborted)

@@ -41,7 +41,7 @@ export class WorkerEvaluator implements Scorer {
   }
 
   close(): void {
-    for (const worker of this.idle.splice(0)) worker.end();
+    for (const worker of this.idle.splice(0)) worker.close();
   }
 }
 
@@ -74,6 +74,12 @@ class Worker {
     this.isAlive = false;
     process.off("exit", this.end);
   };
+
+  /** A process that has left its group can't be ended, and its hold on the output would keep ours alive. */
+  close(): void {
+    this.end();
+    for (const stream of [this.child.stdout, this.child.stderr]) stream.destroy();
+  }
 
   ask(request: string, signal: AbortSignal): Promise<Omit<ShellResult, "seconds">> {
     const { timeoutSeconds } = this.command;
@@ -119,7 +125,7 @@ class Worker {
   }
 
   private fail(cause: string): void {
-    this.end();
+    this.close();
     this.finish?.(cause);
   }
 }

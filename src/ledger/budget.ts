@@ -1,17 +1,23 @@
 import { Problem } from "../problem";
 import { sum } from "../record/arithmetic";
-import type { Limits, Role, Spend } from "../record/events";
+import type { EventOf, Limits, Role, Spend } from "../record/events";
+import { isTestOpen } from "../record/lostCalls";
+import type { RunState } from "../record/state";
 import type { Forecast, Meter, Reservation } from "./calls";
 
 const EVALUATING_ROLES = ["task", "critic", "evaluator"] as const;
 /** A reply with no cap is expected to be at most this many times as long as the role's longest so far. */
 const REPLY_HEADROOM = 2;
-const FIRST_REPLY_TOKENS = 4096;
+export const FIRST_REPLY_TOKENS = 4096;
 
 /** Keeps a run within its limits by reserving each call before it is made. */
 export class Budget implements Meter {
   /** Calls that were paid for before a resume, and will be asked for again at no cost. */
   credit = 0;
+  /** What the first reflection will reserve. The plan leaves room for it. */
+  firstReflection = 0;
+  /** Lost calls that the limit is not held to, while their test is unfinished. */
+  excused = 0;
   private calls = 0;
   private spent = 0;
   private callsSetAside = 0;
@@ -19,21 +25,26 @@ export class Budget implements Meter {
   private largestHold = 0;
   private readonly holds = new Set<Hold>();
   private readonly bills = new Map<Role, Bills>();
+  private readonly reused = new Map<Role, number>();
   private waiting: (() => void)[] = [];
   private refusal?: Problem;
 
   constructor(
     public limits: Limits,
-    private readonly onSpent: (role: Role, spend: Spend, iteration?: number) => void,
+    private readonly tell: (event: EventOf<"sent" | "released" | "lost" | "spent">) => void,
   ) {}
 
   get limitsCost(): boolean {
     return this.limits.maxCost !== undefined;
   }
 
-  /** Counts what a run had used before it was resumed. */
-  restore(calls: number, bills: readonly { role: Role; spend: Spend }[]): void {
-    this.calls = calls;
+  /** Counts what a run had used before it was resumed. A test that was begun may make its lost calls again. */
+  restore(state: RunState, bills: readonly { role: Role; spend: Spend }[]): void {
+    const excused = isTestOpen(state) ? state.lost : undefined;
+    this.calls = state.usage.evaluatorCalls;
+    for (const role of EVALUATING_ROLES) this.reused.set(role, state.reused?.[role] ?? 0);
+    this.excused = excused?.callsInTest ?? 0;
+    this.spent = (state.lost?.cost ?? 0) - (excused?.costInTest ?? 0);
     for (const { role, spend } of bills) {
       this.spent += spend.cost ?? 0;
       this.recordBill(role, spend);
@@ -56,9 +67,17 @@ export class Budget implements Meter {
     this.calls--;
   }
 
+  /** A kept reply has answered a call that will have to be paid for when it is fresh. */
+  noteReuse(role: Role): void {
+    this.reused.set(role, (this.reused.get(role) ?? 0) + 1);
+  }
+
   /** About how many evaluator calls are left once `reflections` are paid for, going by the bills so far. */
   callsLeft(reflections = 0): number {
-    const money = this.ceiling - this.spent - reflections * this.meanBill("reflection");
+    const kept = this.bills.has("reflection")
+      ? reflections * this.meanBill("reflection")
+      : this.roomForFirstTry;
+    const money = this.ceiling - this.spent - kept;
     return this.callsWithin(
       money,
       this.callCost((role) => this.meanBill(role)),
@@ -76,8 +95,14 @@ export class Budget implements Meter {
     return callCost === 0 ? 0 : this.meanBill("reflection") / callCost;
   }
 
+  /** The first reflection must fit, and so must its child's calls, and those of a verdict that is yet to be planned. */
+  private get roomForFirstTry(): number {
+    if (this.firstReflection === 0) return 0;
+    return Math.max(this.firstReflection, this.largestHold) + (this.callsSetAside > 0 ? 0 : this.largestHold);
+  }
+
   private get unusedCalls(): number {
-    return (this.limits.maxCalls ?? Infinity) - this.callsSetAside - this.calls;
+    return (this.limits.maxCalls ?? Infinity) + this.excused - this.callsSetAside - this.calls;
   }
 
   private get ceiling(): number {
@@ -92,7 +117,8 @@ export class Budget implements Meter {
 
   /** One evaluation may call a role several times, as with two critics. */
   private callCost(billOf: (role: Role) => number): number {
-    const times = (role: Role): number => Math.max(1, (this.bills.get(role)?.count ?? 0) / (this.calls || 1));
+    const times = (role: Role): number =>
+      Math.max(1, ((this.bills.get(role)?.count ?? 0) + (this.reused.get(role) ?? 0)) / (this.calls || 1));
     return sum(EVALUATING_ROLES.map((role) => times(role) * billOf(role)));
   }
 
@@ -115,7 +141,7 @@ export class Budget implements Meter {
   private amountFor(role: Role, forecast: Forecast): number | undefined {
     const bills = this.bills.get(role);
     if (forecast === 0) return 0;
-    if (forecast === undefined || !this.limitsCost) return bills?.dearest;
+    if (forecast === undefined) return bills?.dearest;
     if (typeof forecast === "number") return forecast;
     return bills
       ? Math.max(bills.dearest, forecast(REPLY_HEADROOM * bills.longestReply))
@@ -139,26 +165,31 @@ export class Budget implements Meter {
     const isGuess = typeof forecast === "function" && !this.bills.has(hold.role);
     if (hold.role !== "reflection" && !isGuess)
       this.largestHold = Math.max(this.largestHold, hold.amount ?? 0);
-    const release = (): void => {
+    const { role, iteration, amount: most } = hold;
+    const likely = this.likelyCost(hold, forecast);
+    this.tell({ type: "sent", role, likely, most, calls: this.calls });
+    const close = (cost: number, event: EventOf<"released" | "lost" | "spent">): void => {
       this.holds.delete(hold);
+      this.spent += cost;
       for (const wake of this.waiting.splice(0)) wake();
-    };
-    const charge = (spend: Spend): void => {
-      release();
-      this.spent += spend.cost ?? 0;
-      this.onSpent(hold.role, spend, hold.iteration);
+      this.tell(event);
     };
     return {
-      release,
-      abandon: () => charge({ cost: hold.amount ?? null }),
+      release: () => close(0, { type: "released", role }),
+      abandon: () => close(likely, { type: "lost", role, likely, most }),
       settle: (spend) => {
-        if (spend.cost === null && forecast === undefined && this.limitsCost && hold.role !== "evaluator") {
-          this.refusal = unknownPrice(hold.role);
-        }
-        this.recordBill(hold.role, spend);
-        charge(spend);
+        if (spend.cost === null && forecast === undefined && this.limitsCost && role !== "evaluator")
+          this.refusal = unknownPrice(role);
+        this.recordBill(role, spend);
+        close(spend.cost ?? 0, { type: "spent", role, spend, iteration });
       },
     };
+  }
+
+  /** The role's mean bill, or before it has one, the price of the request alone. */
+  private likelyCost({ role, amount = 0 }: Hold, forecast: Forecast): number {
+    const alone = typeof forecast === "function" ? forecast(0) : 0;
+    return Math.min(amount, this.bills.has(role) ? this.meanBill(role) : alone);
   }
 
   private recordBill(role: Role, { cost, outputTokens, isPreflight }: Spend): void {
@@ -178,7 +209,9 @@ export class Budget implements Meter {
   }
 }
 
-export class BudgetSpent extends Error {}
+export class BudgetSpent extends Error {
+  override message = "The budget ran out.";
+}
 
 interface Hold {
   role: Role;

@@ -24,9 +24,13 @@ export interface CallContext {
   iteration: number;
   /** The row is sealed, so nothing of this call may be shown. */
   sealed?: boolean;
+  /** The row that the call evaluates. */
+  row?: Pick<Row, "id" | "file" | "line">;
   signal: AbortSignal;
   meter: Meter;
   warn(message: string): void;
+  /** Only a call that has this may be answered by a reply kept from earlier work. */
+  onReuse?: (role: Role) => void;
 }
 
 /** It doesn't tell whether there is a limit, so that no request can depend on one. */
@@ -41,7 +45,7 @@ export type Forecast = number | ((replyTokens: number) => number) | undefined;
 /** Exactly one of these must be called. */
 export interface Reservation {
   settle(spend: Spend): void;
-  /** The request was sent and its bill never came, so it counts at what it reserved. */
+  /** The request was sent and its bill never came, so it counts at a fair estimate. */
   abandon(): void;
   /** The request was refused or never arrived, so it cost nothing. */
   release(): void;

@@ -1,5 +1,6 @@
-import { Outage } from "../problem";
-import type { Candidate, Limits, Proposal, RunEvent, StopReason, TimedEvent } from "../record/events";
+import { canBeMended, type Problem } from "../problem";
+import type { Candidate, Limits, Proposal, Role, RunEvent, StopReason, TimedEvent } from "../record/events";
+import { afterKill } from "../record/lostCalls";
 import { reduce } from "../record/reduce";
 import { EMPTY_STATE, type RunState } from "../record/state";
 import { Budget, BudgetSpent } from "./budget";
@@ -16,6 +17,8 @@ export interface LedgerOptions {
   journal?: { append(event: TimedEvent): void };
   onEvent?: (event: TimedEvent, state: RunState) => void;
   past?: Past;
+  /** What the first reflection is expected to reserve. */
+  firstReflection?: number;
 }
 
 /** The one account of a piece of paid work: its budget, its pause, its journal, and the state that they come to. */
@@ -25,7 +28,7 @@ export class Ledger {
   /** The work as its journal has it. */
   record: RunState;
   /** Once it is set, no call starts. Those in flight are paid for, so they may finish. */
-  pause?: Paused | Outage;
+  pause?: Paused | Problem;
   readonly budget: Budget;
   readonly notes: Notes;
   /** Aborted by the user, by a journal that can't be written, or by a fault that would fail every call. */
@@ -41,11 +44,13 @@ export class Ledger {
     this.record = past?.record ?? EMPTY_STATE;
     this.notes = past?.notes ?? new Notes();
     for (const { origin } of this.record.candidates) this.counts[seriesOf(origin)]++;
-    this.budget = new Budget(this.record.setup?.limits ?? limits, (role, spend, iteration) =>
-      this.emit({ type: "spent", role, spend, iteration }),
-    );
-    this.budget.restore(this.record.usage.evaluatorCalls, past?.bills ?? []);
+    this.budget = new Budget(this.record.setup?.limits ?? limits, (event) => {
+      // What is in flight matters only after a kill, which only a journal outlives.
+      if (options.journal ?? (event.type === "spent" || event.type === "lost")) this.emit(event);
+    });
+    this.budget.restore(afterKill(this.record), past?.bills ?? []);
     this.budget.credit = past?.credit ?? 0;
+    this.budget.firstReflection = options.firstReflection ?? 0;
     this.stop = AbortSignal.any([options.signal, this.unsaved.signal]);
     this.signal = AbortSignal.any([options.signal, this.unsaved.signal, this.breakdown.signal]);
   }
@@ -96,7 +101,7 @@ export class Ledger {
   /** Ends the repeating of unfinished steps. What they paid for and didn't need again still counts. */
   catchUp(): void {
     this.state = this.record;
-    this.budget.credit = 0;
+    this.budget.credit = this.budget.excused = 0;
     for (const event of this.past?.settle() ?? [])
       if (event.type === "evaluated") this.notes.add(this.state, event);
   }
@@ -123,7 +128,9 @@ export class Ledger {
       return paid.proposal;
     }
     this.requireGoing();
-    const reflection = await ask(this.contextFor(iteration));
+    // A seed's draft that could not be used must not come back.
+    const mayReuse = iteration > 0 || this.state.usage.reflections === 0;
+    const reflection = await ask(this.contextFor(iteration, mayReuse));
     this.emit({ type: "reflected", iteration, subject, ...reflection });
     return reflection.proposal;
   }
@@ -135,14 +142,19 @@ export class Ledger {
     return Promise.all(work);
   }
 
-  /** What a model or an evaluator needs to make a call on this account. */
-  contextFor(iteration: number): CallContext {
+  /** What a model or an evaluator needs to make a call on this account. Its replies are fresh unless it `mayReuse`. */
+  contextFor(iteration: number, mayReuse = false): CallContext {
     const { budget } = this;
+    const onReuse = (role: Role): void => {
+      budget.noteReuse(role);
+      this.emit({ type: "reused", role });
+    };
     return {
       iteration,
       signal: this.signal,
       meter: { reserve: (role, forecast) => budget.reserve(role, forecast, iteration) },
       warn: (message) => this.warn(message),
+      onReuse: mayReuse ? onReuse : undefined,
     };
   }
 
@@ -155,9 +167,9 @@ export class Ledger {
     if (this.pause) throw this.pause;
   }
 
-  /** An outage pauses the work, and any other fault but the budget's end stops it. */
+  /** An outage or a refused key pauses the work, and any other fault but the budget's end stops it. */
   notice(error: unknown): void {
-    if (error instanceof Outage || error instanceof Paused) this.pause ??= error;
+    if (canBeMended(error) || error instanceof Paused) this.pause ??= error;
     else if (!(error instanceof BudgetSpent)) this.breakdown.abort(error);
   }
 }

@@ -1,4 +1,5 @@
 import type { Candidate, EventOf, RunEvent, TimedEvent } from "../record/events";
+import { isTestOpen } from "../record/lostCalls";
 import { reduce } from "../record/reduce";
 import { EMPTY_STATE, type RunState } from "../record/state";
 import { Notes } from "./notes";
@@ -74,10 +75,14 @@ export class Past {
   }
 
   private takesBack(event: RunEvent, position: number): boolean {
-    const { testStart, verdict } = this.record;
+    const { testStart } = this.record;
     switch (event.type) {
       case "tested":
-        return !verdict && position > (testStart?.position ?? Infinity);
+      case "judged":
+        return isTestOpen(this.record) && position > (testStart?.position ?? Infinity);
+      // Its count of calls takes in those that are taken back.
+      case "sent":
+        return true;
       case "noiseMeasured":
         return this.isOpening;
       case "admitted":

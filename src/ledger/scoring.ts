@@ -1,5 +1,5 @@
 import PQueue from "p-queue";
-import { Outage, Problem } from "../problem";
+import { canBeMended, Problem } from "../problem";
 import type { Candidate, Outcome } from "../record/events";
 import { candidateIn } from "../record/lookup";
 import type { Row } from "../record/row";
@@ -18,6 +18,8 @@ const HOPELESS_FAILURES = 12;
 /** An evaluator's calls on a ledger. Each is counted against the budget and recorded as it returns. */
 export class Scoring {
   readonly evaluator: Evaluator;
+  /** Rows on which no kept reply may answer, for now. */
+  freshRows: ReadonlySet<Row> = new Set();
   private readonly queue: PQueue;
   private readonly knownRows: Set<string>;
 
@@ -49,7 +51,9 @@ export class Scoring {
   async scoreOnce(iteration: number, candidate: Candidate, row: Row): Promise<Outcome> {
     const { ledger } = this;
     const paid = this.recall("evaluated", candidate, row);
-    const outcome = paid ?? (await this.call(candidate, row, ledger.contextFor(iteration)));
+    // A row is run again to get another answer.
+    const isFresh = this.freshRows.has(row) || candidateIn(ledger.state, candidate.id)?.cells.has(row.id);
+    const outcome = paid ?? (await this.call(candidate, row, ledger.contextFor(iteration, !isFresh)));
     if (!this.knownRows.has(row.id)) ledger.emit({ type: "rowUsed", row });
     this.knownRows.add(row.id);
     const event = {
@@ -116,9 +120,9 @@ export class Scoring {
     ledger.requireGoing();
     ledger.budget.takeCall();
     try {
-      return await this.evaluator.evaluate(candidate.components, row, context);
+      return await this.evaluator.evaluate(candidate.components, row, { ...context, row });
     } catch (error) {
-      if (error instanceof BudgetSpent || error instanceof Outage) ledger.budget.returnCall();
+      if (error instanceof BudgetSpent || canBeMended(error)) ledger.budget.returnCall();
       else ledger.emit({ type: "abandoned" });
       throw error;
     }

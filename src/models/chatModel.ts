@@ -56,6 +56,9 @@ export interface Message {
   name?: string;
 }
 
+/** Shows that a model answers at all. OpenAI's JSON mode takes no request without that word. */
+export const PROBE = [{ role: "user", content: 'Reply with the JSON {"ok": true}.' }] as const;
+
 export interface Reply {
   /** The answer alone, without the model's reasoning. */
   text: string;

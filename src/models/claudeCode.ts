@@ -5,13 +5,13 @@ import { execa } from "execa";
 import which from "which";
 import * as z from "zod";
 import type { CallContext } from "../ledger/calls";
-import { Failure } from "../ledger/failure";
+import { CRASH_STATUSES, Failure } from "../ledger/failure";
 import { Caller, type Billed } from "../ledger/retries";
 import { Problem } from "../problem";
 import type { Findings } from "../record/events";
 import { clip } from "../text/clip";
 import { parsedJson } from "../text/json";
-import type { CallOptions, ChatModel, Message, Reply } from "./chatModel";
+import { PROBE, type CallOptions, type ChatModel, type Message, type Reply } from "./chatModel";
 import type { ModelOptions } from "./compatibleModel";
 import { errorOf, kindOf } from "./failures";
 import { asOneTurn } from "./oneTurn";
@@ -25,6 +25,7 @@ export const CLAUDE_MODELS = [DEFAULT_CLAUDE_MODEL, "opus", "sonnet", "haiku"];
 /** It prints nothing while it writes, so its silence is the whole call. */
 const SILENCE_SECONDS = 900;
 const MESSAGE_LENGTH = 600;
+const PLAIN_SYSTEM = "Do what the message asks.";
 const SIGNED_OUT = /\/login|not logged in|invalid api key/i;
 const USED_UP = /(usage|session|weekly) limit|hit your limit/i;
 const KEY_WITHHELD =
@@ -71,7 +72,7 @@ export class ClaudeCodeModel implements ChatModel {
 
   complete(messages: readonly Message[], context: CallContext, options: CallOptions = {}): Promise<Reply> {
     const { system, user } = asOneTurn(messages, options, this.options.who);
-    return this.ask(system ?? "Do what the message asks.", user, "", context);
+    return this.ask(system ?? PLAIN_SYSTEM, user, "", context);
   }
 
   async search(question: string, context: CallContext): Promise<Findings> {
@@ -84,7 +85,16 @@ export class ClaudeCodeModel implements ChatModel {
   private async ask(system: string, user: string, tool: string, context: CallContext): Promise<Reply> {
     const { who, endpoint } = this.options;
     try {
-      return await this.caller.call(context, undefined, () => this.run(system, user, tool, context.signal));
+      const probe = {
+        forecast: undefined,
+        send: () => this.run(PLAIN_SYSTEM, PROBE[0].content, "", context.signal),
+      };
+      return await this.caller.call(
+        context,
+        undefined,
+        () => this.run(system, user, tool, context.signal),
+        probe,
+      );
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       if (error.kind === "key" && this.env.ANTHROPIC_API_KEY && !endpoint.key)
@@ -149,5 +159,8 @@ function replyIn(stdout: string, complaint: string): Billed<Reply> {
   const message = clip(ending.result ?? ending.errors?.join(" ") ?? "", MESSAGE_LENGTH);
   const status = ending.api_error_status ?? Number(/API Error: (\d{3})/.exec(message)?.[1]);
   const kind = SIGNED_OUT.test(message) ? "key" : USED_UP.test(message) ? "credit" : kindOf(status, message);
-  throw new Failure(kind, message, { spend: spend.cost ? spend : undefined });
+  throw new Failure(kind, message, {
+    spend: spend.cost ? spend : undefined,
+    maybeRequest: CRASH_STATUSES.includes(status),
+  });
 }

@@ -3,10 +3,11 @@ import { APIError } from "openai";
 import { estimateTokenCount } from "tokenx";
 import type { CallContext, Forecast } from "../ledger/calls";
 import { Failure } from "../ledger/failure";
-import { Caller } from "../ledger/retries";
+import { Caller, type Billed } from "../ledger/retries";
 import { Problem } from "../problem";
 import type { Spend } from "../record/events";
 import {
+  PROBE,
   RequestRefused,
   type CallOptions,
   type ChatModel,
@@ -99,11 +100,13 @@ export class CompatibleModel implements ChatModel {
     for (;;) {
       const form = this.parameters.for(options);
       try {
-        return await this.caller.call(context, this.forecastOf(messages, form), async () => {
-          const result = await this.send(messages, form, context.signal);
+        const sending = (sent: readonly Message[]) => async (): Promise<Billed<Streamed>> => {
+          const result = await this.send(sent, form, context.signal);
           this.hasAnswered = true;
-          return { result, spend: this.spendOf(result, messages) };
-        });
+          return { result, spend: this.spendOf(result, sent) };
+        };
+        const probe = { forecast: this.forecastOf(PROBE, form), send: sending(PROBE) };
+        return await this.caller.call(context, this.forecastOf(messages, form), sending(messages), probe);
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         const mayAdapt = ["bad-request", "missing"].includes(error.kind);

@@ -1,5 +1,5 @@
 import { APIConnectionError, APIError } from "openai";
-import { Failure, type FailureKind } from "../ledger/failure";
+import { CRASH_STATUSES, Failure, type FailureKind } from "../ledger/failure";
 import { messageOf, NoCredit, Outage, Problem } from "../problem";
 import { clip } from "../text/clip";
 import { RequestRefused, TimedOut } from "./chatModel";
@@ -44,6 +44,7 @@ export function failureOf(error: unknown, endpoint: Endpoint): Failure {
   const kind = kindOf(status, `${error.message} ${JSON.stringify([error.type, error.code, details])}`);
   return new Failure(kind, message, {
     maybeBilled: kind === "transient" && error.status === undefined,
+    maybeRequest: kind === "transient" && (!status || CRASH_STATUSES.includes(status)),
     retryAfterMs: waitOf(error.headers?.get("retry-after") ?? "") ?? waitStatedIn(error.message),
   });
 }
@@ -74,7 +75,8 @@ export function editorFailureOf(error: unknown): Failure | undefined {
   if (/token limit/i.test(message)) return new Failure("too-long", message);
   if (/filtered|tools per request|invalid JSON for tool call/i.test(message))
     return new Failure("bad-request", message);
-  return new Failure(kindOf(Number(/Request Failed: (\d{3})/.exec(message)?.[1]), message), message);
+  const status = Number(/Request Failed: (\d{3})/.exec(message)?.[1]);
+  return new Failure(kindOf(status, message), message, { maybeRequest: CRASH_STATUSES.includes(status) });
 }
 
 /** What a model throws for a failure. @param who such as `The task model (provider/name)` */

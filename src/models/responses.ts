@@ -77,11 +77,15 @@ const eventSchema = z.looseObject({
 });
 
 /** Gathers a streamed response, whose last event holds all of it. Throws if it breaks off. */
-export async function gatherResponse(events: AsyncIterable<unknown>, onEvent: () => void): Promise<Streamed> {
+export async function gatherResponse(
+  events: AsyncIterable<unknown>,
+  onProgress: () => void,
+): Promise<Streamed> {
   let generated = "";
   for await (const raw of events) {
-    onEvent();
     const event = eventSchema.parse(raw);
+    // Hidden reasoning shows only as items that end. Empty pieces and pings may come for ever.
+    if (event.type === "response.output_item.done" || event.delta?.trim()) onProgress();
     if (event.type === "error") throw new APIError(undefined, event, undefined, undefined);
     if (/^response\.(completed|incomplete|failed)$/.test(event.type ?? ""))
       return readResponse(event.response);

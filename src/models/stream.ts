@@ -48,7 +48,7 @@ export const MOST_CHARACTERS = 1_000_000;
 /** Gathers a streamed completion. Throws if it breaks off, since half a reply must never be taken for a whole one. */
 export async function gatherStream(
   chunks: AsyncIterable<unknown> | Iterable<unknown>,
-  onChunk: () => void,
+  onProgress: () => void,
 ): Promise<Streamed> {
   let text = "";
   let reasoning = "";
@@ -57,14 +57,20 @@ export async function gatherStream(
   const calls = new ToolCalls();
   let usage: Streamed["usage"];
   for await (const raw of chunks) {
-    onChunk();
     const chunk = chunkSchema.parse(raw);
     // With the parameter `n` there are several answers, and the first is scored.
     const choice = chunk.choices?.find(({ index }) => !index);
     const delta = choice?.delta ?? choice?.message ?? {};
-    written += calls.add(delta);
-    text += textOf(delta);
-    reasoning += delta.reasoning_content ?? delta.reasoning ?? "";
+    const added = [
+      calls.add(delta),
+      textOf(delta),
+      delta.reasoning_content ?? delta.reasoning ?? "",
+    ] as const;
+    written += added[0];
+    text += added[1];
+    reasoning += added[2];
+    // Empty pieces may come for ever.
+    if (added.some((piece) => piece.trim() !== "")) onProgress();
     finishReason = choice?.finish_reason || (choice?.message ? "stop" : finishReason);
     usage = chunk.usage ?? usage;
     if (text.length + reasoning.length + written.length > MOST_CHARACTERS) {

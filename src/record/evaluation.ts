@@ -17,7 +17,9 @@ export interface Measurement {
   noise?: number;
   state: RunState;
   /** Why some calls were not made, if some were not. */
-  cutShort?: "budget" | "stopped";
+  cutShort?: "budget" | "stopped" | "fault";
+  /** The fault, if it was one. */
+  error?: Error;
 }
 
 export interface Evaluation extends Measurement {

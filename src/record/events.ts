@@ -62,6 +62,9 @@ const spendSchema = z.object({
   isPreflight: z.boolean().optional(),
 });
 
+/** A request with no bill: a fair estimate of its cost, and what it reserved if it has a price. */
+const unbilled = { role: roleSchema, likely: z.number(), most: z.number().optional() };
+
 const findingsSchema = z.object({
   text: z.string(),
   sources: z.array(z.object({ url: z.string(), title: z.string().optional() })),
@@ -207,11 +210,18 @@ const eventSchema = z.discriminatedUnion("type", [
     spend: spendSchema,
     iteration: z.number().optional(),
   }),
+  /** Written first, so that a kill can't hide it. `calls` is how many evaluator calls have begun. */
+  z.object({ type: z.literal("sent"), ...unbilled, calls: z.number() }),
+  /** The request was refused, and cost nothing. */
+  z.object({ type: z.literal("released"), role: roleSchema }),
+  z.object({ type: z.literal("lost"), ...unbilled }),
+  /** A reply that was kept from earlier work answered a call. */
+  z.object({ type: z.literal("reused"), role: roleSchema }),
   z.object({ type: z.literal("warned"), message: z.string() }),
   z.object({ type: z.literal("hinted"), hint: z.string() }),
   z.object({ type: z.literal("offered"), components: componentsSchema }),
-  /** New limits, under which the search goes on even if it had ended. */
-  z.object({ type: z.literal("limited"), limits: limitsSchema }),
+  /** New limits, under which the search goes on even if it had ended. Those `forTest` only let a test finish. */
+  z.object({ type: z.literal("limited"), limits: limitsSchema, forTest: z.boolean().optional() }),
   z.object({ type: z.literal("pausing") }),
   z.object({ type: z.literal("resumed") }),
   z.object({ type: z.literal("ended"), ending: endingSchema }),

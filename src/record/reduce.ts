@@ -1,5 +1,6 @@
 import type { EventOf, TimedEvent } from "./events";
 import { candidateIn, indexOfCandidate } from "./lookup";
+import { afterKill, afterLosing, beforeTest, withoutRequest } from "./lostCalls";
 import { inputOf } from "./row";
 import {
   EMPTY_STATE,
@@ -99,7 +100,15 @@ class Step {
         this.evaluate(event);
         return undefined;
       case "abandoned":
-        return { usage: added(state.usage, { evaluatorCalls: 1 }) };
+        return afterLosing(state, 1, []);
+      case "sent":
+        return { inFlight: { requests: [...(state.inFlight?.requests ?? []), event], calls: event.calls } };
+      case "reused":
+        return { reused: { ...state.reused, [event.role]: (state.reused?.[event.role] ?? 0) + 1 } };
+      case "released":
+        return { inFlight: withoutRequest(state.inFlight, event.role) };
+      case "lost":
+        return { ...afterLosing(state, 0, [event]), inFlight: withoutRequest(state.inFlight, event.role) };
       case "admitted":
         return this.withCandidate(event.candidateId, { admitted: true, admittedAt: state.usage });
       case "led": {
@@ -113,7 +122,9 @@ class Step {
           ...this.withIteration(event.iteration, { result: event.result, reason: event.reason }),
         };
       case "testStarted":
-        return state.testStart ? {} : { isSearchOver: true, tests: [], testStart: { ...event, position } };
+        return state.testStart
+          ? {}
+          : { isSearchOver: true, lost: beforeTest(state), tests: [], testStart: { ...event, position } };
       case "tested": {
         const { candidateId, row, outcome } = event;
         const score = outcome.status === "scored" ? outcome.score : undefined;
@@ -138,24 +149,28 @@ class Step {
         return { hints: [...state.hints, event.hint] };
       case "offered":
         return { offers: [...state.offers, event.components] };
-      case "limited":
+      case "limited": {
+        const setup = state.setup && { ...state.setup, limits: event.limits };
+        if (event.forTest) return { setup };
         return {
-          setup: state.setup && { ...state.setup, limits: event.limits },
+          setup,
           isSearchOver: false,
           iterationsAtNewLimits: state.iterations.length,
           ...(state.verdict?.obstacle && UNTESTED),
         };
+      }
       case "pausing":
         return { isPausing: true };
       case "resumed":
         return {
+          ...afterKill(state),
           ending: undefined,
           wasResumed: true,
           isPausing: false,
           startedAt: (state.startedAt ?? at) + at - (state.updatedAt ?? at),
         };
       case "ended":
-        return { ending: event.ending };
+        return { ending: event.ending, inFlight: undefined };
     }
   }
 
@@ -197,6 +212,7 @@ class Step {
       calls: (spending[role]?.calls ?? 0) + 1,
     });
     this.state.spending = spending;
+    if (this.state.inFlight) this.state.inFlight = withoutRequest(this.state.inFlight, role);
     this.use(iteration, more);
   }
 
@@ -250,5 +266,7 @@ function added(usage: Usage, more: Partial<Usage>): Usage {
     knownCost: usage.knownCost + (more.knownCost ?? 0),
     unpricedCalls: usage.unpricedCalls + (more.unpricedCalls ?? 0),
     uncountedCalls: usage.uncountedCalls + (more.uncountedCalls ?? 0),
+    lostCalls: usage.lostCalls,
+    lostCost: usage.lostCost,
   };
 }

@@ -34,6 +34,10 @@ export interface RunState {
   readonly offers: readonly Components[];
   readonly verdict?: Verdict;
   readonly usage: Usage;
+  /** How many of each role's calls a kept reply answered. */
+  readonly reused?: Readonly<Partial<Record<Role, number>>>;
+  readonly inFlight?: InFlight;
+  readonly lost?: Lost;
   readonly spending: Readonly<Partial<Record<Role, Spending>>>;
   readonly findings?: Findings;
   readonly warnings: readonly string[];
@@ -95,6 +99,21 @@ export interface Iteration {
   readonly usage: Usage;
 }
 
+export type Unbilled = Pick<EventOf<"lost">, "role" | "likely" | "most">;
+
+/** The requests that await their bills, and how many evaluator calls had begun when the last was sent. */
+export interface InFlight {
+  readonly requests: readonly Unbilled[];
+  readonly calls: number;
+}
+
+/** What lost calls take of the limits. Those of the verdict are told apart, since it makes them again. */
+export interface Lost {
+  readonly cost: number;
+  readonly costInTest: number;
+  readonly callsInTest: number;
+}
+
 /** One role's share of the usage. */
 interface Spending extends Usage {
   readonly calls: number;
@@ -113,6 +132,9 @@ export interface Usage {
   readonly unpricedCalls: number;
   /** Calls of an evaluator command that did not say what it spent. */
   readonly uncountedCalls: number;
+  /** Calls that were cut off before their bills came, and what they had reserved. It is no part of `knownCost`. */
+  readonly lostCalls: number;
+  readonly lostCost: number;
 }
 
 export const NO_USAGE: Usage = {
@@ -125,6 +147,8 @@ export const NO_USAGE: Usage = {
   knownCost: 0,
   unpricedCalls: 0,
   uncountedCalls: 0,
+  lostCalls: 0,
+  lostCost: 0,
 };
 
 export const EMPTY_STATE: RunState = {
@@ -141,6 +165,11 @@ export const EMPTY_STATE: RunState = {
   offers: [],
   warnings: [],
 };
+
+/** It was stopped, or it failed after it had scored something. */
+export function canGoOn({ ending, lowestScore }: RunState): boolean {
+  return ending?.status === "stopped" || (ending?.status === "failed" && lowestScore !== undefined);
+}
 
 /** It asked for a proposal, and got none that could be used. */
 export function wasRefused({ result, reflectionPosition, childId }: Iteration): boolean {

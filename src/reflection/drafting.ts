@@ -33,40 +33,39 @@ const AT_ONCE = 6;
 const SHOWN_LENGTH = 6000;
 const BLANK_IN_BRACKETS = /^\[[\p{L} _]+\]$/u;
 
-/** Distinct inputs, up to `count`. It gives up when a round of every kind brings too few. */
+/**
+ * Adds distinct inputs to the earlier ones, up to `count`. It gives up when a round of every kind brings too few.
+ * @param onDrafted gets each request's new inputs as they come
+ */
 export async function draftInputs(
   model: ChatModel,
   subject: Subject,
-  count: number,
+  { count, earlier }: { count: number; earlier: readonly Record<string, string>[] },
   context: CallContext,
-  onProgress: (drafted: number) => void,
-): Promise<Record<string, string>[]> {
-  const drafted = new Map<string, Record<string, string>>();
-  const mostRequests = 2 * Math.ceil(count / AT_ONCE) + 1;
-  for (let request = 0; request < mostRequests && drafted.size < count; request++) {
+  onDrafted: (inputs: Record<string, string>[]) => void,
+): Promise<void> {
+  const keyOf = (row: Record<string, string>): string =>
+    Object.values(row).join("\n").toLowerCase().replace(/\s+/g, " ");
+  const drafted = new Map(earlier.map((row) => [keyOf(row), row]));
+  const first = Math.ceil(drafted.size / AT_ONCE);
+  const mostRequests = first + 2 * Math.ceil(count / AT_ONCE) + 1;
+  for (let request = first; request < mostRequests && drafted.size < count; request++) {
     const content = inputsRequest(
       subject,
       KINDS[request % KINDS.length] ?? "",
       request >= KINDS.length ? [...drafted.values()] : [],
     );
-    const reply = await model
-      .complete([{ role: "user", content }], context, { replyForm: inputsForm(subject) })
-      .catch((error: unknown) => {
-        // Those that are drafted have been paid for.
-        if (!(error instanceof Problem) || drafted.size === 0) throw error;
-        context.warn(`Drafting ended early. ${error.message}`);
-      });
-    if (!reply) break;
-    for (const row of inputsIn(reply.text, subject))
-      if (drafted.size < count)
-        drafted.set(Object.values(row).join("\n").toLowerCase().replace(/\s+/g, " "), row);
-    onProgress(drafted.size);
+    const reply = await model.complete([{ role: "user", content }], context, {
+      replyForm: inputsForm(subject),
+    });
+    const { size } = drafted;
+    for (const row of inputsIn(reply.text, subject)) if (drafted.size < count) drafted.set(keyOf(row), row);
+    if (drafted.size > size) onDrafted([...drafted.values()].slice(size));
   }
   if (drafted.size === 0)
     throw new Problem("system", "The model drafted no usable inputs. Try a stronger one.", {
       action: "chooseModels",
     });
-  return [...drafted.values()];
 }
 
 /** @param earlier a rubric that the critic applied otherwise than the user did, on these outputs */

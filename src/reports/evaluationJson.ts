@@ -4,9 +4,10 @@ import { jsonUsage } from "./result";
 
 /** What `gepa evaluate --json` prints. It is a released interface. */
 export function evaluationJson(evaluation: Evaluation): object {
-  const { rows, noise = null, state, cutShort, sealedRows, warnings } = evaluation;
+  const { rows, noise = null, state, cutShort, error, sealedRows, warnings } = evaluation;
   return {
     status: cutShort ? "stopped" : "finished",
+    error: error?.message,
     score: meanScoreOf(rows) ?? null,
     objectives: objectivesOf(rows),
     noise,

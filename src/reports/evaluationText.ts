@@ -6,13 +6,13 @@ import type { Row } from "../record/row";
 import { scoreIn } from "../record/scores";
 import { counted } from "../text/figures";
 import { resultFields } from "./details";
-import { costText } from "./figures";
+import { spendText } from "./figures";
 import { scaleOf, scoreText } from "./scores";
 
 const MOST_ROWS_SHOWN = 20;
 
 export function evaluationSentence(evaluation: Evaluation): string {
-  const { rows, noise, cutShort, sealedRows } = evaluation;
+  const { rows, noise, cutShort, error, sealedRows } = evaluation;
   const scale = scaleOf(evaluation);
   const scored = rows.filter(({ score }) => score !== undefined);
   const runs = sum(scored.map(({ outcomes }) => outcomes.length));
@@ -26,7 +26,10 @@ export function evaluationSentence(evaluation: Evaluation): string {
     rows.length > scored.length && `${rows.length - scored.length} more could not be scored.`,
     noise !== undefined && hasRows && `${counted(flaky, "row")} changed between repeats.`,
     sealedRows > 0 && `${counted(sealedRows, "sealed row")} did not run.`,
-    cutShort && `It ended early: ${cutShort === "budget" ? "the budget ran out" : "you stopped it"}.`,
+    error && `It ended early. ${error.message}`,
+    cutShort &&
+      !error &&
+      `It ended early: ${cutShort === "budget" ? "the budget ran out" : "you stopped it"}.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }
@@ -46,7 +49,7 @@ export function evaluationText(evaluation: Evaluation): string {
     wanting.length > MOST_ROWS_SHOWN &&
       `${counted(wanting.length - MOST_ROWS_SHOWN, "more row")} fell short.`,
     objectives.length > 0 && `Objectives: ${objectives.join(", ")}.`,
-    `Used ${counted(state.usage.evaluatorCalls, "evaluator call")}, ${costText(state.usage)}.\n${evaluationSentence(evaluation)}`,
+    `Used ${counted(state.usage.evaluatorCalls, "evaluator call")}, ${spendText(state)}.\n${evaluationSentence(evaluation)}`,
   ];
   return parts.filter(Boolean).join("\n\n");
 }

@@ -1,13 +1,29 @@
+import { sum } from "../record/arithmetic";
 import type { Limits } from "../record/events";
-import type { Usage } from "../record/state";
+import type { RunState, Usage } from "../record/state";
 import { counted, dollars } from "../text/figures";
 
-/** An unknown cost is never shown as zero. */
-export function costText({ knownCost, unpricedCalls, uncountedCalls }: Usage): string {
-  if (unpricedCalls > 0) return knownCost > 0 ? `at least ${dollars(knownCost)}` : "cost unknown";
+/** An unknown cost is never shown as zero, and a guess never as spent. */
+export function costText({ knownCost, unpricedCalls, uncountedCalls, lostCalls, lostCost }: Usage): string {
+  const known = knownCost > 0 ? `at least ${dollars(knownCost)}` : "cost unknown";
+  if (lostCalls > 0) {
+    const more = lostCost > 0 ? `may have cost ${dollars(lostCost)} more` : "may be billed too";
+    return `${known} (${counted(lostCalls, "call")} that got no answer ${more})`;
+  }
+  if (unpricedCalls > 0) return known;
   return uncountedCalls > 0
     ? `${dollars(knownCost)} (the evaluator's own cost is uncounted)`
     : dollars(knownCost);
+}
+
+export function reusedCalls({ reused = {} }: Pick<RunState, "reused">): number {
+  return sum(Object.values(reused));
+}
+
+/** The cost, and how many calls were spared. */
+export function spendText(state: Pick<RunState, "usage" | "reused">): string {
+  const count = reusedCalls(state);
+  return `${costText(state.usage)}${count > 0 ? `, ${counted(count, "model call")} reused` : ""}`;
 }
 
 /** Tokens that were not reported are never shown as zero. */

@@ -3,6 +3,7 @@ import { measuredScore, rowsRunBy } from "../record/measured";
 import { leaderOf } from "../record/scores";
 import type { RunState, ScoredCandidate, Usage } from "../record/state";
 import { bestCandidate, verdictOf } from "../record/verdict";
+import { reusedCalls } from "./figures";
 import { testFaults } from "./testFaults";
 import { resultSentence } from "./verdictText";
 
@@ -24,6 +25,7 @@ export interface JsonResult extends Ending {
 type JsonBill = Record<"cost" | "inputTokens" | "outputTokens", number | null>;
 
 interface JsonUsage extends JsonBill, Omit<Usage, keyof JsonBill> {
+  reusedCalls: number;
   byRole: Record<string, JsonBill & { calls: number }>;
   byIteration: (JsonBill & Pick<Usage, "evaluatorCalls" | "failedCalls" | "reflections">)[];
 }
@@ -66,10 +68,11 @@ export function jsonResult(state: RunState, ending: Ending): JsonResult {
   };
 }
 
-export function jsonUsage({ usage, spending, iterations }: RunState): JsonUsage {
+export function jsonUsage({ usage, spending, iterations, reused }: RunState): JsonUsage {
   return {
     ...usage,
     ...billOf(usage),
+    reusedCalls: reusedCalls({ reused }),
     byRole: Object.fromEntries(
       Object.entries(spending).map(([role, own]) => [role, { calls: own.calls, ...billOf(own) }]),
     ),

@@ -1,7 +1,7 @@
 import type { StopReason } from "../record/events";
 import type { RunState } from "../record/state";
 import { counted } from "../text/figures";
-import { costText, tokensText } from "./figures";
+import { costText, spendText, tokensText } from "./figures";
 
 const STOP_SENTENCES: Record<StopReason, string> = {
   budget: "The budget could not pay for another proposal.",
@@ -23,9 +23,10 @@ export function stopSentence(stopReason: StopReason): string {
   return STOP_SENTENCES[stopReason];
 }
 
-export function usageText({ usage }: Pick<RunState, "usage">): string {
+export function usageText(state: Pick<RunState, "usage" | "reused">): string {
+  const { usage } = state;
   const failed = usage.failedCalls > 0 ? ` (${usage.failedCalls} failed)` : "";
-  return `${counted(usage.evaluatorCalls, "evaluator call")}${failed}, ${counted(usage.reflections, "reflection")}, ${costText(usage)}`;
+  return `${counted(usage.evaluatorCalls, "evaluator call")}${failed}, ${counted(usage.reflections, "reflection")}, ${spendText(state)}`;
 }
 
 /** A line for each model's role. */

@@ -1,7 +1,7 @@
 import { ties } from "../record/arithmetic";
 import type { Verdict } from "../record/events";
 import { leaderOf } from "../record/scores";
-import { type RunState, wasRefused } from "../record/state";
+import { type RunState, type ScoredCandidate, wasRefused } from "../record/state";
 import { SEALED_SHARE, verdictOf } from "../record/verdict";
 import { counted } from "../text/figures";
 import { candidateScoreText, gainFigure, gainText, scaleOf, type Scale } from "./scores";
@@ -21,9 +21,27 @@ export function resultSentence(state: RunState): string {
   if (verdict.status !== "no-change")
     return verdictText(verdict, scaleOf(state.setup)) + rowsNote(state) + quotesNote(state);
   const score = candidateScoreText(state, seed);
-  return state.setup?.drafted.length
+  const isDrafted = Boolean(state.setup?.drafted.length);
+  if (noneWasTried(state))
+    return isDrafted
+      ? `Drafted: the first draft scored ${score}. No proposal was tried.`
+      : `No change: no proposal was tried. The seed scored ${score}.`;
+  return isDrafted
     ? `Drafted: the first draft scored ${score}, and no candidate beat it.`
     : `No change: no candidate beat the seed, which scored ${score}.${whyNoChange(state)}`;
+}
+
+/** The run ended, with something left to mend, before it had anything to set against the seed. */
+export function noneWasTried(state: RunState): boolean {
+  return (
+    triedIn(state).length === 0 &&
+    !state.iterations.some(wasRefused) &&
+    state.ending?.stopReason !== "perfect"
+  );
+}
+
+function triedIn({ candidates }: RunState): ScoredCandidate[] {
+  return candidates.slice(1).filter(({ origin, cells }) => origin !== "trial" && cells.size > 0);
 }
 
 function quotesNote(state: RunState): string {
@@ -33,12 +51,11 @@ function quotesNote(state: RunState): string {
 
 /** What became of the proposals, as far as the run can tell. It quotes none, since they may hold rows. */
 function whyNoChange(state: RunState): string {
-  const { candidates, iterations, ending } = state;
+  const { iterations, ending } = state;
   if (ending?.status !== "finished") return "";
-  const tried = candidates.slice(1).filter(({ origin, cells }) => origin !== "trial" && cells.size > 0);
+  const tried = triedIn(state);
   const unusable = iterations.filter(wasRefused).length;
-  if (tried.length + unusable === 0)
-    return ending.stopReason === "perfect" ? " It left nothing to mend." : " None was tried.";
+  if (tried.length + unusable === 0) return " It left nothing to mend.";
   const barred = iterations.filter(({ reason }) => reason?.includes(" is barred: ")).length;
   const parts = [
     tried.length > barred && `${tried.length - barred} scored no better`,

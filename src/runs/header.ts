@@ -35,6 +35,8 @@ export const headerSchema = z.object({
   endpoint: z.string().optional(),
   /** A task that flags gave, if it names no command and no address. */
   definition: z.unknown().optional(),
+  /** How often an evaluation runs each row. */
+  repeats: z.int().min(1).max(100).optional(),
   /** It is a result that awaits review, with the search left out. */
   staged: z.boolean().optional(),
 });

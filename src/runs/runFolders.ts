@@ -18,6 +18,12 @@ export function newWorkFolder(workspace: string, work: OtherWork): string {
   return join(workspace, ".gepa", "work", newName(work));
 }
 
+/** Newest first. */
+export async function workFolders(workspace: string, work: OtherWork): Promise<string[]> {
+  const folders = await journalsIn(join(workspace, ".gepa", "work"));
+  return folders.filter((folder) => basename(folder).includes(`-${work}-`));
+}
+
 /** `.gepa` keeps itself out of git, but for the splits and the staged results, which a team must share. */
 export function makeDataFolder(workspace: string): void {
   const ignoreFile = join(workspace, ".gepa", ".gitignore");

@@ -118,9 +118,9 @@ async function run({ killsAt = [] as number[], failing = 0, seed = 0 } = {}) {
       lost += before.filter((line) => !after.has(line)).length;
       faults += Number(signal === "SIGKILL");
       if (signal === "SIGKILL") continue;
-      const { status, best, verdict, usage } = JSON.parse(String(stdout));
+      const { status, best, verdict } = JSON.parse(String(stdout));
       return {
-        result: { status, best, verdict, calls: usage.evaluatorCalls },
+        result: { status, best, verdict },
         calls: model.requests.length,
         faults,
         lost,

@@ -7,6 +7,7 @@ import { calibration } from "./calibration";
 import { engineSpeed } from "./engineSpeed";
 import { faults } from "./faults";
 import { nights } from "./nights";
+import { oversize } from "./oversize";
 import { panelSpeed } from "./panelSpeed";
 import { rowSpeed } from "./rowSpeed";
 import { scale } from "./scale";
@@ -22,6 +23,7 @@ const TABLES = {
   engine: engineSpeed,
   targets: targetSpeed,
   rows: rowSpeed,
+  oversize,
   panel: panelSpeed,
   activation,
 };
@@ -38,6 +40,8 @@ const program = new Command("npm run bench --")
   .parse();
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {
-  console.log(`\n${name}${["targets", "rows", "activation"].includes(name) ? "" : " (simulated)"}`);
+  console.log(
+    `\n${name}${["targets", "rows", "oversize", "activation"].includes(name) ? "" : " (simulated)"}`,
+  );
   console.table(await TABLES[name](program.opts()));
 }

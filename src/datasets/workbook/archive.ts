@@ -1,6 +1,7 @@
 import { strFromU8, unzipSync } from "fflate";
 import { SaxesParser } from "saxes";
 import { problemInFile } from "../../problem";
+import { isSheetTooLong, tooManyRows } from "../rowLimit";
 import type { Source } from "../source";
 
 const MOST_UNPACKED_MEGABYTES = 200;
@@ -26,6 +27,7 @@ export class Archive {
         throw problemInFile(file, undefined, cause);
       },
     });
+    if (Object.values(this.parts).some(isSheetTooLong)) throw tooManyRows(file);
   }
 
   has(path: string): boolean {

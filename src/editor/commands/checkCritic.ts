@@ -14,6 +14,7 @@ import { readTask } from "../../tasks/settings/readSettings";
 import { withReadyTask } from "../run/readyTask";
 import type { Services } from "../services";
 import { ask, choose, required } from "../setup/questions";
+import { goingOn } from "../views/goingOn";
 import { lensText } from "../views/lens";
 import { withProgress } from "../views/progress";
 import { documentFor, replaceTexts, saveDocument, uriInFolder } from "../workspace/documents";
@@ -35,8 +36,10 @@ export async function checkCritic(
   const critic = (): NamedCritic => criticOf(draft, name);
   const { settings } = critic();
   const check = await withReadyTask(draft, name, services, async ({ task, seed, surroundings }) =>
-    withProgress("Running a few rows for you to rate", (signal) =>
-      CriticCheck.start(task, settings, seed, surroundings, signal),
+    goingOn(services, draft.folder, () =>
+      withProgress("Running a few rows for you to rate", (signal) =>
+        CriticCheck.start(task, settings, seed, surroundings, signal),
+      ),
     ),
   );
   const { samples } = check;
@@ -76,9 +79,11 @@ export async function checkCritic(
       agreed.length === rated.length ? [goOn, ...mends] : [...mends, goOn],
     );
     if (next === "on") return;
-    await (next === "edit" ? editRubric(draft, critic()) : mendRubric(draft, critic(), check));
-    await withProgress("Judging the same outputs again", (signal) =>
-      check.judgeAgain(critic().settings, signal),
+    await (next === "edit"
+      ? editRubric(draft, critic())
+      : goingOn(services, draft.folder, () => mendRubric(draft, critic(), check)));
+    await goingOn(services, draft.folder, () =>
+      withProgress("Judging the same outputs again", (signal) => check.judgeAgain(critic().settings, signal)),
     );
   }
 }

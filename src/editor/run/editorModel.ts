@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { CallContext } from "../../ledger/calls";
 import { Failure } from "../../ledger/failure";
 import { Caller, type Billed } from "../../ledger/retries";
-import type { CallOptions, ChatModel, Message, Reply } from "../../models/chatModel";
+import { PROBE, type CallOptions, type ChatModel, type Message, type Reply } from "../../models/chatModel";
 import type { ModelOptions } from "../../models/compatibleModel";
 import { editorFailureOf, errorOf } from "../../models/failures";
 import { refuseExtras } from "../../models/oneTurn";
@@ -58,11 +58,14 @@ export class EditorModel implements ChatModel {
       who,
     );
     try {
-      return await this.caller.call(context, undefined, () =>
+      const sending = (sent: readonly Message[]) => (): Promise<Billed<Reply>> =>
         unlessStalled(generation.timeoutSeconds ?? SILENCE_SECONDS, context.signal, (signal, onLife) =>
-          this.send(messages, options, signal, onLife),
-        ),
-      );
+          this.send(sent, options, signal, onLife),
+        );
+      return await this.caller.call(context, undefined, sending(messages), {
+        forecast: undefined,
+        send: sending(PROBE),
+      });
     } catch (error) {
       throw error instanceof Failure ? errorOf(error, who, endpoint) : error;
     }
@@ -95,7 +98,8 @@ export class EditorModel implements ChatModel {
       const response = await this.model.sendRequest(turns, request, cancellation.token);
       // Before VS Code 1.95 a reply is plain text, and has no parts.
       for await (const part of (Text && response.stream) ?? response.text) {
-        onLife();
+        const words = Text && part instanceof Text ? part.value : part;
+        if (typeof words !== "string" || words.trim() !== "") onLife();
         if (typeof part === "string") reply.text += part;
         if (Text && part instanceof Text) reply.text += part.value;
         if (ToolCall && part instanceof ToolCall)

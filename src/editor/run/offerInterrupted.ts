@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
+import { afterKill } from "../../record/lostCalls";
 import { usageText } from "../../reports/summary";
 import { isLocked } from "../../runs/lock";
 import { savedRunFolders } from "../../runs/runFolders";
@@ -21,7 +22,7 @@ export async function offerInterrupted({ library, memory }: Services): Promise<v
     const [key, mark] = [`offered ${uri.toString()}`, `${folder} ${state.events}`];
     if (memory.get(key) === mark) continue;
     await memory.update(key, mark);
-    const message = `The run of ${journal.header.task ?? "a prompt"} was interrupted after ${usageText(state)}. Nothing of it is lost.`;
+    const message = `The run of ${journal.header.task ?? "a prompt"} was interrupted after ${usageText(afterKill(state))}. Nothing of it is lost.`;
     void vscode.window.showInformationMessage(asPlainText(message), "Resume").then((pressed) => {
       if (pressed) void vscode.commands.executeCommand("gepa.resume" satisfies CommandName, folder);
     });

@@ -2,12 +2,13 @@ import * as vscode from "vscode";
 import type { Controls } from "../../ledger/controls";
 import { Interrupted } from "../../ledger/endings";
 import { Outage, Problem } from "../../problem";
-import { EMPTY_STATE, type RunState } from "../../record/state";
+import { canGoOn, EMPTY_STATE, type RunState } from "../../record/state";
 import { progressLine } from "../../reports/progress";
 import { resultSentence } from "../../reports/verdictText";
 import type { Journal } from "../../runs/journal";
 import { newRunFolder } from "../../runs/runFolders";
 import type { PreparedRun } from "../../tasks/run/prepareRun";
+import { RunCutShort } from "../views/problemReporter";
 
 export interface Run {
   readonly journal: Journal;
@@ -64,6 +65,7 @@ export class Runner implements vscode.Disposable {
     const { ending, error } = await result.finally(() => this.setLive(run, false));
     if (error instanceof Outage)
       throw new Outage(`The run is paused. ${error.message}`, { action: "resume", runFolder });
+    if (error instanceof Problem && canGoOn(run.state)) throw new RunCutShort(error, runFolder);
     if (ending.status === "failed") throw error;
     this.log.info(resultSentence(run.state));
     display.announce(run);

@@ -1,4 +1,5 @@
 import { resolveModel } from "../../models/providers";
+import { KeptReplies } from "../../runs/keptReplies";
 import type { Surroundings } from "../../tasks/surroundings";
 import type { SettingsDraft } from "../workspace/settingsDraft";
 import { EditorModel } from "./editorModel";
@@ -12,6 +13,7 @@ export function surroundingsOf(draft: SettingsDraft): Surroundings {
         const { provider, model } = resolveModel(name, draft.providers);
         return { endpoint: await draft.endpointOf(provider), model };
       },
+      replies: KeptReplies.of(draft.folder.uri.fsPath, process.env),
       editorModel: (options) => EditorModel.find(options),
     },
   };

@@ -1,4 +1,6 @@
 import { dirname, join } from "node:path/posix";
+import * as vscode from "vscode";
+import type { Problem } from "../../problem";
 import type { Place } from "../../targets/place";
 import { settingOf, shortNameOf, type Target } from "../../targets/target";
 import { Seed } from "../../tasks/build/seed";
@@ -7,6 +9,7 @@ import { startsProgram } from "../../tasks/settings/evaluatorSettings";
 import { entriesOf, readTask } from "../../tasks/settings/readSettings";
 import type { TaskSettings } from "../../tasks/settings/schema";
 import { unusedName } from "../../text/unusedName";
+import type { CommandName } from "../names";
 import { surroundingsOf } from "../run/surroundings";
 import { withProgress } from "../views/progress";
 import { readInFolder, uriInFolder } from "../workspace/documents";
@@ -64,12 +67,25 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
 async function draftFor(draft: SettingsDraft, name: string, critic: string, stem: string): Promise<void> {
   const task = readTask(draft.raw, name, process.env);
   const seed = await Seed.load(task.targets, (file) => readInFolder(draft.folder, file));
-  const { dataset, rubricFile } = await withProgress("Setting up", (signal, onProgress) =>
-    draftTest(task, seed, surroundingsOf(draft), { stem, count: DRAFTED_ROWS, signal, onProgress }),
-  );
-  draft.set(["gepa.tasks", name, "dataset"], dataset);
-  draft.set(["gepa.evaluators", critic, "rubricFile"], rubricFile);
-  await draft.save();
+  for (;;) {
+    const { dataset, rubricFile, rows, cutShort } = await withProgress("Setting up", (signal, onProgress) =>
+      draftTest(task, seed, surroundingsOf(draft), { stem, count: DRAFTED_ROWS, signal, onProgress }),
+    );
+    draft.set(["gepa.tasks", name, "dataset"], dataset);
+    draft.set(["gepa.evaluators", critic, "rubricFile"], rubricFile);
+    await draft.save();
+    if (!cutShort || !(await wantsTheRest(rows, cutShort))) return;
+  }
+}
+
+async function wantsTheRest(rows: number, { message, remedy }: Problem): Promise<boolean> {
+  const [rest, goOn] = ["Draft the Rest", `Go On with ${rows}`];
+  const said = `Only ${rows} of ${DRAFTED_ROWS} rows were drafted.`;
+  const pressed = await vscode.window.showWarningMessage(said, { modal: true, detail: message }, rest, goOn);
+  if (!pressed) throw new vscode.CancellationError();
+  if (pressed === rest && remedy?.action === "setKey")
+    await vscode.commands.executeCommand("gepa.setKey" satisfies CommandName, remedy.provider);
+  return pressed === rest;
 }
 
 async function chooseBudget(usesTaskModel: boolean): Promise<TaskSettings["budget"]> {

@@ -7,25 +7,56 @@ import { revealLine, revealSetting } from "../workspace/settingsFile";
 const MESSAGE_LENGTH = 500;
 
 interface Button extends vscode.MessageItem {
-  press(): unknown;
+  press: () => unknown;
+}
+
+/** The fault that ended a run which had paid for something. Once it is mended, that run goes on. */
+export class RunCutShort extends Problem {
+  constructor(
+    { kind, message, remedy }: Problem,
+    readonly runFolder: string,
+  ) {
+    super(kind, message, remedy);
+  }
 }
 
 /** Logs an error, and shows it in short with a button for the action that mends it. */
 export class ProblemReporter {
   constructor(private readonly log: vscode.LogOutputChannel) {}
 
-  /** @param about the file that the command was for @param again repeats the command */
-  async report(error: unknown, about: vscode.Uri | undefined, again?: () => unknown): Promise<void> {
+  /** Reports it, and resolves to whether the user chose to go on. */
+  async asksToGoOn(problem: Problem, about: vscode.Uri): Promise<boolean> {
+    let goesOn = false;
+    await this.report(problem, about, undefined, () => (goesOn = true));
+    return goesOn;
+  }
+
+  /**
+   * @param about the file that the command was for
+   * @param again repeats the command
+   * @param goOn takes it up where it failed, with the same models
+   */
+  async report(
+    error: unknown,
+    about: vscode.Uri | undefined,
+    again?: () => unknown,
+    goOn = again,
+  ): Promise<void> {
     if (error instanceof vscode.CancellationError) return;
     const problem = error instanceof Problem ? error : undefined;
     this.log.error(problem?.message ?? (error as Error));
 
     const message = messageOf(error);
     const buttons: Button[] = [];
-    if (problem?.remedy) buttons.push(buttonFor(problem.remedy, about, again));
+    const resume = error instanceof RunCutShort ? resumeButton(error.runFolder) : undefined;
+    const onward = resume ?? (goOn && { title: "Try Again", press: goOn });
+    if (problem?.remedy)
+      buttons.push(
+        buttonFor(problem.remedy, about, problem.remedy.action === "setKey" ? onward?.press : again),
+      );
     // Starting again would pay for a paused run twice.
-    if (problem?.kind === "system" && again && problem.remedy?.action !== "resume")
-      buttons.push({ title: "Try Again", press: again });
+    if (onward && (resume ?? problem?.kind === "system") && problem?.remedy?.action !== "resume")
+      buttons.push(onward);
     if (!problem || message.length > MESSAGE_LENGTH)
       buttons.push({ title: "Show Log", press: () => this.log.show() });
     try {
@@ -43,6 +74,13 @@ export class ProblemReporter {
 /** A notification turns `[text](command:…)` into a link, and a message may quote rows, models and settings. */
 export function asPlainText(message: string): string {
   return message.replaceAll("](", "] (");
+}
+
+function resumeButton(runFolder: string): Button {
+  return {
+    title: "Resume",
+    press: () => vscode.commands.executeCommand("gepa.resume" satisfies CommandName, runFolder),
+  };
 }
 
 function buttonFor(remedy: Remedy, about: vscode.Uri | undefined, again?: () => unknown): Button {
@@ -66,10 +104,7 @@ function buttonFor(remedy: Remedy, about: vscode.Uri | undefined, again?: () => 
     case "chooseModels":
       return { title: "Choose Models", press: () => thenAgain("gepa.chooseModels", about) };
     case "resume":
-      return {
-        title: "Resume",
-        press: () => vscode.commands.executeCommand("gepa.resume" satisfies CommandName, remedy.runFolder),
-      };
+      return resumeButton(remedy.runFolder);
     case "trustWorkspace":
       return {
         title: "Manage Workspace Trust",

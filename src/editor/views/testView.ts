@@ -125,6 +125,7 @@ export class TestView {
     };
     const evaluation = await evaluateTask(loaded, { rows, repeats, signal, onRow });
     run.appendOutput(withControlsShown(`${lensText(own.name)}: ${evaluationSentence(evaluation)}\r\n`));
+    if (evaluation.error) throw evaluation.error;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { RunState } from "../../record/state";
 import { bestCandidate, verdictOf } from "../../record/verdict";
 import type { RunHeader } from "../../runs/header";
+import { noneWasTried } from "../verdictText";
 
 export interface Action {
   action: "stop" | "pause" | "resume" | "addBudget" | "hint" | "tryMyEdit";
@@ -45,6 +46,10 @@ export function nextStep({ staged }: RunHeader, state: RunState): string | undef
       ? "Keep the text that you have."
       : "Accept only the changes that you would have made yourself.";
   if (setup?.drafted.length) return "Review the draft.";
+  if (noneWasTried(state))
+    return ending.stopReason === "score"
+      ? "Raise the target score."
+      : "Go on with more budget to try a proposal.";
   return ending.stopReason === "perfect"
     ? "Add rows that the text gets wrong, then optimize again."
     : "Iterations tells why each proposal failed. A stronger reflection model or more budget may help.";

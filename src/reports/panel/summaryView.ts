@@ -1,3 +1,4 @@
+import { afterKill } from "../../record/lostCalls";
 import { leaderOf } from "../../record/scores";
 import type { RunState } from "../../record/state";
 import { bestCandidate } from "../../record/verdict";
@@ -74,7 +75,7 @@ export function summaryView(
     headline,
     explanation: text.slice(headline.length).trim(),
     gain: isLive || isStale ? undefined : gainView(state),
-    facts: isLive || isStale ? [] : factsOf(header, state),
+    facts: isLive || isStale ? [] : factsOf(header, afterKill(state)),
     next: isLive ? undefined : nextStep(header, state),
     review:
       leader && canReview(state, leader)
@@ -133,8 +134,9 @@ function factsOf({ staged }: RunHeader, { verdict, usage }: RunState): SummaryVi
         ]
       : [];
   if (staged) return rows;
-  const { knownCost, unpricedCalls, uncountedCalls } = usage;
-  if (unpricedCalls + uncountedCalls === 0) return [...rows, { figure: dollars(knownCost), name: "spent" }];
+  const { knownCost, unpricedCalls, uncountedCalls, lostCalls } = usage;
+  if (unpricedCalls + uncountedCalls + lostCalls === 0)
+    return [...rows, { figure: dollars(knownCost), name: "spent" }];
   return knownCost > 0 ? [...rows, { figure: dollars(knownCost), name: "spent, at least" }] : rows;
 }
 
@@ -146,7 +148,7 @@ function notesOf({ staged }: RunHeader, state: RunState, presence: Presence, sta
     presence === "elsewhere" && "It runs in a terminal or another window.",
     !staged &&
       !isLive &&
-      `${ending?.status === "finished" ? `${stopSentence(ending.stopReason)} ` : ""}Used: ${usageText(state)}.`,
+      `${ending?.status === "finished" ? `${stopSentence(ending.stopReason)} ` : ""}Used: ${usageText(afterKill(state))}.`,
     ...hints.map((hint) => `Your hint: ${hint}`),
     offers.length > 0 &&
       `${counted(offers.length, "edit")} of yours ${isLive ? "will be tried next" : "is yet to be tried"}.`,

@@ -4,6 +4,7 @@ import type { Endpoint } from "../../models/client";
 import { CompatibleModel, type ModelOptions } from "../../models/compatibleModel";
 import { checkModel } from "../../models/listing";
 import { priceOf } from "../../models/prices";
+import { reusing, type ReplyStore } from "../../models/reusing";
 import { webSearchOf } from "../../models/webSearch";
 import { Problem } from "../../problem";
 import type { ModelSettings } from "../settings/modelSettings";
@@ -13,6 +14,7 @@ export interface ModelAccess {
   lookUp(name: string): Promise<{ endpoint: Endpoint; model: string }>;
   /** Only the editor has this. */
   editorModel?: (options: Omit<ModelOptions, "price">) => Promise<ChatModel>;
+  replies?: ReplyStore;
   /** Wraps each model, to log its calls. */
   observed?: (model: ChatModel, name: string, role: ModelRole) => ChatModel;
 }
@@ -46,8 +48,10 @@ export async function buildModel(
     );
   }
   const who = `The ${role} model (${name})`;
-  const built = await modelOf({ role, who, generation, ...(await access.lookUp(name)) }, access);
-  return { ...built, name, chat: access.observed?.(built.chat, name, role) ?? built.chat };
+  const given = { role, who, generation, ...(await access.lookUp(name)) };
+  const built = await modelOf(given, access);
+  const chat = access.replies ? reusing(built.chat, given, access.replies) : built.chat;
+  return { ...built, name, chat: access.observed?.(chat, name, role) ?? chat };
 }
 
 async function modelOf(

@@ -15,7 +15,7 @@ import type { EvaluatorSettings } from "../settings/evaluatorSettings";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import { subjectOf } from "./draftTest";
-import { evaluateTask } from "./evaluateTask";
+import { evaluateTask, unfinishedEvaluation } from "./evaluateTask";
 import { onLedger, paidWork, withinBudget } from "./paidWork";
 
 export type CriticSettings = Extract<EvaluatorSettings, { type: "critic" }>;
@@ -53,12 +53,11 @@ export class CriticCheck {
       seed,
       surroundings,
     );
-    const { rows } = await evaluateTask(loaded, {
-      rows: loaded.taskRows.rows.training.slice(0, SAMPLES),
-      work: "criticCheck",
-      signal,
-    });
+    const asked = { rows: loaded.taskRows.rows.training.slice(0, SAMPLES), work: "criticCheck" } as const;
+    const unfinished = await unfinishedEvaluation(loaded, asked);
+    const { rows, error } = await evaluateTask(loaded, { ...asked, unfinished, signal });
     signal.throwIfAborted();
+    if (error) throw error;
     const samples = rows.flatMap(({ row, outcomes: [outcome] }): Sample[] =>
       outcome?.output === undefined
         ? []

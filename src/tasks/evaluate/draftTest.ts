@@ -1,13 +1,18 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { DEFAULT_COLUMNS } from "../../datasets/columns";
+import { cellOf, DEFAULT_COLUMNS } from "../../datasets/columns";
+import { loadRows } from "../../datasets/loadRows";
+import { hashOf } from "../../hash";
 import { textOfPrompt } from "../../requests/promptTemplate";
 import { Problem } from "../../problem";
+import type { Conditions } from "../../record/conditions";
 import type { TimedEvent } from "../../record/events";
 import { MODEL_WRITTEN } from "../../record/row";
 import { draftInputs, draftRubric, type Subject } from "../../reflection/drafting";
 import { replaceFile } from "../../replaceFile";
+import { unfinishedWork } from "../../runs/unfinishedWork";
+import { decodeText } from "../../text/decode";
 import { unusedName } from "../../text/unusedName";
 import type { Seed } from "../build/seed";
 import { buildModel } from "../build/taskModels";
@@ -20,6 +25,8 @@ export interface DraftedTest {
   dataset: string;
   rubricFile: string;
   rows: number;
+  /** Why there are fewer rows than were asked for, if drafting the rest could mend that. */
+  cutShort?: Problem;
 }
 
 /** Enough to seal a dozen. */
@@ -33,7 +40,7 @@ export interface DraftOptions {
   onProgress: (message: string) => void;
 }
 
-/** Has the reflection model draft rows and a rubric, and saves them as new files. No file is overwritten. */
+/** Has the reflection model draft rows and a rubric, and saves them in new files as they come. A drafting of this prompt that was cut short goes on in its own. */
 export async function draftTest(
   task: Task,
   seed: Seed,
@@ -47,31 +54,42 @@ export async function draftTest(
   const model = await buildModel("reflection", task.reflectionModel, surroundings.models);
   await model.check(signal);
 
-  const [dataset, rubricFile] = unusedFiles(folder, stem);
-  await mkdir(dirname(resolve(folder, dataset)), { recursive: true });
+  const name = await nameFor(folder, stem, subject);
+  const [dataset, rubricFile] = filesOf(name);
+  const [rowsPath, rubricPath] = [resolve(folder, dataset), resolve(folder, rubricFile)];
+  await mkdir(dirname(rowsPath), { recursive: true });
+  const earlier = await inputsIn(folder, dataset, subject);
+  const drafted = { dataset, rubricFile, rows: earlier.length };
+  const save = (inputs: Record<string, string>[]): void => {
+    const before = existsSync(rowsPath) ? [decodeText(readFileSync(rowsPath)).trimEnd()] : [];
+    const lines = inputs.map((row) => JSON.stringify({ ...row, ...MODEL_WRITTEN }));
+    replaceFile(rowsPath, `${[...before, ...lines].join("\n")}\n`);
+    drafted.rows += inputs.length;
+    onProgress(`Drafted ${drafted.rows} of ${count} inputs`);
+  };
   const onEvent = ({ event }: TimedEvent): void => {
     if (event.type === "warned") onProgress(event.message);
   };
-  return paidWork(
-    task,
-    folder,
-    { work: "drafting", reflectionModel: model.name, signal, onEvent },
-    async (ledger) => {
+  const about = {
+    work: "drafting",
+    reflectionModel: model.name,
+    conditions: conditionsOn(name, subject),
+  } as const;
+  try {
+    await paidWork(task, folder, { ...about, signal, onEvent }, async (ledger) => {
       const [chat, context] = [onLedger(model.chat, ledger), ledger.contextFor(0)];
-      onProgress("Drafting a rubric");
-      replaceFile(
-        resolve(folder, rubricFile),
-        rubricText(await draftRubric(chat, subject, context), model.name),
-      );
+      if (!existsSync(rubricPath)) {
+        onProgress("Drafting a rubric");
+        replaceFile(rubricPath, rubricText(await draftRubric(chat, subject, context), model.name));
+      }
       onProgress("Drafting inputs");
-      const inputs = await draftInputs(chat, subject, count, context, (drafted) =>
-        onProgress(`Drafted ${drafted} of ${count} inputs`),
-      );
-      const lines = inputs.map((row) => `${JSON.stringify({ ...row, ...MODEL_WRITTEN })}\n`);
-      replaceFile(resolve(folder, dataset), lines.join(""));
-      return { dataset, rubricFile, rows: inputs.length };
-    },
-  );
+      await draftInputs(chat, subject, { count, earlier }, context, save);
+    });
+    return drafted;
+  } catch (error) {
+    if (!(error instanceof Problem) || drafted.rows === 0) throw error;
+    return { ...drafted, cutShort: error };
+  }
 }
 
 export function rubricText(rubric: string, model: string): string {
@@ -93,8 +111,31 @@ export async function subjectOf(task: Task, seed: Seed, folder: string): Promise
   };
 }
 
-function unusedFiles(folder: string, stem: string): [dataset: string, rubricFile: string] {
-  const filesOf = (name: string): [string, string] => [`${name}.rows.jsonl`, `${name}.rubric.md`];
-  const has = (name: string): boolean => filesOf(name).some((file) => existsSync(resolve(folder, file)));
-  return filesOf(unusedName(stem, { has }));
+/** The first name whose files are not there, or are this prompt's own and unfinished. */
+async function nameFor(folder: string, stem: string, subject: Subject): Promise<string> {
+  const taken = new Set<string>();
+  for (;;) {
+    const name = unusedName(stem, taken);
+    const isFree = !filesOf(name).some((file) => existsSync(resolve(folder, file)));
+    if (isFree || (await unfinishedWork(folder, "drafting", conditionsOn(name, subject)))) return name;
+    taken.add(name);
+  }
+}
+
+function filesOf(name: string): [dataset: string, rubricFile: string] {
+  return [`${name}.rows.jsonl`, `${name}.rubric.md`];
+}
+
+function conditionsOn(name: string, subject: Subject): Conditions {
+  return { seed: hashOf(JSON.stringify([name, subject])) };
+}
+
+async function inputsIn(
+  folder: string,
+  dataset: string,
+  { columns }: Subject,
+): Promise<Record<string, string>[]> {
+  if (!existsSync(resolve(folder, dataset))) return [];
+  const { rows } = await loadRows(folder, dataset);
+  return rows.map((row) => Object.fromEntries(columns.map((name) => [name, cellOf(row, name) ?? ""])));
 }

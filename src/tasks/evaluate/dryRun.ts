@@ -98,6 +98,8 @@ export async function dryRun(
 function recording(access: ModelAccess, exchanges: Exchange[]): ModelAccess {
   return {
     ...access,
+    // It measures what calls cost and take.
+    replies: undefined,
     observed: (chat, model, role) => ({
       complete: async (messages, context, options) => {
         const exchange = { role, model, messages: [...messages], options, reply: "" };

@@ -1,11 +1,12 @@
 import { BudgetSpent } from "../../ledger/budget";
 import { Ledger, type LedgerOptions } from "../../ledger/ledger";
+import { Past } from "../../ledger/past";
 import { Scoring } from "../../ledger/scoring";
 import type { ChatModel } from "../../models/chatModel";
 import { messageOf, Problem } from "../../problem";
 import type { Limits } from "../../record/events";
 import type { OtherWork, RunHeader } from "../../runs/header";
-import { Journal } from "../../runs/journal";
+import { Journal, type SavedRun } from "../../runs/journal";
 import { newWorkFolder } from "../../runs/runFolders";
 import { dollars } from "../../text/figures";
 import { conditionsOf } from "../build/conditions";
@@ -16,26 +17,39 @@ export interface WorkOptions extends Pick<LedgerOptions, "signal" | "onEvent"> {
   work: OtherWork;
   /** A task's calls are counted for a search, so of its own limits only the money binds here. */
   limits?: Limits;
+  /** The same work, cut short. It goes on in that journal, and only the missing calls are made. */
+  unfinished?: SavedRun;
 }
 
 /** Does paid work that is no run on a ledger of its own, with a journal in `.gepa/work`. Throws what the work throws. */
 export async function paidWork<T>(
   task: Task,
   folder: string,
-  { work, limits, signal, onEvent, ...about }: WorkOptions & Partial<RunHeader>,
+  { work, limits, signal, onEvent, unfinished, ...about }: WorkOptions & Partial<RunHeader>,
   use: (ledger: Ledger) => Promise<T>,
 ): Promise<T> {
   const { name, targets, budget } = task;
   const header = { work, task: name, targets, randomSeed: 0, conditions: {}, inputs: [], ...about };
   let [journal, unsaved]: [Journal?, string?] = [];
+  const past = unfinished && new Past(unfinished.state);
+  await unfinished?.journal.replay((event, position) => past?.add(event, position));
+  await unfinished?.journal.reopen();
   try {
-    journal = Journal.create(newWorkFolder(folder, work), header);
+    journal = unfinished?.journal ?? Journal.create(newWorkFolder(folder, work), header);
   } catch (error) {
     // Its results are handed over at once, so a read-only folder need not stop it.
     unsaved = `No journal of this is kept. ${messageOf(error)}`;
   }
   const maxCost = limits?.maxCost ?? (typeof budget === "object" ? budget.maxCost : undefined);
-  const ledger = new Ledger({ limits: { ...limits, maxCost }, signal, now: Date.now, journal, onEvent });
+  const ledger = new Ledger({
+    limits: { ...limits, maxCost },
+    signal,
+    now: Date.now,
+    journal,
+    onEvent,
+    past,
+  });
+  if (past) ledger.emit({ type: "resumed" });
   if (unsaved) ledger.warn(unsaved);
 
   const result = use(ledger);
@@ -57,7 +71,8 @@ export async function paidScoring<T>(
   try {
     await built.checkModels(options.signal);
     taskRows.saveSplit();
-    const about = { taskModel: built.taskModel?.name, conditions: await conditionsOf(task, built, folder) };
+    const conditions = options.conditions ?? (await conditionsOf(task, built, folder));
+    const about = { taskModel: built.taskModel?.name, conditions };
     return await paidWork(task, folder, { ...options, ...about }, (ledger) =>
       use(new Scoring(ledger, built)),
     );

@@ -35,7 +35,13 @@ export async function prepareRun(
     });
   }
   const { scored, isFromFlags = false, baseUrl } = options;
-  const { loaded, reflectionModel, conditions, ...ready } = await readyRun(task, seed, surroundings, options);
+  const { loaded, reflectionModel, conditions, ...ready } = await readyRun(
+    task,
+    seed,
+    surroundings,
+    options,
+    !scored,
+  );
   const { taskRows, built, warnings } = loaded;
   const id = randomUUID();
   const header: RunHeader = {

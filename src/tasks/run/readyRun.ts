@@ -17,6 +17,7 @@ import { proposerOf } from "../build/taskProposer";
 import { guardWithout } from "../build/withoutSecrets";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { firstReflectionCost, requireRoomToTry } from "./leastLimits";
 import { tryReflection } from "./tryReflection";
 
 export interface StartedRun {
@@ -55,6 +56,7 @@ export async function readyRun(
   seed: Seed,
   surroundings: Surroundings,
   { signal, isNightly }: RunOptions,
+  isNewSearch = false,
 ): Promise<Readied> {
   const loaded = await loadTask(task, seed, surroundings);
   const { parts, taskRows, built, rowText, limits, warnings } = loaded;
@@ -62,6 +64,8 @@ export async function readyRun(
   const guard = guardWithout(built.secrets, await buildGuard(task, seed, rowText, built, surroundings));
   const reflection = await buildModel("reflection", task.reflectionModel, surroundings.models);
   const proposer = proposerOf(loaded, reflection);
+  const firstReflection = await firstReflectionCost(loaded, proposer);
+  if (isNewSearch) await requireRoomToTry(loaded, firstReflection);
   await built.checkModels(signal);
   await reflection.check(signal);
   const conditions = await conditionsOf(task, built, surroundings.folder);
@@ -72,7 +76,15 @@ export async function readyRun(
     reflectionModel: reflection.name,
     conditions: { ...conditions, ...inputConditionsOf(loaded, seed.texts) },
     launch: (journal, { onEvent, past, ...more }) => {
-      const ledger = new Ledger({ limits, signal, now: Date.now, journal, onEvent, past });
+      const ledger = new Ledger({
+        limits,
+        signal,
+        now: Date.now,
+        journal,
+        onEvent,
+        past,
+        firstReflection: more.mix ? 0 : firstReflection,
+      });
       const { controls, result } = optimize(ledger, {
         seed: seed.texts,
         strategy: task.strategy ?? "default",

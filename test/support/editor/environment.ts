@@ -19,6 +19,8 @@ export async function isolatedEnvironment(overrides: NodeJS.ProcessEnv = {}) {
   ]);
   const env: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...overrides };
   Object.assign(env, { CI: overrides.CI, XDG_STATE_HOME: overrides.XDG_STATE_HOME ?? temporaryFolder() });
+  // Tests change what a scripted model answers between runs. Those of kept replies switch this back on.
+  env.GEPA_REUSE_REPLIES ??= "0";
   env.OLLAMA_HOST ||= `127.0.0.1:${(noOllama.address() as AddressInfo).port}`;
   env.GEPA_USER_SETTINGS ??= join(temporaryFolder({ "settings.json": {} }), "settings.json");
   return { env, close: () => void noOllama.close().closeAllConnections() };

@@ -196,7 +196,7 @@ describe("before and beside a run,", () => {
     assert.match(stderr, /ended early.*cost limit of \$3/);
 
     model.options.reply = () => ({ status: 400, error: { message: "No." } });
-    const refused = await gepa(["draft", ...models, ...SEED_FLAGS]);
+    const refused = await gepa(["draft", ...models, ...SEED_FLAGS, "--name", "other"]);
     assert.match(refused.stderr, /refused the request: 400 No\.\n$/);
   });
 

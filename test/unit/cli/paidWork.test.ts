@@ -46,7 +46,7 @@ describe("paid work that is no run", () => {
 
     const { journal, state } = await workIn(folder);
     assert.deepEqual([state.ending?.status, state.candidates[0].cells.size], ["failed", 3]);
-    assert.match((await gepa(["show", journal.folder])).stdout, /^This is an evaluation\. Used 4 evaluator/);
+    assert.match((await gepa(["show", journal.folder])).stdout, /^This is an evaluation\. Used 3 evaluator/);
     assert.equal(
       (await gepa(["show", journal.folder, "--format", "csv"])).stdout.match(/, no hurry|An urgent/g)?.length,
       3,

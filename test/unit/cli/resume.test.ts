@@ -55,7 +55,7 @@ describe("a run that is cut short", () => {
     const { running, stopReason, usage } = await jsonOf(["show", "run"]);
     assert.deepEqual(
       [running, stopReason, usage.evaluatorCalls + usage.byRole.reflection.calls, model.requests.length],
-      [false, "interrupted", 69 + model.preflights.length, 70],
+      [false, "interrupted", 70 + model.preflights.length, 70],
     );
   });
 
@@ -129,7 +129,7 @@ describe("a run that is cut short", () => {
       model.options.reply = () => (model.requests.length > 30 ? failure : undefined);
       const { status, stopReason, usage, exitCode, stderr } = await json([...MANY_ROWS, ...RUN]);
       assert.deepEqual([status, stopReason, usage.failedCalls, exitCode], ["stopped", "outage", 0, 1]);
-      assert.match(stderr, /gepa resume "run" --base-url "http.*"\nPaused: The (task|reflection) model/);
+      assert.match(stderr, /gepa resume run --base-url http\S* --json\nPaused: The (task|reflection) model/);
       model.options.reply = undefined;
       assert.equal((await jsonOf(["resume", "run", "--base-url", model.url])).verdict.status, "confirmed");
     });

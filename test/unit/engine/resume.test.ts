@@ -120,6 +120,32 @@ describe("a resumed run", function () {
     }
   });
 
+  it("finishes as the same try a test that ran out of money, however often more is given", async () => {
+    let tries = 0;
+    const history = { count: 0, earlier: () => undefined, begin: () => ++tries, record: () => undefined };
+    const costs = { task: 0.001, reflection: 0.001 };
+    // Sealed rows turn out far dearer than those that the money was set aside by.
+    const score: Script["score"] = (text, row, components) => {
+      costs.task = row.id.startsWith("sealed") ? 0.1 : 0.001;
+      return TASK.score!(text, row, components);
+    };
+    const script = { ...TASK, history, costs, score, limits: { maxCost: 0.6, maxIterations: 2 } };
+    let run = await recorded(script);
+    const obstacles = [run.state.verdict!.obstacle];
+    let paid = run.paid.calls;
+    for (const maxCost of [1, 9]) {
+      run = await run.resumeAt(run.journal.length, { newLimits: { maxCost, maxIterations: 2 } });
+      obstacles.push(run.state.verdict!.obstacle);
+      paid += run.paid.calls;
+      assert.deepEqual([folded(run.journal), run.state.setup!.limits.maxCost], [run.state, maxCost]);
+    }
+    assert.deepEqual([obstacles, tries], [["budget", "budget", undefined], 1]);
+    assert.deepEqual(
+      [run.state.tests!.length, run.state.usage.evaluatorCalls],
+      [2 * run.state.testStart!.pairs, paid],
+    );
+  });
+
   it("pauses where the account runs empty at the verdict's last call", async () => {
     let left = (await recorded(TASK)).paid.calls;
     const score: Script["score"] = (...call) =>

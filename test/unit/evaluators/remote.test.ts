@@ -115,6 +115,23 @@ describe("an HTTP evaluator", () => {
   it("fails the row that it never answers", async () =>
     assert.match(String(gist((await evaluate([undefined], 0.05)).outcome)), /had not answered/));
 
+  it("fails by name a row that always times out its gateway, while it scores another", async () => {
+    let isDown = false;
+    const { url } = await serve(({ body }) =>
+      isDown || body.example === "long" ? [504, ""] : [200, { score: 1 }],
+    );
+    const [service, context] = [new HttpEvaluator({ url, timeoutSeconds: 20 }), fakeContext()];
+    const on = (value: string) => {
+      const row = { id: value, value, file: "rows.csv", line: 7 };
+      return service.evaluate({ prompt: "Sort." }, row, { ...context, row });
+    };
+    await on("short");
+    assert.match(String(gist(await on("long"))), /always fails on this row: status 504/);
+    assert.match(context.warnings.at(-1)!, /never rows\.csv, line 7/);
+    isDown = true;
+    await assert.rejects(on("long"), Outage);
+  });
+
   it("lowers no score for a refused token, a redirect or an outage", async () => {
     await assert.rejects(evaluate([[401, "Who?"]]), /refused the call: status 401/);
     await assert.rejects(evaluate([[307, "", { location: "/elsewhere" }]]), /status 307/);

@@ -26,9 +26,11 @@ describe("format 1", () => {
   for (const name of ["finished", "in-search", "in-verdict", "command"])
     it(`shows the run ${name} as its release did, with every event`, async () => {
       const { folder, gepa, shown, read } = await workspace(name);
-      // Today a candidate also says how many rows it was scored on and holds, and no score is marked as an estimate.
+      // Today a candidate also says how many rows it was scored on and holds, the usage has more counts, and no score is marked as an estimate.
       const now = JSON.parse((await gepa(["show", "run", "--json"])).stdout, (key, value) =>
-        ["scoredRows", "quotedRows"].includes(key) ? undefined : value,
+        ["scoredRows", "quotedRows", "lostCalls", "lostCost", "reusedCalls"].includes(key)
+          ? undefined
+          : value,
       );
       shown.verdict.sentence = shown.verdict.sentence.replace("≈50%", "50% on 12 rows");
       assert.deepEqual(now, shown);
