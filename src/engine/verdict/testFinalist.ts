@@ -2,9 +2,8 @@ import { BudgetSpent } from "../../ledger/budget";
 import type { Scoring } from "../../ledger/scoring";
 import { NoCredit, Outage } from "../../problem";
 import type { Candidate, Outcome, StopReason, Verdict } from "../../record/events";
-import { isSteady } from "../../record/measured";
 import type { Row } from "../../record/row";
-import { leaderOf, scoreIn } from "../../record/scores";
+import { leaderOf, scaleOf, scoreIn } from "../../record/scores";
 import type { RunState } from "../../record/state";
 import { type VerdictHistory, scoreOfFailure, searchGainOf, untestedVerdict } from "../../record/verdict";
 import { shuffled, type Random } from "../random";
@@ -22,15 +21,9 @@ export interface TestOptions {
 interface Pair {
   row: Row;
   unit: string;
-  /** The seed's and then the finalist's. No outcome is an outage. */
+  /** The seed's and then the finalist's. One that is missing was lost, or never started. */
   outcomes: (Outcome | undefined)[];
 }
-
-/**
- * Where re-runs showed no noise, each side runs this many rows in its turn.
- * A local model may read the whole prompt anew at each change of sides, which takes many times as long as a call.
- */
-const STEADY_TURN = 8;
 
 /** Runs the leader and the seed afresh, once, on rows and repeats that are fixed beforehand. */
 export async function testFinalist(
@@ -74,7 +67,8 @@ export async function testFinalist(
     give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
     return;
   }
-  const verdict = judge(unitsOf(ledger.state, pairs), { basis, attempt, searchGain }, random);
+  const { span } = scaleOf(ledger.state);
+  const verdict = judge(unitsOf(ledger.state, pairs), { basis, attempt, searchGain }, random, span);
   if (!verdict.obstacle) history?.record(seed.components, leader.components, verdict);
   give(verdict);
 }
@@ -109,23 +103,32 @@ async function runPairs(
       return undefined;
     });
   };
-  // A coin decides which side goes first, so that drift favours neither.
-  const size = isSteady(ledger.state) && ledger.state.setup?.basis === "sealed" ? STEADY_TURN : 1;
-  const calls = Array.from({ length: Math.ceil(pairs.length / size) }, (_, turn) =>
-    shuffled([...sides.entries()], random).flatMap((side) =>
-      pairs.slice(turn * size, (turn + 1) * size).map((pair) => ({ pair, side })),
-    ),
-  ).flat();
+  // A coin decides which side goes first in each pair. The test flips the same coins, so no outage or drift makes a win.
+  const calls = pairs.flatMap((pair) =>
+    shuffled([...sides.entries()], random).map((side) => ({ pair, side })),
+  );
   await ledger.all(calls.map(({ pair, side }) => run(pair, side, false)));
   const failed = calls.filter(({ pair, side }) => {
     const outcome = pair.outcomes[side[0]];
-    return outcome?.status === "failed" && !outcome.isLasting;
+    return !outcome || (outcome.status === "failed" && !outcome.isLasting);
   });
   await ledger.all(failed.map(({ pair, side }) => run(pair, side, true)));
-  if (!mayStart() && lastLoss) throw lastLoss;
+  if (!lastLoss) return;
+  if (!mayStart()) throw lastLoss;
+
+  // A side that twice got no answer, on a row where the other did, has failed that row.
+  const outcome: Outcome = { status: "failed", error: lastLoss.message, diagnostics: {} };
+  for (const {
+    pair,
+    side: [at, { id }],
+  } of failed) {
+    if (pair.outcomes[at] || !pair.outcomes.some(Boolean)) continue;
+    pair.outcomes[at] = outcome;
+    ledger.emit({ type: "tested", candidateId: id, row: pair.row, outcome });
+  }
 }
 
-/** A failure that recurs on one side takes the run's lowest score. Outages and two-sided failures are left out. */
+/** A failure that recurs on one side takes the run's lowest score. What fails on both is left out. */
 function unitsOf(state: RunState, pairs: readonly Pair[]): Unit[] {
   const lowest = scoreOfFailure(state);
   const units = new Map<string, Unit>();

@@ -99,8 +99,13 @@ describe("gepa optimize: the verdict", () => {
       { status: "confirmed", broken: 0, leftOut: 1, obstacle: undefined },
     ],
     [
-      "leaves out an outage",
+      "counts an outage against the side on which alone it recurs",
       ({ isFinalist, slow }) => (isFinalist && slow === 1 ? OUTAGE : undefined),
+      { status: "confirmed", broken: 1, leftOut: 0, obstacle: undefined },
+    ],
+    [
+      "leaves out an outage on both sides",
+      ({ slow }) => (slow === 1 ? OUTAGE : undefined),
       { status: "confirmed", broken: 0, leftOut: 1, obstacle: undefined },
     ],
     [

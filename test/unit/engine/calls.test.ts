@@ -96,21 +96,14 @@ describe("a search's calls", () => {
     assert.deepEqual([(await runEngine(script)).state.verdictCalls, noisy.state.verdictCalls], [24, 48]);
   });
 
-  for (const [noise, turn] of [
-    [0, 8],
-    [0.01, 1],
-  ])
-    it(`give each side of the verdict turns of ${turn}, with a noise of ${noise}`, async () => {
-      let calls = 0;
-      const { state } = await runEngine({
-        ...GENERALIZING,
-        score: (text, row) => 0.9 * knowsTopic(text, row) + noise * (calls++ % 7),
-      });
-      const sides = state.tests!.map(({ candidateId }) => candidateId);
-      const all = Array.from({ length: 32 / turn }, (_, at) => sides.slice(at * turn, (at + 1) * turn));
-      for (const [at, own] of all.entries()) {
-        assert.deepEqual(own, Array(turn).fill(own[0]));
-        if (at % 2 === 1) assert.notEqual(own[0], all[at - 1][0]);
-      }
-    });
+  it("toss a coin for each pair of the verdict, though the seed is steady", async () => {
+    const { state } = await runEngine(GENERALIZING);
+    const pairs = Array.from({ length: 20 }, (_, at) => state.tests!.slice(2 * at, 2 * at + 2));
+    for (const [first, second] of pairs)
+      assert.deepEqual(
+        [first.rowId, first.candidateId === "c0"],
+        [second.rowId, second.candidateId !== "c0"],
+      );
+    assert.equal(new Set(pairs.map(([first]) => first.candidateId)).size, 2);
+  });
 });
