@@ -48,10 +48,10 @@ export const taskModelSchema = z.union([modelName, modelObject.partial({ name: t
 export type ModelSettings = z.infer<typeof taskModelSchema>;
 
 /** The same settings for the model of this name, if one is given. */
-export function renamed(
-  model: ModelSettings | undefined,
+export function renamed<Model extends ModelSettings>(
+  model: Model | undefined,
   name: string | undefined,
-): ModelSettings | undefined {
+): Model | string | undefined {
   return name !== undefined && typeof model === "object" ? { ...model, name } : (name ?? model);
 }
 
