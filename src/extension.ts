@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { Application } from "./editor/application";
 import { COMMAND_NAMES, PANEL_TYPE, REPORT_SCHEME, REVIEW_SCHEME, TOOL_NAMES } from "./editor/names";
 import type { RunItem } from "./editor/views/runsView";
-import { isPromptFile } from "./targets/fileKinds";
+import { isPromptFile, isPromptfooConfig } from "./targets/fileKinds";
 
 export function activate(context: vscode.ExtensionContext): void {
   // Everything else loads on first use, which keeps activation instant.
@@ -140,5 +140,5 @@ function mayHaveLenses(uri: vscode.Uri): boolean {
   const settings = vscode.workspace.getConfiguration("gepa", uri);
   if (!settings.get("codeLens") || !vscode.workspace.getWorkspaceFolder(uri)) return false;
   const name = JSON.stringify(uri.path.split("/").at(-1)).slice(1, -1);
-  return isPromptFile(uri.path) || JSON.stringify(settings.get("tasks") ?? {}).includes(name);
+  return isPromptFile(uri.path) || isPromptfooConfig(uri.path) || JSON.stringify(settings.get("tasks") ?? {}).includes(name);
 }

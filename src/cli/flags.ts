@@ -14,6 +14,9 @@ export interface ColumnFlags {
 export interface OptimizeFlags extends ColumnFlags, Limits {
   task?: string;
   seed?: string;
+  prompt?: string;
+  provider?: string;
+  allowCode?: boolean;
   evaluator?: string;
   timeout?: number;
   workspaceCopy?: boolean;
@@ -53,8 +56,10 @@ export function withSeedFlags(command: Command): Command {
     .option("--task <name>", "a task of .vscode/settings.json; other flags override it")
     .option(
       "--seed <file>",
-      "the starting text: FILE, FILE#NAME, or - for standard input; omit it to have one drafted",
-    );
+      "the starting text: FILE, FILE#NAME, a promptfooconfig.yaml, or - for standard input; omit it to have one drafted",
+    )
+    .option("--prompt <name>", "which prompt of a promptfoo project: its number, label or file")
+    .option("--provider <name>", "which of its providers: its number, label or id");
   return withSettingFlags(command, "task")
     .option("--variable <name=value>", "a constant for a placeholder; repeat for more", withPair)
     .option(
@@ -79,7 +84,8 @@ export function withScoringFlags(command: Command): Command {
     .option("--http <url>", "a service that scores what is posted to it", httpUrl)
     .option("--evaluator-json <json>", "any evaluator, as in gepa.evaluators; repeat for more", withJson)
     .option("--weight <name=n>", "an evaluator's weight, such as critic=2", withPair)
-    .option("--without-assertion <name>", "score without an unsupported assertion of the rows", withItem)
+    .option("--without-assertion <name>", "score without an assertion of the rows", withItem)
+    .option("--allow-code", "run the JavaScript and Python assertions in the rows of --dataset")
     .option("--output-command <command>", "your program, run in the task model's place")
     .option(
       "--workspace-copy",
@@ -173,6 +179,7 @@ const BESIDE_THE_TASK = new Set<string>([
     "verbose",
   ],
   "keepSeed",
+  "allowCode",
 ]);
 
 export function changesTask(flags: OptimizeFlags): boolean {

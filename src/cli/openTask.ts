@@ -2,11 +2,13 @@ import { newestModelsAt } from "../models/offered";
 import { Problem } from "../problem";
 import type { Journal } from "../runs/journal";
 import { KeptReplies } from "../runs/keptReplies";
+import { withProjectModel } from "../tasks/promptfoo/projectModel";
 import { isRemembered, savedTask } from "../tasks/run/savedTask";
 import { nameOfModel } from "../tasks/settings/modelSettings";
-import type { RawSettings, Task } from "../tasks/settings/readSettings";
+import { readProviders, type RawSettings, type Task } from "../tasks/settings/readSettings";
 import type { Surroundings } from "../tasks/surroundings";
 import type { OptimizeFlags } from "./flags";
+import { approvalBy, withProject } from "./projectFlags";
 import { followProxyVariables } from "./proxy";
 import { readSettingsFiles } from "./settingsFiles";
 import { modelLookupFromFlags, namedTask, taskFromFlags } from "./taskFromFlags";
@@ -19,14 +21,13 @@ export interface OpenTask extends GivenSeed {
 }
 
 /** The task that the flags and this folder's settings describe, with its seed read. */
-export async function openTask(flags: OptimizeFlags, isScored = true): Promise<OpenTask> {
+export async function openTask(given: OptimizeFlags, isScored = true): Promise<OpenTask> {
   const settings = await readSettingsFiles(process.cwd(), process.env);
-  const [named, surroundings] = [
-    namedTask(flags, settings, process.env),
-    await surroundingsOf(flags, settings),
-  ];
+  const [flags, named] = await withProject(given, namedTask(given, settings, process.env), process.cwd());
+  const surroundings = await surroundingsOf(flags, settings);
   const task = taskFromFlags(await withEngineModel(flags, named, surroundings), named, isScored);
-  return { task, ...(await readSeed(task.targets, flags.seed === "-")), surroundings };
+  surroundings.approve = approvalBy(flags, task, named);
+  return withModel({ task, ...(await readSeed(task.targets, flags.seed === "-")), surroundings }, flags, settings);
 }
 
 /** The task of a saved run, with the flags laid over it. Flags that give a task of their own take its place. */
@@ -45,8 +46,14 @@ export async function openTaskOf({ header }: Journal, flags: OptimizeFlags): Pro
   const settings = await readSettingsFiles(process.cwd(), process.env);
   const saved = savedTask(header, settings, process.cwd(), process.env);
   const surroundings = await surroundingsOf(flags, settings);
-  const task = taskFromFlags(await withEngineModel(flags, saved, surroundings), saved);
-  return { task, ...(await readSeed(task.targets, false)), surroundings };
+  const [rest, named] = await withProject(flags, saved, process.cwd());
+  const task = taskFromFlags(await withEngineModel(rest, named, surroundings), named);
+  surroundings.approve = approvalBy(flags, task, isRemembered(header, process.env) ? named : undefined);
+  return withModel({ task, ...(await readSeed(task.targets, false)), surroundings }, flags, settings);
+}
+
+function withModel(opened: OpenTask, { baseUrl }: OptimizeFlags, settings: RawSettings): Promise<OpenTask> {
+  return withProjectModel(opened, () => (baseUrl === undefined ? readProviders(settings, process.env) : undefined));
 }
 
 /** `--engine openai` with no name takes the task's model at that endpoint, or else one that the endpoint lists. */

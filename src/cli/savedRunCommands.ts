@@ -10,6 +10,7 @@ import { activityText, spendingLines, stopSentence, usageText } from "../reports
 import { testFaults } from "../reports/testFaults";
 import { OTHER_WORK } from "../runs/header";
 import { Journal } from "../runs/journal";
+import { isLocked } from "../runs/lock";
 import { replayRun, type Replay } from "../tasks/evaluate/replayRun";
 import { prepareResume } from "../tasks/run/resumeRun";
 import { handOver, runToEnd, stages } from "./finishRun";

@@ -13,22 +13,22 @@ const SHORT_FORMS: Record<string, string> = { fn: "javascript", eval: "javascrip
 /** One `__expected` cell. */
 export function assertionInCell(cell: string): Assertion {
   if (/^file:\/\/.*\.(?:[cm]?[jt]s|py)(?::\w+)?$/.test(cell))
-    return { type: /\.py\b/.test(cell) ? "python" : "javascript" };
+    return { type: /\.py\b/.test(cell) ? "python" : "javascript", value: cell };
   const spelt = cell.replace(/^(fn|eval|grade):/, (_, short: string) => `${SHORT_FORMS[short] ?? ""}:`);
   const [, type, value] = TYPED_CELL.exec(spelt) ?? [];
   return type === undefined ? { type: "equals", value: cell } : { type, value: value?.trim() || undefined };
 }
 
-/** A promptfoo assertion as a check. */
+/** A promptfoo assertion that runs no code, as a check. */
 export function checkOf(assertion: Assertion): Check | UnsupportedCheck {
-  const { type: written, weight, metric, transform } = assertion;
+  const { type: written, weight, metric } = assertion;
   const full =
     typeof written === "string"
       ? written
       : (Object.keys(assertion).find((key) => assertion[key] !== undefined) ?? "with no type");
   const type = full.replace(/^not-/, "");
-  const check = transform ? undefined : translated(type, assertion.value ?? undefined);
-  if (!check) return { type: "unsupported", name: transform ? `${type} with a transform` : type };
+  const check = translated(type, assertion.value ?? undefined);
+  if (!check) return { type: "unsupported", name: type };
   return {
     ...check,
     ...(type !== full && { negate: true }),

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { dirname, extname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../paths";
 import { messageOf, Problem, problemInFile } from "../problem";
 import type { Columns } from "./columns";
@@ -118,21 +118,24 @@ async function bytesOf(path: string, refusal: (cause: string) => Problem): Promi
   return readFile(path);
 }
 
-/** Only a `*` in the file's own name is a pattern. Brackets and the like are parts of a name. */
+/** Only `*` and `**` are patterns. Brackets and the like are parts of a name. */
 async function matching(folder: string, file: string): Promise<string[]> {
-  if (!basename(file).includes("*")) return [file];
+  if (!file.includes("*")) return [file];
+  const start = dirname(`${file.slice(0, file.indexOf("*"))}*`);
   const { escape, glob } = await import("glob");
-  const pattern = basename(file)
-    .split(/\*+/)
+  const pattern = relative(start, file)
+    .replaceAll(sep, "/")
+    .split("*")
     .map((part) => escape(part))
     .join("*");
   const names = await glob(pattern, {
-    cwd: resolve(folder, dirname(file)),
+    cwd: resolve(folder, start),
+    nodir: true,
     dot: true,
     nobrace: true,
     nocase: false,
   });
-  return names.sort().map((name) => join(dirname(file), name));
+  return names.sort().map((name) => join(start, name));
 }
 
 /** Rows pasted from a chat come in a Markdown fence. Its lines are emptied, so that the rest keep their numbers. */

@@ -1,16 +1,17 @@
 import { problemInFile } from "../problem";
 import type { Json, Row } from "../record/row";
 import { isRecord } from "../text/json";
-import { assertionInCell, checkOf, type Assertion } from "./assertions";
+import { assertionInCell, type Assertion } from "./assertions";
 import { checksOf, DEFAULT_COLUMNS } from "./columns";
 import { References } from "./references";
 import type { Entry, Source } from "./source";
+import { checkIn } from "./testChecks";
 
 type Cells = Record<string, Json>;
 
 const LINK = /^file:\/\//;
 const DATA_FILE = /\.(?:json|ya?ml)$/i;
-const TEXT_FILE = /\.(?:txt|md|html?|csv|xml|json|ya?ml|sql)$/i;
+const TEXT_FILE = /\.(?:txt|md|j2|html?|csv|xml|json|ya?ml|sql)$/i;
 const MOST_COMBINATIONS = 10_000;
 
 export function isTest(value: Json): value is Cells {
@@ -34,6 +35,9 @@ export async function testsOf(
   for (const written of [config.tests ?? []].flat()) {
     const { value, line } = await references.resolve(entryOf(written), source);
     for (const test of [value].flat()) {
+      const elsewhere = typeof test === "string" ? /^(?!file:)\w+:\/\//.exec(test)?.input : cellsIn(test).path;
+      if (typeof elsewhere === "string")
+        throw problemInFile(source.file, line, `tests from ${elsewhere} are not supported. Save them as a file.`);
       if (typeof test !== "string") entries.push({ value: test, line });
       else
         for (const linked of await source.linked(test.replace(LINK, ""), line))
@@ -49,7 +53,8 @@ export async function testsOf(
     const options = { ...cellsIn(defaults.options), ...cellsIn(test.options) };
     const vars = { ...cellsIn(defaults.vars), ...(await varsOf(test, entry, source)) };
     const assert = [options.disableDefaultAsserts ? [] : (defaults.assert ?? []), test.assert ?? []].flat();
-    joined.push({ ...entry, value: { ...test, options, vars, assert } });
+    const metadata: Cells = defaults.metadata ? { metadata: { ...cellsIn(defaults.metadata), ...cellsIn(test.metadata) } } : {};
+    joined.push({ ...entry, value: { ...defaults, ...test, options, vars, assert, ...metadata } });
   }
   return joined;
 }
@@ -68,18 +73,19 @@ export async function asRows(entries: Entry[], source: Source): Promise<Entry[]>
     const options = cellsIn(test.options);
     for (const name of ["prefix", "suffix"].filter((name) => options[name]))
       source.warn(1, `a test's ${name} is not added to the prompt.`);
-    const checks = [];
-    for (const assertion of [test.assert ?? []].flat(2).map(cellsIn)) {
-      const value = await resolved(assertion.value, entry.line, source);
-      checks.push(checkOf({ transform: options.transform, ...assertion, value }));
-    }
-    // A variable of the same name wins, and the variables come first, since a row is known by its first cell.
-    const answer = answerIn(checks);
-    for (const vars of await combinationsOf(test, entry, source))
+    const assertions: Assertion[] = [];
+    for (const assertion of [test.assert ?? []].flat(2).map(cellsIn))
+      assertions.push({ ...assertion, value: await resolved(assertion.value, entry.line, source) });
+    const transform = options.transform ?? options.postprocess;
+    for (const vars of await combinationsOf(test, entry, source)) {
+      const one = { ...entry, vars, transform, metadata: test.metadata, source };
+      const checks = await Promise.all(assertions.map((assertion) => checkIn(one, assertion)));
+      // A variable of the same name wins, and the variables come first, since a row is known by its first cell.
       rows.push({
         ...entry,
-        value: { ...vars, ...answer, ...vars, ...(checks.length > 0 && { checks: checks as Json[] }) },
+        value: { ...vars, ...answerIn(checks), ...vars, ...(checks.length > 0 && { checks: checks as Json[] }) },
       });
+    }
   }
   return rows;
 }
@@ -94,7 +100,7 @@ export function unsupportedIn(rows: readonly Row[]): Map<string, Row> {
 }
 
 /** A row of a table has its assertions in columns that start with `__expected`. */
-function asTest(value: Json): Cells {
+export function asTest(value: Json): Cells {
   if (isTest(value)) return value;
   const cells = cellsIn(value);
   const named = (pattern: RegExp): [string, Json][] =>
@@ -108,6 +114,7 @@ function asTest(value: Json): Cells {
     vars: Object.fromEntries(named(/^(?!__)/)),
     assert: assert as Json[],
     options: { prefix: cells.__prefix ?? "", suffix: cells.__suffix ?? "" },
+    ...(cells.__providerOutput && { providerOutput: cells.__providerOutput }),
   };
 }
 
@@ -134,7 +141,9 @@ async function combinationsOf(test: Cells, { line, file }: Entry, source: Source
           line,
           `the variable ${name} comes from ${one}, which is not a text file.`,
         );
-      else values.push(...(await source.linked(one.replace(LINK, ""), line)).map(({ text }) => text.trim()));
+      else
+        for (const linked of await source.linked(one.replace(LINK, ""), line))
+          values.push(/\.ya?ml$/.test(one) ? JSON.stringify((await rootOf(linked)) ?? null) : linked.text.trim());
     }
     if (combinations.length * values.length > MOST_COMBINATIONS)
       throw problemInFile(

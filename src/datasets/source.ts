@@ -11,7 +11,7 @@ export interface Source {
   bytes: Uint8Array;
   columns: Columns;
   warn: (line: number, cause: string) => void;
-  /** The files that a path in this one names, which may end in a pattern with `*`. */
+  /** The files that a path in this one names, which may be a pattern with `*` or `**`. */
   linked(path: string, line: number): Promise<Source[]>;
   /** The file that a `$ref` in this one names: beside it, or else from the top of the workspace. */
   referred(path: string, line: number): Promise<Source>;

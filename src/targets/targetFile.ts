@@ -1,4 +1,4 @@
-import { problemInFile, type Problem } from "../problem";
+import { problemInFile } from "../problem";
 import { lineAt } from "../text/lines";
 import { followedAnchor, locate, type Span } from "./anchor";
 import { isChatFile, isMarkdown, isPromptfooConfig } from "./fileKinds";
@@ -21,7 +21,7 @@ export class TargetFile {
     const parses =
       targets?.some(
         ({ name, literal, ranges }) =>
-          name ?? literal ?? ranges ?? (isChatFile(file) || isPromptfooConfig(file)),
+          name ?? literal ?? ranges ?? isChatFile(file),
       ) ?? true;
     return new TargetFile(file, parses ? await formatOf(file) : undefined);
   }
@@ -83,7 +83,12 @@ export class TargetFile {
         literalOfAnchor(source, this.format(source).strings(), literal),
       );
     if (name === undefined && isPromptfooConfig(this.file))
-      throw wholeProject(this.file, this.format(source));
+      // As a prompt, the file would show the model its tests and their answers.
+      throw problemInFile(
+        this.file,
+        undefined,
+        "this is a promptfoo project, and no prompt. Right-click it and choose Optimize this prompt, or give it as --seed.",
+      );
     const path = name ?? (isChatFile(this.file) ? systemMessageOf(this.format(source)) : undefined);
     if (path === undefined)
       return plainPlace(source, {
@@ -115,27 +120,6 @@ function anchored(found: Span | "lost" | "ambiguous"): Span {
   if (typeof found === "object") return found;
   throw new Unreadable(
     `the selected prompt ${found === "lost" ? "is no longer there" : "now matches more than one place"}`,
-  );
-}
-
-/** As a prompt, the file would show the model its tests and their answers. */
-function wholeProject(file: string, { entries }: Outline): Problem {
-  const folder = file.slice(0, file.lastIndexOf("/") + 1);
-  const prompts = entries.flatMap((entry) => {
-    const text = /^prompts(?:\.\d+(?:\.(?:raw|id))?)?$/.test(nameOf(entry))
-      ? entry.string()?.text
-      : undefined;
-    return text?.startsWith("file://")
-      ? text.replace("file://", folder)
-      : text
-        ? `${file}#${nameOf(entry)}`
-        : [];
-  });
-  const choice = prompts.length > 0 ? `: ${prompts.join(", ")}` : "";
-  return problemInFile(
-    file,
-    undefined,
-    `this is a promptfoo project, and no prompt. Make it the dataset, and one of its prompts the target${choice}.`,
   );
 }
 

@@ -5,6 +5,8 @@ export interface Surroundings {
   folder: string;
   env: NodeJS.ProcessEnv;
   models: ModelAccess;
+  /** Rejects unless the user agrees to what a project or its rows ask for. Without it, no row's code is run. */
+  approve?: (asked: { kind: "code" | "address"; subject: string }) => Promise<void>;
   /** Hears that the evaluator may not read the candidate. The run goes on when this resolves, unless it was stopped. */
   onDoubt?: (message: string) => Promise<void>;
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { outputCommandOf } from "../../tasks/build/taskCommands";
 import type { Task } from "../../tasks/settings/readSettings";
+import type { Surroundings } from "../../tasks/surroundings";
 
 interface Action {
   question: string;
@@ -16,6 +17,23 @@ export class Approvals {
 
   async require(task: Task, folder: vscode.WorkspaceFolder): Promise<void> {
     for (const action of actionsOf(task, folder)) await this.ask(action, folder);
+  }
+
+  /** For what only comes to light when a project or its rows are read. */
+  askerFor(folder: vscode.WorkspaceFolder): Surroundings["approve"] {
+    const actions = {
+      code: {
+        question: "Run the code in this workspace's assertions?",
+        consequence: `It runs in ${folder.name} with your permissions, on what the model writes.`,
+        button: "Run",
+      },
+      address: {
+        question: "Use this project's own endpoint?",
+        consequence: "Every candidate and row is sent there, and none of your keys.",
+        button: "Send",
+      },
+    };
+    return ({ kind, subject }) => this.ask({ ...actions[kind], subject }, folder);
   }
 
   /** @param terms the task, its budget and its models */

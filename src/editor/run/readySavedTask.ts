@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { SavedRun } from "../../runs/journal";
 import { Seed } from "../../tasks/build/seed";
+import { withProjectModel } from "../../tasks/promptfoo/projectModel";
 import { savedTask } from "../../tasks/run/savedTask";
 import type { Services } from "../services";
 import { choose } from "../setup/questions";
@@ -22,8 +23,8 @@ export async function readySavedTask(
     Object.keys(task.targets).length > 0
       ? await Seed.load(task.targets, (file) => readInFolder(folder, file))
       : Seed.ofText("");
-  const surroundings = surroundingsOf(draft);
-  if (!journal.header.endpoint) return { task, seed, surroundings };
+  const surroundings = { ...surroundingsOf(draft), approve: approvals.askerFor(folder) };
+  if (!journal.header.endpoint) return withProjectModel({ task, seed, surroundings }, () => draft.providers);
 
   const providers = [...draft.providers.values()].filter(({ baseUrl }) => baseUrl !== "");
   const provider = await choose(
@@ -33,5 +34,6 @@ export async function readySavedTask(
   );
   const lookUp: typeof surroundings.models.lookUp = (name) =>
     surroundings.models.lookUp(name.startsWith("claude-code/") ? name : `${provider}/${name}`);
-  return { task, seed, surroundings: { ...surroundings, models: { ...surroundings.models, lookUp } } };
+  const models = { ...surroundings.models, lookUp };
+  return withProjectModel({ task, seed, surroundings: { ...surroundings, models } }, () => undefined);
 }

@@ -3,6 +3,7 @@ import { Problem } from "../../problem";
 import { emptyIn } from "../../record/components";
 import { loadTask, type LoadedTask } from "../../tasks/build/loadTask";
 import { Seed } from "../../tasks/build/seed";
+import { withProjectModel } from "../../tasks/promptfoo/projectModel";
 import { readTask, type Task } from "../../tasks/settings/readSettings";
 import type { Surroundings } from "../../tasks/surroundings";
 import type { Services } from "../services";
@@ -39,7 +40,8 @@ export async function withReadyTask<T>(
 
   for (;;) {
     try {
-      const built = await build({ task: current(), seed, surroundings: surroundingsOf(draft) });
+      const surroundings = { ...surroundingsOf(draft), approve: approvals.askerFor(draft.folder) };
+      const built = await build(await withProjectModel({ task: current(), seed, surroundings }, () => draft.providers));
       await draft.save();
       return built;
     } catch (error) {

@@ -88,7 +88,7 @@ async function wantsTheRest(rows: number, { message, remedy }: Problem): Promise
   return pressed === rest;
 }
 
-async function chooseBudget(usesTaskModel: boolean): Promise<TaskSettings["budget"]> {
+export async function chooseBudget(usesTaskModel: boolean): Promise<TaskSettings["budget"]> {
   const standard = usesTaskModel ? "enough for about twenty proposals" : "50 evaluator calls";
   const limit = await choose("How much may one run use?", [
     { label: "The standard budget", description: standard, value: undefined },

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { savedRunFolders } from "../../runs/runFolders";
-import { isPromptFile } from "../../targets/fileKinds";
+import { isPromptFile, isPromptfooConfig } from "../../targets/fileKinds";
 import { lineStartsOf } from "../../targets/place";
 import { lineAt } from "../../text/lines";
 import type { RunLibrary, RunSummary } from "../run/runLibrary";
@@ -24,7 +24,7 @@ export class TargetLenses {
     const draft = new SettingsDraft(folderOf(uri), this.keys);
     const targets = await targetsIn(draft, document);
     if (targets.length === 0)
-      return isPromptFile(uri.path) ? [lensAt(0, OPTIMIZE, "gepa.optimize", [uri, null])] : [];
+      return isPromptFile(uri.path) || isPromptfooConfig(uri.path) ? [lensAt(0, OPTIMIZE, "gepa.optimize", [uri, null])] : [];
 
     const source = textOfDocument(document);
     const lenses: vscode.CodeLens[] = [];

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { isPromptfooConfig } from "../../targets/fileKinds";
 import { labelOf } from "../../targets/target";
 import { readTargets } from "../../tasks/settings/readSettings";
 import { choose } from "../setup/questions";
@@ -19,11 +20,11 @@ export async function chooseTask(
   if (wanted !== undefined) return { draft, name: wanted };
 
   const all = readTargets(draft.raw);
-  if (all.length === 0) {
+  const here = all.filter(({ target }) => uri && target.file === nameInFolder(draft.folder, uri));
+  if (all.length === 0 || (here.length === 0 && uri && isPromptfooConfig(uri.path))) {
     const document = await documentFor(uri);
     return { draft, name: (await taskForPrompt(draft, document, selectionIn(document))).name };
   }
-  const here = all.filter(({ target }) => uri && target.file === nameInFolder(draft.folder, uri));
   const targets = new Map((here.length > 0 ? here : all).map(({ task, target }) => [task, target]));
   const choices = [...targets].map(([name, target]) => ({
     label: name,

@@ -1,12 +1,13 @@
 import type * as vscode from "vscode";
 import type { Span } from "../../targets/anchor";
+import { isPromptfooConfig } from "../../targets/fileKinds";
 import { isLikeAPrompt } from "../../targets/promptAt";
 import { holds } from "../../targets/stringsAt";
 import { settingOf, type Target } from "../../targets/target";
 import { TargetFile } from "../../targets/targetFile";
 import { choose } from "../setup/questions";
 import { setUpTask, type ChosenTask } from "../setup/setUpTask";
-import { textOfDocument } from "./documents";
+import { nameInFolder, textOfDocument } from "./documents";
 import { overlaps, targetsIn, type PlacedTarget } from "./placedTargets";
 import type { SettingsDraft } from "./settingsDraft";
 import { pointedIn, targetAtCursor } from "./targetAtCursor";
@@ -41,6 +42,10 @@ export async function taskForPrompt(
         ? wholes
         : touched;
   const exact = strings.length > 0 ? strings : others;
+  const file = nameInFolder(draft.folder, document.uri);
+  // In a project's config, only a string that already has a task stands for itself.
+  if (isPromptfooConfig(file) && strings.length === 0)
+    return (await import("../setup/setUpProject")).taskForProject(draft, file);
   if (exact.length > 0) return oneOf(exact);
 
   const placed = parts.filter(({ place }) => place);

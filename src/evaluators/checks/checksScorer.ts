@@ -1,6 +1,7 @@
 import { rightAnswersIn } from "../../datasets/answers";
 import { checkSchema, needsValue, type Check, type CheckType } from "../../datasets/checkSchema";
-import { cellOf, checksOf, columnNames, matchingName, type Columns } from "../../datasets/columns";
+import { codeCheckSchema, isCodeCheck, type CodeCheck } from "../../datasets/codeCheck";
+import { cellOf, checksOf, columnNames, matchingName, textOfValue, withoutColumn, type Columns } from "../../datasets/columns";
 import { missingColumn, problemInRow } from "../../datasets/rowProblems";
 import type { CallContext } from "../../ledger/calls";
 import { messageOf, Problem } from "../../problem";
@@ -11,6 +12,8 @@ import { fillPlaceholders } from "../../requests/placeholders";
 import { KEPT_CHARACTERS } from "../commandOutput";
 import { CRITIC_REVISION, type Critic } from "../critic";
 import { answerIn, answerText, RowFailed, type Answer, type Scored, type Scorer } from "../scorer";
+import { codeGrade, outputForCode } from "./code/codeGrade";
+import type { CodeRunner } from "./code/codeRunner";
 import { bestOf, type Grade, type Grader, type GraderMaker } from "./grade";
 import { json, jsonFields, jsonSchema, list } from "./jsonChecks";
 import { number } from "./numberCheck";
@@ -25,6 +28,12 @@ export interface ChecksOptions {
   /** The unsupported assertions that the user has chosen to go without. */
   without?: readonly string[];
   critic: () => Promise<Critic>;
+  /** Given only once the rows' code is approved. */
+  runner?: CodeRunner;
+  /** What the task model is sent, for that code to read. */
+  sent?: (components: Components, row: Row) => { prompt: string; isStructured: boolean } | undefined;
+  /** As in promptfoo, a row with no checks passes, and checks read a tool call as JSON. */
+  isPromptfoo?: boolean;
 }
 
 const GRADERS: Record<Exclude<CheckType, "critic">, GraderMaker> = {
@@ -65,20 +74,30 @@ export class ChecksScorer implements Scorer {
       matchingName(columnNames(rows), expected) !== undefined ||
       rows.some((row) => cellOf(row, expected) !== undefined);
     const revisions = new Set<string>();
-    for (const row of rows)
-      for (const check of this.checksOn(row)) {
+    const mayGoUnchecked = this.options.isPromptfoo && rows.some((row) => this.checksOn(row).length > 0);
+    for (const row of rows) {
+      const checks = this.checksOn(row);
+      if (checks.length === 0 && !mayGoUnchecked) throw noChecks(row);
+      for (const check of checks.flatMap((one) => (one.type === "code" ? one.judge : one))) {
+        if ("language" in check) continue;
         if (!hasExpected && needsValue(check) && check.value === undefined) throw this.noValue(check, row);
         await (check.type === "critic" ? this.options.critic() : this.graderOf(check, check.type, row));
         for (const revision of revisionOf(check)) revisions.add(revision);
       }
+    }
     this.revisions = [...revisions];
   }
 
-  async evaluate(_: Components, row: Row, context: CallContext, given?: Answer): Promise<Scored> {
+  async evaluate(components: Components, row: Row, context: CallContext, given?: Answer): Promise<Scored> {
     const answer = given ?? { text: "", cutOff: false };
     const results: Result[] = [];
-    for (const check of this.checksOn(row))
-      results.push(resultOf(check, await this.grade(check, row, answer, context)));
+    for (const check of this.checksOn(row)) {
+      const grade =
+        check.type === "code"
+          ? this.gradeByCode(check, components, row, answer, context)
+          : this.grade(check, row, answer, context);
+      results.push(resultOf(check, await grade));
+    }
     return outcomeOf(results);
   }
 
@@ -87,10 +106,10 @@ export class ChecksScorer implements Scorer {
     if (output.length > KEPT_CHARACTERS) return false;
     const results: Result[] = [];
     for (const check of this.checksOn(row)) {
-      if (check.type === "critic") return false;
+      if (check.type === "critic" || check.type === "code") return false;
       const grader = await this.graderOf(check, check.type, row);
       try {
-        results.push(resultOf(check, grader(answerIn(output))));
+        results.push(resultOf(check, grader(this.asChecked(answerIn(output)))));
       } catch (error) {
         if (error instanceof RowFailed) return false;
         throw error;
@@ -101,8 +120,22 @@ export class ChecksScorer implements Scorer {
     return [[now.score, score], ...pairs].every(([one = NaN, other = NaN]) => Math.abs(one - other) < 1e-9);
   }
 
+  private gradeByCode(check: CodeCheck, components: Components, row: Row, answer: Answer, context: CallContext): Promise<Grade> {
+    const { runner, sent } = this.options;
+    if (!runner) throw problemInRow(row, "its code has not been approved.");
+    const { prompt, isStructured = false } = sent?.(components, row) ?? {};
+    const given = { output: outputForCode(answer, isStructured), prompt, vars: withoutColumn(row, "checks").value };
+    return codeGrade(check, given, runner, context.signal, (inner, text) =>
+      this.grade(inner, row, { text, cutOff: false }, context),
+    );
+  }
+
+  private asChecked(answer: Answer): Answer {
+    return this.options.isPromptfoo ? { ...answer, text: textOfValue(outputForCode(answer, false)) } : answer;
+  }
+
   private async grade(check: Check, row: Row, answer: Answer, context: CallContext): Promise<Grade> {
-    if (check.type !== "critic") return (await this.graderOf(check, check.type, row))(answer);
+    if (check.type !== "critic") return (await this.graderOf(check, check.type, row))(this.asChecked(answer));
     const rubric = this.valueOf(check, row);
     const { score, feedback } = await (
       await this.options.critic()
@@ -134,17 +167,17 @@ export class ChecksScorer implements Scorer {
     }
   }
 
-  private checksOn(row: Row): Check[] {
+  private checksOn(row: Row): (Check | CodeCheck)[] {
     const own = checksOf(row).flatMap((check) => {
-      if (isRecord(check) && check.type === "unsupported" && typeof check.name === "string") {
+      if (isRecord(check) && typeof check.name === "string") {
         const { name } = check;
         if (this.options.without?.includes(name)) return [];
-        throw problemInRow(
+        if (check.type === "unsupported") throw problemInRow(
           row,
           `the assertion "${name}" is not supported. To score without it, list it in the evaluator's withoutAssertions, or give --without-assertion.`,
         );
       }
-      const { data, error } = checkSchema.safeParse(check);
+      const { data, error } = (isCodeCheck(check) ? codeCheckSchema : checkSchema).safeParse(check);
       const [issue] = error?.issues ?? [];
       if (!data)
         throw problemInRow(
@@ -153,13 +186,7 @@ export class ChecksScorer implements Scorer {
         );
       return data;
     });
-    const all = [...this.options.checks, ...own];
-    if (all.length > 0) return all;
-    const cause =
-      "Say how to score it: give the evaluator checks, or give --scorer, --critic or --evaluator.";
-    throw row === NO_ROW
-      ? new Problem("input", cause)
-      : problemInRow(row, `this row has no checks. ${cause}`);
+    return [...this.options.checks, ...own];
   }
 
   private valueOf(check: Check, row: Row): string {
@@ -183,4 +210,9 @@ export class ChecksScorer implements Scorer {
       { action: "editSetting", path: ["gepa.tasks"] },
     );
   }
+}
+
+function noChecks(row: Row): Problem {
+  const cause = "Say how to score it: give the evaluator checks, or give --scorer, --critic or --evaluator.";
+  return row === NO_ROW ? new Problem("input", cause) : problemInRow(row, `this row has no checks. ${cause}`);
 }

@@ -15,14 +15,14 @@ export function outcomeOf(results: readonly Result[]): Scored {
   const feedback = results.flatMap(({ score, complaint }) => (score < 1 ? complaint : [])).join(" ");
   return {
     status: "scored",
-    score: meanOf(results),
+    score: results.length > 0 ? meanOf(results) : 1,
     ...(names.length > 0 && { objectives: Object.fromEntries(objectives) as Record<string, number> }),
     diagnostics: feedback ? { feedback } : {},
   };
 }
 
 export function resultOf(
-  { weight = 1, objective, negate }: Check,
+  { weight = 1, objective, negate }: Pick<Check, "weight" | "objective" | "negate">,
   { score, claim, complaint }: Grade,
 ): Result {
   return negate

@@ -49,7 +49,7 @@ function hashOfIds(rows: readonly { id: string }[]): string {
 }
 
 /** Every file that a task is known to read. A command may read others. */
-export function inputFilesOf({ task, folder, taskRows }: LoadedTask): string[] {
+export function inputFilesOf({ task, folder, taskRows, built }: LoadedTask): string[] {
   const parts = [outputCommandOf(task), ...task.evaluators.map(({ settings }) => settings)];
   const commands = [
     task.validator,
@@ -58,6 +58,7 @@ export function inputFilesOf({ task, folder, taskRows }: LoadedTask): string[] {
   const names = [
     ...Object.values(task.targets).map(({ file }) => file),
     ...taskRows.files,
+    ...(built.requests?.files ?? []),
     ...commands.flatMap((command) => namesIn(command ?? "")),
     ...parts.flatMap((one) => (one && "watch" in one ? (one.watch ?? []) : [])),
     ...parts.map((one) => (one && "rubricFile" in one ? one.rubricFile : undefined)),
@@ -96,7 +97,7 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
     ...(one && "rubricFile" in one ? [one.rubricFile] : []),
   ]);
   const targets = Object.values(task.targets).map(({ file }) => resolve(folder, file));
-  for (const file of [...files, tools, outputSchema]) {
+  for (const file of [...files, ...built.codeFiles, tools, outputSchema]) {
     if (typeof file !== "string" || targets.includes(resolve(folder, file))) continue;
     const content = await hashOfFile(resolve(folder, file));
     if (content) conditions[`file:${file}`] = content;

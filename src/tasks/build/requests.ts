@@ -34,6 +34,10 @@ export interface Requests {
   version: string;
   /** A hash of what the prompt's file adds to them, if it adds anything. */
   fileHash?: string;
+  /** The filled prompt before it is made into messages, where promptfoo's assertions can read that. */
+  textFor?: (components: Components, row: Row) => string;
+  /** Those that were read for them, and that no setting names. */
+  files?: string[];
 }
 
 /** Throws if the seed and some row make no request. */

@@ -20,6 +20,7 @@ import type { Task, WeightedEvaluator } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import { feedbackColumnOf } from "./feedbackColumn";
 import { requestsOf, type Requests } from "./requests";
+import { approvedCodeIn, sentFor } from "./rowCode";
 import { columnsOf } from "./rowFiles";
 import type { Seed } from "./seed";
 import { commandOf, copiesFor, outputCommandOf, TIMEOUT_SECONDS } from "./taskCommands";
@@ -43,6 +44,8 @@ export class TaskEvaluator {
   /** The columns that reach the model, as far as is known. */
   sentColumns: string[] = [];
   readonly critics = new Map<string, TaskModel>();
+  /** The scripts that the rows' assertions name. */
+  readonly codeFiles: string[] = [];
   readonly warnings: string[] = [];
   private copies?: WorkspaceCopies;
   private readonly workers: WorkerEvaluator[] = [];
@@ -130,7 +133,9 @@ export class TaskEvaluator {
       const command = await commandOf("output", output, this.path("outputCommand"), seed, surroundings);
       return new OutputCommand({ ...command, copies: this.copiesIf(output.workspaceCopy) });
     }
-    const requests = (this.requests = await requestsOf(task, seed, this.rows, surroundings.folder));
+    const requests = (this.requests = task.promptfoo
+      ? await (await import("../promptfoo/projectRequests")).projectRequestsOf(task, task.promptfoo, seed, this.rows, surroundings)
+      : await requestsOf(task, seed, this.rows, surroundings.folder));
     this.taskModel = await buildModel("task", task.taskModel, surroundings.models);
     const chat = provenByFirstCall(this.taskModel.chat, "taskModel");
     this.warnings.push(...requests.warnings);
@@ -150,11 +155,16 @@ export class TaskEvaluator {
     switch (settings.type) {
       case "checks": {
         const { checks = [], withoutAssertions: without } = settings;
+        const code = await approvedCodeIn(this.rows, without, surroundings);
+        this.codeFiles.push(...(code?.files ?? []));
         const scorer = new ChecksScorer({
           checks,
           without,
           columns: columnsOf(task),
           critic: () => this.critic(),
+          runner: code?.runner,
+          sent: (components, row) => this.requests && sentFor(this.requests, components, row),
+          isPromptfoo: task.promptfoo !== undefined,
         });
         await scorer.checkRows(this.rows);
         return scorer;

@@ -30,9 +30,9 @@ const noteSchema = z.object({
   task: z.preprocess(migratedTask, definitionSchema.optional()).optional(),
 });
 
-export function isPlainData({ evaluators, outputCommand, validator, research }: Task): boolean {
+export function isPlainData({ evaluators, outputCommand, validator, research, promptfoo }: Task): boolean {
   const areData = evaluators.every(({ settings: { type } }) => type === "checks" || type === "critic");
-  return areData && !research && (outputCommand ?? validator) === undefined;
+  return areData && !research && (outputCommand ?? validator ?? promptfoo) === undefined;
 }
 
 /** @returns a warning, if the user's folder can't be written */

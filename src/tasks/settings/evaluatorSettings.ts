@@ -38,7 +38,7 @@ export const evaluatorSchema = z.discriminatedUnion("type", [
     withoutAssertions: z
       .array(text)
       .optional()
-      .describe("Unsupported assertions of promptfoo or a `.prompt.yml` to score without, by name."),
+      .describe("Assertions of promptfoo or a `.prompt.yml` to score without, by name."),
     concurrency: modelConcurrency,
   }),
   z

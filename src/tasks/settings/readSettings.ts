@@ -65,7 +65,8 @@ export function readTask(settings: RawSettings, name: string, env: NodeJS.Proces
   return {
     ...defaults,
     ...rest,
-    taskModel: renamed(rest.taskModel, nameOfModel(rest.taskModel) ?? defaults.taskModel),
+    // A promptfoo project names its own model.
+    taskModel: renamed(rest.taskModel, nameOfModel(rest.taskModel) ?? (rest.promptfoo ? undefined : defaults.taskModel)),
     name,
     targets: Object.fromEntries(configured.map(({ component, target }) => [component, target])),
     evaluators,

@@ -35,6 +35,16 @@ const scoredSettings = {
     .record(z.string(), targetSettingSchema)
     .optional()
     .describe("In place of `target`: several, by the name of the component that each is."),
+  promptfoo: z
+    .strictObject({
+      config: text.describe("Its `promptfooconfig.yaml`."),
+      prompt: text.optional().describe("A prompt's number, label or file, where several hold the target."),
+      provider: text.optional().describe("A provider's number, label or id, where it has several."),
+    })
+    .optional()
+    .describe(
+      "The promptfoo project whose prompt holds the target. Requests are then made as promptfoo makes them, and its provider comes before `gepa.taskModel`.",
+    ),
   objective: flagged(
     "task",
     text.optional().describe("What the text should achieve. Required when the target is empty."),
