@@ -140,5 +140,9 @@ function mayHaveLenses(uri: vscode.Uri): boolean {
   const settings = vscode.workspace.getConfiguration("gepa", uri);
   if (!settings.get("codeLens") || !vscode.workspace.getWorkspaceFolder(uri)) return false;
   const name = JSON.stringify(uri.path.split("/").at(-1)).slice(1, -1);
-  return isPromptFile(uri.path) || isPromptfooConfig(uri.path) || JSON.stringify(settings.get("tasks") ?? {}).includes(name);
+  return (
+    isPromptFile(uri.path) ||
+    isPromptfooConfig(uri.path) ||
+    JSON.stringify(settings.get("tasks") ?? {}).includes(name)
+  );
 }

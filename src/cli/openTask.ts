@@ -27,7 +27,11 @@ export async function openTask(given: OptimizeFlags, isScored = true): Promise<O
   const surroundings = await surroundingsOf(flags, settings);
   const task = taskFromFlags(await withEngineModel(flags, named, surroundings), named, isScored);
   surroundings.approve = approvalBy(flags, task, named);
-  return withModel({ task, ...(await readSeed(task.targets, flags.seed === "-")), surroundings }, flags, settings);
+  return withModel(
+    { task, ...(await readSeed(task.targets, flags.seed === "-")), surroundings },
+    flags,
+    settings,
+  );
 }
 
 /** The task of a saved run, with the flags laid over it. Flags that give a task of their own take its place. */
@@ -53,7 +57,9 @@ export async function openTaskOf({ header }: Journal, flags: OptimizeFlags): Pro
 }
 
 function withModel(opened: OpenTask, { baseUrl }: OptimizeFlags, settings: RawSettings): Promise<OpenTask> {
-  return withProjectModel(opened, () => (baseUrl === undefined ? readProviders(settings, process.env) : undefined));
+  return withProjectModel(opened, () =>
+    baseUrl === undefined ? readProviders(settings, process.env) : undefined,
+  );
 }
 
 /** `--engine openai` with no name takes the task's model at that endpoint, or else one that the endpoint lists. */

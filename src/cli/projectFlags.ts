@@ -14,7 +14,8 @@ export async function withProject(
 ): Promise<[OptimizeFlags, Partial<Task>]> {
   const seed = targetOf(flags.seed ?? "");
   // One of its strings, with rows of the user's choice, is a prompt like any other.
-  const isSeed = isPromptfooConfig(seed.file) && (seed.name === undefined || (flags.dataset ?? flags.task) === undefined);
+  const isSeed =
+    isPromptfooConfig(seed.file) && (seed.name === undefined || (flags.dataset ?? flags.task) === undefined);
   const config = isSeed ? seed.file : named.promptfoo?.config;
   if (config === undefined) {
     if ((flags.prompt ?? flags.provider) !== undefined)
@@ -29,7 +30,9 @@ export async function withProject(
   const { promptsOf, targetOfPrompt } = await import("../tasks/promptfoo/prompts");
   const project = await Project.open(folder, config);
   const target =
-    isSeed && seed.name !== undefined ? seed : targetOfPrompt(chosenAmong(await promptsOf(project), prompt, "prompt", project));
+    isSeed && seed.name !== undefined
+      ? seed
+      : targetOfPrompt(chosenAmong(await promptsOf(project), prompt, "prompt", project));
   const task: Partial<Task> = {
     dataset: config,
     evaluators: [{ name: "checks", weight: 1, settings: { type: "checks" } }],
@@ -46,7 +49,11 @@ export async function withProject(
  * Naming a task or a project approves the code in its own rows, as it does its commands.
  * @param named undefined unless the user named it, now or when the run began
  */
-export function approvalBy(flags: OptimizeFlags, task: Task, named: Partial<Task> | undefined): Surroundings["approve"] {
+export function approvalBy(
+  flags: OptimizeFlags,
+  task: Task,
+  named: Partial<Task> | undefined,
+): Surroundings["approve"] {
   const isNamed = (named?.name ?? named?.promptfoo) !== undefined;
   const hasItsRows = (["dataset", "valset", "testset"] as const).every((key) => task[key] === named?.[key]);
   return flags.allowCode || (isNamed && hasItsRows) ? () => Promise.resolve() : undefined;

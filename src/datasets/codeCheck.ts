@@ -6,7 +6,11 @@ import { checksOf } from "./columns";
 
 const programSchema = z.union([
   z.strictObject({ language: z.enum(["javascript", "python"]), code: z.string() }),
-  z.strictObject({ language: z.enum(["javascript", "python"]), file: z.string(), name: z.string().optional() }),
+  z.strictObject({
+    language: z.enum(["javascript", "python"]),
+    file: z.string(),
+    name: z.string().optional(),
+  }),
 ]);
 
 /** An assertion of promptfoo's that runs code. Only a row can bring one, and it runs only once it is approved. */

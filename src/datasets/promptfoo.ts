@@ -35,9 +35,14 @@ export async function testsOf(
   for (const written of [config.tests ?? []].flat()) {
     const { value, line } = await references.resolve(entryOf(written), source);
     for (const test of [value].flat()) {
-      const elsewhere = typeof test === "string" ? /^(?!file:)\w+:\/\//.exec(test)?.input : cellsIn(test).path;
+      const elsewhere =
+        typeof test === "string" ? /^(?!file:)\w+:\/\//.exec(test)?.input : cellsIn(test).path;
       if (typeof elsewhere === "string")
-        throw problemInFile(source.file, line, `tests from ${elsewhere} are not supported. Save them as a file.`);
+        throw problemInFile(
+          source.file,
+          line,
+          `tests from ${elsewhere} are not supported. Save them as a file.`,
+        );
       if (typeof test !== "string") entries.push({ value: test, line });
       else
         for (const linked of await source.linked(test.replace(LINK, ""), line))
@@ -53,7 +58,9 @@ export async function testsOf(
     const options = { ...cellsIn(defaults.options), ...cellsIn(test.options) };
     const vars = { ...cellsIn(defaults.vars), ...(await varsOf(test, entry, source)) };
     const assert = [options.disableDefaultAsserts ? [] : (defaults.assert ?? []), test.assert ?? []].flat();
-    const metadata: Cells = defaults.metadata ? { metadata: { ...cellsIn(defaults.metadata), ...cellsIn(test.metadata) } } : {};
+    const metadata: Cells = defaults.metadata
+      ? { metadata: { ...cellsIn(defaults.metadata), ...cellsIn(test.metadata) } }
+      : {};
     joined.push({ ...entry, value: { ...defaults, ...test, options, vars, assert, ...metadata } });
   }
   return joined;
@@ -83,7 +90,12 @@ export async function asRows(entries: Entry[], source: Source): Promise<Entry[]>
       // A variable of the same name wins, and the variables come first, since a row is known by its first cell.
       rows.push({
         ...entry,
-        value: { ...vars, ...answerIn(checks), ...vars, ...(checks.length > 0 && { checks: checks as Json[] }) },
+        value: {
+          ...vars,
+          ...answerIn(checks),
+          ...vars,
+          ...(checks.length > 0 && { checks: checks as Json[] }),
+        },
       });
     }
   }
@@ -143,7 +155,9 @@ async function combinationsOf(test: Cells, { line, file }: Entry, source: Source
         );
       else
         for (const linked of await source.linked(one.replace(LINK, ""), line))
-          values.push(/\.ya?ml$/.test(one) ? JSON.stringify((await rootOf(linked)) ?? null) : linked.text.trim());
+          values.push(
+            /\.ya?ml$/.test(one) ? JSON.stringify((await rootOf(linked)) ?? null) : linked.text.trim(),
+          );
     }
     if (combinations.length * values.length > MOST_COMBINATIONS)
       throw problemInFile(

@@ -21,7 +21,10 @@ export interface TestCase extends Omit<Entry, "value"> {
 }
 
 /** An assertion as a check of that test. Its code is filled in here, so that what is approved is what runs. */
-export async function checkIn(test: TestCase, given: Assertion): Promise<Check | CodeCheck | UnsupportedCheck> {
+export async function checkIn(
+  test: TestCase,
+  given: Assertion,
+): Promise<Check | CodeCheck | UnsupportedCheck> {
   const { type, threshold, config } = given;
   const name = typeof type === "string" ? type.replace(/^not-/, "") : "";
   const language = name === "javascript" || name === "python" ? name : undefined;
@@ -32,7 +35,12 @@ export async function checkIn(test: TestCase, given: Assertion): Promise<Check |
 
   const full = transforms.length > 0 ? `${name} with a transform` : name;
   const programs = await Promise.all(transforms.map((one) => programOf(one, "javascript", test)));
-  if (!judge || ("type" in judge && judge.type === "unsupported") || !programs.every((one) => one !== undefined)) return { type: "unsupported", name: full };
+  if (
+    !judge ||
+    ("type" in judge && judge.type === "unsupported") ||
+    !programs.every((one) => one !== undefined)
+  )
+    return { type: "unsupported", name: full };
   const { weight, metric } = given;
   return {
     type: "code",

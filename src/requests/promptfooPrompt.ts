@@ -84,7 +84,9 @@ function entryOf(name: string, vars: Vars, depth: number): [string, Json][] {
   try {
     const template = templateOf(text);
     const others = template.names.flatMap((other) => entryOf(other, vars, depth + 1));
-    return [[name, others.length === template.names.length ? template.render(Object.fromEntries(others)) : text]];
+    return [
+      [name, others.length === template.names.length ? template.render(Object.fromEntries(others)) : text],
+    ];
   } catch {
     return [[name, text]];
   }

@@ -19,10 +19,7 @@ export class TargetFile {
   /** @param targets if given, no parser is loaded unless one of them needs it */
   static async open(file: string, targets?: readonly Target[]): Promise<TargetFile> {
     const parses =
-      targets?.some(
-        ({ name, literal, ranges }) =>
-          name ?? literal ?? ranges ?? isChatFile(file),
-      ) ?? true;
+      targets?.some(({ name, literal, ranges }) => name ?? literal ?? ranges ?? isChatFile(file)) ?? true;
     return new TargetFile(file, parses ? await formatOf(file) : undefined);
   }
 

@@ -47,7 +47,9 @@ export function termsOf({ draft, name }: FoundTask): string {
   const size = typeof budget === "string" ? `about ${BUDGET_SIZES[budget]} proposals` : limitsText(budget);
   const critics = evaluators.map(({ settings }) => (settings.type === "critic" ? settings.model : undefined));
   const ofProject = task.promptfoo && `the provider of ${task.promptfoo.config}`;
-  const names = [task.taskModel ?? ofProject, task.criticModel, ...critics, task.reflectionModel].map(nameOfModel);
+  const names = [task.taskModel ?? ofProject, task.criticModel, ...critics, task.reflectionModel].map(
+    nameOfModel,
+  );
   const models = [...new Set(names)].filter(Boolean).join(", ");
   const where = Object.values(targets).map(labelOf).join(", ");
   const scorers = evaluators.map((one) => `${one.name} (${one.settings.type})`).join(", ");

@@ -41,7 +41,9 @@ export async function withReadyTask<T>(
   for (;;) {
     try {
       const surroundings = { ...surroundingsOf(draft), approve: approvals.askerFor(draft.folder) };
-      const built = await build(await withProjectModel({ task: current(), seed, surroundings }, () => draft.providers));
+      const built = await build(
+        await withProjectModel({ task: current(), seed, surroundings }, () => draft.providers),
+      );
       await draft.save();
       return built;
     } catch (error) {

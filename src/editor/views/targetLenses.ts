@@ -24,7 +24,9 @@ export class TargetLenses {
     const draft = new SettingsDraft(folderOf(uri), this.keys);
     const targets = await targetsIn(draft, document);
     if (targets.length === 0)
-      return isPromptFile(uri.path) || isPromptfooConfig(uri.path) ? [lensAt(0, OPTIMIZE, "gepa.optimize", [uri, null])] : [];
+      return isPromptFile(uri.path) || isPromptfooConfig(uri.path)
+        ? [lensAt(0, OPTIMIZE, "gepa.optimize", [uri, null])]
+        : [];
 
     const source = textOfDocument(document);
     const lenses: vscode.CodeLens[] = [];

@@ -1,7 +1,15 @@
 import { rightAnswersIn } from "../../datasets/answers";
 import { checkSchema, needsValue, type Check, type CheckType } from "../../datasets/checkSchema";
 import { codeCheckSchema, isCodeCheck, type CodeCheck } from "../../datasets/codeCheck";
-import { cellOf, checksOf, columnNames, matchingName, textOfValue, withoutColumn, type Columns } from "../../datasets/columns";
+import {
+  cellOf,
+  checksOf,
+  columnNames,
+  matchingName,
+  textOfValue,
+  withoutColumn,
+  type Columns,
+} from "../../datasets/columns";
 import { missingColumn, problemInRow } from "../../datasets/rowProblems";
 import type { CallContext } from "../../ledger/calls";
 import { messageOf, Problem } from "../../problem";
@@ -120,11 +128,21 @@ export class ChecksScorer implements Scorer {
     return [[now.score, score], ...pairs].every(([one = NaN, other = NaN]) => Math.abs(one - other) < 1e-9);
   }
 
-  private gradeByCode(check: CodeCheck, components: Components, row: Row, answer: Answer, context: CallContext): Promise<Grade> {
+  private gradeByCode(
+    check: CodeCheck,
+    components: Components,
+    row: Row,
+    answer: Answer,
+    context: CallContext,
+  ): Promise<Grade> {
     const { runner, sent } = this.options;
     if (!runner) throw problemInRow(row, "its code has not been approved.");
     const { prompt, isStructured = false } = sent?.(components, row) ?? {};
-    const given = { output: outputForCode(answer, isStructured), prompt, vars: withoutColumn(row, "checks").value };
+    const given = {
+      output: outputForCode(answer, isStructured),
+      prompt,
+      vars: withoutColumn(row, "checks").value,
+    };
     return codeGrade(check, given, runner, context.signal, (inner, text) =>
       this.grade(inner, row, { text, cutOff: false }, context),
     );
@@ -172,10 +190,11 @@ export class ChecksScorer implements Scorer {
       if (isRecord(check) && typeof check.name === "string") {
         const { name } = check;
         if (this.options.without?.includes(name)) return [];
-        if (check.type === "unsupported") throw problemInRow(
-          row,
-          `the assertion "${name}" is not supported. To score without it, list it in the evaluator's withoutAssertions, or give --without-assertion.`,
-        );
+        if (check.type === "unsupported")
+          throw problemInRow(
+            row,
+            `the assertion "${name}" is not supported. To score without it, list it in the evaluator's withoutAssertions, or give --without-assertion.`,
+          );
       }
       const { data, error } = (isCodeCheck(check) ? codeCheckSchema : checkSchema).safeParse(check);
       const [issue] = error?.issues ?? [];

@@ -22,8 +22,10 @@ const OPERATORS: Record<string, ((left: number, right: number) => unknown) | und
   Div: (left, right) => left / right,
   Mod: (left, right) => left % right,
   Concat: (left, right) => String(left) + String(right),
+  /* eslint-disable eqeqeq -- a table's "3" must equal 3 here, as it does there */
   "==": (left, right) => left == right,
   "!=": (left, right) => left != right,
+  /* eslint-enable eqeqeq */
   "===": (left, right) => left === right,
   "!==": (left, right) => left !== right,
   "<": (left, right) => left < right,
@@ -177,14 +179,25 @@ function valueOf(node: Node | undefined, scope: Scope): unknown {
       return Boolean(left) === (node.typename === "Or") ? left : of(node.right);
     }
     case "Not":
-      return !of(node.target);
+      // As JavaScript reads `!a == b`.
+      return node.target.typename === "Compare"
+        ? of(changed(node.target, { expr: changed(node, { target: node.target.expr }) }))
+        : !of(node.target);
     case "Neg":
       return -Number(of(node.target));
     case "Compare":
       return node.ops.reduce((left, { type, expr }) => operated(type, left, expr), of(node.expr));
     default:
+      // The parser ranks these, and JavaScript then takes them from left to right.
+      if ([node, node.right].every(({ typename }) => ["Mul", "Div", "Mod"].includes(typename)))
+        return of(changed(node.right, { left: changed(node, { right: node.right.left }) }));
       return operated(node.typename, of(node.left), node.right);
   }
+}
+
+function changed(node: Node, fields: Partial<Node>): Node {
+  // A node inherits its type's name.
+  return { ...node, typename: node.typename, ...fields };
 }
 
 function memberOf(value: unknown, key: unknown): unknown {

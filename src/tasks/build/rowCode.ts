@@ -34,7 +34,11 @@ export async function approvedCodeIn(
 }
 
 /** What an assertion's code is told of the request. */
-export function sentFor(requests: Requests, components: Components, row: Row): { prompt: string; isStructured: boolean } {
+export function sentFor(
+  requests: Requests,
+  components: Components,
+  row: Row,
+): { prompt: string; isStructured: boolean } {
   const { messages, options } = requests.for(components, row);
   const format = options.sampling?.response_format;
   return {
@@ -47,6 +51,11 @@ export function sentFor(requests: Requests, components: Components, row: Row): {
 function subjectOf(programs: readonly Program[]): string {
   const lines = [...new Set(programs.map((one) => `${one.language}: ${labelOfProgram(one)}`))].sort();
   const whole = lines.join("\n");
-  const shown = lines.slice(0, SHOWN.programs).map((line) => clip(line, SHOWN.characters)).join("\n");
-  return shown === whole ? whole : `${shown}\nThis is only a part of ${lines.length} in all (${hashOf(whole)}). Read the rest in the tests.`;
+  const shown = lines
+    .slice(0, SHOWN.programs)
+    .map((line) => clip(line, SHOWN.characters))
+    .join("\n");
+  return shown === whole
+    ? whole
+    : `${shown}\nThis is only a part of ${lines.length} in all (${hashOf(whole)}). Read the rest in the tests.`;
 }

@@ -134,7 +134,9 @@ export class TaskEvaluator {
       return new OutputCommand({ ...command, copies: this.copiesIf(output.workspaceCopy) });
     }
     const requests = (this.requests = task.promptfoo
-      ? await (await import("../promptfoo/projectRequests")).projectRequestsOf(task, task.promptfoo, seed, this.rows, surroundings)
+      ? await (
+          await import("../promptfoo/projectRequests")
+        ).projectRequestsOf(task, task.promptfoo, seed, this.rows, surroundings)
       : await requestsOf(task, seed, this.rows, surroundings.folder));
     this.taskModel = await buildModel("task", task.taskModel, surroundings.models);
     const chat = provenByFirstCall(this.taskModel.chat, "taskModel");

@@ -58,7 +58,9 @@ export class Project {
     const graders = new Set<string>();
     for (const { value, file = this.source.file, line } of await this.source.entries()) {
       const test = asTest(value);
-      const options = Object.entries(cellsIn(test.options)).flatMap(([name, one]) => (one === "" ? [] : name));
+      const options = Object.entries(cellsIn(test.options)).flatMap(([name, one]) =>
+        one === "" ? [] : name,
+      );
       const [refused] = [
         ...REFUSED.test.filter((key) => isSet(test[key])),
         ...options.filter((name) => ![...TEST_OPTIONS, ...GRADER_OPTIONS].includes(name)),
@@ -66,7 +68,9 @@ export class Project {
       if (refused !== undefined) throw problemInFile(file, line, `a test's own ${refused} is not supported.`);
       for (const name of options.filter((name) => GRADER_OPTIONS.includes(name))) graders.add(name);
     }
-    return [...graders].map((name) => `The tests' grading ${name} is not used: your critic model scores rubrics.`);
+    return [...graders].map(
+      (name) => `The tests' grading ${name} is not used: your critic model scores rubrics.`,
+    );
   }
 
   /** With its `$ref`s resolved, and each `file://` link replaced by what the file holds. */
@@ -120,7 +124,8 @@ export interface Alternative {
 
 export function withNames<T extends { label?: string }>(all: readonly T[]): (T & { name: string })[] {
   return all.map((one, at) => {
-    const isOwn = all.filter(({ label }) => label === one.label).length === 1 && !/^\d*$/.test(one.label ?? "");
+    const isOwn =
+      all.filter(({ label }) => label === one.label).length === 1 && !/^\d*$/.test(one.label ?? "");
     return { ...one, name: (isOwn ? one.label : undefined) ?? String(at + 1) };
   });
 }
@@ -133,7 +138,8 @@ export function chosenAmong<T extends Alternative>(
   project: Project,
 ): T {
   const only = all.length === 1 ? all[0] : undefined;
-  const chosen = wanted === undefined ? only : (all.find(({ name }) => name === wanted) ?? all[Number(wanted) - 1]);
+  const chosen =
+    wanted === undefined ? only : (all.find(({ name }) => name === wanted) ?? all[Number(wanted) - 1]);
   if (chosen) return chosen;
   if (all.length === 0) throw project.refusal(`it has no ${kind}.`);
   const lines = all.map(({ name, summary }, at) => {

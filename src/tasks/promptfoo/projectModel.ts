@@ -1,7 +1,7 @@
 import type { Endpoint } from "../../models/client";
 import type { Providers } from "../../models/providers";
 import { Problem } from "../../problem";
-import { nameOfModel } from "../settings/modelSettings";
+import { nameOfModel, renamed } from "../settings/modelSettings";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import type { Cells, Project } from "./project";
@@ -21,7 +21,7 @@ export async function withProjectModel<T extends { task: Task; surroundings: Sur
   if (!given.promptfoo) return opened;
   // A variable of this name is ordinary data there.
   const task = { ...given, columns: { feedback: "none", ...given.columns } };
-  const isOwn = task.taskModel !== undefined && !nameOfModel(task.taskModel)?.startsWith(OWN_ADDRESS);
+  const isOwn = nameOfModel(task.taskModel)?.startsWith(OWN_ADDRESS) === false;
   if (isOwn || task.outputCommand !== undefined) return { ...opened, task };
 
   const { cellsIn, chosenAmong, Project } = await import("./project");
@@ -37,15 +37,21 @@ export async function withProjectModel<T extends { task: Task; surroundings: Sur
       { action: "editSetting", path: ["gepa.tasks", task.name ?? ""] },
     );
   const { model, api } = known;
-  const named = (name: string): Task => ({ ...task, taskModel: api ? { name, api } : name });
+  const settings = api ? { api, ...(typeof task.taskModel === "object" && task.taskModel) } : task.taskModel;
+  const named = (name: string): Task => ({ ...task, taskModel: renamed(settings, name) });
   const providers = providersOfUser();
   if (!providers) return { ...opened, task: named(model) };
 
   const config = cellsIn(chosen.options.config);
   const address = addressIn(config, project);
-  const isThere = (url: string): boolean => url.replace(/\/+$/, "") === address || url === `${address ?? ""}/v1`;
-  const provider = address === undefined ? known.provider : [...providers.values()].find(({ baseUrl }) => isThere(baseUrl))?.name;
-  if (address === undefined || provider !== undefined) return { ...opened, task: named(`${provider ?? ""}/${model}`) };
+  const isThere = (url: string): boolean =>
+    url.replace(/\/+$/, "") === address || url === `${address ?? ""}/v1`;
+  const provider =
+    address === undefined
+      ? known.provider
+      : [...providers.values()].find(({ baseUrl }) => isThere(baseUrl))?.name;
+  if (address === undefined || provider !== undefined)
+    return { ...opened, task: named(`${provider ?? ""}/${model}`) };
 
   const endpoint = endpointAt(address, config, project);
   const { models, approve } = surroundings;
@@ -54,7 +60,11 @@ export async function withProjectModel<T extends { task: Task; surroundings: Sur
     await approve?.({ kind: "address", subject: address });
     return { endpoint, model };
   };
-  return { ...opened, task: named(OWN_ADDRESS + model), surroundings: { ...surroundings, models: { ...models, lookUp } } };
+  return {
+    ...opened,
+    task: named(OWN_ADDRESS + model),
+    surroundings: { ...surroundings, models: { ...models, lookUp } },
+  };
 }
 
 function addressIn({ apiHost, apiBaseUrl }: Cells, project: Project): string | undefined {

@@ -53,15 +53,23 @@ export async function projectRequestsOf(
     ...task.variables,
     ...cellsIn(withoutColumn(withoutColumn(row, expected), "checks").value),
   });
-  const [own, settings] = readable(project, () => [promptOf(seed.texts), new DataTemplate(parameters)] as const);
+  const [own, settings] = readable(
+    project,
+    () => [promptOf(seed.texts), new DataTemplate(parameters)] as const,
+  );
   const optionsFor = (row: Row): CallOptions => optionsOf(cellsIn(settings.render(varsOf(row))), project);
   const names = [...new Set([...own.names, ...settings.names])];
   const columns = columnNames(rows).filter((name) => name !== expected && name !== "checks");
-  const isFilled = (name: string): boolean => [...columns, ...Object.keys(task.variables ?? {})].includes(name);
-  for (const [name, source] of Object.entries(NOT_FILLED).filter(([name]) => names.includes(name) && !isFilled(name)))
+  const isFilled = (name: string): boolean =>
+    [...columns, ...Object.keys(task.variables ?? {})].includes(name);
+  for (const [name, source] of Object.entries(NOT_FILLED).filter(
+    ([name]) => names.includes(name) && !isFilled(name),
+  ))
     throw project.refusal(`{{${name}}} is not filled from ${source}.`);
   if (names.includes(expected))
-    throw project.refusal(`{{${expected}}} would show the model the answer. The expected column never fills a prompt.`);
+    throw project.refusal(
+      `{{${expected}}} would show the model the answer. The expected column never fills a prompt.`,
+    );
   for (const row of rows) {
     try {
       own.messagesFor(varsOf(row));
@@ -77,19 +85,30 @@ export async function projectRequestsOf(
   const named = new Set(placeholdersIn(written, () => false).map(({ name }) => name));
   const unsent = columns.filter((name) => !names.includes(name) && !named.has(name));
   const unfilled = names.filter((name) => !isFilled(name)).map((name) => `{{${name}}}`);
-  if (unfilled.length > 0) warnings.push(`No test fills ${unfilled.join(", ")}, so the template finds nothing there.`);
-  if (unsent.length > 0) warnings.push(`The prompt takes none of these variables, so the model never sees them: ${unsent.join(", ")}.`);
+  if (unfilled.length > 0)
+    warnings.push(`No test fills ${unfilled.join(", ")}, so the template finds nothing there.`);
+  if (unsent.length > 0)
+    warnings.push(
+      `The prompt takes none of these variables, so the model never sees them: ${unsent.join(", ")}.`,
+    );
   const marks = Object.fromEntries(Object.keys(seed.texts).map((name) => [name, name]));
   return {
-    for: (components, row) => ({ messages: promptOf(components).messagesFor(varsOf(row)), options: optionsFor(row) }),
-    unfilled: (components) => ({ messages: promptOf(components).unfilledMessages, options: optionsOf(parameters, project) }),
+    for: (components, row) => ({
+      messages: promptOf(components).messagesFor(varsOf(row)),
+      options: optionsFor(row),
+    }),
+    unfilled: (components) => ({
+      messages: promptOf(components).unfilledMessages,
+      options: optionsOf(parameters, project),
+    }),
     textFor: (components, row) => promptOf(components).textFor(varsOf(row)),
     faultOf: (components) => {
       try {
         const proposed = promptOf(components);
         const [lost] = own.names.filter((name) => !proposed.names.includes(name));
         const [invented] = proposed.names.filter((name) => !own.names.includes(name) && !isFilled(name));
-        if (lost ?? invented) return `The proposal ${lost ? "lost" : "invented"} the placeholder {{${lost ?? invented ?? ""}}}.`;
+        if (lost ?? invented)
+          return `The proposal ${lost ? "lost" : "invented"} the placeholder {{${lost ?? invented ?? ""}}}.`;
         for (const row of rows) proposed.messagesFor(varsOf(row));
         return undefined;
       } catch (error) {
@@ -119,7 +138,9 @@ async function sentBeside(
   project.checkVariables(provider.options.env);
   const known = knownProviderOf(provider);
   if (!known) {
-    warnings.push(`The task model stands in for ${provider.id}, and is sent none of that provider's settings.`);
+    warnings.push(
+      `The task model stands in for ${provider.id}, and is sent none of that provider's settings.`,
+    );
     return {};
   }
   const config = { ...cellsIn(provider.options.config), ...cellsIn(await project.resolved(ofPrompt)) };
@@ -134,7 +155,9 @@ function optionsOf({ tools, ...sampling }: Cells, project: Project): CallOptions
     const { type, ...flat } = cellsIn(written);
     const { input_schema: schema, ...tool } = flat.function ? cellsIn(flat.function) : flat;
     if ((type ?? "function") !== "function" || typeof tool.name !== "string")
-      throw project.refusal(`the provider's tool ${JSON.stringify(type ?? written)} is no function, and is not supported.`);
+      throw project.refusal(
+        `the provider's tool ${JSON.stringify(type ?? written)} is no function, and is not supported.`,
+      );
     return { ...tool, name: tool.name, ...(schema && { parameters: cellsIn(schema) }) };
   };
   const listed = [tools ?? []].flat(2);

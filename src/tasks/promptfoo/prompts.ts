@@ -20,7 +20,7 @@ interface Found {
   /** Its own settings for the provider. */
   config?: Cells;
   /** The template that promptfoo would read from the files. Throws a `Problem` if they no longer hold it. */
-  rawIn(changed: Changed): string;
+  rawIn: (changed: Changed) => string;
 }
 
 export type ProjectPrompt = Found & Alternative;
@@ -65,12 +65,20 @@ async function promptsAt(project: Project, raw: Json | undefined, path: string[]
   if (typeof raw !== "string") return [refused(JSON.stringify(raw), "is neither a text nor a file")];
   const isFile = raw.startsWith("file://") || BARE_PATH.test(raw);
   if (ELSEWHERE.test(raw) || (isFile && /\.(?:[cm]?[jt]s|py|sh)(?::[\w.]+)?$/.test(raw)))
-    return [refused(raw, "is made by a program or a service. Optimize a string of that program, with an output command")];
+    return [
+      refused(
+        raw,
+        "is made by a program or a service. Optimize a string of that program, with an output command",
+      ),
+    ];
   if (!isFile) {
     if (path.length === 0) return [refused(raw, "is written as a key. List it under prompts")];
     const { file, text } = textFileOf(project.source);
     const rawIn = (changed: Changed): string => {
-      const value = path.reduce<unknown>((held, key) => (held as Cells)[key], dataIn(file, changed(file) ?? text));
+      const value = path.reduce<unknown>(
+        (held, key) => (held as Cells)[key],
+        dataIn(file, changed(file) ?? text),
+      );
       if (typeof value !== "string") throw problemInFile(file, undefined, `${path.join(".")} is no text.`);
       return value;
     };
@@ -80,13 +88,21 @@ async function promptsAt(project: Project, raw: Json | undefined, path: string[]
   const found: Found[] = [];
   for (const { file, text } of (await project.linked(raw)).map(textFileOf)) {
     const extension = extensionOf(file);
-    const whole = { summary: summaryOf(text), target: { file }, rawIn: (changed: Changed) => changed(file) ?? text };
+    const whole = {
+      summary: summaryOf(text),
+      target: { file },
+      rawIn: (changed: Changed) => changed(file) ?? text,
+    };
     const prompts =
       extension === "txt"
         ? partsOf(file, text)
         : ["json", "yaml", "yml"].includes(extension)
           ? [(await messagesOf(project, file, text)) ?? whole]
-          : [["md", "j2"].includes(extension) ? whole : refused(file, "is in a kind of file that is not supported")];
+          : [
+              ["md", "j2"].includes(extension)
+                ? whole
+                : refused(file, "is in a kind of file that is not supported"),
+            ];
     // promptfoo drops the settings of a prompt in these kinds of file.
     const dropped = ["txt", "md"].includes(extension) && { config: {} };
     found.push(...prompts.map((one) => ({ ...one, label: file, ...dropped })));
@@ -102,9 +118,14 @@ function partsOf(file: string, text: string): Found[] {
     target: text.search(SEPARATOR) < 0 ? { file } : { file, anchor: anchorAt(text, span) },
     rawIn: (changed) => {
       const now = changed(file) ?? text;
-      const { length, [at]: part } = spansIn(now);
-      if (!part || length !== spans.length)
-        throw problemInFile(file, undefined, "a line of --- parts one prompt from the next, so none can hold it.");
+      const parts = spansIn(now);
+      const part = parts[at];
+      if (!part || parts.length !== spans.length)
+        throw problemInFile(
+          file,
+          undefined,
+          "a line of --- parts one prompt from the next, so none can hold it.",
+        );
       return now.slice(part.start, part.end);
     },
   }));
@@ -149,7 +170,9 @@ async function messagesOf(project: Project, file: string, text: string): Promise
     const parts = Array.isArray(content) ? content.map((part) => cellsIn(part).text) : [content];
     return parts.flatMap((part, place) => {
       const name = Array.isArray(content) ? `${at}.content.${place}.text` : `${at}.content`;
-      return typeof part === "string" ? { name, part, isSystem: role === "system" || role === "developer" } : [];
+      return typeof part === "string"
+        ? { name, part, isSystem: role === "system" || role === "developer" }
+        : [];
     });
   });
   const main = texts.find(({ isSystem }) => isSystem) ?? texts[0];

@@ -42,7 +42,10 @@ const KINDS = {
   },
   ollama: {
     id: /^ollama:chat:()(.+)$/,
-    sent: { ...same("temperature top_p seed stop presence_penalty frequency_penalty tools"), num_predict: "max_tokens" },
+    sent: {
+      ...same("temperature top_p seed stop presence_penalty frequency_penalty tools"),
+      num_predict: "max_tokens",
+    },
     defaults: undefined,
   },
 };
@@ -50,7 +53,16 @@ const OTHER_OPENAI_APIS =
   /^openai:(?:completion|embeddings?|moderation|realtime|transcription|tts|speech|agents|chatkit|assistant|image|video|codex(?:-sdk|-app-server|-desktop)?)(?::|$)/;
 /** These change no request's body. */
 const BESIDE_THE_BODY = [
-  ...["model", "apiKey", "apiKeyEnvar", "apiKeyRequired", "apiBaseUrl", "apiHost", "omitDefaults", "passthrough"],
+  ...[
+    "model",
+    "apiKey",
+    "apiKeyEnvar",
+    "apiKeyRequired",
+    "apiBaseUrl",
+    "apiHost",
+    "omitDefaults",
+    "passthrough",
+  ],
   ...["cost", "inputCost", "outputCost", "maxRetries", "showThinking"],
 ];
 const REASONS = /(?:^|[/:])(?:o[134]|gpt-5)/;
@@ -105,8 +117,14 @@ export function parametersOf(
     return defaults && !Number.isNaN(value) ? value : undefined;
   };
   const hasDefaults = defaults !== undefined && !config.omitDefaults;
-  const fromVariables = ["temperature", "max_tokens", "max_completion_tokens", "top_p", "presence_penalty", "frequency_penalty"]
-    .flatMap((name) => (name in sent && variable(name) !== undefined ? [[name, variable(name)]] : []));
+  const fromVariables = [
+    "temperature",
+    "max_tokens",
+    "max_completion_tokens",
+    "top_p",
+    "presence_penalty",
+    "frequency_penalty",
+  ].flatMap((name) => (name in sent && variable(name) !== undefined ? [[name, variable(name)]] : []));
   const all = {
     ...(hasDefaults && { temperature: 0, max_tokens: DEFAULT_CAP }),
     ...(Object.fromEntries(fromVariables) as Cells),
@@ -116,7 +134,13 @@ export function parametersOf(
   const unsent = [
     ...(defaults === "OPENAI" && REASONS.test(model)
       ? ["temperature", "max_tokens"]
-      : ["max_completion_tokens", "verbosity", "reasoning", ...(model.includes("gpt-oss") ? [] : ["reasoning_effort"])]),
+      : [
+          "max_completion_tokens",
+          "verbosity",
+          "reasoning",
+          ...(model.includes("gpt-oss") ? [] : ["reasoning_effort"]),
+        ]),
+    ...(provider === "anthropic" && "top_p" in all ? ["temperature"] : []),
     ...(api !== "responses" ? ["max_output_tokens"] : "max_output_tokens" in all ? ["max_tokens"] : []),
   ];
   const kept = Object.entries(all).filter(([name]) => !unsent.includes(name));

@@ -66,7 +66,10 @@ export function readTask(settings: RawSettings, name: string, env: NodeJS.Proces
     ...defaults,
     ...rest,
     // A promptfoo project names its own model.
-    taskModel: renamed(rest.taskModel, nameOfModel(rest.taskModel) ?? (rest.promptfoo ? undefined : defaults.taskModel)),
+    taskModel: renamed(
+      rest.taskModel,
+      nameOfModel(rest.taskModel) ?? (rest.promptfoo ? undefined : defaults.taskModel),
+    ),
     name,
     targets: Object.fromEntries(configured.map(({ component, target }) => [component, target])),
     evaluators,

@@ -180,10 +180,13 @@ testData:\n  - input: lamp\n    expected: road\n`;
 
   const refusals: [string, Record<string, unknown>, string[], RegExp][] = [
     [
-      "a promptfoo project as the prompt",
-      { "promptfooconfig.yaml": "prompts:\n  - Sort {{input}}\n  - file://p/b.txt\ntests: few.csv\n" },
+      "a promptfoo project with two prompts, and none named",
+      {
+        "promptfooconfig.yaml": "prompts:\n  - Sort {{input}}\n  - file://p/b.txt\ntests: few.csv\n",
+        "p/b.txt": "Route {{input}}",
+      },
       ["--seed", "promptfooconfig.yaml", "--dataset", "few.csv", "--scorer", "equals"],
-      /one of its prompts the target: promptfooconfig\.yaml#prompts\.0, p\/b\.txt\./,
+      /has 2 prompts[^]*1\. Sort \{\{input\}\}\s+2\. p\/b\.txt: Route/,
     ],
     [
       "a parameter from the environment",

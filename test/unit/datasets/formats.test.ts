@@ -111,7 +111,7 @@ describe("rows in other formats:", () => {
         "defaultTest:\n  vars: { tone: warm }\n  assert: [{ type: not-icontains, value: refund, weight: 2, metric: safe }]",
         "tests:",
         "  - vars: { city: [Oslo, Rome], note: file://note.txt }",
-        "    assert: [{ type: equals, value: 007 }, { type: javascript, value: output.length }]",
+        "    assert: [{ type: equals, value: 007 }, { type: latency }]",
         "  - file://more/*.csv",
       ].join("\n"),
       "evals/note.txt": "Hello\n",
@@ -127,7 +127,7 @@ describe("rows in other formats:", () => {
       weight: 2,
       objective: "safe",
     };
-    const checks = [safe, { type: "equals", value: "007" }, { type: "unsupported", name: "javascript" }];
+    const checks = [safe, { type: "equals", value: "007" }, { type: "unsupported", name: "latency" }];
     assert.deepEqual(valuesOf(loaded), [
       ...["Oslo", "Rome"].map((city) => ({ expected: "007", tone: "warm", city, note: "Hello", checks })),
       {
@@ -142,7 +142,7 @@ describe("rows in other formats:", () => {
     ]);
     assert.deepEqual([loaded.rows[2].file, loaded.rows[2].line], [join("evals", "more", "b.csv"), 2]);
     assert.deepEqual(loaded.warnings, [
-      'evals/promptfooconfig.yaml, line 6: the assertion "javascript" is not supported.',
+      'evals/promptfooconfig.yaml, line 6: the assertion "latency" is not supported.',
     ]);
   });
 
@@ -154,8 +154,6 @@ describe("rows in other formats:", () => {
     ["not-starts-with: Sorry", { type: "startsWith", value: "Sorry", negate: true }],
     ["word-count: 3", { type: "length", unit: "words", min: 3, max: 3 }],
     ["similar(0.8): Hello", { type: "unsupported", name: "similar" }],
-    ["fn: output.length", { type: "unsupported", name: "javascript" }],
-    ["file://check.py", { type: "unsupported", name: "python" }],
   ];
   for (const [cell, check] of cells) {
     it(`the assertion ${cell}`, async () => {
@@ -167,9 +165,22 @@ describe("rows in other formats:", () => {
     });
   }
 
+  it("a cell may hold code or name a script, and a YAML variable is sent as JSON", async () => {
+    const folder = temporaryFolder({
+      "a.csv": "q,__expected1,__expected2\nfile://q.yaml,fn: output.length,file://check.py:long\n",
+      "check.py": "",
+      "q.yaml": "a: [1]",
+    });
+    const checks = [
+      { type: "code", name: "javascript", judge: { language: "javascript", code: "output.length" } },
+      { type: "code", name: "python", judge: { language: "python", file: "check.py", name: "long" } },
+    ];
+    assert.deepEqual(valuesOf(await loadRows(folder, "a.csv")), [{ q: '{"a":[1]}', checks }]);
+  });
+
   it("promptfoo's tests are the same in JSON and JSONL", async () => {
-    const test = { vars: { q: "a" }, assert: [{ type: "contains", value: "b", transform: "output.x" }] };
-    const row = { q: "a", checks: [{ type: "unsupported", name: "contains with a transform" }] };
+    const test = { vars: { q: "a" }, assert: [{ type: "similar", value: "b", transform: "output.x" }] };
+    const row = { q: "a", checks: [{ type: "unsupported", name: "similar with a transform" }] };
     assert.deepEqual(valuesOf(await scratch.load("a.jsonl", JSON.stringify(test))), [row]);
     assert.deepEqual(
       valuesOf(await scratch.load("a.json", JSON.stringify({ prompts: ["p"], tests: [test] }))),

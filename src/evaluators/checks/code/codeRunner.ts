@@ -65,7 +65,7 @@ export class CodeRunner {
       const runner = join(scratch, RUNNERS[language].file);
       await writeFile(runner, RUNNERS[language].source);
       await writeFile(join(scratch, "request.json"), JSON.stringify({ programs, given }));
-      const env = { ...this.place.env, ...(await this.variablesFor(language)), GEPA_RUNNER: runner };
+      const env = { ...this.place.env, ...this.variablesFor(language), GEPA_RUNNER: runner };
       const { failure, stdout, stderr } = await runInShell(COMMAND, { cwd, env, timeoutSeconds, signal });
       signal.throwIfAborted();
       const written = await readFile(join(scratch, "reply.json"), "utf8").catch(() => "");
@@ -80,7 +80,7 @@ export class CodeRunner {
     }
   }
 
-  private async variablesFor(language: Program["language"]): Promise<NodeJS.ProcessEnv> {
+  private variablesFor(language: Program["language"]): NodeJS.ProcessEnv {
     // In the editor, our own program is Electron.
     if (language === "javascript") return { GEPA_PROGRAM: process.execPath, ELECTRON_RUN_AS_NODE: "1" };
     const { PROMPTFOO_PYTHON: chosen, PATH: path } = this.place.env;

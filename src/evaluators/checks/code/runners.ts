@@ -12,9 +12,11 @@ const compiled = (body) => new Function("output", "context", body);
 // One line is an expression, which declarations may come before.
 function inline(code) {
   if (code.includes("\n")) return compiled(code);
-  const starts = [0, ...[...code.matchAll(/;/g)].map(({ index }) => index + 1)];
-  for (const start of starts) {
+  const ends = /^\s*(const|let|var)\s/.test(code) ? [...code.matchAll(/;(?![\s;]*$)/g)] : [];
+  for (const start of [...ends.map(({ index }) => index + 1).reverse(), 0]) {
     try {
+      // This fails where the semicolon is inside a string or a block.
+      compiled(code.slice(0, start));
       return compiled(code.slice(0, start) + " return " + code.slice(start));
     } catch {}
   }
