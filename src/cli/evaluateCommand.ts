@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { Problem } from "../problem";
 import { evaluationJson } from "../reports/evaluationJson";
 import { evaluationText, meanScoreOf } from "../reports/evaluationText";
@@ -15,10 +16,17 @@ export interface EvaluateFlags extends OptimizeFlags {
   resume?: boolean;
 }
 
+/** `tests.yaml` is promptfoo's name for any rows, so only the singular counts. */
+const TESTSET_NAME = /(?<![a-z])(?:test(?:set)?|h[eo]ld[-_]?out)(?![a-z])/i;
+
 /** `gepa evaluate`. Returns the exit code. */
 export async function evaluateCommand(flags: EvaluateFlags): Promise<number> {
   const { task, seed, surroundings } = await openTask(flags);
-  const loaded = await loadTask(task, seed, surroundings);
+  // No task need have named it as its testset yet, and rows that are run here can never be sealed.
+  const named =
+    flags.dataset !== undefined && TESTSET_NAME.test(basename(flags.dataset)) ? [flags.dataset] : [];
+  const testsets = [...(surroundings.testsets ?? []), ...named];
+  const loaded = await loadTask(task, seed, { ...surroundings, testsets });
   const limits = { maxCalls: flags.maxCalls };
   const unfinished = flags.resume ? await unfinishedEvaluation(loaded) : undefined;
   if (flags.resume && !unfinished)

@@ -5,7 +5,7 @@ import { KeptReplies } from "../runs/keptReplies";
 import { withProjectModel } from "../tasks/promptfoo/projectModel";
 import { isRemembered, savedTask } from "../tasks/run/savedTask";
 import { nameOfModel } from "../tasks/settings/modelSettings";
-import { readProviders, type RawSettings, type Task } from "../tasks/settings/readSettings";
+import { readProviders, testsetsIn, type RawSettings, type Task } from "../tasks/settings/readSettings";
 import type { Surroundings } from "../tasks/surroundings";
 import type { OptimizeFlags } from "./flags";
 import { approvalBy, withProject } from "./projectFlags";
@@ -86,7 +86,8 @@ async function surroundingsOf(flags: OptimizeFlags, settings: RawSettings): Prom
     replies: KeptReplies.of(process.cwd(), env),
     observed: flags.verbose ? verbosely : undefined,
   };
-  return { folder: process.cwd(), env, models };
+  const outputs = [flags.output ?? [], flags.report ?? []].flat();
+  return { folder: process.cwd(), env, models, testsets: testsetsIn(settings), outputs };
 }
 
 /** Aborts on Ctrl+C and its kin, so that the command can end in order. */

@@ -48,6 +48,11 @@ export async function resumeCommand(
   const limits = limitsIn(flags, state.setup?.limits);
   if (state.ending?.status === "finished" && !limits) {
     tell("This run has finished. To go on, raise its --max-calls, --max-cost or --max-iterations.");
+    if (flags.requireConfirmed) {
+      // A gate may pass on an old verdict only while all that it depended on is the same.
+      const { task, seed, surroundings } = await openTaskOf(journal, flags);
+      await prepareResume(run, task, seed, surroundings, { signal: stopSignal(), keepsSeed: true });
+    }
     checkOutputs(flags, journal.header, folder);
     return handOver({ state, ending: state.ending }, journal, flags, "\n");
   }

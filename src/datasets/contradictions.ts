@@ -4,12 +4,14 @@ import { plainOf, type KeyedRow } from "./split";
 const MOST_NAMED = 3;
 
 /** Rows that differ in nothing but their right answer, so that no prompt can pass both. */
-export function contradictionsIn(rows: readonly KeyedRow[], { expected }: Columns): string[] {
+export function contradictionsIn(rows: readonly KeyedRow[], { input, expected }: Columns): string[] {
   const answerOf = (row: KeyedRow): string => plainOf(cellOf(row, expected) ?? "");
   const first = new Map<string, KeyedRow>();
   const pairs = rows.flatMap((row) => {
-    const other = first.get(row.unit);
-    if (!other) first.set(row.unit, row);
+    // A unit may be a whole group, whose rows have inputs of their own.
+    const key = `${row.unit} ${plainOf(cellOf(row, input) ?? "")}`;
+    const other = first.get(key);
+    if (!other) first.set(key, row);
     if (!other || answerOf(other) === answerOf(row)) return [];
     // Another column may tell them apart, unless it only numbers the rows or remarks on them.
     const differing = readableFieldsOf(row).filter(

@@ -1,9 +1,7 @@
-import { hashOf } from "../hash";
-import { fieldsOf, type Row } from "../record/row";
+import type { Row } from "../record/row";
 import { SEALED_SHARE } from "../record/verdict";
-import { textOfValue, valueAt, checksOf, matchingName, type Columns } from "./columns";
 
-/** Which inputs are sealed. Both lists only grow, and an input that is on both is searched. */
+/** Which units are sealed. Both lists only grow, and a unit that is on both is searched. */
 export interface Split {
   sealed: readonly string[];
   searched: readonly string[];
@@ -14,22 +12,6 @@ export type KeyedRow = Row & { unit: string };
 
 /** A label with fewer inputs can't have its own share. */
 const LEAST_IN_A_GROUP = 4;
-
-/** Gives each row the hash of its input. Saved splits hold these hashes, so how they are made must not change. */
-export function withUnits(rows: readonly Row[], columns: Columns, mustPassColumn: string): KeyedRow[] {
-  const withoutAnswer = (row: Row): string =>
-    fieldsOf(row)
-      .filter(([name]) => !matchingName([name], columns.expected) && !matchingName([name], mustPassColumn))
-      .filter(([name]) => name !== "checks" || checksOf(row).length === 0)
-      .map(([name, text]) => `${name.trim().toLowerCase()}: ${text}`)
-      .sort()
-      .join("\n");
-  return rows.map((row) => {
-    // Saved splits hold these hashes, so they are of the cell as it is written.
-    const input = valueAt(row.value, columns.input);
-    return { ...row, unit: hashOf(plainOf(input === undefined ? withoutAnswer(row) : textOfValue(input))) };
-  });
-}
 
 export function plainOf(text: string): string {
   return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();

@@ -1,6 +1,6 @@
 import { parse } from "shell-quote";
 
-const SCRIPT = /\.(?:py|[cm]?[jt]s|(?:ba|z)?sh|rb|go|rs|pl|php|r|jl|lua|java|jar|ps1|bat|cmd)$/i;
+export const SCRIPT = /\.(?:py|[cm]?[jt]s|(?:ba|z)?sh|rb|go|rs|pl|php|r|jl|lua|java|jar|ps1|bat|cmd)$/i;
 /** No command holds it. It takes the place of the backslash, which on Windows is part of a path. */
 const ESCAPE = "\0";
 

@@ -10,6 +10,7 @@ const NAMES = {
   promptFile: "what the prompt's file adds to the request",
   taskModel: "the task model",
   critic: "the critic",
+  endpoint: "the address of the task model or the critic",
   scorers: "how GEPA scores an output",
   requestBuilder: "how GEPA builds a request",
   seed: "the seed",

@@ -123,8 +123,10 @@ export const verdictSchema = z.object({
   interval: z.tuple([z.number(), z.number()]).nullable(),
   /** The interval's level: 0.9 on a first try. */
   confidence: z.number(),
-  /** Which try this is against the same seed on the same sealed rows. */
+  /** Which try this is on the same sealed rows, since a tested text was last taken up. */
   attempt: z.number(),
+  /** How many tests have used these rows in all, this one included. */
+  uses: z.number().optional(),
   /** Sealed rows, or else pairs of runs. */
   rows: z.number(),
   fixed: z.number(),

@@ -6,7 +6,7 @@ export const rowSchema = z.object({
   id: z.string(),
   /** The row as the dataset gives it: usually an object of columns. */
   value: z.json(),
-  /** A hash of its input alone. Rows that share it are one unit: they are sealed together and count once. */
+  /** Rows that reach the model alike, or are of one group, share this hash. They are sealed together and count once. */
   unit: z.string().optional(),
   /** Where it stands in its dataset. */
   file: z.string().optional(),

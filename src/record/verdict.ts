@@ -47,11 +47,14 @@ export function levelOf(attempt: number): number {
   return 0.05 / attempt ** 2;
 }
 
-/** The verdicts that earlier runs gave against this seed on these sealed rows. */
+/** The verdicts that earlier runs gave on these sealed rows. */
 export interface VerdictHistory {
+  /** The tries since a tested text was last taken up. */
   readonly count: number;
+  /** All that were ever begun on these rows. */
+  uses(): number;
   earlier(seed: Components, finalist: Components): Verdict | undefined;
   /** Counts a try before its first call, so that stopping one halfway isn't free. Returns its number. */
-  begin(): number;
+  begin(finalist: Components): number;
   record(seed: Components, finalist: Components, verdict: Verdict): void;
 }

@@ -105,7 +105,8 @@ export function verdictText(verdict: Verdict, scale: Scale): string {
     leftOut > 0 && !obstacle && `${leftOut} more could not be scored.`,
     `The search showed ${inSearch}.`,
     attempt > 1 &&
-      `This is try ${attempt} against this seed on these rows, so it was tested at ${percentage((1 - confidence) / 2)} and not 5%.`,
+      `This is try ${attempt} on these rows, so it was tested at ${percentage((1 - confidence) / 2)} and not 5%.`,
+    (verdict.uses ?? 0) > attempt && `These rows have been used for ${verdict.uses} tests in all.`,
     repeated && "An earlier run tested this same finalist, and its verdict stands.",
   ];
   return sentences.filter(Boolean).join(" ");

@@ -57,7 +57,7 @@ export class PromptTemplate {
 
   /** In the order in which the model reads them. */
   columnsSentBy(prompt: Prompt): string[] {
-    const names = this.slotsIn(prompt).map(({ name }) => name);
+    const names = this.validSlotsIn(prompt).map(({ name }) => name);
     const sources = [...names, ...(this.takesInput(prompt) ? [] : [this.values.input])].flatMap(
       (name) => this.values.sourceOf(name) ?? [],
     );

@@ -1,12 +1,15 @@
 import * as z from "zod";
+import { checksOf, matchingName, textOfValue, valueAt, type Columns } from "../datasets/columns";
+import { plainOf } from "../datasets/split";
+import { hashOf } from "../hash";
 import { problemInFile } from "../problem";
-import type { Conditions } from "../record/conditions";
+import { fieldsOf, type Row } from "../record/row";
 import { isRecord } from "../text/json";
 
 // Only this file knows what earlier releases stored. All other code sees today's formats.
 
 export const JOURNAL_FORMAT = 2;
-export const SPLIT_FORMAT = 1;
+export const SPLIT_FORMAT = 2;
 
 /** A journal's first line as today's format has it. */
 export function migratedHeader(line: unknown, file: string): unknown {
@@ -34,21 +37,51 @@ export function migratedTask(task: unknown): unknown {
   return { ...task, search: Object.fromEntries(search) };
 }
 
+/**
+ * A split as a record of today's format. No columns stand for format 1's own keys.
+ * Its verdicts are left behind, since their conditions lack the endpoint and the project's files.
+ */
 export function migratedSplit(split: unknown, file: string): unknown {
-  formatOf(split, SPLIT_FORMAT, file, "split");
-  return split;
+  if (formatOf(split, SPLIT_FORMAT, file, "split") !== 1) return split;
+  const { sealed, searched, tries } = z
+    .object({
+      sealed: z.array(z.string()),
+      searched: z.array(z.string()),
+      tries: z.array(z.object({ seed: z.string(), sealed: z.number() })),
+    })
+    .parse(split);
+  return {
+    format: SPLIT_FORMAT,
+    sides: [{ columns: [], sealed, searched }],
+    tries: tries.map(({ seed, sealed: of }, after) => {
+      // It kept no finalists, and took every new seed for one that had been accepted.
+      const finalist = tries[after + 1]?.seed;
+      return { id: "", after, seed, finalist, columns: [], keys: sealed.slice(0, of), of };
+    }),
+  };
 }
 
 /**
- * A split files each verdict under a hash of its conditions, which can't be migrated. So this gives the same
- * conditions as a release of journal format 1 wrote them, unless they include a rule that it didn't have.
+ * What a split of format 1 may know a row by: its input, or with none all its columns.
+ * A column may have been added since, so those that are empty, or not sent, are also tried without.
  */
-export function earlierSpellingsOf(conditions: Conditions): Conditions[] {
-  const spelt = Object.entries(conditions).flatMap(([key, value]): [string, string][] => {
-    if (value === "1" && (key === "scorers" || key === "requestBuilder")) return [];
-    return [[FORMAT_1_NAMES.find(([, own]) => own === key)?.[0] ?? key.replace(/^file:/, ""), value]];
-  });
-  return [Object.fromEntries(spelt)];
+export function format1KeysOf(
+  row: Row,
+  { input, expected, mustPass }: Columns & { mustPass: string },
+  sent: readonly string[],
+): string[] {
+  const cell = valueAt(row.value, input);
+  if (cell !== undefined) return [hashOf(plainOf(textOfValue(cell)))];
+  const fields = fieldsOf(row)
+    .filter(([name]) => !matchingName([name], expected) && !matchingName([name], mustPass))
+    .filter(([name]) => name !== "checks" || checksOf(row).length === 0);
+  const choices = [
+    fields,
+    fields.filter(([, text]) => text !== "" && text !== "null"),
+    fields.filter(([name]) => matchingName(sent, name)),
+  ];
+  const lines = choices.map((some) => some.map(([name, text]) => `${name.trim().toLowerCase()}: ${text}`));
+  return [...new Set(lines.map((some) => hashOf(plainOf(some.sort().join("\n")))))];
 }
 
 /** Format 1 named conditions by these phrases, a file of rows by `the rows of FILE`, and any other file by itself. */

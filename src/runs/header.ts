@@ -22,7 +22,7 @@ export const headerSchema = z.object({
   taskModel: z.string().optional(),
   reflectionModel: z.string().optional(),
   randomSeed: z.number(),
-  /** The name of the file in `.gepa/splits` that records its sealed rows. */
+  /** What its records in `.gepa/splits` are named after, if it has sealed rows. */
   split: z
     .string()
     .regex(/^[\w-]+\.json$/)

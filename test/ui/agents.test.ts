@@ -45,7 +45,7 @@ const settingsWith = (maxCalls: number) => ({
       budget: { maxCalls },
       taskModel: { name: "ollama/task", temperature: 0 },
     },
-    unsealing: { target: "small.md", dataset: "rows.json", evaluator: "labels", mode: "multi-task" },
+    unsealing: { target: "small.md", dataset: "rows.json", evaluator: "labels", unseal: true },
     broken: { target: "small.md", dataset: "broken.jsonl", evaluator: "labels" },
   },
 });
@@ -146,7 +146,7 @@ describe("a chat agent", () => {
 
   it("has heard of no sealed row", async () => {
     const task = { dataset: "rows.json", targets: {}, evaluators: [] };
-    const { sealed } = await loadTaskRows(task, editor.workspace, true);
+    const { sealed } = await loadTaskRows(task, editor.workspace);
     assert.equal(sealed.length, 18);
     assert.deepEqual(
       sealed.map((row) => cellOf(row, "input")!).filter((input) => heard.join().includes(input)),

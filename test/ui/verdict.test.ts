@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "mocha";
 import { learnsFromExamples } from "../support/cli";
@@ -24,7 +24,13 @@ describe("the verdict, in the editor,", () => {
   };
   const savedSplit = () => {
     const folder = join(editor.workspace, ".gepa", "splits");
-    return JSON.parse(readFileSync(join(folder, readdirSync(folder)[0]), "utf8"));
+    const sides: Record<string, string[]>[] = readdirSync(folder).flatMap(
+      (file) => JSON.parse(readFileSync(join(folder, file), "utf8")).sides ?? [],
+    );
+    return {
+      sealed: sides.flatMap(({ sealed }) => sealed),
+      searched: sides.flatMap(({ searched }) => searched),
+    };
   };
 
   before(async () => {
@@ -36,6 +42,12 @@ describe("the verdict, in the editor,", () => {
       "gepa.tasks": {
         many: { target: "many.md", dataset: "many.csv", evaluator: "labels" },
         shown: { target: "shown.md", dataset: "shown.csv", evaluator: "labels" },
+        grouped: {
+          target: "grouped.md",
+          dataset: "grouped.csv",
+          evaluator: "labels",
+          columns: { group: "chat" },
+        },
         easy: { target: "easy.md", dataset: "easy.csv", evaluator: "labels", validator: "echo fine" },
       },
     };
@@ -46,6 +58,8 @@ describe("the verdict, in the editor,", () => {
         ".vscode/settings.json": settings,
         "shown.md": SEED,
         "shown.csv": parcels(30, 30).replaceAll("parcel", "crate"),
+        "grouped.md": SEED,
+        "grouped.csv": parcels(30, 30).replaceAll("parcel", "sack"),
         "easy.md": SEED,
         "easy.csv": parcels(4, 20).replaceAll("parcel", "box"),
       },
@@ -96,7 +110,7 @@ describe("the verdict, in the editor,", () => {
     await workbench.pick("Row 1 of those fixed");
     await workbench.panel().getByText("fixed, and no longer sealed").waitFor();
     await workbench.panel().locator("dd", { hasText: "An urgent parcel" }).waitFor();
-    const added = savedSplit().searched.slice(before.searched.length);
+    const added = savedSplit().searched.filter((key) => !before.searched.includes(key));
     assert.equal(added.length, 1);
     assert.ok(before.sealed.includes(added[0]));
 
@@ -121,6 +135,23 @@ describe("the verdict, in the editor,", () => {
     await workbench.screenshot("examples");
     await workbench.codeLens(/Reject$/).click();
     await workbench.tab("(review").waitFor({ state: "hidden" });
+  });
+
+  it("names a group column that the rows lack, and then tests each group as one", async () => {
+    const { workbench } = editor;
+    model.options.reply = undefined;
+    await optimize("grouped.md");
+    await workbench.notificationButton("gepa.tasks.grouped.columns.group", "Open Settings").waitFor();
+    const [header, ...rows] = parcels(60, 60).replaceAll("parcel", "sack").split("\n");
+    const grouped = [`${header},chat`, ...rows.map((row, at) => `${row},${at >> 1}`)];
+    writeFileSync(join(editor.workspace, "grouped.csv"), grouped.join("\n"));
+    await workbench.runCommand("Notifications: Clear All Notifications");
+    await optimize("grouped.md");
+    await workbench.tab("GEPA: grouped").waitFor();
+    await workbench
+      .panel()
+      .getByText(/^Better: .* 9 fixed, 0 broken\./)
+      .waitFor();
   });
 
   it("asks before a validator runs, and offers to add rows where these can prove little", async () => {

@@ -6,13 +6,13 @@ import { resultForAgent } from "../../reports/agentText";
 import { evaluationText } from "../../reports/evaluationText";
 import { isLocked } from "../../runs/lock";
 import { savedRunFolders } from "../../runs/runFolders";
-import { loadTaskRows } from "../../tasks/build/taskRows";
 import { evaluateTask } from "../../tasks/evaluate/evaluateTask";
 import type { PreparedRun } from "../../tasks/run/prepareRun";
 import { readTask } from "../../tasks/settings/readSettings";
 import type { ToolName } from "../names";
 import { prepareTask } from "../run/prepareTask";
 import { loadReadyTask } from "../run/readyTask";
+import { rowsOfTask } from "../run/rowsOfTask";
 import type { RunDisplay } from "../run/runner";
 import type { Services } from "../services";
 import type { ProblemReporter } from "../views/problemReporter";
@@ -109,7 +109,7 @@ export class AgentTools {
 /** An agent can edit the settings, and some of them give sealed rows to the search. */
 async function requireSealsKept({ draft, name }: FoundTask): Promise<void> {
   const task = readTask(draft.raw, name, process.env);
-  const { unsealed } = await loadTaskRows(task, draft.folder.uri.fsPath);
+  const { unsealed } = await rowsOfTask(draft, task);
   if (unsealed > 0)
     throw new Problem(
       "input",

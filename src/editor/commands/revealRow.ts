@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
+import { DEFAULT_COLUMNS } from "../../datasets/columns";
 import { Problem } from "../../problem";
 import type { Details } from "../../reports/details";
 import { revealed, sealedRowsOf } from "../../reports/sealedRows";
-import { SplitFile } from "../../runs/splitFile";
+import { unseal } from "../../runs/savedSides";
 import type { Run } from "../run/runner";
 import { choose } from "../setup/questions";
 import { folderOf } from "../workspace/documents";
@@ -23,7 +24,7 @@ export async function revealRow({ journal, state, isLive }: Run): Promise<Detail
     "A row that you see is unsealed for good: later runs search it, and this one can't go on.",
   );
   const { row, details } = await revealed(chosen, journal.eventAt.bind(journal));
-  if (row?.unit !== undefined)
-    new SplitFile(folderOf(vscode.Uri.file(journal.folder)).uri.fsPath, split).unseal(row.unit);
+  const workspace = folderOf(vscode.Uri.file(journal.folder)).uri.fsPath;
+  if (row) unseal(workspace, split, row, state.setup?.columns ?? DEFAULT_COLUMNS);
   return details;
 }

@@ -1,5 +1,6 @@
 import { resolveModel } from "../../models/providers";
 import { KeptReplies } from "../../runs/keptReplies";
+import { testsetsIn } from "../../tasks/settings/readSettings";
 import type { Surroundings } from "../../tasks/surroundings";
 import type { SettingsDraft } from "../workspace/settingsDraft";
 import { EditorModel } from "./editorModel";
@@ -8,6 +9,7 @@ export function surroundingsOf(draft: SettingsDraft): Surroundings {
   return {
     folder: draft.folder.uri.fsPath,
     env: process.env,
+    testsets: testsetsIn(draft.raw),
     models: {
       lookUp: async (name) => {
         const { provider, model } = resolveModel(name, draft.providers);

@@ -3,11 +3,11 @@ import { messageOf } from "../../problem";
 import type { RowResult } from "../../record/evaluation";
 import { inputOf, type Row } from "../../record/row";
 import { evaluationSentence, rowText, worstOf } from "../../reports/evaluationText";
-import { loadTaskRows } from "../../tasks/build/taskRows";
 import { evaluateTask, searchRowsOf } from "../../tasks/evaluate/evaluateTask";
 import { entriesOf, readTask, type Task } from "../../tasks/settings/readSettings";
 import { withControlsShown } from "../../text/controls";
 import { loadReadyTask } from "../run/readyTask";
+import { rowsOfTask } from "../run/rowsOfTask";
 import type { Services } from "../services";
 import { requireTrust, uriInFolder } from "../workspace/documents";
 import { SettingsDraft } from "../workspace/settingsDraft";
@@ -44,8 +44,9 @@ export class TestView {
       return;
     }
     try {
-      const task = readTask(new SettingsDraft(own.folder, this.services.keys).raw, own.name, process.env);
-      this.listRows(item, searchRowsOf(await loadTaskRows(task, own.folder.uri.fsPath)), task);
+      const draft = new SettingsDraft(own.folder, this.services.keys);
+      const task = readTask(draft.raw, own.name, process.env);
+      this.listRows(item, searchRowsOf(await rowsOfTask(draft, task)), task);
     } catch (error) {
       item.error = messageOf(error);
     }

@@ -35,7 +35,8 @@ export async function testFinalist(
   const [seed, leader] = [state.candidates[0], leaderOf(state)];
   if (!seed || !leader || leader === seed) return;
   const [basis, searchGain] = [state.setup?.basis ?? "inputs", searchGainOf(state)];
-  const give = (verdict: Verdict): void => ledger.emit({ type: "judged", verdict });
+  const give = (verdict: Verdict): void =>
+    ledger.emit({ type: "judged", verdict: history ? { ...verdict, uses: history.uses() } : verdict });
 
   // A test that was interrupted goes on as the same try, with the rows that were fixed for it.
   const begun = state.testStart;
@@ -50,7 +51,7 @@ export async function testFinalist(
     return;
   }
 
-  const attempt = begun?.attempt ?? history?.begin() ?? 1;
+  const attempt = begun?.attempt ?? history?.begin(leader.components) ?? 1;
   const order = rowsToTest(shuffled(rows, random), count, ledger.record);
   const pairs = Array.from({ length: count / order.length }, (_, pass) =>
     order.map((row): Pair => ({

@@ -77,11 +77,13 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
     ([name, value]) => value !== undefined && !(name in steeringSettings) && !COUNTED_TOGETHER.includes(name),
   );
   const output = outputCommandOf(task);
+  const addresses = [built.taskModel, ...built.critics.values()].flatMap((model) => model?.address ?? []);
   const conditions: Conditions = {
     ...settingsConditionsOf(task),
     ...(built.requests && { taskModel: hash(task.taskModel), requestBuilder: built.requests.version }),
     ...(built.requests?.fileHash && { promptFile: built.requests.fileHash }),
     ...(built.critics.size > 0 && { critic: hash([...built.critics.keys(), task.objective]) }),
+    ...(addresses.length > 0 && { endpoint: hash(addresses) }),
     scorers: [SCORERS_VERSION, ...built.combined.revisions].join(" "),
     // An output command and a critic are otherwise given every column.
     ...(built.feedbackColumn !== undefined &&
@@ -119,10 +121,10 @@ function hash(value: unknown): string {
   return hashOf(JSON.stringify(value, (key, inner: unknown) => (key === "concurrency" ? undefined : inner)));
 }
 
-export async function hashOfFile(path: string): Promise<string | undefined> {
+export async function hashOfFile(path: string, mostBytes = MOST_BYTES_HASHED): Promise<string | undefined> {
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) return undefined;
-  if (stats.size > MOST_BYTES_HASHED) return hashOf(`${stats.size} ${stats.mtimeMs}`);
+  if (stats.size > mostBytes) return hashOf(`${stats.size} ${stats.mtimeMs}`);
   const digest = createHash("sha256");
   // Line endings are left out, since git changes them from one machine to the next.
   for await (const chunk of createReadStream(path, "latin1") as AsyncIterable<string>)

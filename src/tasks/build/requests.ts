@@ -114,6 +114,6 @@ function columnsReadElsewhere({ columns, evaluators }: Task): string[] {
     settings.type === "checks" ? (settings.checks ?? []) : [],
   );
   const named = checks.flatMap(({ value }) => placeholdersIn(JSON.stringify(value ?? ""), () => true));
-  const own = ["id", "checks", "origin", "tools", "mustPass", ...Object.values(columns ?? {})];
+  const own = ["id", "checks", "origin", "tools", "mustPass", "group", ...Object.values(columns ?? {})];
   return [...own, ...named.map(({ name }) => name)];
 }

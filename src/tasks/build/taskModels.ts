@@ -21,6 +21,8 @@ export interface ModelAccess {
 
 export interface TaskModel {
   name: string;
+  /** Where its calls go. */
+  address: string;
   chat: ChatModel;
   search?: WebSearch;
   /** How many calls at once suit it. */
@@ -51,13 +53,17 @@ export async function buildModel(
   const given = { role, who, generation, ...(await access.lookUp(name)) };
   const built = await modelOf(given, access);
   const chat = access.replies ? reusing(built.chat, given, access.replies) : built.chat;
-  return { ...built, name, chat: access.observed?.(chat, name, role) ?? chat };
+  const { baseUrl, executable = "" } = given.endpoint.provider;
+  const address =
+    baseUrl.replace(/\/+$/, "").replace(/^(?<scheme>\w+:\/\/)localhost\b/, "$<scheme>127.0.0.1") ||
+    executable;
+  return { ...built, name, address, chat: access.observed?.(chat, name, role) ?? chat };
 }
 
 async function modelOf(
   given: Omit<ModelOptions, "price">,
   access: ModelAccess,
-): Promise<Omit<TaskModel, "name">> {
+): Promise<Omit<TaskModel, "name" | "address">> {
   const { role, who, endpoint, model } = given;
   const { kind, free } = endpoint.provider;
   if (kind === "claude-code") {

@@ -1,16 +1,16 @@
-import { sidesOf, type KeyedRow } from "../../datasets/split";
+import type { KeyedRow } from "../../datasets/split";
 import type { SearchRows } from "../../engine/plan";
 import { Problem } from "../../problem";
 import { NO_ROW, type Row } from "../../record/row";
-import type { SplitFile } from "../../runs/splitFile";
 import type { Task } from "../settings/readSettings";
-import { RowFiles } from "./rowFiles";
+import { isMustPass } from "./rowFiles";
+import { SEALS_FROM, splitTask, type SplitOptions, type TaskSplit } from "./taskSplit";
 
 export interface TaskRows {
   rows: SearchRows;
   sealed: KeyedRow[];
   /** Where the sealed rows are recorded. */
-  splitFile?: SplitFile;
+  split?: TaskSplit;
   /** Every row of every file, in their order. */
   all: Row[];
   /** The files that they were read from, linked ones included. */
@@ -18,16 +18,19 @@ export interface TaskRows {
   warnings: string[];
   /** How many rows `saveSplit` would unseal. */
   unsealed: number;
-  /** Fixes the split. It must be called before any row is run. */
-  saveSplit(): void;
+  /** Fixes the split, or only the sides of the rows that are given. It must be called before any row is run. */
+  saveSplit(ran?: readonly Row[]): void;
 }
 
-const SEALS_FROM = 20;
 /** More rows than these tell a search little that it can afford to hear. */
 const MOST_SEARCH_ROWS = 1000;
 const MOST_VALIDATION_ROWS = 200;
 
-export async function loadTaskRows(task: Task, folder: string): Promise<TaskRows> {
+export async function loadTaskRows(
+  task: Task,
+  folder: string,
+  options: SplitOptions = {},
+): Promise<TaskRows> {
   const { mode = "auto" } = task;
   const refuse = (cause: string): Problem =>
     new Problem("input", cause, { action: "editSetting", path: ["gepa.tasks", task.name ?? ""] });
@@ -55,39 +58,34 @@ export async function loadTaskRows(task: Task, folder: string): Promise<TaskRows
   if (other && mode === "multi-task")
     throw refuse(`The multi-task mode judges on the dataset itself, so it takes no ${other}.`);
 
-  const files = new RowFiles(task, folder);
-  const dataset = await files.read(task.dataset, (rows, saved) => {
-    const sides = sidesOf(saved);
-    const seals =
-      mode === "generalize" ||
-      rows.length >= SEALS_FROM ||
-      rows.some(({ unit }) => sides.get(unit) === "sealed");
-    return other || mode === "multi-task" || !seals ? "searched" : undefined;
-  });
-  const valset =
-    task.valset === undefined
-      ? undefined
-      : await files.read(task.valset, () => (other === "testset" ? "searched" : undefined));
-  const testset = task.testset === undefined ? undefined : await files.read(task.testset, () => "sealed");
-  const { sealed, splitFile } = testset ?? valset ?? dataset;
-  const empty = [dataset, valset].find((one) => one?.searched.length === 0);
-  if (empty) throw refuse(`Every row of ${empty.file} is sealed, which leaves the search none. Add rows.`);
+  const split = await splitTask(task, folder, options);
+  const { files } = split;
+  const empty = files.find(({ role, searched }) => role !== "testset" && searched.length === 0);
+  if (empty) {
+    const advice = empty.role === "dataset" ? ", or set unseal (--unseal) to spend these for good" : "";
+    throw refuse(
+      `Every row of ${empty.file} is sealed, as a testset's or by an earlier run, so none can be run before a verdict. Add rows${advice}.`,
+    );
+  }
+  const [searched = [], valset] = ["dataset", "valset"].map(
+    (wanted) => files.find(({ role }) => role === wanted)?.searched,
+  );
+  const sealed = files.flatMap((one) => one.sealed);
+  const isMarked = (row: Row): boolean => isMustPass(task, row);
+  const mustPass = files.flatMap((one) => one.searched.filter(isMarked));
 
   const basis = mode === "multi-task" ? "inputs" : sealed.length > 0 ? "sealed" : "too-few";
   const generalizes =
-    basis === "sealed" || mode === "generalize" || (mode === "auto" && dataset.searched.length >= SEALS_FROM);
-  const mustPass = [dataset, valset, testset].flatMap((one) => one?.searched.filter(files.mustPass) ?? []);
-  const pool = byId(dataset.searched).slice(0, MOST_SEARCH_ROWS);
+    basis === "sealed" || mode === "generalize" || (mode === "auto" && searched.length >= SEALS_FROM);
+  const pool = byId(searched).slice(0, MOST_SEARCH_ROWS);
   const validation = valset
-    ? byId(valset.searched).slice(0, MOST_VALIDATION_ROWS)
+    ? byId(valset).slice(0, MOST_VALIDATION_ROWS)
     : generalizes
-      ? keptForComparing(pool, files.mustPass)
+      ? keptForComparing(pool, isMarked)
       : pool;
   const kept = new Set(generalizes && validation !== pool ? validation.map(({ unit }) => unit) : []);
   const unkept = pool.filter(({ unit }) => !kept.has(unit));
-  const training = [
-    ...new Set([...(unkept.length > 0 ? unkept : pool), ...dataset.searched.filter(files.mustPass)]),
-  ];
+  const training = [...new Set([...(unkept.length > 0 ? unkept : pool), ...searched.filter(isMarked)])];
   return {
     rows: {
       mode: generalizes || valset ? "generalize" : "multi-task",
@@ -97,12 +95,12 @@ export async function loadTaskRows(task: Task, folder: string): Promise<TaskRows
       mustPass,
     },
     sealed: byId(sealed),
-    splitFile,
-    all: files.all,
-    files: files.names,
-    warnings: files.warnings,
-    unsealed: files.unsealed,
-    saveSplit: () => files.save(),
+    split,
+    all: files.flatMap(({ rows }) => rows),
+    files: files.flatMap((one) => one.files),
+    warnings: split.warnings,
+    unsealed: split.unsealed,
+    saveSplit: split.save,
   };
 }
 

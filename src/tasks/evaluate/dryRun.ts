@@ -68,17 +68,21 @@ export async function dryRun(
     return [result, { cost, seconds: (performance.now() - started) / 1000, exchanges: exchanges.splice(0) }];
   };
 
-  const options = { work: "dryRun", reflectionModel: reflector.name, signal, onEvent } as const;
+  const tried = taskRows.rows.training.slice(0, Math.min(ROWS_TRIED, limits.maxCalls ?? Infinity));
+  const ran = [...tried, ...taskRows.rows.mustPass];
+  const options = { work: "dryRun", reflectionModel: reflector.name, signal, onEvent, ran } as const;
   const { rows, reflection } = await paidScoring(loaded, options, async (scoring) => {
     const { ledger } = scoring;
     const candidate = ledger.addCandidate(0, { components: seed.texts, parents: [], origin: "seed" });
     const rows: DryRun["rows"] = [];
-    for (const row of taskRows.rows.training.slice(0, Math.min(ROWS_TRIED, limits.maxCalls ?? Infinity))) {
+    for (const row of tried) {
       const [outcome, sample] = await sampled(() => scoring.scoreOnce(0, candidate, row));
       rows.push({ row, outcome, ...sample });
     }
     const [component = ""] = Object.keys(seed.texts);
-    const others = parts.failures ? taskRows.rows.training.slice(rows.length) : [];
+    // Showing a row spends it, so only those that are spent already go with the results.
+    const spent = taskRows.rows.training.slice(rows.length).filter((row) => taskRows.split?.wasSearched(row));
+    const others = parts.failures ? spent : [];
     const revision = { parent: seed.texts, component, traces: rows, others };
     const [, reflection] = await sampled(() =>
       ledger.reflect(0, component, (context) => proposer.revise(revision, context)),

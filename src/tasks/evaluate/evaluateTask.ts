@@ -13,6 +13,7 @@ import { unfinishedWork } from "../../runs/unfinishedWork";
 import { conditionsOf } from "../build/conditions";
 import type { LoadedTask } from "../build/loadTask";
 import type { TaskRows } from "../build/taskRows";
+import { ProjectWatch } from "../run/projectWatch";
 import { paidScoring } from "./paidWork";
 
 export interface EvaluateOptions extends Pick<MeasureOptions, "signal" | "onRow"> {
@@ -42,7 +43,7 @@ export async function evaluateTask(loaded: LoadedTask, options: EvaluateOptions)
   let partial: Measurement | undefined;
   const measured = await paidScoring(
     loaded,
-    { ...about, limits, signal, onEvent, unfinished },
+    { ...about, limits, signal, onEvent, unfinished, ran: rows.slice(0, limits?.maxCalls) },
     async (scoring) => {
       const result = await measure(scoring, { text: seed.texts, rows, repeats, signal, onRow });
       if (!result.cutShort) return result;
@@ -67,12 +68,13 @@ export async function unfinishedEvaluation(
   return unfinishedWork(loaded.folder, work, await conditionsOn(loaded, rows));
 }
 
-async function conditionsOn(
-  { task, built, folder, seed }: LoadedTask,
-  rows: readonly Row[],
-): Promise<Conditions> {
+async function conditionsOn(loaded: LoadedTask, rows: readonly Row[]): Promise<Conditions> {
+  const { task, built, folder, seed } = loaded;
+  const conditions = await conditionsOf(task, built, folder);
+  const project = (await ProjectWatch.of(loaded, conditions))?.fingerprint();
   return {
-    ...(await conditionsOf(task, built, folder)),
+    ...conditions,
+    ...(project && { project }),
     seed: hashOf(JSON.stringify(seed.texts)),
     rows: hashOf(rows.map(({ id }) => id).join()),
   };

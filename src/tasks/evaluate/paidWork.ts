@@ -5,6 +5,7 @@ import { Scoring } from "../../ledger/scoring";
 import type { ChatModel } from "../../models/chatModel";
 import { messageOf, Problem } from "../../problem";
 import type { Limits } from "../../record/events";
+import type { Row } from "../../record/row";
 import type { OtherWork, RunHeader } from "../../runs/header";
 import { Journal, type SavedRun } from "../../runs/journal";
 import { newWorkFolder } from "../../runs/runFolders";
@@ -62,15 +63,15 @@ export async function paidWork<T>(
   return result;
 }
 
-/** The same for work that scores. It checks the models and fixes the split first, and closes the evaluators after. */
+/** The same for work that scores. It checks the models and marks the rows first, and closes the evaluators after. */
 export async function paidScoring<T>(
   { task, folder, built, taskRows }: LoadedTask,
-  options: WorkOptions & Partial<RunHeader>,
+  { ran, ...options }: WorkOptions & Partial<RunHeader> & { ran: readonly Row[] },
   use: (scoring: Scoring) => Promise<T>,
 ): Promise<T> {
   try {
     await built.checkModels(options.signal);
-    taskRows.saveSplit();
+    taskRows.saveSplit(ran);
     const conditions = options.conditions ?? (await conditionsOf(task, built, folder));
     const about = { taskModel: built.taskModel?.name, conditions };
     return await paidWork(task, folder, { ...options, ...about }, (ledger) =>

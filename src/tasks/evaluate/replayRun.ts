@@ -42,14 +42,17 @@ export async function replayRun(
   const loaded = await loadTask(task, today.withTexts(baseline), surroundings);
   const { taskRows } = loaded;
   const { randomSeed } = journal.header;
-  const replayed = await paidScoring(loaded, { work: "replay", randomSeed, ...options }, (scoring) =>
-    replay(scoring, {
-      baseline,
-      winner: winner.components,
-      rows: testedRows(taskRows),
-      basis: taskRows.rows.basis,
-      random: seededRandom(randomSeed),
-    }),
+  const replayed = await paidScoring(
+    loaded,
+    { work: "replay", randomSeed, ran: testedRows(taskRows), ...options },
+    (scoring) =>
+      replay(scoring, {
+        baseline,
+        winner: winner.components,
+        rows: testedRows(taskRows),
+        basis: taskRows.rows.basis,
+        random: seededRandom(randomSeed),
+      }),
   );
   return { run, replayed: { ...replayed, against } };
 }

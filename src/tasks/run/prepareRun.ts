@@ -55,7 +55,7 @@ export async function prepareRun(
     inputs: inputFilesOf(loaded),
     endpoint: baseUrl && hashOf(baseUrl),
     randomSeed: task.randomSeed ?? randomInt(2 ** 31),
-    split: taskRows.sealed.length > 0 ? taskRows.splitFile?.name : undefined,
+    split: taskRows.sealed.length > 0 ? taskRows.split?.name : undefined,
     definition: isFromFlags && isPlainData(task) ? task : undefined,
   };
   return {

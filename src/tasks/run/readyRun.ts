@@ -1,4 +1,4 @@
-import { optimize, type OptimizeOptions } from "../../engine/optimize";
+import { optimize, testedRows, type OptimizeOptions } from "../../engine/optimize";
 import type { Controls } from "../../ledger/controls";
 import type { RunResult } from "../../ledger/endings";
 import { Ledger, type LedgerOptions } from "../../ledger/ledger";
@@ -6,7 +6,8 @@ import type { Conditions } from "../../record/conditions";
 import type { Components } from "../../record/events";
 import type { VerdictHistory } from "../../record/verdict";
 import type { Journal } from "../../runs/journal";
-import { SplitFile } from "../../runs/splitFile";
+import { SplitFolder, splitNameOf } from "../../runs/splitFolder";
+import { historyOf } from "../../runs/tries";
 import { conditionsOf, inputConditionsOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
 import { columnsOf } from "../build/rowFiles";
@@ -18,6 +19,7 @@ import { guardWithout } from "../build/withoutSecrets";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import { firstReflectionCost, requireRoomToTry } from "./leastLimits";
+import { ProjectWatch } from "./projectWatch";
 import { tryReflection } from "./tryReflection";
 
 export interface StartedRun {
@@ -43,6 +45,8 @@ export interface Readied {
   reflectionModel: string;
   /** With those of the seed and the rows. */
   conditions: Conditions;
+  /** Where the scores come from a program. */
+  project?: ProjectWatch;
   launch(
     journal: Journal,
     more: Partial<OptimizeOptions> & Pick<LedgerOptions, "onEvent" | "past">,
@@ -69,12 +73,14 @@ export async function readyRun(
   await built.checkModels(signal);
   await reflection.check(signal);
   const conditions = await conditionsOf(task, built, surroundings.folder);
+  const project = await ProjectWatch.of(loaded, conditions, surroundings.outputs);
   const { onDoubt = () => Promise.resolve() } = surroundings;
 
   return {
     loaded,
     reflectionModel: reflection.name,
     conditions: { ...conditions, ...inputConditionsOf(loaded, seed.texts) },
+    project,
     launch: (journal, { onEvent, past, ...more }) => {
       const ledger = new Ledger({
         limits,
@@ -95,11 +101,13 @@ export async function readyRun(
         warnings,
         proposer,
         guard,
-        evaluator,
+        evaluator:
+          project?.guarding(evaluator, journal.folder, () => ledger.state.testStart !== undefined) ??
+          evaluator,
         concurrency,
         preflight: () => tryReflection(ledger, reflection, journal.header),
         ...more,
-        history: historyOf(conditions, loaded, isNightly ? surroundings.folder : undefined),
+        history: verdictHistoryOf(loaded, conditions, project, isNightly),
         probe: built.usesCopies ? { ruined: ruined(seed), onDoubt } : undefined,
         randomSeed: journal.header.randomSeed,
       });
@@ -112,27 +120,29 @@ export async function readyRun(
   };
 }
 
-/** @param nightlyFolder the workspace, if tries are counted without sealed rows too */
-function historyOf(
+/** With no sealed rows, tries are counted only for a nightly run, against its target's file. */
+function verdictHistoryOf(
+  { task, seed, folder, taskRows }: LoadedTask,
   conditions: Conditions,
-  loaded: LoadedTask,
-  nightlyFolder: string | undefined,
+  project: ProjectWatch | undefined,
+  isNightly = false,
 ): VerdictHistory | undefined {
-  const {
-    seed,
-    taskRows: { sealed, splitFile, rows },
-  } = loaded;
+  const { sealed, split, rows } = taskRows;
+  const known = JSON.stringify([testedRows(taskRows).map(({ id, unit }) => [id, unit]), conditions]);
+  const tested = {
+    seed: seed.texts,
+    conditions: () => {
+      // A service may have changed, and nothing here would show it.
+      if (task.evaluators.some(({ settings }) => settings.type === "http")) return undefined;
+      const files = project?.fingerprint();
+      return project ? files && known + files : known;
+    },
+  };
+  if (split && sealed.length > 0) return historyOf(split.folder, { ...tested, sealed: split.keysOf(sealed) });
   const [target] = Object.values(seed.targets);
-  const ofTarget =
-    nightlyFolder !== undefined && target && rows.basis === "inputs"
-      ? SplitFile.of(nightlyFolder, target.file)
-      : undefined;
-  return (sealed.length > 0 ? splitFile : ofTarget)?.historyOf(
-    Object.values(seed.texts).join("\n\n"),
-    sealed.map(({ unit }) => unit),
-    (sealed.length > 0 ? sealed : rows.validation).map(({ id }) => id),
-    conditions,
-  );
+  return isNightly && target && rows.basis === "inputs"
+    ? historyOf(new SplitFolder(folder, [splitNameOf(folder, target.file)]), tested)
+    : undefined;
 }
 
 /** It keeps its placeholders, so that the program still compiles and only the text is at fault. */

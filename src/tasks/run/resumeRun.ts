@@ -43,6 +43,7 @@ export async function prepareResume(
       `This has changed since the run began: ${changes.map(nameOfCondition).join(", ")}. Old and new scores can't be mixed. ${wayOnAfter(changes)}`,
     );
   }
+  ready.project?.requireSameAs(folder);
   if (ready.reflectionModel !== header.reflectionModel)
     ready.loaded.warnings.push(
       `The reflection model has changed from ${header.reflectionModel ?? "none"} to ${ready.reflectionModel}. Scores don't depend on it.`,
@@ -94,7 +95,10 @@ export function hasOtherSeed(state: RunState, today: Seed): boolean {
 }
 
 async function changesSince(journal: Journal, { conditions, loaded: { built } }: Readied): Promise<string[]> {
-  const changed = changesBetween(journal.header.conditions, conditions);
+  // A run that didn't record its endpoint has only the user's word for it.
+  const changed = changesBetween(journal.header.conditions, conditions).filter(
+    (key) => key !== "endpoint" || key in journal.header.conditions,
+  );
   // A scorer's rules also come and go with the evaluator and the rows, and those can be changed back.
   const others = changed.filter((key) => key !== "scorers");
   if (others.length > 0) return others;

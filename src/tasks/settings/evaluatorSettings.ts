@@ -22,7 +22,7 @@ const watch = z
   .array(text)
   .optional()
   .describe(
-    "Files that its scores depend on, beside the scripts named in its command. Scores from before a change are never mixed with later ones.",
+    "Files that its scores depend on, beside the scripts named in its command. A change pauses a run, and scores from before it are never mixed with later ones.",
   );
 const modelConcurrency = concurrencySchema.describe(
   "Rows scored at once. By default 8, or 2 on a local model.",

@@ -124,6 +124,13 @@ export function readEvaluators(settings: RawSettings): [name: string, evaluator:
   });
 }
 
+/** Every task's, even that of a task with a fault. */
+export function testsetsIn(settings: RawSettings): string[] {
+  const tasks = z.record(z.string(), z.unknown()).safeParse(settings["gepa.tasks"]).data ?? {};
+  const withTestset = z.object({ testset: z.string() });
+  return Object.values(tasks).flatMap((task) => withTestset.safeParse(task).data?.testset ?? []);
+}
+
 export function entriesOf(settings: RawSettings, name: SettingName): Map<string, unknown> {
   return new Map(Object.entries(checked(z.record(z.string(), z.unknown()), settings[name] ?? {}, [name])));
 }

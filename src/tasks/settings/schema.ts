@@ -81,6 +81,11 @@ const scoredSettings = {
       mustPass: text
         .optional()
         .describe("The column that is true on rows which no candidate may break. By default `mustPass`."),
+      group: text
+        .optional()
+        .describe(
+          "The column whose equal values keep rows on one side of the split, or `none`. By default `group`, and else one in which rows share long texts.",
+        ),
       feedback: text
         .optional()
         .describe(
@@ -200,6 +205,25 @@ export const steeringSettings = {
       .describe(
         "What a candidate may hold of your rows. `safe`, the default: examples and facts, but no email address, phone or card number or key. `none`: no text of a row. `all`: anything.",
       ),
+  ),
+  unseal: flagged(
+    "rows",
+    z
+      .boolean()
+      .optional()
+      .describe(
+        "Run every row of `dataset`, the sealed ones too. They can never be sealed again, for any task.",
+      ),
+  ),
+  ignoreChanges: flagged(
+    "scoring",
+    z
+      .union([text, z.array(text)])
+      .optional()
+      .describe(
+        "Files or folders that the task's commands don't read, or `.` for all. By default, their scores are not reused after any file of the project changes.",
+      ),
+    "file",
   ),
   budget: z
     .union([z.enum(BUDGET_NAMES), limitsSchema])

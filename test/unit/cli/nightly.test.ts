@@ -19,11 +19,8 @@ describe("every night,", () => {
     const kept = (
       await execa("git", ["ls-files", "-o", "--exclude-standard", ".gepa"], { cwd: folder })
     ).stdout.split("\n");
-    assert.deepEqual(
-      kept.map((path) => path.split("/")[1]),
-      ["splits", "staged"],
-    );
-    assert.doesNotMatch(read(kept[1]), /crate/);
+    assert.deepEqual([...new Set(kept.map((path) => path.split("/")[1]))], ["splits", "staged"]);
+    assert.doesNotMatch(kept.map(read).join(), /crate/);
 
     rmSync(join(folder, ".gepa/runs"), { recursive: true });
     assert.deepEqual((await jsonOf(["show", staged])).standing, { status: "waiting" });
@@ -94,9 +91,9 @@ describe("every night,", () => {
   });
 
   it("a replay sets the claimed gain beside a fresh one, and costs no try", async () => {
-    const { json, jsonOf, gepa, model, write, read, folder } = await project();
+    const { json, jsonOf, gepa, model, write, folder } = await project();
     const { runDir } = await json(MANY_ROWS);
-    const split = () => read(`.gepa/splits/${readdirSync(join(folder, ".gepa/splits"))[0]}`);
+    const split = () => readdirSync(join(folder, ".gepa/splits"));
     const before = split();
     const replay = async () => (await jsonOf(["replay", runDir, "--base-url", model.url])).runs[0];
     write("seed.txt", `${SEED}Also: ${LEARNED_RULE}\n`);

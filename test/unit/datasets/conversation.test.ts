@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { cellOf, DEFAULT_COLUMNS, readableFieldsOf } from "../../../src/datasets/columns";
 import { conversationIn } from "../../../src/datasets/conversation";
-import { withUnits } from "../../../src/datasets/split";
 import { hashOf } from "../../../src/hash";
+import { format1KeysOf } from "../../../src/runs/formats";
 
 const ASKED = { role: "user", content: "Weigh it." };
 const TURNS = [
@@ -93,9 +93,9 @@ describe("a row of fine-tuning data", () => {
   it("is no mere history", () =>
     assert.equal(cellOf(rowOf({ history: row.value.messages, question: "Why?" }), "expected"), undefined));
 
-  it("keeps the unit that saved splits know it by", () =>
+  it("keeps the key that splits of format 1 know it by", () =>
     assert.equal(
-      withUnits([row], DEFAULT_COLUMNS, "mustPass")[0].unit,
+      format1KeysOf(row, { ...DEFAULT_COLUMNS, mustPass: "mustPass" }, [])[0],
       hashOf(`messages: ${JSON.stringify(row.value.messages)}`.toLowerCase()),
     ));
 });

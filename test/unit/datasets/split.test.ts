@@ -1,18 +1,18 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { cellOf, DEFAULT_COLUMNS } from "../../../src/datasets/columns";
-import { extendedSplit, sidesOf, withUnits, type KeyedRow, type Split } from "../../../src/datasets/split";
+import { extendedSplit, sidesOf, type KeyedRow, type Split } from "../../../src/datasets/split";
+import { SentCells, unitsOf } from "../../../src/datasets/units";
 import type { Json } from "../../../src/record/row";
 import { holdsOfMany } from "../../support/properties";
 
 const NONE: Split = { sealed: [], searched: [] };
 
-const keyed = (values: Json[]) =>
-  withUnits(
-    values.map((value, index) => ({ id: `${index}`, value })),
-    DEFAULT_COLUMNS,
-    "mustPass",
-  );
+function keyed(values: Json[]): KeyedRow[] {
+  const rows = values.map((value, index) => ({ id: `${index}`, value }));
+  const units = unitsOf(new SentCells(rows, DEFAULT_COLUMNS), ["input"], []);
+  return rows.map((row, at) => ({ ...row, unit: units[at] }));
+}
 const labelled = (label: string, count: number) =>
   keyed(Array.from({ length: count }, (_, index) => ({ input: `${label} ${index}`, expected: label })));
 const splitOf = (rows: KeyedRow[], before = NONE, forced?: keyof Split) =>
@@ -85,24 +85,9 @@ describe("the split", () => {
     assert.equal(sealedAmong(all, splitOf(all, searched, "sealed")), 0);
   });
 
-  const pairs: [Json, Json, same: boolean][] = [
-    [{ input: "A  teal\nkettle ", expected: "a" }, { Input: "ａ teal KETTLE", expected: "b" }, true],
-    ["a kettle", { input: "a kettle", note: "new" }, true],
-    [
-      { from: "Oslo", to: "Rome", expected: "a" },
-      { To: "Rome", from: "Oslo", expected: "b", mustPass: true },
-      true,
-    ],
-    [{ from: "Oslo", to: "Rome" }, { from: "Rome", to: "Oslo" }, false],
-    [{ input: "a kettle" }, { input: "a kettle?" }, false],
-  ];
-  for (const [one, other, same] of pairs) {
-    it(`takes ${JSON.stringify([one, other])} as ${same ? "one unit" : "two units"}`, () => {
-      assert.equal(new Set(keyed([one, other]).map(({ unit }) => unit)).size, same ? 1 : 2);
-    });
-  }
-
   it("hashes an input as saved splits have it", () => {
     assert.equal(keyed([" ABC "])[0].unit, "ba7816bf8f01cfea");
+    const cells = new SentCells(keyed(["a-b c?"]), DEFAULT_COLUMNS);
+    assert.deepEqual(cells.keysOf(["input", "notes"]), ["b5d4045c3f466fa9 -"]);
   });
 });

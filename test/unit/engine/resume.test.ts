@@ -103,7 +103,13 @@ describe("a resumed run", function () {
 
   it("goes on from a finished one with more budget, and its verdict is the next try", async () => {
     let tries = 0;
-    const history = { count: 0, earlier: () => undefined, begin: () => ++tries, record: () => undefined };
+    const history = {
+      count: 0,
+      uses: () => tries,
+      earlier: () => undefined,
+      begin: () => ++tries,
+      record: () => undefined,
+    };
     const first = await recorded({ ...TASK, history });
     const { state } = await first.resumeAt(first.journal.length, { newLimits: { maxCalls: 500 } });
     assert.notEqual(state.leaderId, first.state.leaderId);

@@ -70,6 +70,7 @@ describe("the verdict's sentence", () => {
     [{ ...open, gain: null, obstacle: "budget" }, /^Can't tell: the budget left too little.*may be luck/],
     [{ ...open, gain: null, obstacle: "interrupted" }, /^Can't tell: the run ended before/],
     [{ attempt: 2, confidence: 0.975 }, /97\.5% interval.*try 2 .* tested at 1\.25% and not 5%/],
+    [{ uses: 4 }, /These rows have been used for 4 tests in all\.$/],
     [{ repeated: true }, /its verdict stands\.$/],
   ];
   for (const [changes, expected] of cases) {

@@ -114,13 +114,10 @@ describe("format 1", () => {
     }
   });
 
-  it("opens a split, which seals the same rows and remembers its verdict", async () => {
+  it("opens a split, which seals the same rows and counts its try, but knows too little of its verdict to reuse it", async () => {
     const { json, shown, model } = await workspace("finished");
     model.options.reply = proposing(() => shown.best.text);
     const { verdict } = await json([...TASK, "--concurrency", "1"]);
-    assert.deepEqual(
-      [verdict.repeated, verdict.attempt, verdict.interval],
-      [true, 1, shown.verdict.interval],
-    );
+    assert.deepEqual([verdict.repeated, verdict.attempt, verdict.gain], [undefined, 2, shown.verdict.gain]);
   });
 });

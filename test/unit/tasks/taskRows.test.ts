@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cellOf } from "../../../src/datasets/columns";
+import { cellOf, DEFAULT_COLUMNS } from "../../../src/datasets/columns";
 import type { Row } from "../../../src/record/row";
-import { loadTaskRows } from "../../../src/tasks/build/taskRows";
+import { unseal } from "../../../src/runs/savedSides";
+import { historyOf } from "../../../src/runs/tries";
+import { loadTaskRows, type TaskRows } from "../../../src/tasks/build/taskRows";
 import type { Task } from "../../../src/tasks/settings/readSettings";
 import { temporaryFolder } from "../../support/editor/folders";
 
@@ -17,6 +19,8 @@ const inputsOf = (rows: readonly Row[]) => rows.map((row) => cellOf(row, "input"
 function workspace(files: Record<string, unknown>) {
   const folder = temporaryFolder(files);
   return {
+    folder,
+    splitPath: () => join(folder, ".gepa/splits", readdirSync(join(folder, ".gepa/splits"))[0]),
     write: (file: string, rows: unknown) => writeFileSync(join(folder, file), JSON.stringify(rows)),
     rename: (from: string, to: string) => renameSync(join(folder, from), join(folder, to)),
     /** Loads the rows as a run does, and checks that the search has no sealed input. */
@@ -90,11 +94,12 @@ describe("a task's rows", () => {
     assert.equal((await workspace({ "rows.json": twins }).load()).sealed.length, 12);
   });
 
-  it("never seals again what a multi-task run searched", async () => {
+  it("searches sealed rows only when told to, and never seals them again", async () => {
     const { load } = workspace({ "rows.json": rowsFrom(0, 40) });
     await load();
+    assert.match((await load({ mode: "multi-task" })).warnings.join(), /leaves out 12 rows.*--unseal/);
     assert.match(
-      (await load({ mode: "multi-task" })).warnings.join(),
+      (await load({ mode: "multi-task", unseal: true })).warnings.join(),
       /12 rows of rows\.json that had been sealed/,
     );
     assert.equal((await load()).rows.basis, "too-few");
@@ -140,33 +145,37 @@ describe("a task's rows", () => {
 
   for (const role of ["dataset", "testset"]) {
     it(`keeps a revealed row unsealed, and the count of tries, when the ${role} is renamed`, async () => {
-      const { load, rename } = workspace({ "rows.json": rowsFrom(50, 60), "old.json": rowsFrom(0, 40) });
-      const { sealed, splitFile } = await load({ [role]: "old.json" });
-      const units = sealed.map(({ unit }) => unit);
-      splitFile!.historyOf("seed", units, [], {}).begin();
-      splitFile!.unseal(units[0]);
+      const { load, rename, folder } = workspace({
+        "rows.json": rowsFrom(50, 60),
+        "old.json": rowsFrom(0, 40),
+      });
+      const history = ({ split, sealed }: TaskRows) =>
+        historyOf(split!.folder, { seed: {}, sealed: split!.keysOf(sealed), conditions: () => undefined });
+      const before = await load({ [role]: "old.json" });
+      history(before).begin({ prompt: "New." });
+      unseal(folder, before.split!.name, before.sealed[0], DEFAULT_COLUMNS);
       rename("old.json", "new.json");
       const after = await load({ [role]: "new.json" });
-      assert.deepEqual(inputsOf(after.sealed), inputsOf(sealed.slice(1)));
-      const tries = (seed: string) => after.splitFile!.historyOf(seed, units.slice(1), [], {}).count;
-      assert.deepEqual([tries("seed"), tries("another seed")], [1, 0]);
+      assert.deepEqual([inputsOf(after.sealed), history(after).count], [inputsOf(before.sealed.slice(1)), 1]);
     });
   }
 
   it("saves hashes and no text", async () => {
-    const { splitFile } = await workspace({ "rows.json": rowsFrom(0, 20) }).load();
-    assert.doesNotMatch(readFileSync(splitFile!.path, "utf8"), /crate|road/);
+    const { load, splitPath } = workspace({ "rows.json": rowsFrom(0, 20) });
+    await load();
+    assert.doesNotMatch(readFileSync(splitPath(), "utf8"), /crate|road/);
   });
 
   const damage: [content: string, message: RegExp][] = [
     ["<<<<<<< HEAD", /it is damaged\. Restore it/],
     ['{"format":1,"sealed":[]}', /it is damaged/],
-    ['{"format":2}', /a newer version saved this split/],
+    ['{"format":3}', /a newer version saved this split/],
   ];
   for (const [content, message] of damage) {
     it(`refuses a split file that holds ${content}, and leaves it as it is`, async () => {
-      const { load } = workspace({ "rows.json": rowsFrom(0, 20) });
-      const { path } = (await load()).splitFile!;
+      const { load, splitPath } = workspace({ "rows.json": rowsFrom(0, 20) });
+      await load();
+      const path = splitPath();
       writeFileSync(path, content);
       await assert.rejects(load(), { kind: "input", message });
       assert.equal(readFileSync(path, "utf8"), content);
