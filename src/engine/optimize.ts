@@ -5,7 +5,7 @@ import type { Ledger } from "../ledger/ledger";
 import { emptyIn } from "../record/components";
 import type { Components, Limits, Setup, StopReason } from "../record/events";
 import { isTestOpen } from "../record/lostCalls";
-import { isModelWritten, type Row } from "../record/row";
+import { isModelWritten, unitOf, type Row } from "../record/row";
 import type { VerdictHistory } from "../record/verdict";
 import { callsFor, planFor, type Plan } from "./plan";
 import { randomForStep } from "./random";
@@ -126,7 +126,8 @@ async function open(search: Search, options: OptimizeOptions, plan: Plan): Promi
   search.scoring.freshRows = new Set();
   if (options.probe) await probeEvaluator(search, options.probe, sample);
   const pairs = settleVerdictPairs(search, options);
-  const warning = powerWarning(search.state, sample, pairs, (options.history?.count ?? 0) + 1);
+  const [attempt, units] = [(options.history?.count ?? 0) + 1, new Set(options.sealed.map(unitOf)).size];
+  const warning = powerWarning(search.state, sample, pairs, attempt, units);
   if (warning) search.ledger.emit(warning);
   // Examples go first, so that reflection spends its turn on what they can't teach.
   await tryFreeCandidate(search, 0, leaderWithExamples);

@@ -129,6 +129,8 @@ export const verdictSchema = z.object({
   uses: z.number().optional(),
   /** Sealed rows, or else pairs of runs. */
   rows: z.number(),
+  /** Each of `rows` is a group of related rows. */
+  grouped: z.boolean().optional(),
   fixed: z.number(),
   broken: z.number(),
   leftOut: z.number(),

@@ -46,3 +46,21 @@ export function inputOf(row: Row, column = "input"): string | undefined {
   const fields = fieldsOf(row);
   return (fields.find(([name]) => name.toLowerCase() === column.toLowerCase()) ?? fields[0])?.[1];
 }
+
+/** Rows of one unit stay on one side of the split, and count once in the verdict. */
+export function unitOf({ unit, id }: Row): string {
+  return unit ?? id;
+}
+
+/** The first of each kind, then the second of each, and so on. */
+export function inTurns<T>(items: readonly T[], kindOf: (item: T) => string | undefined): T[] {
+  const taken = new Map<string | undefined, number>();
+  return items
+    .map((item) => {
+      const turn = taken.get(kindOf(item)) ?? 0;
+      taken.set(kindOf(item), turn + 1);
+      return { item, turn };
+    })
+    .sort((one, other) => one.turn - other.turn)
+    .map(({ item }) => item);
+}

@@ -4,6 +4,7 @@ import { cellOf, checksOf } from "../datasets/columns";
 import type { KnownRow } from "../engine/ports";
 import type { Components } from "../record/events";
 import { withLineFeeds } from "../text/decode";
+import { inTurns } from "../record/row";
 import { placeholdersIn } from "../requests/placeholders";
 import type { Brief } from "./brief";
 import { controlsIn } from "./guards/text";
@@ -30,7 +31,8 @@ export function withExamples(
   if (name === undefined || text === undefined) return undefined;
 
   let room = MOST_CHARACTERS;
-  const examples = balanced(rows, brief.labels)
+  // The labels take turns, since examples of only some draw a model to those.
+  const examples = inTurns(rows, ({ row }) => brief.labels?.get(row.id))
     .flatMap((known) => exampleOf(brief, known) ?? [])
     .filter(
       (example) =>
@@ -62,19 +64,6 @@ function exampleOf(
   });
   // Under "Answer:", a model answers an input that is a question, where it should rewrite or translate it.
   return answer && cells.length > 0 ? withLineFeeds([...cells, `Output: ${answer}`].join("\n")) : undefined;
-}
-
-/** The labels take turns, since examples of only some draw a model to those. */
-function balanced(rows: readonly KnownRow[], labels: Brief["labels"]): KnownRow[] {
-  const taken = new Map<string | undefined, number>();
-  return rows
-    .map((known) => {
-      const label = labels?.get(known.row.id);
-      taken.set(label, (taken.get(label) ?? 0) + 1);
-      return { known, turn: taken.get(label) ?? 0 };
-    })
-    .sort((one, other) => one.turn - other.turn)
-    .map(({ known }) => known);
 }
 
 /**

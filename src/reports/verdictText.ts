@@ -113,7 +113,7 @@ export function verdictText(verdict: Verdict, scale: Scale): string {
 }
 
 function finding(
-  { status, basis, gain, interval, confidence, rows, leftOut, obstacle }: Verdict,
+  { status, basis, gain, interval, confidence, rows, grouped, leftOut, obstacle }: Verdict,
   scale: Scale,
 ): string {
   if (gain === null || obstacle)
@@ -123,7 +123,7 @@ function finding(
     ` (${percentage(confidence)} interval ${gainFigure(interval[0], scale)} to ${gainFigure(interval[1], scale)})`;
   const where =
     basis === "sealed"
-      ? `on ${counted(rows, "row")} the search never saw`
+      ? `on ${grouped ? `${counted(rows, "group")} of related rows` : counted(rows, "row")} the search never saw`
       : `in ${counted(rows, "fresh pair")} of runs`;
   const measured = `${gainText(gain, scale)}${range ?? ""} ${where}`;
   if (basis === "too-few")
@@ -144,12 +144,13 @@ function rareLosses({ status, basis, gain, rows, fixed, broken }: Verdict, scale
   return `That shows a gain on typical rows, and not that it would outweigh a large loss on one row in ${Math.ceil(rows / 3)}, which could have been missed.`;
 }
 
-function advice({ rowsToSettle, gainToSettle, basis }: Verdict, scale: Scale): string | undefined {
+function advice({ rowsToSettle, gainToSettle, basis, grouped }: Verdict, scale: Scale): string | undefined {
   if (rowsToSettle === undefined) return undefined;
   if (rowsToSettle > MOST_ROWS_WORTH_ASKING) return "A gain this small would take thousands more to settle.";
+  const unit = grouped ? "group" : "row";
   const more =
     basis === "sealed"
-      ? `${counted(roughly(rowsToSettle), "more sealed row")} (${roughly(rowsToSettle / SEALED_SHARE)} new rows)`
+      ? `${counted(roughly(rowsToSettle), `more sealed ${unit}`)} (${roughly(rowsToSettle / SEALED_SHARE)} new ${unit}s)`
       : counted(roughly(rowsToSettle), "more pair");
   const what =
     gainToSettle === undefined ? "settle it" : `show a true gain of ${gainText(gainToSettle, scale)}`;

@@ -1,5 +1,6 @@
 import { fraction, seededRandom, type Random } from "../../src/engine/random";
 import { judge } from "../../src/engine/verdict/judge";
+import { verdictText } from "../../src/reports/verdictText";
 import { points } from "./arena/tables";
 
 const PAIRS = 5000;
@@ -38,17 +39,40 @@ export function calibration() {
           { basis: "sealed", attempt: 1, searchGain: 0 },
           random,
         );
-      let [confirmed, covered] = [0, 0];
+      let [confirmed, unqualified, covered] = [0, 0, 0];
       for (let pair = 0; pair < PAIRS; pair++) {
-        if (verdictOn(0).status === "confirmed") confirmed++;
+        const verdict = verdictOn(0);
+        if (verdict.status === "confirmed") {
+          confirmed++;
+          unqualified += Number(!verdictText(verdict, "plain").includes("typical rows"));
+        }
         const [lowest, highest] = verdictOn(GAIN).interval!;
         if (lowest <= GAIN && GAIN <= highest) covered++;
       }
       table[`${name}, ${rows} rows`] = {
         "false wins %": points(confirmed / PAIRS),
+        "claimed on average %": points(unqualified / PAIRS),
         "covered %": points(covered / PAIRS),
       };
     }
+  }
+  return table;
+}
+
+/** How often a true gain of 15 points is confirmed, where a quarter of the rows differ. */
+export function power() {
+  const random = seededRandom(1);
+  const pair = (draw: number) => [
+    { seed: Number(draw >= 0.2), finalist: Number(draw < 0.2 || draw >= 0.25) },
+  ];
+  const table = {};
+  for (const rows of [18, 36, 72]) {
+    const verdicts = Array.from({ length: PAIRS }, () => {
+      const units = Array.from({ length: rows }, () => pair(fraction(random)));
+      return judge(units, { basis: "sealed", attempt: 1, searchGain: 0 }, random);
+    });
+    const confirmed = verdicts.filter(({ status }) => status === "confirmed").length;
+    table[`${rows} sealed rows`] = { "confirmed %": points(confirmed / PAIRS) };
   }
   return table;
 }

@@ -3,9 +3,10 @@ import { Argument, Command, Option } from "commander";
 import { strategies, time } from "./arena/tables";
 import { WORLDS } from "./arena/worlds";
 import { activation } from "./activation";
-import { calibration } from "./calibration";
+import { calibration, power } from "./calibration";
 import { engineSpeed } from "./engineSpeed";
 import { faults } from "./faults";
+import { luck } from "./luck";
 import { nights } from "./nights";
 import { oversize } from "./oversize";
 import { panelSpeed } from "./panelSpeed";
@@ -17,6 +18,8 @@ const TABLES = {
   strategies,
   time,
   calibration,
+  power,
+  luck,
   nights,
   faults,
   scale,

@@ -20,7 +20,9 @@ export function reasonToStop(search: Search, inFlight: number): StopReason | und
   const ended = state.iterations.slice(state.iterationsAtNewLimits).filter(({ result }) => result);
 
   if (state.offers.length > 0 && ledger.budget.callsLeft() >= common.length) return undefined;
-  if (isLeaderPerfect(search)) return "perfect";
+  // Where rows are left that the budget couldn't add, the leader may well fail those.
+  const comparable = Math.min(options.rows.validation.length, options.parts.validationRows ?? Infinity);
+  if (isLeaderPerfect(search)) return common.length < comparable ? "budget" : "perfect";
   if (targetScore !== undefined) {
     const score = measuredScore(state, leader) ?? -Infinity;
     if (score > targetScore || ties(score, targetScore)) return "score";

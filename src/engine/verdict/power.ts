@@ -12,11 +12,12 @@ export function powerWarning(
   sample: readonly Trace[],
   pairs: number,
   attempt: number,
+  sealedUnits = state.setup?.sealedRows ?? 0,
 ): EventOf<"underpowered"> | undefined {
   const { basis, sealedRows = 0, range } = state.setup ?? {};
   const needed = leastWins(levelOf(attempt));
   const budgetWouldHelp =
-    basis === "inputs" || (basis === "sealed" && pairs < sealedRows && sealedRows >= needed);
+    basis === "inputs" || (basis === "sealed" && pairs < sealedUnits && sealedUnits >= needed);
   const lacks = budgetWouldHelp ? "budget" : "rows";
   const warning = (cause: string): EventOf<"underpowered"> => ({
     type: "underpowered",
@@ -28,8 +29,13 @@ export function powerWarning(
       "No row is sealed, so no result can be confirmed. Sealing takes 20 rows, some of them never searched.",
     );
 
-  const units = basis === "sealed" ? Math.min(pairs, sealedRows) : pairs;
-  const noun = basis === "sealed" ? "sealed rows" : "pairs of runs";
+  const units = basis === "sealed" ? Math.min(pairs, sealedUnits) : pairs;
+  const noun =
+    basis === "sealed"
+      ? sealedUnits < sealedRows
+        ? "sealed groups of rows"
+        : "sealed rows"
+      : "pairs of runs";
   if (units < needed)
     return warning(
       `No result can be confirmed: that takes ${needed} ${noun} at least, and the verdict can use ${units}.`,
@@ -50,7 +56,7 @@ export function powerWarning(
   const chance = chanceOfAtLeast(needed, units, room);
   if (chance >= 0.5) return undefined;
   return warning(
-    `Even a perfect candidate has about a ${Math.max(1, Math.round(100 * chance))}% chance of being confirmed: it must fix ${needed} of ${units} sealed rows, and the seed already gets too many right.`,
+    `Even a perfect candidate has about a ${Math.max(1, Math.round(100 * chance))}% chance of being confirmed: it must fix ${needed} of ${units} ${noun}, and the seed already gets too many right.`,
   );
 }
 

@@ -2,7 +2,7 @@ import { BudgetSpent } from "../../ledger/budget";
 import type { Scoring } from "../../ledger/scoring";
 import { NoCredit, Outage } from "../../problem";
 import type { Candidate, Outcome, StopReason, Verdict } from "../../record/events";
-import type { Row } from "../../record/row";
+import { inTurns, unitOf, type Row } from "../../record/row";
 import { leaderOf, scaleOf, scoreIn } from "../../record/scores";
 import type { RunState } from "../../record/state";
 import { type VerdictHistory, scoreOfFailure, searchGainOf, untestedVerdict } from "../../record/verdict";
@@ -52,11 +52,11 @@ export async function testFinalist(
   }
 
   const attempt = begun?.attempt ?? history?.begin(leader.components) ?? 1;
-  const order = rowsToTest(shuffled(rows, random), count, ledger.record);
+  const order = rowsToTest(inTurns(shuffled(rows, random), unitOf), count, ledger.record);
   const pairs = Array.from({ length: count / order.length }, (_, pass) =>
     order.map((row): Pair => ({
       row,
-      unit: basis === "sealed" ? (row.unit ?? row.id) : `${row.id} ${pass}`,
+      unit: basis === "sealed" ? unitOf(row) : `${row.id} ${pass}`,
       outcomes: [],
     })),
   ).flat();
@@ -70,11 +70,12 @@ export async function testFinalist(
   }
   const { span } = scaleOf(ledger.state);
   const verdict = judge(unitsOf(ledger.state, pairs), { basis, attempt, searchGain }, random, span);
+  if (basis === "sealed" && new Set(order.map(unitOf)).size < order.length) verdict.grouped = true;
   if (!verdict.obstacle) history?.record(seed.components, leader.components, verdict);
   give(verdict);
 }
 
-/** The first rows, but none that this test has already paid for is left out. */
+/** The first rows, which cover as many units as they can. None that this test has already paid for is left out. */
 function rowsToTest(rows: readonly Row[], count: number, { tests = [] }: RunState): Row[] {
   const paid = new Set(tests.map(({ rowId }) => rowId));
   let room = count - paid.size;

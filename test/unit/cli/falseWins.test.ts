@@ -27,6 +27,7 @@ describe("no false win comes of", () => {
     const rows = parcelRows(120).map((row, at) => ({ ...row, group: `${row.expected} ${at >> 2}` }));
     const { verdict } = await (await project({ "many.json": rows })).json(MANY_ROWS);
     assert.deepEqual([verdict.status, verdict.rows, verdict.fixed], ["confirmed", 18, 9]);
+    assert.match(verdict.sentence, /on 18 groups of related rows the search never saw/);
   });
 
   it("a trivial edit of the seed, which is one more try on the same rows", async () => {

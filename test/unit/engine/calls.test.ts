@@ -96,6 +96,24 @@ describe("a search's calls", () => {
     assert.deepEqual([(await runEngine(script)).state.verdictCalls, noisy.state.verdictCalls], [24, 48]);
   });
 
+  it("cover every sealed group before any twice, and warn where the groups are too few", async () => {
+    const sealed = rowsOn("abcd", 50, "sealed").map((row) => ({
+      ...row,
+      unit: `group ${Math.max(row.line!, 196)}`,
+    }));
+    const { state, events } = await runEngine({ ...GENERALIZING, sealed });
+    assert.deepEqual([state.verdict!.rows, state.verdict!.grouped], [4, true]);
+    assert.match(
+      events.find((event) => event.type === "underpowered")!.message,
+      /5 sealed groups .* can use 4\./,
+    );
+  });
+
+  it("don't call a seed perfect on the few rows that they could pay for", async () => {
+    const { ending } = await runEngine({ ...GENERALIZING, limits: { maxCalls: 30 }, score: () => 1 });
+    assert.equal(ending.stopReason, "budget");
+  });
+
   it("toss a coin for each pair of the verdict, though the seed is steady", async () => {
     const { state } = await runEngine(GENERALIZING);
     const pairs = Array.from({ length: 20 }, (_, at) => state.tests!.slice(2 * at, 2 * at + 2));
