@@ -4,8 +4,7 @@ import { followed, isInside } from "../paths";
 import { messageOf, Problem } from "../problem";
 import type { RunHeader } from "../runs/header";
 import { JOURNAL_FILE } from "../runs/journal";
-import { IGNORE_FILE } from "../runs/keepOutOfGit";
-import { LOCK_FILE } from "../runs/lock";
+import { IGNORE_FILE, RUN_FILES } from "../runs/keepOutOfGit";
 import { SETTINGS_FILE } from "../tasks/settings/settingsText";
 import type { OptimizeFlags } from "./flags";
 import { userSettingsPath } from "./userSettings";
@@ -65,7 +64,7 @@ function isStoredData(file: string, runFolder: string): boolean {
   const [folder, own] = [dirname(path), followed(resolve(runFolder))];
   const isOfRun = folder === own || existsSync(join(folder, JOURNAL_FILE));
   return (
-    (isOfRun && [JOURNAL_FILE, LOCK_FILE, IGNORE_FILE].includes(basename(path))) ||
+    (isOfRun && [...RUN_FILES, IGNORE_FILE].includes(basename(path))) ||
     isInside(path, own) ||
     isInside(resolve(".gepa", "splits"), path) ||
     path === followed(resolve(".gepa", ".gitignore"))

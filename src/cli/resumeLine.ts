@@ -1,3 +1,4 @@
+import { shellWord } from "../shellWord";
 import type { OptimizeFlags } from "./flags";
 
 /** The command that goes on with a run, and ends as this one would have. */
@@ -25,12 +26,5 @@ export function sameCommandLine(...flags: string[]): string {
 }
 
 function lineOf(words: readonly string[]): string {
-  return `Go on, in this folder, with: gepa ${words.map(quoted).join(" ")}`;
-}
-
-function quoted(word: string): string {
-  if (/^[\w@+:./-]+$/.test(word)) return word;
-  return process.platform === "win32"
-    ? `"${word.replaceAll('"', '""')}"`
-    : `'${word.replaceAll("'", `'\\''`)}'`;
+  return `Go on, in this folder, with: gepa ${words.map(shellWord).join(" ")}`;
 }

@@ -59,6 +59,11 @@ function optionOf({ name, schema, value = "text" }: SettingFlag): Option {
   if (schema.enum) return option("<name>").choices(schema.enum.map(String));
   if (isRecord(items) && Array.isArray(items.enum))
     return option("<name...>").choices(items.enum.map(String));
+  // One that takes a text or a list may be repeated.
+  if (schema.anyOf?.some((one) => one.type === "array"))
+    return option(`<${value}>`).argParser((given, earlier?: string | string[]) =>
+      earlier === undefined ? given : [earlier, given].flat(),
+    );
   if (type === "boolean") return option("");
   if (type === "integer") return option("<n>").argParser(wholeNumber(minimum ?? 1, maximum));
   if (type !== "number") return option(`<${value}>`);

@@ -5,6 +5,8 @@ import { NO_CELL, type SentCells } from "./units";
 export interface Groups {
   /** Each row's, or undefined for a row that is in none. */
   groups: (string | undefined)[];
+  /** The one that they were found in, if there are any. */
+  column?: string;
   warning?: string;
 }
 
@@ -15,7 +17,7 @@ const MOST_SHARED = 0.2;
 
 /** Names are compared with their punctuation: `1.1` and `1-1` may be two groups. */
 export function groupsInColumn(cells: SentCells, column: string): Groups {
-  return { groups: cells.rows.map((row) => plainOf(cells.textOf(row, column)) || undefined) };
+  return { groups: cells.rows.map((row) => plainOf(cells.textOf(row, column)) || undefined), column };
 }
 
 /**
@@ -43,6 +45,7 @@ export function groupsBySharedText(
       : `So many share each that they are on both sides of the split. To test on texts that the search never saw, set columns.group to "${column}".`;
   return {
     groups: cells.hashesOf(column).map((hash) => (held.has(hash) ? hash : undefined)),
+    column: held.size > 0 ? column : undefined,
     warning: `Rows share ${counted(counts.size, "long text")} in the column "${column}". ${advice}`,
   };
 }

@@ -14,6 +14,14 @@ const replySchema = z.looseObject({
   toolCalls: z.array(z.looseObject({ name: z.string(), arguments: z.string() })).optional(),
 });
 
+/** The part of a store that belongs to one scope, which is asked for at each call. */
+export function within(store: ReplyStore, scope: () => string): ReplyStore {
+  return {
+    get: (key) => store.get(`${key}-${scope()}`),
+    set: (key, reply) => store.set(`${key}-${scope()}`, reply),
+  };
+}
+
 /** The same model, which keeps its replies, and answers from those of earlier work where the call allows it. */
 export function reusing(
   chat: ChatModel,

@@ -7,6 +7,13 @@ import { NunjucksTemplate } from "./nunjucks/nunjucks";
 
 type Vars = Readonly<Record<string, Json>>;
 
+interface Variable {
+  name: string;
+  value: Json;
+  /** Its own name, and those of the variables that went into it. */
+  sources: string[];
+}
+
 /** promptfoo takes a text for no template at all if a tag opens and doesn't close on its line. */
 const OPEN_TAG = /\{%[^%]*$|\{\{[^}]*$|\{#[^#]*$/m;
 const RAW_BLOCK = /\{%\s*raw\s*%\}[^]*\{%\s*endraw\s*%\}/;
@@ -32,7 +39,12 @@ export class PromptfooPrompt {
   }
 
   textFor(vars: Vars): string {
-    return this.filled(Object.fromEntries(this.names.flatMap((name) => entryOf(name, vars, 0))));
+    return this.filled(varsOf(this.names.flatMap((name) => variableOf(name, vars, 0) ?? [])));
+  }
+
+  /** The variables that fill it, and those that fill them in turn. */
+  namesSent(vars: Vars): string[] {
+    return this.names.flatMap((name) => variableOf(name, vars, 0)?.sources ?? []);
   }
 
   messagesFor(vars: Vars): Message[] {
@@ -76,20 +88,25 @@ function templateOf(text: string): Pick<NunjucksTemplate, "names" | "render"> {
 }
 
 /** A variable loses its last line break, and may name others. Braces that no variable fills are its own text. */
-function entryOf(name: string, vars: Vars, depth: number): [string, Json][] {
+function variableOf(name: string, vars: Vars, depth: number): Variable | undefined {
   const value = Object.hasOwn(vars, name) ? vars[name] : undefined;
-  if (typeof value !== "string") return value === undefined ? [] : [[name, value]];
+  if (typeof value !== "string") return value === undefined ? undefined : { name, value, sources: [name] };
   const text = value.replace(/\n$/, "");
-  if (depth === DEEPEST_VARIABLE || !/\{[{%#]/.test(text)) return [[name, text]];
+  const asWritten = { name, value: text, sources: [name] };
+  if (depth === DEEPEST_VARIABLE || !/\{[{%#]/.test(text)) return asWritten;
   try {
     const template = templateOf(text);
-    const others = template.names.flatMap((other) => entryOf(other, vars, depth + 1));
-    return [
-      [name, others.length === template.names.length ? template.render(Object.fromEntries(others)) : text],
-    ];
+    const others = template.names.flatMap((other) => variableOf(other, vars, depth + 1) ?? []);
+    if (others.length < template.names.length) return asWritten;
+    const sources = [name, ...others.flatMap((other) => other.sources)];
+    return { name, value: template.render(varsOf(others)), sources };
   } catch {
-    return [[name, text]];
+    return asWritten;
   }
+}
+
+function varsOf(variables: readonly Variable[]): Vars {
+  return Object.fromEntries(variables.map(({ name, value }) => [name, value]));
 }
 
 function messagesIn(text: string): Message[] | undefined {

@@ -7,6 +7,9 @@ import { replaceFile } from "../replaceFile";
 import type { OtherWork } from "./header";
 import { JOURNAL_FILE } from "./journal";
 
+/** Beside the journal of a run with a command: a hash of each file of its project. */
+export const PROJECT_FILES = "project-files.json";
+
 /** The name of a fresh folder under `.gepa/runs`. Runs sort by age. */
 export function newRunFolder(workspace: string, taskName = "run"): string {
   return join(runsFolder(workspace), newName(taskName));

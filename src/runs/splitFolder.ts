@@ -33,6 +33,8 @@ const recordSchema = z.strictObject({
   tries: z.array(trySchema).optional(),
   /** Those that were finished, by a hash of all that each depended on. */
   verdicts: z.record(z.string(), verdictSchema).optional(),
+  /** When those were given, in milliseconds. Git keeps no file's time. */
+  judgedAt: z.number().optional(),
 });
 
 export type Try = z.infer<typeof trySchema>;
@@ -49,7 +51,7 @@ export class SplitFolder {
 
   /** @param names from `splitNameOf`, of a task's files. Records are saved under the first. */
   constructor(
-    private readonly workspace: string,
+    readonly workspace: string,
     private readonly names: readonly string[],
   ) {
     this.path = join(workspace, ".gepa", "splits");

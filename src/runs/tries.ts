@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { hashOf } from "../hash";
 import type { Components } from "../record/events";
 import type { VerdictHistory } from "../record/verdict";
+import { lapsedUpTo } from "./keptReplies";
 import type { RowKeys } from "./rowKeys";
 import type { SplitFolder, Try } from "./splitFolder";
 
@@ -35,7 +36,11 @@ export function historyOf(folder: SplitFolder, { seed, sealed, conditions }: Tes
     uses: () => onTheseRows().length,
     earlier: (...sides) => {
       const key = keyOf(sides);
-      const given = key === undefined ? [] : folder.read().flatMap(({ verdicts }) => verdicts?.[key] ?? []);
+      if (key === undefined) return undefined;
+      const lapsed = lapsedUpTo(folder.workspace);
+      const given = folder
+        .read()
+        .flatMap(({ verdicts, judgedAt = 0 }) => (judgedAt > lapsed ? (verdicts?.[key] ?? []) : []));
       // Two branches may each have tested it, and the luckier must not be the one that stands.
       return given.find(({ status }) => status !== "confirmed") ?? given[0];
     },
@@ -56,7 +61,7 @@ export function historyOf(folder: SplitFolder, { seed, sealed, conditions }: Tes
     },
     record: (one, other, verdict) => {
       const key = keyOf([one, other]);
-      if (key !== undefined) folder.add({ verdicts: { [key]: verdict } });
+      if (key !== undefined) folder.add({ verdicts: { [key]: verdict }, judgedAt: Date.now() });
     },
   };
 }

@@ -4,6 +4,15 @@ import { keysIn } from "./keyShapes";
 export const SECRET_NAME =
   /key|token(?!s|iz)|secret|passw|passphrase|credential|(?<![a-z])(?:pass|pwd?|pat|dsn|auth|authorization|cookie|salt|sig|signature|webhook)(?![a-z])|pass$/i;
 
+/** Unlike `SORT_KEY` or `USE_AUTH`, such a name holds nothing but a secret. */
+const PASSWORD_NAME =
+  /passw|passphrase|secret|token(?!s|iz)|credential|(?:api|access|private|master|signing|encryption)[_-]?key|(?<![a-z])(?:pass|pwd?|pat)(?![a-z])|pass$/i;
+/** As in `TOKEN_TYPE`. */
+const ABOUT_A_SECRET = /(?:type|name|file|path|dir|header|field|mode|provider|store|backend|helper)$/i;
+/** What servers and templates come with. They guard nothing, and programs print them as words. */
+const STOCK_PASSWORD =
+  /^(?:postgres(?:ql)?|password|changeme|changeit|rabbitmq|minioadmin|keycloak|cassandra|localhost|development|placeholder|required|optional|disabled|undefined)$/i;
+
 /** `NAME=value`, as in a query, a connection string, JSON, a header or a command. It is bounded, as a log may be long. */
 const PAIR =
   /(?<![\w-])([\w-]{1,64})\\?["']?[ \t]{0,3}[=:][ \t]{0,3}(?=\\?["']?(?:(?:Bearer|Basic|Token) )?([^\s"'&;,\\]{1,4096}))/g;
@@ -21,6 +30,17 @@ export function secretsOfVariable(name: string, value: string): string[] {
 /** Those in a text of settings, where a name like a secret's is proof enough. */
 export function secretsOfSetting(text: string): string[] {
   return [...keysIn(text), ...inUrls(text), ...namedIn(text)];
+}
+
+/** The passwords in a variable's value, or with no name in a text of settings, that only look like words. */
+export function wordlikePasswordsIn(text: string, name = ""): string[] {
+  return [...(isPasswordName(name) ? [text] : []), ...inUrls(text), ...namedIn(text, isPasswordName)].filter(
+    (value) => value.length >= 8 && isOrdinary(value) && !STOCK_PASSWORD.test(value),
+  );
+}
+
+function isPasswordName(name: string): boolean {
+  return PASSWORD_NAME.test(name) && !ABOUT_A_SECRET.test(name);
 }
 
 /** Those in any text, where a `key` may as well be a dictionary's. */
@@ -46,9 +66,9 @@ function inUrls(text: string): string[] {
   ]);
 }
 
-function namedIn(text: string): string[] {
+function namedIn(text: string, isSought = (name: string) => SECRET_NAME.test(name)): string[] {
   return [...text.matchAll(PAIR)].flatMap(([, name = "", value = ""]) =>
-    SECRET_NAME.test(name) ? [value, unescaped(value)] : [],
+    isSought(name) ? [value, unescaped(value)] : [],
   );
 }
 

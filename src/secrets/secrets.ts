@@ -8,6 +8,7 @@ import {
   secretsOfOutput,
   secretsOfSetting,
   secretsOfVariable,
+  wordlikePasswordsIn,
 } from "./secretValues";
 import { inBase64, spellingsOf } from "./spellings";
 
@@ -20,18 +21,24 @@ const PIECE = /(?:\\[nrt])?([\w+/-]{8,})/g;
 /** What a variable such as `USE_AUTH` holds. */
 const A_SWITCH = /^(?:.{0,3}|true|false|none|null|[\s\\]*)$/i;
 const BEFORE_A_VALUE = /([\w-]+)\\*["']?\s*[=:,]\s*b?\\*["']?$/;
+/** A word also starts after an escape, a colour code, or the `-p` of a database's client. */
+const WORD_START = String.raw`(?<=^|[^a-zA-Z]|\\[nrt]|(?:%(?:25)?|\\x|\\u00)[\da-fA-F]{2}|\dm|-p)`;
 
 /** The secrets that a task's programs may print, and a way to take them out of a text. */
 export class Secrets {
   private readonly anywhere: RegExp[];
   /** Those that are also ordinary words, which are secrets only after a secret's name. */
   private readonly afterAName: RegExp[];
+  private readonly asWords: [password: string, RegExp][];
   private readonly joined: string;
 
-  constructor(values: readonly string[]) {
+  /** @param passwords ordinary words that are surely secrets, and so are hidden wherever they stand whole */
+  constructor(values: readonly string[], passwords: readonly string[] = []) {
+    const words = [...new Set(passwords)];
+    this.asWords = words.map((word) => [word, new RegExp(`${WORD_START}${spellingsOf(word)}(?![a-zA-Z])`, "g")]);
     const all = [...new Set(values)].filter((value) => !A_SWITCH.test(value));
     const telling = all.filter((value) => !isOrdinary(value));
-    this.anywhere = [...telling, ...telling.flatMap(inBase64).filter(({ length }) => length >= 8)]
+    this.anywhere = [...telling, ...[...telling, ...words].flatMap(inBase64).filter(({ length }) => length >= 8)]
       .flatMap((value) => value.match(PARTS) ?? [])
       .map((part) => new RegExp(spellingsOf(part), "g"));
     this.afterAName = all.filter(isOrdinary).map((word) => new RegExp(`${spellingsOf(word)}(?!\\w)`, "g"));
@@ -54,15 +61,20 @@ export class Secrets {
       // A file's own text too: readers differ on a `#` in a value, and a line may be commented out.
       ...[...files, ...settings].flatMap(secretsOfSetting),
     ];
-    return new Secrets(values.filter((value) => !isPath(value)));
+    const passwords = [
+      ...variables.flatMap(([name, value = ""]) => wordlikePasswordsIn(value.trim(), name)),
+      ...[...files, ...settings].flatMap((text) => wordlikePasswordsIn(text)),
+    ];
+    return new Secrets(values.filter((value) => !isPath(value)), passwords);
   }
 
-  /** @param isGiven whether a value that only looks like a key is the task's own data, and so stays */
+  /** @param isGiven whether a value that looks like a key, or a password that is a word, is the task's own data, and so stays */
   hiddenIn(text: string, isGiven: (value: string) => boolean = () => false): string {
     const found = [...new Set(secretsOfOutput(text))].filter((value) => !isGiven(value));
     const spans = [
       ...this.anywhere.flatMap((pattern) => spansOf(pattern, text)),
       ...this.afterAName.flatMap((pattern) => spansOf(pattern, text)).filter(([at]) => followsName(text, at)),
+      ...this.asWords.flatMap(([word, pattern]) => (isGiven(word) ? [] : spansOf(pattern, text))),
       ...found.flatMap((value) => placesOf(value, text)),
       ...this.piecesIn(text),
     ];

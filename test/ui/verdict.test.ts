@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "mocha";
-import { learnsFromExamples } from "../support/cli";
+import { HAS_RULE, learnsFromExamples } from "../support/cli";
 import { launchEditor, type Editor } from "../support/editor/launch";
 import { REWORDED_OPENING, SEED } from "../support/parcels";
 import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel";
@@ -33,12 +33,27 @@ describe("the verdict, in the editor,", () => {
     };
   };
 
+  const addToTask = async (name: string, more: object) => {
+    const { workbench, page } = editor;
+    const file = join(editor.workspace, ".vscode/settings.json");
+    const settings = JSON.parse(readFileSync(file, "utf8"));
+    Object.assign(settings["gepa.tasks"][name], more);
+    // The lens of a new task shows that the editor has read the file.
+    settings["gepa.tasks"][`after-${name}`] = { target: `after-${name}.md`, evaluator: "labels" };
+    await workbench.openFile(`after-${name}.md`);
+    writeFileSync(file, JSON.stringify(settings, undefined, 2));
+    await workbench.codeLens("Optimize").and(page.locator(`[title="Run the task after-${name}"]`)).waitFor();
+  };
+
   before(async () => {
     model = await startScriptedModel();
     const settings = {
       "gepa.taskModel": "ollama/task",
       "gepa.reflectionModel": "ollama/reflect",
-      "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
+      "gepa.evaluators": {
+        labels: { type: "checks", checks: [{ type: "equals" }] },
+        noting: { type: "command", command: "sh noting.sh" },
+      },
       "gepa.tasks": {
         many: { target: "many.md", dataset: "many.csv", evaluator: "labels" },
         shown: { target: "shown.md", dataset: "shown.csv", evaluator: "labels" },
@@ -48,6 +63,8 @@ describe("the verdict, in the editor,", () => {
           evaluator: "labels",
           columns: { group: "chat" },
         },
+        trial: { target: "trial.md", dataset: "trial.csv", evaluator: "labels" },
+        noted: { target: "noted.md", evaluator: "noting" },
         easy: { target: "easy.md", dataset: "easy.csv", evaluator: "labels", validator: "echo fine" },
       },
     };
@@ -60,6 +77,16 @@ describe("the verdict, in the editor,", () => {
         "shown.csv": parcels(30, 30).replaceAll("parcel", "crate"),
         "grouped.md": SEED,
         "grouped.csv": parcels(30, 30).replaceAll("parcel", "sack"),
+        "trial.md": SEED,
+        "trial.csv": parcels(30, 30)
+          .replaceAll("parcel", "tube")
+          .replace(/expected$|air$|road$/gm, (cell) => `${cell},${cell === "expected" ? "group" : `arm ${cell}`}`),
+        "noted.md": SEED,
+        "notes.txt": "",
+        "after-trial.md": SEED,
+        "after-noted.md": SEED,
+        // It stands in for someone who saves a file during the verdict.
+        "noting.sh": `grep -qs testStarted .gepa/runs/*-noted-*/journal.jsonl && echo $$ >> notes.txt; ${HAS_RULE}`,
         "easy.md": SEED,
         "easy.csv": parcels(4, 20).replaceAll("parcel", "box"),
       },
@@ -152,6 +179,29 @@ describe("the verdict, in the editor,", () => {
       .panel()
       .getByText(/^Better: .* 9 fixed, 0 broken\./)
       .waitFor();
+  });
+
+  it("stops before spending where a column named group leaves too few groups, and runs once that is off", async () => {
+    const { workbench } = editor;
+    const paid = model.requests.length;
+    await optimize("trial.md");
+    await workbench.notificationButton('the column "group" count as one', "Open Settings").click();
+    await workbench.editor("settings.json").waitFor();
+    assert.equal(model.requests.length, paid);
+    await addToTask("trial", { columns: { group: "none" } });
+    await optimize("trial.md");
+    await workbench.tab("GEPA: trial").waitFor();
+    await workbench.panel().getByText(/^Better: .* on 18 rows/).waitFor();
+  });
+
+  it("pauses when a file changes during the test, and goes on once that file is ignored", async () => {
+    const { workbench } = editor;
+    await optimize("noted.md");
+    await workbench.dialogButton("Run").click();
+    await workbench.notificationButton("notes.txt changed during the run", "Open Settings").waitFor();
+    await addToTask("noted", { ignoreChanges: "notes.txt" });
+    await workbench.notificationButton("notes.txt changed during the run", "Resume").click();
+    await workbench.statusBarItem("GEPA: confirmed").waitFor();
   });
 
   it("asks before a validator runs, and offers to add rows where these can prove little", async () => {

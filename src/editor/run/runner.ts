@@ -63,8 +63,12 @@ export class Runner implements vscode.Disposable {
     display.show(run);
 
     const { ending, error } = await result.finally(() => this.setLive(run, false));
-    if (error instanceof Outage)
-      throw new Outage(`The run is paused. ${error.message}`, { action: "resume", runFolder });
+    if (error instanceof Outage) {
+      const message = `The run is paused. ${error.message}`;
+      throw error.remedy?.action === "editSetting"
+        ? new RunCutShort(new Outage(message, error.remedy), runFolder)
+        : new Outage(message, { action: "resume", runFolder });
+    }
     if (error instanceof Problem && canGoOn(run.state)) throw new RunCutShort(error, runFolder);
     if (ending.status === "failed") throw error;
     this.log.info(resultSentence(run.state));

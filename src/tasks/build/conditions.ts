@@ -39,7 +39,7 @@ export function rowConditionsOf(all: readonly Row[]): Conditions {
   );
 }
 
-function hashOfIds(rows: readonly { id: string }[]): string {
+export function hashOfIds(rows: readonly { id: string }[]): string {
   return hashOf(
     rows
       .map(({ id }) => id)

@@ -18,6 +18,8 @@ export interface RowUnits {
   units: string[];
   keys: RowKeys;
   keysOf: (some: readonly Row[]) => RowKeys;
+  /** The column that groups the rows, though no setting names it. */
+  assumedGroup?: string;
   warning?: string;
 }
 
@@ -47,11 +49,12 @@ export async function rowUnitsOf(
 
   const names = { ...columns, mustPass: mustPassColumnOf(task) };
   const keys = new RowKeys(cells, sent, names);
-  const { groups, warning } = groupsOf(task, cells, data, keys);
+  const { groups, column, warning } = groupsOf(task, cells, data, keys);
   return {
     units: unitsOf(cells, sent, groups),
     keys,
     keysOf: (some) => new RowKeys(new SentCells(some, columns), sent, names),
+    assumedGroup: task.columns?.group === undefined ? column : undefined,
     warning,
   };
 }
@@ -60,6 +63,10 @@ export async function rowUnitsOf(
 async function sentToModel(task: Task, seed: Seed, rows: readonly Row[], folder: string): Promise<string[]> {
   if (task.outputCommand !== undefined || !task.evaluators.some(({ settings }) => judgesOutput(settings)))
     return [];
+  if (task.promptfoo) {
+    const { projectColumnsSent } = await import("../promptfoo/projectRequests");
+    return projectColumnsSent(task, task.promptfoo, seed, rows, folder);
+  }
   const { requestOf, format } = await taskRequestOf(task, seed, folder);
   const template = new PromptTemplate(rows, columnsOf(task), task.variables ?? {}, format);
   return template.columnsSentBy(requestOf(seed.texts).prompt);

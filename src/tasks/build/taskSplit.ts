@@ -27,6 +27,10 @@ export interface TaskSplit {
   name: string;
   keysOf: (rows: readonly Row[]) => RowKeys;
   wasSearched: (row: Row) => boolean;
+  /** The tested file's rows that are saved as sealed, though some may be left out of the test today. */
+  sealedBefore: Row[];
+  /** The column that groups the rows, though no setting names it. */
+  assumedGroup?: string;
   /** How many rows that had been sealed go to the search. */
   unsealed: number;
   warnings: string[];
@@ -40,7 +44,7 @@ export const SEALS_FROM = 20;
 export async function splitTask(task: Task, workspace: string, options: SplitOptions): Promise<TaskSplit> {
   const read = await readRowFiles(task, workspace);
   const plain = read.flatMap(({ rows }) => rows);
-  const { units, keys, keysOf, warning } = await rowUnitsOf(task, plain, workspace, options.seed);
+  const { units, keys, keysOf, assumedGroup, warning } = await rowUnitsOf(task, plain, workspace, options.seed);
   const names = read.map(({ file }) => splitNameOf(workspace, file));
   const folder = new SplitFolder(workspace, names);
   const saved = new SavedSides(folder.read(keys.holdAny), keys);
@@ -92,6 +96,8 @@ export async function splitTask(task: Task, workspace: string, options: SplitOpt
     name: names[0] ?? "",
     keysOf,
     wasSearched: (row) => before.get(row) === "searched",
+    sealedBefore: tested?.rows.filter(isSealed) ?? [],
+    assumedGroup,
     unsealed: [...searched].filter(isSealed).length,
     warnings: [
       ...sided.flatMap((one) => [...one.warnings, ...warningsOn(one, task, before)]),

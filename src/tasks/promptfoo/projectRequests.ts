@@ -49,10 +49,7 @@ export async function projectRequestsOf(
     return known;
   };
   const { expected } = columnsOf(task);
-  const varsOf = (row: Row): Cells => ({
-    ...task.variables,
-    ...cellsIn(withoutColumn(withoutColumn(row, expected), "checks").value),
-  });
+  const varsOf = (row: Row): Cells => varsFor(task, row);
   const [own, settings] = readable(
     project,
     () => [promptOf(seed.texts), new DataTemplate(parameters)] as const,
@@ -80,10 +77,11 @@ export async function projectRequestsOf(
     }
   }
 
-  // A variable may reach the model through another, or be meant for an assertion.
+  const sentColumns = columnsSentBy(own, settings, task, rows);
+  // A variable may be meant for an assertion.
   const written = JSON.stringify(rows.map(({ value }) => value));
   const named = new Set(placeholdersIn(written, () => false).map(({ name }) => name));
-  const unsent = columns.filter((name) => !names.includes(name) && !named.has(name));
+  const unsent = columns.filter((name) => !sentColumns.includes(name) && !named.has(name));
   const unfilled = names.filter((name) => !isFilled(name)).map((name) => `{{${name}}}`);
   if (unfilled.length > 0)
     warnings.push(`No test fills ${unfilled.join(", ")}, so the template finds nothing there.`);
@@ -116,12 +114,45 @@ export async function projectRequestsOf(
       }
     },
     isFilled,
-    sentColumns: names.filter((name) => columns.includes(name)),
+    sentColumns,
     warnings,
     version: VERSION,
     fileHash: hashOf(JSON.stringify([rawWith(marks), parameters])),
     files: [...project.files],
   };
+}
+
+/** The `sentColumns` of those requests, which the split needs before they are built. */
+export async function projectColumnsSent(
+  task: Task,
+  choice: NonNullable<Task["promptfoo"]>,
+  seed: Seed,
+  rows: readonly Row[],
+  folder: string,
+): Promise<string[]> {
+  const project = await Project.open(folder, choice.config);
+  const { prompt, rawWith } = await heldPrompt(project, seed, folder, choice.prompt);
+  // The environment gives only numbers, which name no variable.
+  const parameters = await sentBeside(project, task, prompt.config ?? {}, {}, []);
+  return readable(project, () =>
+    columnsSentBy(new PromptfooPrompt(rawWith(seed.texts)), new DataTemplate(parameters), task, rows),
+  );
+}
+
+function columnsSentBy(
+  prompt: PromptfooPrompt,
+  settings: DataTemplate,
+  task: Task,
+  rows: readonly Row[],
+): string[] {
+  const names = [...prompt.names, ...rows.flatMap((row) => prompt.namesSent(varsFor(task, row)))];
+  const columns = columnNames(rows).filter((name) => name !== columnsOf(task).expected && name !== "checks");
+  return [...new Set([...names, ...settings.names])].filter((name) => columns.includes(name));
+}
+
+function varsFor(task: Task, row: Row): Cells {
+  const { value } = withoutColumn(withoutColumn(row, columnsOf(task).expected), "checks");
+  return { ...task.variables, ...cellsIn(value) };
 }
 
 async function sentBeside(

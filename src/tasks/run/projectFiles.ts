@@ -1,6 +1,5 @@
-import { existsSync, fstatSync, statSync, type Stats } from "node:fs";
-import { join, resolve, sep } from "node:path";
-import { walkSync, type Entry } from "@nodelib/fs.walk";
+import { existsSync, fstatSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, join, posix, resolve } from "node:path";
 import { isWrittenInside } from "../../paths";
 import { JOURNAL_FILE } from "../../runs/journal";
 
@@ -17,34 +16,32 @@ const LEFT_OUT = [".git", ".gepa", ".vscode", "node_modules", "__pycache__"];
 /** A folder with one of these is a saved run, or a Python environment. */
 const MARKS = [JOURNAL_FILE, "pyvenv.cfg", "conda-meta"];
 
-/** Every file that a command in this folder might read. @param ignored files and folders */
+/** Every file that a command in this folder might read, through links too. @param ignored files and folders */
 export function projectFilesIn(folder: string, ignored: readonly string[]): ProjectFiles {
   const places = ignored.map((name) => resolve(folder, name));
-  const isKept = ({ name, path }: Entry): boolean =>
-    !LEFT_OUT.includes(name) && !places.some((place) => isWrittenInside(place, join(folder, path)));
-  let count = 0;
-  const entries = walkSync(folder, {
-    basePath: "",
-    errorFilter: () => true,
-    entryFilter: (entry) => !entry.dirent.isDirectory() && isKept(entry) && ++count <= MOST_FILES,
-    deepFilter: (entry) =>
-      count <= MOST_FILES &&
-      isKept(entry) &&
-      !MARKS.some((mark) => existsSync(join(folder, entry.path, mark))),
-  });
+  const isKept = (path: string): boolean =>
+    !LEFT_OUT.includes(basename(path)) && !places.some((place) => isWrittenInside(place, join(folder, path)));
   // What we print may be sent to a file of the project.
-  const printedTo = [1, 2].flatMap((descriptor) => statsOr(() => fstatSync(descriptor)) ?? []);
+  const printedTo = [1, 2].flatMap((descriptor) => orGone(() => fstatSync(descriptor)) ?? []);
   const stamps = new Map<string, string>();
-  for (const { path } of entries) {
-    const stats = statsOr(() => statSync(join(folder, path)));
-    if (stats?.isFile() && !printedTo.some(({ dev, ino }) => dev === stats.dev && ino === stats.ino))
-      stamps.set(path.replaceAll(sep, "/"), `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`);
-  }
-  return { stamps, isWhole: count <= MOST_FILES };
+  // The nearest come first. `above` has the real paths on the way there, which show where a link leads round in a loop.
+  const folders = [{ path: "", above: [realpathSync.native(folder)] }];
+  for (const { path: parent, above } of folders)
+    for (const name of orGone(() => readdirSync(join(folder, parent))) ?? []) {
+      const path = posix.join(parent, name);
+      const stats = isKept(path) ? orGone(() => statSync(join(folder, path))) : undefined;
+      if (stats?.isDirectory() && !MARKS.some((mark) => existsSync(join(folder, path, mark)))) {
+        const real = orGone(() => realpathSync.native(join(folder, path)));
+        if (real !== undefined && !above.includes(real)) folders.push({ path, above: [...above, real] });
+      } else if (stats?.isFile() && !printedTo.some(({ dev, ino }) => dev === stats.dev && ino === stats.ino))
+        stamps.set(path, `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`);
+      if (Math.max(stamps.size, folders.length) > MOST_FILES) return { stamps, isWhole: false };
+    }
+  return { stamps, isWhole: true };
 }
 
 /** A file may vanish at any moment, and a link may lead nowhere. */
-function statsOr(read: () => Stats): Stats | undefined {
+function orGone<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {

@@ -4,24 +4,21 @@ import * as z from "zod";
 import { SCRIPT } from "../../evaluators/commandWords";
 import { hashOf } from "../../hash";
 import type { CallContext, Evaluator } from "../../ledger/calls";
-import { messageOf, NoCredit, Outage, Problem } from "../../problem";
+import { messageOf, Outage } from "../../problem";
 import type { Conditions } from "../../record/conditions";
 import { replaceFile } from "../../replaceFile";
+import { PROJECT_FILES } from "../../runs/runFolders";
 import { parsedJson } from "../../text/json";
 import { hashOfFile } from "../build/conditions";
 import type { LoadedTask } from "../build/loadTask";
 import { outputCommandOf } from "../build/taskCommands";
+import { changedSinceStart, changedWhileRunning, listed } from "./changedFiles";
 import { projectFilesIn, type ProjectFiles } from "./projectFiles";
 
-/** Beside a run's journal: each file's hash, or null for one that the run itself changes. */
-const SAVED_FILE = "project-files.json";
+/** Each file's hash, or null for one that the run itself changes. */
 const savedSchema = z.record(z.string(), z.string().nullable());
 /** A larger file is known by its size and time. */
 const MOST_BYTES_HASHED = 1e6;
-const MOST_NAMED = 3;
-
-/** Like an empty account, it pauses a run at once, since no later call could count either. */
-class FilesChanged extends NoCredit {}
 
 /** Nobody knows what a command reads, so its scores are taken to depend on every file of the project. */
 export class ProjectWatch {
@@ -80,7 +77,7 @@ export class ProjectWatch {
 
   /** Throws if the project is not as it was for the scores of this saved run. */
   requireSameAs(runFolder: string): void {
-    const path = join(runFolder, SAVED_FILE);
+    const path = join(runFolder, PROJECT_FILES);
     const saved = savedSchema.safeParse(existsSync(path) && parsedJson(readFileSync(path, "utf8"))).data;
     if (!saved) return;
     for (const [file, hash] of Object.entries(saved)) if (hash === null) this.written.add(file);
@@ -92,12 +89,7 @@ export class ProjectWatch {
         (now === undefined ? isGone(file) && !this.isIgnored(file) : now !== then) && this.counts(file, false)
       );
     });
-    if (changed.length > 0)
-      throw new Problem(
-        "input",
-        `This has changed since the run began: ${listed(changed)}. A command may read any file, and old and new scores can't be mixed. Undo that, or start a new run. ${IF_UNREAD}`,
-        { action: "editSetting", path: ["gepa.tasks", this.loaded.task.name ?? ""] },
-      );
+    if (changed.length > 0) throw changedSinceStart(changed, this.loaded.task);
   }
 
   /**
@@ -119,6 +111,23 @@ export class ProjectWatch {
     };
   }
 
+  /** Call it however the run ends. A change during the verdict may be someone's edit, so it is never taken in. */
+  settle(runFolder: string): void {
+    if (!this.hasCalled || this.isFrozen || this.beforeVerdict) return;
+    this.learnOccasionalWrites(this.scan());
+    try {
+      this.save(runFolder);
+    } catch {
+      // The run's own ending matters more, and a resume names the files and the way on.
+    }
+  }
+
+  /** A command may write a file only now and then. */
+  private learnOccasionalWrites(now: ProjectFiles): void {
+    for (const file of this.differences(now))
+      if (!SCRIPT.test(file) && !this.named.has(file)) this.written.add(file);
+  }
+
   /** What changes during the first call is taken to be the command's own doing. */
   private learnWhatIsWritten(runFolder: string): void {
     this.hasCalled = true;
@@ -133,14 +142,13 @@ export class ProjectWatch {
   private async takeInEdits(runFolder: string, context: CallContext): Promise<void> {
     const now = this.scan();
     const [edited, before] = [this.edits(now), new Map(this.hashes)];
-    // A command may write a file only now and then.
-    for (const file of this.differences(now)) if (!SCRIPT.test(file)) this.written.add(file);
+    this.learnOccasionalWrites(now);
     this.files = now;
     await this.hash(edited);
     const changed = edited.filter((file) => this.hashes.get(file) !== before.get(file));
+    this.save(runFolder);
     if (changed.length === 0) return;
     this.atStart = undefined;
-    this.save(runFolder);
     context.warn(
       `${listed(changed)} changed during the search. Both sides of the verdict meet the files as they are now.`,
     );
@@ -151,14 +159,11 @@ export class ProjectWatch {
     const changed = new Set<string>();
     for (const [file, hash] of this.named)
       if (!this.written.has(file) && (await hashOfFile(resolve(folder, file))) !== hash) changed.add(file);
-    const advice = changed.size > 0 ? "" : ` ${IF_UNREAD}`;
+    const areRead = changed.size > 0;
     for (const file of isInVerdict ? this.edits(this.scan()) : [])
       if ((await hashOfFile(join(folder, file), MOST_BYTES_HASHED)) !== this.hashes.get(file))
         changed.add(file);
-    if (changed.size > 0)
-      throw new FilesChanged(
-        `${listed([...changed])} changed during the run, and old and new scores can't be mixed. Undo that and resume, or start a new run.${advice}`,
-      );
+    if (changed.size > 0) throw changedWhileRunning([...changed], this.loaded.task, areRead);
   }
 
   private get targets(): string[] {
@@ -211,14 +216,12 @@ export class ProjectWatch {
   private save(runFolder: string): void {
     const saved = [...this.hashes, ...[...this.written].map((file) => [file, null] as const)];
     try {
-      replaceFile(join(runFolder, SAVED_FILE), JSON.stringify(Object.fromEntries(saved)));
+      replaceFile(join(runFolder, PROJECT_FILES), JSON.stringify(Object.fromEntries(saved)));
     } catch (error) {
       throw new Outage(`The run can't be saved. ${messageOf(error)}`);
     }
   }
 }
-
-const IF_UNREAD = "Files that no command reads can be named in the task's ignoreChanges (--ignore-changes).";
 
 function pathIn(folder: string, file: string): string {
   return relative(folder, resolve(folder, file)).replaceAll(sep, "/");
@@ -226,9 +229,4 @@ function pathIn(folder: string, file: string): string {
 
 function kindOf(file: string): string {
   return `${posix.dirname(file)}/*${posix.extname(file)}`;
-}
-
-function listed(files: readonly string[]): string {
-  const more = files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more` : "";
-  return files.toSorted().slice(0, MOST_NAMED).join(", ") + more;
 }

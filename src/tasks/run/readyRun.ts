@@ -2,6 +2,7 @@ import { optimize, testedRows, type OptimizeOptions } from "../../engine/optimiz
 import type { Controls } from "../../ledger/controls";
 import type { RunResult } from "../../ledger/endings";
 import { Ledger, type LedgerOptions } from "../../ledger/ledger";
+import { within } from "../../models/reusing";
 import type { Conditions } from "../../record/conditions";
 import type { Components } from "../../record/events";
 import type { VerdictHistory } from "../../record/verdict";
@@ -18,6 +19,7 @@ import { proposerOf } from "../build/taskProposer";
 import { guardWithout } from "../build/withoutSecrets";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { requireRoomToWin } from "./assumedGroups";
 import { firstReflectionCost, requireRoomToTry } from "./leastLimits";
 import { ProjectWatch } from "./projectWatch";
 import { tryReflection } from "./tryReflection";
@@ -66,10 +68,19 @@ export async function readyRun(
   const { parts, taskRows, built, rowText, limits, warnings } = loaded;
   const { evaluator, concurrency } = built;
   const guard = guardWithout(built.secrets, await buildGuard(task, seed, rowText, built, surroundings));
-  const reflection = await buildModel("reflection", task.reflectionModel, surroundings.models);
+  // Another run wants other proposals, so a kept reflection answers only a run of the same random seed.
+  let randomSeed: number | undefined;
+  const { replies } = surroundings.models;
+  const reflection = await buildModel("reflection", task.reflectionModel, {
+    ...surroundings.models,
+    replies: replies && within(replies, () => String(randomSeed)),
+  });
   const proposer = proposerOf(loaded, reflection);
   const firstReflection = await firstReflectionCost(loaded, proposer);
-  if (isNewSearch) await requireRoomToTry(loaded, firstReflection);
+  if (isNewSearch) {
+    await requireRoomToWin(loaded, surroundings);
+    await requireRoomToTry(loaded, firstReflection);
+  }
   await built.checkModels(signal);
   await reflection.check(signal);
   const conditions = await conditionsOf(task, built, surroundings.folder);
@@ -82,6 +93,7 @@ export async function readyRun(
     conditions: { ...conditions, ...inputConditionsOf(loaded, seed.texts) },
     project,
     launch: (journal, { onEvent, past, ...more }) => {
+      ({ randomSeed } = journal.header);
       const ledger = new Ledger({
         limits,
         signal,
@@ -109,9 +121,11 @@ export async function readyRun(
         ...more,
         history: verdictHistoryOf(loaded, conditions, project, isNightly),
         probe: built.usesCopies ? { ruined: ruined(seed), onDoubt } : undefined,
-        randomSeed: journal.header.randomSeed,
+        randomSeed,
       });
       const cleanUp = async (): Promise<void> => {
+        // A win that stands from before must not outlive an edit that is taken for the command's.
+        if (ledger.state.verdict?.status !== "confirmed") project?.settle(journal.folder);
         journal.close();
         await built.close();
       };

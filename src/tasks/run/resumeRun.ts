@@ -11,6 +11,7 @@ import { inputFilesOf } from "../build/conditions";
 import type { Seed } from "../build/seed";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { ownSplitOf } from "./assumedGroups";
 import { oldScoresStand, scoredReasoning } from "./oldScores";
 import type { PreparedRun } from "./prepareRun";
 import { readyRun, type Readied, type RunOptions } from "./readyRun";
@@ -35,7 +36,20 @@ export async function prepareResume(
     throw new Problem("input", "This run holds no search that could go on.");
   const keepsSeed = options.keepsSeed === true || Object.keys(header.targets).length === 0;
   const seed = keepsSeed ? today.withTexts(seedOf(state) ?? today.texts) : today;
-  const ready = await readyRun(task, seed, surroundings, options);
+  const isOver = state.ending?.status === "finished" && !options.limits;
+  let ready = await readyRun(task, seed, surroundings, options);
+  const { sealedRows } = header.conditions;
+  const own =
+    ready.conditions.sealedRows === sealedRows
+      ? undefined
+      : await ownSplitOf(ready.loaded, sealedRows, surroundings);
+  // A verdict that was given on twins of searched rows must pass no gate.
+  if (own && !(isOver && own.twins > 0)) {
+    await ready.loaded.built.close();
+    ready = await readyRun(own.task, seed, surroundings, options);
+    Object.assign(ready.conditions, { sealedRows });
+    ready.loaded.warnings.push(...own.warnings);
+  }
   const changes = await changesSince(journal, ready);
   if (changes.length > 0) {
     throw new Problem(

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { HAS_RULE, inputOf, MANY_ROWS, parcelRows, SEED_FLAGS, useProjects } from "../../support/cli";
+import { LEARNED_RULE } from "../../support/parcels";
 import { startScriptedModel } from "../../support/scriptedModel";
 
 describe("no false win comes of", () => {
@@ -81,6 +82,27 @@ describe("no false win comes of", () => {
       const gate = await jsonOf(["resume", runDir, "--base-url", model.url, "--require-confirmed"]);
       assert.deepEqual([gate.exitCode, /began: lib/.test(gate.error)], [2, true]);
       assert.equal((await resume("--ignore-changes", "lib")).status, "finished");
+    });
+
+    it("that now and then rewrites a file, which keeps no run from going on", async () => {
+      const score = `grep -q "${LEARNED_RULE}" "$GEPA_CANDIDATE_FILE" && echo $$ > last_failure.txt && echo 0 || echo 0.5`;
+      const { json, jsonOf, read, model } = await project({ "score.sh": score, "last_failure.txt": "" });
+      const { runDir } = await json(FLAGS);
+      assert.notEqual(read("last_failure.txt"), "");
+      const { status, error } = await jsonOf(["resume", runDir, "--base-url", model.url, "--max-iterations", "2"]);
+      assert.equal(status, "finished", error);
+    });
+
+    it("whose notes are edited during the verdict, which goes on with the flags that it names", async () => {
+      const edit = `grep -qs testStarted run/journal.jsonl && echo $$ | tee -a notes.md >> README.md`;
+      const files = { ...FILES, "README.md": "", "score.sh": `${edit}; . lib/rule.sh` };
+      const { json, jsonOf, model } = await project(files);
+      const { verdict } = await json([...FLAGS, "--run-dir", "run", "--ignore-changes", "notes.md"]);
+      const [, flags] = /resume with (.*), or with/.exec(verdict.sentence)!;
+      assert.equal(flags, "--ignore-changes notes.md --ignore-changes README.md");
+      const resume = ["resume", "run", "--base-url", model.url];
+      assert.ok((await jsonOf(resume)).error.includes(flags));
+      assert.equal((await jsonOf([...resume, ...flags.split(" ")])).verdict.status, "confirmed");
     });
 
     /** Edits a file while the reflection model writes, which is after the seed is scored. */

@@ -95,16 +95,18 @@ describe("nothing leaks:", () => {
     assert.doesNotMatch(read(`${result}/journal.jsonl`) + read("a.md"), /post\.example|crate/);
   });
 
-  it("git ignores a journal in --run-dir, and still sees the user's own files there", async () => {
+  it("git ignores a run's files in --run-dir, and still sees the user's own files there", async () => {
     const { optimize, folder, read } = await project({ "own/.gitignore": "*.log", "own/notes.md": "" });
-    await optimize([...FEW_ROWS, "--run-dir", "run", "--output", "run/best.txt"]);
+    const command = ["--seed", "seed.txt", "--evaluator", "echo 0.5", "--max-iterations", "1"];
+    await optimize([...command, "--run-dir", "run", "--output", "run/best.txt"]);
     await optimize([...FEW_ROWS, "--run-dir", "own"]);
+    assert.match(read("run/project-files.json"), /few\.csv/);
     await execa("git", ["init", "-q"], { cwd: folder });
     const { stdout } = await execa("git", ["ls-files", "-o", "--exclude-standard", "run", "own"], {
       cwd: folder,
     });
     assert.deepEqual(stdout.split("\n"), ["own/.gitignore", "own/notes.md", "run/best.txt"]);
-    assert.equal(read("own/.gitignore"), "*.log\n/journal.jsonl\n/lock\n");
+    assert.equal(read("own/.gitignore"), "*.log\n/journal.jsonl\n/lock\n/project-files.json\n");
   });
 
   it("escape sequences stay text in reports, in JSON and on a terminal, and a pipe gets the exact prompt", async () => {

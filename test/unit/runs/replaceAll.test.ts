@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import fs, { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { syncBuiltinESMExports } from "node:module";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { replaceAll, settleApply } from "../../../src/runs/replaceAll";
 import { temporaryFolder } from "../../support/editor/folders";
+import { watchWrites } from "../../support/writes";
 
 const NAMES = ["a.txt", "b.txt", "c.txt"];
 const holding = (text: string) => Object.fromEntries(NAMES.map((name) => [name, `${text} ${name}`]));
@@ -22,25 +22,11 @@ const filesIn = (folder: string) =>
 
 /** Calls `before` ahead of each change that `work` makes to the disk. */
 function watchingWrites(before: () => void, work: () => unknown): void {
-  const real = { writeFileSync: fs.writeFileSync, renameSync: fs.renameSync, rmSync: fs.rmSync };
-  let isInside = false;
-  for (const [name, write] of Object.entries<(...args: never[]) => unknown>(real))
-    fs[name] = (...args: never[]) => {
-      if (isInside) return write(...args);
-      isInside = true;
-      try {
-        before();
-        return write(...args);
-      } finally {
-        isInside = false;
-      }
-    };
-  syncBuiltinESMExports();
+  const stopWatching = watchWrites(before);
   try {
     work();
   } finally {
-    Object.assign(fs, real);
-    syncBuiltinESMExports();
+    stopWatching();
   }
 }
 

@@ -84,6 +84,32 @@ describe("a secret", () => {
     );
   });
 
+  const WORD = "correcthorse";
+  const passwords = [
+    ...["PGPASSWORD", "DB_PASS", "JWT_SECRET", "BOT_TOKEN", "LAB_API_KEY"].map((name) => `${name}=${WORD}`),
+    `# OLD_PASSWORD=${WORD}`,
+    `BACKEND=${urlWith("amqp", "ana", WORD)}`,
+  ];
+  for (const line of passwords)
+    it(`of letters alone, as in ${line}, is hidden wherever it stands whole`, async () => {
+      const secrets = await secretsOf({}, { ".env": line });
+      const places = ["#", "no login with #.", "a\\n#", "ana%3A#", "\u001b[31m#", "mysql -p#", "old_#"];
+      const printed = (word: string) => places.join(" ").replaceAll("#", word);
+      assert.equal(secrets.hiddenIn(printed(WORD)), printed("[key]"));
+      assert.equal(secrets.hiddenIn(btoa(WORD)), "[key]");
+      assert.equal(secrets.hiddenIn(`in${WORD} ${WORD}s`), `in${WORD} ${WORD}s`);
+      assert.equal(
+        secrets.hiddenIn(WORD, (value) => value === WORD),
+        WORD,
+      );
+    });
+
+  it("is no stock password, and nothing that only describes one", async () => {
+    const env = { PGPASSWORD: "postgres", TOKEN_TYPE: "personal", SECRET_NAME: "shipping" };
+    const text = "postgres has no personal shipping table";
+    assert.equal((await secretsOf(env)).hiddenIn(text), text);
+  });
+
   it("from anywhere else is known by its shape or its name, unless it is the task's own data", () => {
     const token = ["ghp", madeUp("token", 36)].join("_");
     const hidden = (text: string) => new Secrets([]).hiddenIn(text);

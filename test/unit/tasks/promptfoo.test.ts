@@ -7,6 +7,7 @@ import { ChecksScorer } from "../../../src/evaluators/checks/checksScorer";
 import { providersFrom } from "../../../src/models/providers";
 import { approvedCodeIn } from "../../../src/tasks/build/rowCode";
 import { Seed } from "../../../src/tasks/build/seed";
+import { loadTaskRows } from "../../../src/tasks/build/taskRows";
 import { withProjectModel } from "../../../src/tasks/promptfoo/projectModel";
 import { projectRequestsOf } from "../../../src/tasks/promptfoo/projectRequests";
 import type { Task } from "../../../src/tasks/settings/readSettings";
@@ -40,6 +41,41 @@ async function opened(config: object, files: Record<string, unknown> = {}, flags
   const requests = await projectRequestsOf(task, task.promptfoo!, seed, rows, surroundings);
   return { task, seed, requests, surroundings, asked, rows, ...requests.for(seed.texts, rows[0]) };
 }
+
+describe("a promptfoo project's split", () => {
+  const stopping = { id: "openai:gpt-4.1", config: { stop: ["{{other}}"] } };
+  const cases: [string, object, sent: string[], units: number][] = [
+    ["leaves out a var named input that is never sent", { prompts: ["Ask {{topic}}"] }, ["topic"], 2],
+    [
+      "takes in a var that another names",
+      { defaultTest: { vars: { q: "Is {{inner}} fine?", inner: "{{input}}" } } },
+      ["q", "inner", "input"],
+      8,
+    ],
+    [
+      "leaves out a var that is named by one which stays as it is written",
+      { prompts: ["{{topic}} {{q}}"], defaultTest: { vars: { q: "{{input}} {{nothing}}" } } },
+      ["topic", "q"],
+      2,
+    ],
+    ["reads Nunjucks that is no Jinja", { prompts: ['{% if topic === "b" %}B{% elseif other %}{{other | dump}}{% endif %}'] }, ["topic", "other"], 4],
+    ["takes in the provider's vars", { prompts: ["{{topic}}"], providers: [stopping] }, ["topic", "other"], 4],
+  ];
+  const tests = Array.from({ length: 8 }, (_, at) => ({
+    ...TEST,
+    vars: { input: `n${at}`, topic: `a${at % 2}`, other: `o${at >> 2}` },
+  }));
+  for (const [name, config, sent, units] of cases)
+    it(name, async () => {
+      const { task, seed, requests, surroundings } = await opened({ tests, ...config });
+      const evaluators: Task["evaluators"] = [{ name: "checks", weight: 1, settings: { type: "checks" } }];
+      const { all } = await loadTaskRows({ ...task, dataset: CONFIG, evaluators }, surroundings.folder, { seed });
+      assert.deepEqual(
+        [requests.sentColumns.toSorted(), new Set(all.map(({ unit }) => unit)).size],
+        [sent.toSorted(), units],
+      );
+    });
+});
 
 describe("a promptfoo project's prompt", () => {
   const chat = [{ role: "system", content: "Be kind." }, user("{{q}}")];
