@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { replaceFile } from "../replaceFile";
@@ -49,8 +49,7 @@ export class KeptReplies {
       const ignoreFile = join(this.folder, ".gitignore");
       if (!existsSync(ignoreFile) || statSync(ignoreFile).size === 0) {
         makeDataFolder(this.workspace);
-        mkdirSync(this.folder, { recursive: true });
-        writeFileSync(ignoreFile, "*\n");
+        replaceFile(ignoreFile, "*\n");
       }
       writeFileSync(join(this.folder, `${key}.json`), JSON.stringify(reply), { mode: 0o600 });
     } catch {

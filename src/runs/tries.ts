@@ -12,12 +12,17 @@ export interface Tested {
   sealed?: RowKeys;
   /** All else that a verdict depends on. Undefined where that is not known, so that none is reused. */
   conditions: () => string | undefined;
+  /** Names the run and how far it has come. A try that was counted there, and cut off before its first call, is not counted twice. */
+  occasion?: () => string | undefined;
 }
 
 /** A try names this many of its rows at most. Keys are hashes, so the first are a fair sample. */
 const MOST_KEYS = 200;
 
-export function historyOf(folder: SplitFolder, { seed, sealed, conditions }: Tested): VerdictHistory {
+export function historyOf(
+  folder: SplitFolder,
+  { seed, sealed, conditions, occasion }: Tested,
+): VerdictHistory {
   const own = textHashOf(seed);
   const keys = [...new Set(sealed?.own)].sort();
   const onTheseRows = (): Try[] =>
@@ -45,9 +50,9 @@ export function historyOf(folder: SplitFolder, { seed, sealed, conditions }: Tes
       return given.find(({ status }) => status !== "confirmed") ?? given[0];
     },
     begin: (finalist) => {
-      const earlier = onTheseRows();
+      const [earlier, place] = [onTheseRows(), occasion?.()];
       const begun = {
-        id: randomBytes(8).toString("hex"),
+        id: place === undefined ? randomBytes(8).toString("hex") : hashOf(place + textHashOf(finalist)),
         after: (earlier.at(-1)?.after ?? -1) + 1,
         seed: own,
         finalist: textHashOf(finalist),
@@ -55,7 +60,7 @@ export function historyOf(folder: SplitFolder, { seed, sealed, conditions }: Tes
         keys: keys.slice(0, MOST_KEYS),
         of: keys.length,
       };
-      folder.add({ tries: [begun] });
+      if (!earlier.some(({ id }) => id === begun.id)) folder.add({ tries: [begun] });
       // Read afresh, since another run may have begun one meanwhile.
       return countAgainst(own, onTheseRows());
     },

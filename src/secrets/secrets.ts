@@ -35,10 +35,16 @@ export class Secrets {
   /** @param passwords ordinary words that are surely secrets, and so are hidden wherever they stand whole */
   constructor(values: readonly string[], passwords: readonly string[] = []) {
     const words = [...new Set(passwords)];
-    this.asWords = words.map((word) => [word, new RegExp(`${WORD_START}${spellingsOf(word)}(?![a-zA-Z])`, "g")]);
+    this.asWords = words.map((word) => [
+      word,
+      new RegExp(`${WORD_START}${spellingsOf(word)}(?![a-zA-Z])`, "g"),
+    ]);
     const all = [...new Set(values)].filter((value) => !A_SWITCH.test(value));
     const telling = all.filter((value) => !isOrdinary(value));
-    this.anywhere = [...telling, ...[...telling, ...words].flatMap(inBase64).filter(({ length }) => length >= 8)]
+    this.anywhere = [
+      ...telling,
+      ...[...telling, ...words].flatMap(inBase64).filter(({ length }) => length >= 8),
+    ]
       .flatMap((value) => value.match(PARTS) ?? [])
       .map((part) => new RegExp(spellingsOf(part), "g"));
     this.afterAName = all.filter(isOrdinary).map((word) => new RegExp(`${spellingsOf(word)}(?!\\w)`, "g"));
@@ -65,7 +71,10 @@ export class Secrets {
       ...variables.flatMap(([name, value = ""]) => wordlikePasswordsIn(value.trim(), name)),
       ...[...files, ...settings].flatMap((text) => wordlikePasswordsIn(text)),
     ];
-    return new Secrets(values.filter((value) => !isPath(value)), passwords);
+    return new Secrets(
+      values.filter((value) => !isPath(value)),
+      passwords,
+    );
   }
 
   /** @param isGiven whether a value that looks like a key, or a password that is a word, is the task's own data, and so stays */

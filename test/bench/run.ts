@@ -5,6 +5,7 @@ import { WORLDS } from "./arena/worlds";
 import { activation } from "./activation";
 import { calibration, power } from "./calibration";
 import { engineSpeed } from "./engineSpeed";
+import { everyWrite } from "./everyWrite";
 import { faults } from "./faults";
 import { luck } from "./luck";
 import { nights } from "./nights";
@@ -22,6 +23,7 @@ const TABLES = {
   luck,
   nights,
   faults,
+  writes: everyWrite,
   scale,
   engine: engineSpeed,
   targets: targetSpeed,

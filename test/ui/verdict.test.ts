@@ -42,7 +42,10 @@ describe("the verdict, in the editor,", () => {
     settings["gepa.tasks"][`after-${name}`] = { target: `after-${name}.md`, evaluator: "labels" };
     await workbench.openFile(`after-${name}.md`);
     writeFileSync(file, JSON.stringify(settings, undefined, 2));
-    await workbench.codeLens("Optimize").and(page.locator(`[title="Run the task after-${name}"]`)).waitFor();
+    await workbench
+      .codeLens("Optimize")
+      .and(page.locator(`[title="Run the task after-${name}"]`))
+      .waitFor();
   };
 
   before(async () => {
@@ -80,7 +83,10 @@ describe("the verdict, in the editor,", () => {
         "trial.md": SEED,
         "trial.csv": parcels(30, 30)
           .replaceAll("parcel", "tube")
-          .replace(/expected$|air$|road$/gm, (cell) => `${cell},${cell === "expected" ? "group" : `arm ${cell}`}`),
+          .replace(
+            /expected$|air$|road$/gm,
+            (cell) => `${cell},${cell === "expected" ? "group" : `arm ${cell}`}`,
+          ),
         "noted.md": SEED,
         "notes.txt": "",
         "after-trial.md": SEED,
@@ -191,7 +197,10 @@ describe("the verdict, in the editor,", () => {
     await addToTask("trial", { columns: { group: "none" } });
     await optimize("trial.md");
     await workbench.tab("GEPA: trial").waitFor();
-    await workbench.panel().getByText(/^Better: .* on 18 rows/).waitFor();
+    await workbench
+      .panel()
+      .getByText(/^Better: .* on 18 rows/)
+      .waitFor();
   });
 
   it("pauses when a file changes during the test, and goes on once that file is ignored", async () => {

@@ -44,7 +44,12 @@ export const SEALS_FROM = 20;
 export async function splitTask(task: Task, workspace: string, options: SplitOptions): Promise<TaskSplit> {
   const read = await readRowFiles(task, workspace);
   const plain = read.flatMap(({ rows }) => rows);
-  const { units, keys, keysOf, assumedGroup, warning } = await rowUnitsOf(task, plain, workspace, options.seed);
+  const { units, keys, keysOf, assumedGroup, warning } = await rowUnitsOf(
+    task,
+    plain,
+    workspace,
+    options.seed,
+  );
   const names = read.map(({ file }) => splitNameOf(workspace, file));
   const folder = new SplitFolder(workspace, names);
   const saved = new SavedSides(folder.read(keys.holdAny), keys);

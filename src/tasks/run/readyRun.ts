@@ -8,7 +8,7 @@ import type { Components } from "../../record/events";
 import type { VerdictHistory } from "../../record/verdict";
 import type { Journal } from "../../runs/journal";
 import { SplitFolder, splitNameOf } from "../../runs/splitFolder";
-import { historyOf } from "../../runs/tries";
+import { historyOf, type Tested } from "../../runs/tries";
 import { conditionsOf, inputConditionsOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
 import { columnsOf } from "../build/rowFiles";
@@ -103,6 +103,8 @@ export async function readyRun(
         past,
         firstReflection: more.mix ? 0 : firstReflection,
       });
+      const { id } = journal.header;
+      const occasion = (): string | undefined => id && `${id} ${ledger.record.usage.evaluatorCalls}`;
       const { controls, result } = optimize(ledger, {
         seed: seed.texts,
         strategy: task.strategy ?? "default",
@@ -119,7 +121,7 @@ export async function readyRun(
         concurrency,
         preflight: () => tryReflection(ledger, reflection, journal.header),
         ...more,
-        history: verdictHistoryOf(loaded, conditions, project, isNightly),
+        history: verdictHistoryOf(loaded, conditions, project, occasion, isNightly),
         probe: built.usesCopies ? { ruined: ruined(seed), onDoubt } : undefined,
         randomSeed,
       });
@@ -139,12 +141,14 @@ function verdictHistoryOf(
   { task, seed, folder, taskRows }: LoadedTask,
   conditions: Conditions,
   project: ProjectWatch | undefined,
+  occasion: Tested["occasion"],
   isNightly = false,
 ): VerdictHistory | undefined {
   const { sealed, split, rows } = taskRows;
   const known = JSON.stringify([testedRows(taskRows).map(({ id, unit }) => [id, unit]), conditions]);
   const tested = {
     seed: seed.texts,
+    occasion,
     conditions: () => {
       // A service may have changed, and nothing here would show it.
       if (task.evaluators.some(({ settings }) => settings.type === "http")) return undefined;

@@ -12,14 +12,20 @@ const longText = (at: number) => `Handbook ${at}. ${"Crates leave the depot at d
 describe("a grouping that nobody asked for", () => {
   const project = useProjects();
 
-  const cells = { persona: (at: number) => longText(at % 6), group: (at: number) => (at < 30 ? "control" : "test") };
+  const cells = {
+    persona: (at: number) => longText(at % 6),
+    group: (at: number) => (at < 30 ? "control" : "test"),
+  };
   for (const [column, cellAt] of Object.entries(cells))
     it(`by ${column} stops a run that it leaves no chance, before anything is spent or saved`, async () => {
       const rows = parcelRows(60).map((row, at) => ({ ...row, [column]: cellAt(at) }));
       const seed = column === "persona" ? `{{persona}}\n${SEED}` : SEED;
       const { json, jsonOf, models, model, folder } = await project({ "many.json": rows, "seed.txt": seed });
       const { error, exitCode } = await jsonOf(["optimize", ...models, ...ONE_ROUND]);
-      assert.match(error, new RegExp(`"${column}" count as one.*columns.group=none.* 18 rows.*set it to "${column}"`));
+      assert.match(
+        error,
+        new RegExp(`"${column}" count as one.*columns.group=none.* 18 rows.*set it to "${column}"`),
+      );
       assert.deepEqual([exitCode, model.requests, existsSync(join(folder, ".gepa/splits"))], [2, [], false]);
 
       const { verdict } = await json([...ONE_ROUND, "--set", "columns.group=none"]);
@@ -29,7 +35,10 @@ describe("a grouping that nobody asked for", () => {
 
   it("doesn't strand a run that began without it, whose verdict says what it didn't test", async () => {
     const rows = parcelRows(60).map((row, at) => ({ ...row, doc: longText(at % 10) }));
-    const { json, jsonOf, read, write, model } = await project({ "many.json": rows, "seed.txt": `{{doc}}\n${SEED}` });
+    const { json, jsonOf, read, write, model } = await project({
+      "many.json": rows,
+      "seed.txt": `{{doc}}\n${SEED}`,
+    });
     await json([...ONE_ROUND, "--set", "columns.group=none", "--run-dir", "run"]);
     const [header, ...events] = read("run/journal.jsonl").split("\n");
     const { definition, ...rest } = JSON.parse(header);
@@ -40,7 +49,10 @@ describe("a grouping that nobody asked for", () => {
 
     const { verdict, warnings, error } = await jsonOf(["resume", "run", "--base-url", model.url]);
     assert.deepEqual([verdict.status, verdict.rows, verdict.grouped], ["confirmed", 18, undefined], error);
-    assert.match(warnings.join(), /share values in the column "doc", so its verdict says nothing of new ones/);
+    assert.match(
+      warnings.join(),
+      /share values in the column "doc", so its verdict says nothing of new ones/,
+    );
   });
 
   it("tests an earlier release's run on no twin of a row that it searched", async () => {
@@ -58,7 +70,9 @@ describe("a grouping that nobody asked for", () => {
     const old = JSON.parse(header);
     old.conditions["rows:many.json"] = conditions["rows:many.json"];
     const keys = (isSealed: boolean) =>
-      [...rows, twin].flatMap(({ input }) => (sealed.includes(input) === isSealed ? hashOf(input.toLowerCase()) : []));
+      [...rows, twin].flatMap(({ input }) =>
+        sealed.includes(input) === isSealed ? hashOf(input.toLowerCase()) : [],
+      );
     for (const name of readdirSync(join(folder, ".gepa/splits"))) rmSync(join(folder, ".gepa/splits", name));
     write(
       `.gepa/splits/${splitNameOf(".", "many.json")}`,

@@ -89,7 +89,14 @@ describe("no false win comes of", () => {
       const { json, jsonOf, read, model } = await project({ "score.sh": score, "last_failure.txt": "" });
       const { runDir } = await json(FLAGS);
       assert.notEqual(read("last_failure.txt"), "");
-      const { status, error } = await jsonOf(["resume", runDir, "--base-url", model.url, "--max-iterations", "2"]);
+      const { status, error } = await jsonOf([
+        "resume",
+        runDir,
+        "--base-url",
+        model.url,
+        "--max-iterations",
+        "2",
+      ]);
       assert.equal(status, "finished", error);
     });
 

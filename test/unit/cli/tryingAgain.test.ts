@@ -1,7 +1,21 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { HAS_RULE, MANY_ROWS, SEED_FLAGS, useProjects } from "../../support/cli";
+
+describe("a try", () => {
+  const project = useProjects();
+
+  it("counts once, though its run was killed between counting it and its first call", async () => {
+    const { json, jsonOf, folder, read, write, model } = await project();
+    await json([...MANY_ROWS, "--max-iterations", "1", "--run-dir", "run"]);
+    write("run/journal.jsonl", read("run/journal.jsonl").replace(/^.*"testStarted"[^]*/m, ""));
+    for (const name of readdirSync(join(folder, ".gepa/splits")))
+      if (read(`.gepa/splits/${name}`).includes('"verdicts"')) rmSync(join(folder, ".gepa/splits", name));
+    const { verdict } = await jsonOf(["resume", "run", "--base-url", model.url]);
+    assert.deepEqual([verdict.status, verdict.attempt, verdict.uses], ["confirmed", 1, 1]);
+  });
+});
 
 describe("a second run", () => {
   const project = useProjects();
@@ -11,10 +25,21 @@ describe("a second run", () => {
     env.GEPA_REUSE_REPLIES = undefined;
     const reflectionsOf = async (randomSeed: string) => {
       model.requests.length = 0;
-      await json([...SEED_FLAGS, "--evaluator", HAS_RULE, "--max-iterations", "1", "--random-seed", randomSeed]);
+      await json([
+        ...SEED_FLAGS,
+        "--evaluator",
+        HAS_RULE,
+        "--max-iterations",
+        "1",
+        "--random-seed",
+        randomSeed,
+      ]);
       return requestsTo("reflect").filter((request) => JSON.stringify(request).includes("<current>")).length;
     };
-    assert.deepEqual([await reflectionsOf("1"), await reflectionsOf("2"), await reflectionsOf("1")], [1, 1, 0]);
+    assert.deepEqual(
+      [await reflectionsOf("1"), await reflectionsOf("2"), await reflectionsOf("1")],
+      [1, 1, 0],
+    );
   });
 
   it("gets no verdict that is a week old or was cleared, and its try counts on", async () => {
@@ -31,6 +56,12 @@ describe("a second run", () => {
     }
     assert.deepEqual(await tried(), [2, undefined]);
     await gepa(["clear-replies"]);
-    assert.deepEqual([await tried(), await tried()], [[3, undefined], [3, true]]);
+    assert.deepEqual(
+      [await tried(), await tried()],
+      [
+        [3, undefined],
+        [3, true],
+      ],
+    );
   });
 });

@@ -13,12 +13,17 @@ describe("a project's files", () => {
     link(folder, "tests/back");
     link(join(folder, "gone"), "broken");
     const before = projectFilesIn(folder, []);
-    assert.deepEqual([[...before.stamps.keys()].sort(), before.isWhole], [["current/a", "tests/b", "v1/a", "v2/a"], true]);
+    assert.deepEqual(
+      [[...before.stamps.keys()].sort(), before.isWhole],
+      [["current/a", "tests/b", "v1/a", "v2/a"], true],
+    );
 
     writeFileSync(join(shared, "b"), "22");
     rmSync(join(folder, "current"));
     link(join(folder, "v2"), "current");
-    const changed = [...projectFilesIn(folder, []).stamps].filter(([file, stamp]) => stamp !== before.stamps.get(file));
+    const changed = [...projectFilesIn(folder, []).stamps].filter(
+      ([file, stamp]) => stamp !== before.stamps.get(file),
+    );
     assert.deepEqual(changed.map(([file]) => file).sort(), ["current/a", "tests/b"]);
     assert.equal(projectFilesIn(folder, ["tests"]).stamps.has("tests/b"), false);
   });

@@ -58,8 +58,18 @@ describe("a promptfoo project's split", () => {
       ["topic", "q"],
       2,
     ],
-    ["reads Nunjucks that is no Jinja", { prompts: ['{% if topic === "b" %}B{% elseif other %}{{other | dump}}{% endif %}'] }, ["topic", "other"], 4],
-    ["takes in the provider's vars", { prompts: ["{{topic}}"], providers: [stopping] }, ["topic", "other"], 4],
+    [
+      "reads Nunjucks that is no Jinja",
+      { prompts: ['{% if topic === "b" %}B{% elseif other %}{{other | dump}}{% endif %}'] },
+      ["topic", "other"],
+      4,
+    ],
+    [
+      "takes in the provider's vars",
+      { prompts: ["{{topic}}"], providers: [stopping] },
+      ["topic", "other"],
+      4,
+    ],
   ];
   const tests = Array.from({ length: 8 }, (_, at) => ({
     ...TEST,
@@ -69,7 +79,9 @@ describe("a promptfoo project's split", () => {
     it(name, async () => {
       const { task, seed, requests, surroundings } = await opened({ tests, ...config });
       const evaluators: Task["evaluators"] = [{ name: "checks", weight: 1, settings: { type: "checks" } }];
-      const { all } = await loadTaskRows({ ...task, dataset: CONFIG, evaluators }, surroundings.folder, { seed });
+      const { all } = await loadTaskRows({ ...task, dataset: CONFIG, evaluators }, surroundings.folder, {
+        seed,
+      });
       assert.deepEqual(
         [requests.sentColumns.toSorted(), new Set(all.map(({ unit }) => unit)).size],
         [sent.toSorted(), units],
