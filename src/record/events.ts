@@ -140,6 +140,8 @@ export const verdictSchema = z.object({
   rowsToSettle: z.number().optional(),
   /** The least gain worth having, where the one measured is smaller. */
   gainToSettle: z.number().optional(),
+  /** The further sealed rows, or groups, that a larger budget would have tested. */
+  untestedRows: z.number().optional(),
   /** What kept the test from confirming anything, whatever the scores. */
   obstacle: z.enum(["interrupted", "budget", "failures"]).optional(),
   /** An earlier run tested this same finalist, and this is its verdict. */

@@ -11,6 +11,7 @@ import {
   type ScoredCandidate,
   type Usage,
 } from "./state";
+import { isOpenForBudget } from "./verdict";
 
 const LABEL_LENGTH = 120;
 const MOST_WARNINGS = 20;
@@ -156,7 +157,7 @@ class Step {
           setup,
           isSearchOver: false,
           iterationsAtNewLimits: state.iterations.length,
-          ...(state.verdict?.obstacle && UNTESTED),
+          ...(state.verdict && isOpenForBudget(state.verdict) && UNTESTED),
         };
       }
       case "pausing":

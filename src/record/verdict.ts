@@ -31,6 +31,11 @@ export function scoreOfFailure({ lowestScore = Infinity, tests = [] }: RunState)
   return Math.min(lowestScore, ...tests.flatMap(({ score }) => score ?? []));
 }
 
+/** Whether more budget is a reason to test the same finalist again. */
+export function isOpenForBudget({ status, obstacle, untestedRows }: Verdict): boolean {
+  return obstacle !== undefined || (status === "unconfirmed" && untestedRows !== undefined);
+}
+
 export function searchGainOf(state: RunState): number {
   const [leader, seed] = [leaderOf(state), state.candidates[0]].map(
     (one) => one && measuredScore(state, one),

@@ -144,10 +144,13 @@ function rareLosses({ status, basis, gain, rows, fixed, broken }: Verdict, scale
   return `That shows a gain on typical rows, and not that it would outweigh a large loss on one row in ${Math.ceil(rows / 3)}, which could have been missed.`;
 }
 
-function advice({ rowsToSettle, gainToSettle, basis, grouped }: Verdict, scale: Scale): string | undefined {
+function advice(verdict: Verdict, scale: Scale): string | undefined {
+  const { rowsToSettle, gainToSettle, untestedRows, basis, grouped } = verdict;
   if (rowsToSettle === undefined) return undefined;
-  if (rowsToSettle > MOST_ROWS_WORTH_ASKING) return "A gain this small would take thousands more to settle.";
   const unit = grouped ? "group" : "row";
+  if (untestedRows !== undefined)
+    return `A larger budget would test it on up to ${counted(untestedRows, `more sealed ${unit}`)}.`;
+  if (rowsToSettle > MOST_ROWS_WORTH_ASKING) return "A gain this small would take thousands more to settle.";
   const more =
     basis === "sealed"
       ? `${counted(roughly(rowsToSettle), `more sealed ${unit}`)} (${roughly(rowsToSettle / SEALED_SHARE)} new ${unit}s)`

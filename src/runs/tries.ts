@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { hashOf } from "../hash";
 import type { Components } from "../record/events";
-import type { VerdictHistory } from "../record/verdict";
+import { isOpenForBudget, type VerdictHistory } from "../record/verdict";
 import type { RowKeys } from "./rowKeys";
 import type { SplitFolder, Try } from "./splitFolder";
 
@@ -37,7 +37,9 @@ export function historyOf(folder: SplitFolder, { seed, sealed, conditions }: Tes
       const key = keyOf(sides);
       const given = key === undefined ? [] : folder.read().flatMap(({ verdicts }) => verdicts?.[key] ?? []);
       // Two branches may each have tested it, and the luckier must not be the one that stands.
-      return given.find(({ status }) => status !== "confirmed") ?? given[0];
+      const final = given.filter((one) => !isOpenForBudget(one));
+      const [widest] = given.toSorted((one, other) => other.rows - one.rows);
+      return final.find(({ status }) => status !== "confirmed") ?? final[0] ?? widest;
     },
     begin: (finalist) => {
       const earlier = onTheseRows();

@@ -6,7 +6,7 @@ import type { Basis } from "../../record/events";
 /** The verdict takes the smaller share of the budget, or up to the larger to reach `AMPLE_PAIRS`. */
 const SHARES = { usual: 0.1, most: 0.25 };
 const AMPLE_PAIRS = 32;
-const MOST_PAIRS = 200;
+export const MOST_PAIRS = 200;
 const MOST_SEALED_REPEATS = 3;
 /** With no sealed rows: the pairs to set aside, and the most to run where the search left calls over. */
 const RERUNS = { planned: 8, most: 12, mostPasses: 5 };

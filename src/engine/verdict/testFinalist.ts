@@ -5,10 +5,16 @@ import type { Candidate, Outcome, StopReason, Verdict } from "../../record/event
 import { inTurns, unitOf, type Row } from "../../record/row";
 import { leaderOf, scaleOf, scoreIn } from "../../record/scores";
 import type { RunState } from "../../record/state";
-import { type VerdictHistory, scoreOfFailure, searchGainOf, untestedVerdict } from "../../record/verdict";
+import {
+  isOpenForBudget,
+  type VerdictHistory,
+  scoreOfFailure,
+  searchGainOf,
+  untestedVerdict,
+} from "../../record/verdict";
 import { shuffled, type Random } from "../random";
 import { judge, MOST_LEFT_OUT, type Unit } from "./judge";
-import { pairsToRun } from "./size";
+import { MOST_PAIRS, pairsToRun } from "./size";
 
 export interface TestOptions {
   rows: readonly Row[];
@@ -41,11 +47,11 @@ export async function testFinalist(
   // A test that was interrupted goes on as the same try, with the rows that were fixed for it.
   const begun = state.testStart;
   const earlier = begun ? undefined : history?.earlier(seed.components, leader.components);
-  if (earlier) {
+  const count = begun?.pairs ?? pairsToRun(basis, rows.length, plannedPairs, budget.sureCalls(), state.noise);
+  if (earlier && !(isOpenForBudget(earlier) && count > earlier.rows + earlier.leftOut)) {
     give({ ...earlier, searchGain, repeated: true });
     return;
   }
-  const count = begun?.pairs ?? pairsToRun(basis, rows.length, plannedPairs, budget.sureCalls(), state.noise);
   if (count === 0) {
     give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
     return;
@@ -71,6 +77,8 @@ export async function testFinalist(
   const { span } = scaleOf(ledger.state);
   const verdict = judge(unitsOf(ledger.state, pairs), { basis, attempt, searchGain }, random, span);
   if (basis === "sealed" && new Set(order.map(unitOf)).size < order.length) verdict.grouped = true;
+  const untested = Math.min(new Set(rows.map(unitOf)).size, MOST_PAIRS) - order.length;
+  if (basis === "sealed" && untested > 0) verdict.untestedRows = untested;
   if (!verdict.obstacle) history?.record(seed.components, leader.components, verdict);
   give(verdict);
 }
@@ -118,15 +126,12 @@ async function runPairs(
   if (!lastLoss) return;
   if (!mayStart()) throw lastLoss;
 
-  // A side that twice got no answer, on a row where the other did, has failed that row.
+  // A side that twice got no answer has failed its row.
   const outcome: Outcome = { status: "failed", error: lastLoss.message, diagnostics: {} };
-  for (const {
-    pair,
-    side: [at, { id }],
-  } of failed) {
-    if (pair.outcomes[at] || !pair.outcomes.some(Boolean)) continue;
-    pair.outcomes[at] = outcome;
-    ledger.emit({ type: "tested", candidateId: id, row: pair.row, outcome });
+  for (const { pair, side } of failed) {
+    if (pair.outcomes[side[0]]) continue;
+    pair.outcomes[side[0]] = outcome;
+    ledger.emit({ type: "tested", candidateId: side[1].id, row: pair.row, outcome });
   }
 }
 

@@ -37,10 +37,11 @@ export function nextStep({ staged }: RunHeader, state: RunState): string | undef
   if (ending?.error !== undefined) return "Mend the cause, then resume. Nothing that was paid for is lost.";
   if (ending?.status !== "finished")
     return "Resume to go on where it left off. Nothing that was paid for is lost.";
-  const { status, obstacle } = verdictOf(state);
+  const { status, obstacle, untestedRows } = verdictOf(state);
   if (status === "confirmed") return undefined;
   if (obstacle === "budget") return "Go on with more budget to test the finalist.";
   if (obstacle) return "Find out why the evaluations failed, then optimize again.";
+  if (status === "unconfirmed" && untestedRows) return "Go on with more budget to test it on more rows.";
   if (status !== "no-change")
     return bestCandidate(state) === candidates[0]
       ? "Keep the text that you have."

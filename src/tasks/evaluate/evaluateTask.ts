@@ -13,7 +13,6 @@ import { unfinishedWork } from "../../runs/unfinishedWork";
 import { conditionsOf } from "../build/conditions";
 import type { LoadedTask } from "../build/loadTask";
 import type { TaskRows } from "../build/taskRows";
-import { ProjectWatch } from "../run/projectWatch";
 import { paidScoring } from "./paidWork";
 
 export interface EvaluateOptions extends Pick<MeasureOptions, "signal" | "onRow"> {
@@ -68,13 +67,12 @@ export async function unfinishedEvaluation(
   return unfinishedWork(loaded.folder, work, await conditionsOn(loaded, rows));
 }
 
-async function conditionsOn(loaded: LoadedTask, rows: readonly Row[]): Promise<Conditions> {
-  const { task, built, folder, seed } = loaded;
-  const conditions = await conditionsOf(task, built, folder);
-  const project = (await ProjectWatch.of(loaded, conditions))?.fingerprint();
+async function conditionsOn(
+  { task, built, folder, seed }: LoadedTask,
+  rows: readonly Row[],
+): Promise<Conditions> {
   return {
-    ...conditions,
-    ...(project && { project }),
+    ...(await conditionsOf(task, built, folder)),
     seed: hashOf(JSON.stringify(seed.texts)),
     rows: hashOf(rows.map(({ id }) => id).join()),
   };

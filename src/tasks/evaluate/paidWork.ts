@@ -12,6 +12,7 @@ import { newWorkFolder } from "../../runs/runFolders";
 import { dollars } from "../../text/figures";
 import { conditionsOf } from "../build/conditions";
 import type { LoadedTask } from "../build/loadTask";
+import { ProjectWatch } from "../run/projectWatch";
 import type { Task } from "../settings/readSettings";
 
 export interface WorkOptions extends Pick<LedgerOptions, "signal" | "onEvent"> {
@@ -27,7 +28,7 @@ export async function paidWork<T>(
   task: Task,
   folder: string,
   { work, limits, signal, onEvent, unfinished, ...about }: WorkOptions & Partial<RunHeader>,
-  use: (ledger: Ledger) => Promise<T>,
+  use: (ledger: Ledger, journal?: Journal) => Promise<T>,
 ): Promise<T> {
   const { name, targets, budget } = task;
   const header = { work, task: name, targets, randomSeed: 0, conditions: {}, inputs: [], ...about };
@@ -53,7 +54,7 @@ export async function paidWork<T>(
   if (past) ledger.emit({ type: "resumed" });
   if (unsaved) ledger.warn(unsaved);
 
-  const result = use(ledger);
+  const result = use(ledger, journal);
   await ledger.run(async () => {
     await result;
     signal.throwIfAborted();
@@ -65,18 +66,24 @@ export async function paidWork<T>(
 
 /** The same for work that scores. It checks the models and marks the rows first, and closes the evaluators after. */
 export async function paidScoring<T>(
-  { task, folder, built, taskRows }: LoadedTask,
+  loaded: LoadedTask,
   { ran, ...options }: WorkOptions & Partial<RunHeader> & { ran: readonly Row[] },
   use: (scoring: Scoring) => Promise<T>,
 ): Promise<T> {
+  const { task, folder, built, taskRows } = loaded;
   try {
     await built.checkModels(options.signal);
     taskRows.saveSplit(ran);
     const conditions = options.conditions ?? (await conditionsOf(task, built, folder));
     const about = { taskModel: built.taskModel?.name, conditions };
-    return await paidWork(task, folder, { ...options, ...about }, (ledger) =>
-      use(new Scoring(ledger, built)),
-    );
+    const project = await ProjectWatch.of(loaded, conditions);
+    if (options.unfinished) project?.requireSameAs(options.unfinished.journal.folder);
+    return await paidWork(task, folder, { ...options, ...about }, (ledger, journal) => {
+      const guarded = journal && project?.guarding(built.evaluator, journal.folder, () => false);
+      return use(
+        new Scoring(ledger, { evaluator: guarded ?? built.evaluator, concurrency: built.concurrency }),
+      );
+    });
   } finally {
     await built.close();
   }

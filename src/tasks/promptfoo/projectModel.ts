@@ -37,7 +37,7 @@ export async function withProjectModel<T extends { task: Task; surroundings: Sur
       { action: "editSetting", path: ["gepa.tasks", task.name ?? ""] },
     );
   const { model, api } = known;
-  const settings = api ? { api, ...(typeof task.taskModel === "object" && task.taskModel) } : task.taskModel;
+  const settings = api ? { ...(typeof task.taskModel === "object" && task.taskModel), api } : task.taskModel;
   const named = (name: string): Task => ({ ...task, taskModel: renamed(settings, name) });
   const providers = providersOfUser();
   if (!providers) return { ...opened, task: named(model) };

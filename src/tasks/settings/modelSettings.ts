@@ -52,7 +52,9 @@ export function renamed<Model extends ModelSettings>(
   model: Model | undefined,
   name: string | undefined,
 ): Model | string | undefined {
-  return name !== undefined && typeof model === "object" ? { ...model, name } : (name ?? model);
+  if (name === undefined || typeof model !== "object") return name ?? model;
+  // The name comes first, as when settings are read, since a run's conditions hash them as written.
+  return Object.assign({ name }, model, { name });
 }
 
 export function nameOfModel(model: ModelSettings | undefined): string | undefined {

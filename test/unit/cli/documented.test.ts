@@ -48,6 +48,14 @@ describe("what the docs tell users to type", function () {
     const { folder, env, cli, model } = await project(
       {
         "prompt.md": SEED,
+        "promptfooconfig.yaml": JSON.stringify({
+          prompts: ["{{input}}", `${SEED}{{input}}`],
+          providers: ["ollama:chat:task"],
+          tests: parcelRows(30).map(({ input, expected }) => ({
+            vars: { input },
+            assert: [{ type: "equals", value: expected }],
+          })),
+        }),
         "slow.py": "print(1)\n",
         "app/triage.py": `PROMPT = """${SEED}"""\n`,
         "rows.csv": `input,expected\n${parcelRows(30)

@@ -42,7 +42,7 @@ describe("on a full disk", () => {
     const [before, { length }] = [filesIn(folder), model.requests];
     const resume = ["resume", "run", "--base-url", model.url, "--max-iterations", "2"];
     const { failed, stderr } = await withRoomFor(8, resume);
-    assert.match(stderr, /The split of the rows can't be saved.*EFBIG/);
+    assert.match(stderr, /The run can't be saved.*EFBIG/);
     assert.deepEqual([failed, model.requests.length, filesIn(folder)], [true, length, before]);
   });
 

@@ -43,7 +43,10 @@ describe("paid work that is cut short:", () => {
         [verdict.obstacle, verdict.attempt, verdict.rows, onSealed()],
         [undefined, 1, planned / 2, planned + 8],
       );
-      assert.deepEqual([usage.lostCalls, usage.cost], [8, (model.requests.length - 8) / 100]);
+      assert.deepEqual(
+        [usage.lostCalls, usage.cost],
+        [8, (model.requests.length + model.preflights.length - 8) / 100],
+      );
       assert.match(warnings.join(), new RegExp(`limit of calls was passed by ${usage.evaluatorCalls - 70}:`));
     });
 
@@ -57,7 +60,7 @@ describe("paid work that is cut short:", () => {
     await child;
     assert.match(
       (await gepa(["show", "run"])).stdout,
-      /5 evaluator calls.*at least \$0\.01 \(4 calls that got no answer may have cost \$0\.04 more\)/,
+      /5 evaluator calls.*at least \$0\.02 \(4 calls that got no answer may have cost \$0\.04 more\)/,
     );
     model.options.reply = reply;
     const { usage, stopReason } = await jsonOf(["resume", "run", "--base-url", model.url]);
@@ -138,7 +141,12 @@ describe("paid work that is cut short:", () => {
     const child = gepa([...command, "--repeats", "2"]);
     write("pid", String(child.pid));
     assert.equal((await child).signal, "SIGKILL");
-    const { rows } = await jsonOf([...command, "--resume"]);
+    write("helper.py", "print(1)");
+    assert.match(
+      (await gepa([...command, "--resume"])).stderr,
+      /has changed since the run began: helper\.py/,
+    );
+    const { rows } = await jsonOf([...command, "--resume", "--ignore-changes", "helper.py"]);
     assert.deepEqual([rows.flatMap(({ outcomes }) => outcomes).length, read("calls").length], [16, 17]);
   });
 

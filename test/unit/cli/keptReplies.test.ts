@@ -38,7 +38,7 @@ describe("model replies that are kept", () => {
     );
     assert.deepEqual(
       [first.usage.reusedCalls, usage.reusedCalls, usage.cost],
-      [0, paid - model.requests.length, model.requests.length / 100],
+      [0, paid - model.requests.length, (model.requests.length + 1) / 100],
     );
     assert.match(stderr, new RegExp(`${usage.reusedCalls} model calls reused`));
   });

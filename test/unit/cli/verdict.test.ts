@@ -72,6 +72,15 @@ describe("gepa optimize: the verdict", () => {
     assert.match((await json(MANY_ROWS)).verdict.sentence, /try 3 .* tested at 0\.556%/);
   });
 
+  it("tests again, on more rows, a finalist that a small budget left open", async () => {
+    const { json, jsonOf, model } = await project();
+    const { verdict: open } = await json([...MANY_ROWS, "--max-calls", "28", "--run-dir", "run"]);
+    assert.deepEqual([open.status, open.rows + open.untestedRows!], ["unconfirmed", 18]);
+    assert.match(open.sentence, /A larger budget would test it on up to \d+ more sealed rows/);
+    const { verdict } = await jsonOf(["resume", "run", "--base-url", model.url, "--max-calls", "300"]);
+    assert.deepEqual([verdict.status, verdict.rows, verdict.attempt], ["confirmed", 18, 2]);
+  });
+
   const losses: [status: string, answer: string][] = [
     ["worse", "sea"],
     ["unconfirmed", "road"],

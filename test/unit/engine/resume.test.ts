@@ -128,7 +128,13 @@ describe("a resumed run", function () {
 
   it("finishes as the same try a test that ran out of money, however often more is given", async () => {
     let tries = 0;
-    const history = { count: 0, earlier: () => undefined, begin: () => ++tries, record: () => undefined };
+    const history = {
+      count: 0,
+      uses: () => tries,
+      earlier: () => undefined,
+      begin: () => ++tries,
+      record: () => undefined,
+    };
     const costs = { task: 0.001, reflection: 0.001 };
     // Sealed rows turn out far dearer than those that the money was set aside by.
     const score: Script["score"] = (text, row, components) => {

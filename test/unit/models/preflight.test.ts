@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { Budget } from "../../../src/ledger/budget";
 import { RequestRefused } from "../../../src/models/chatModel";
 import { preflight, provenByFirstCall } from "../../../src/models/preflight";
+import { EMPTY_STATE, NO_USAGE } from "../../../src/record/state";
 import { fakeContext } from "../../support/callContext";
 import { HELLO, refusal, useEndpoint } from "./endpoint";
 
@@ -11,7 +12,7 @@ describe("a preflight", () => {
   it("is billed, and is no guide to what the role's calls cost, before or after a resume", async () => {
     lab.server.options.cost = 0.25;
     const bills: Parameters<Budget["restore"]>[1][number][] = [];
-    const budget = new Budget({ maxCost: 10 }, (role, spend) => bills.push({ role, spend }));
+    const budget = new Budget({ maxCost: 10 }, (event) => event.type === "spent" && bills.push(event));
     await preflight(lab.model({ role: "reflection" }), "reflectionModel", {
       ...fakeContext(),
       meter: budget,
@@ -19,7 +20,7 @@ describe("a preflight", () => {
     (await budget.reserve("task", undefined)).settle({ cost: 1 });
     (await budget.reserve("reflection", undefined)).settle({ cost: 2 });
     const resumed = new Budget({ maxCost: 10 }, () => assert.fail("Nothing more is spent."));
-    resumed.restore(1, bills);
+    resumed.restore({ ...EMPTY_STATE, usage: { ...NO_USAGE, evaluatorCalls: 1 } }, bills);
     for (const one of [budget, resumed]) assert.deepEqual([one.reflectionPrice, one.callsLeft()], [2, 6]);
   });
 
