@@ -1,5 +1,10 @@
 /** An error that a user can act on: it names its cause and carries the action that mends it. */
 export class Problem extends Error {
+  /** Filled in on its way up, by the first who knows, so that its remedy can lead to the very setting. */
+  about: { task?: string; modelRole?: "task" | "critic" | "reflection" } = {};
+  /** The flags that mend it too. Only the command line speaks of them. */
+  flags?: string;
+
   constructor(
     /** `input`: the call, a setting or a file is wrong. `system`: something that the run relies on failed. */
     readonly kind: "input" | "system",
@@ -7,6 +12,10 @@ export class Problem extends Error {
     readonly remedy?: Remedy,
   ) {
     super(message);
+  }
+
+  orGive(flags: string): this {
+    return Object.assign(this, { flags });
   }
 }
 
@@ -26,6 +35,7 @@ export function canBeMended(error: unknown): error is Problem {
 }
 
 export type Remedy =
+  // Where the task's name is not known, the path has "" in its place, or ends before it.
   | { action: "editSetting"; path: readonly (string | number)[] }
   | { action: "openFile"; file: string; line?: number }
   | { action: "setKey"; provider: string }

@@ -134,13 +134,14 @@ function reportFailure(error: unknown): number {
   // Commander has already printed its help, its version or its complaint.
   const fromCommander = error instanceof CommanderError;
   if (fromCommander && error.exitCode === 0) return EXIT_CODES.finished;
+  const flags = error instanceof Problem && error.flags ? ` Or give ${error.flags}.` : "";
   if (!fromCommander)
-    tell(error instanceof Problem ? `error: ${error.message}` : String((error as Error).stack));
+    tell(error instanceof Problem ? `error: ${error.message}${flags}` : String((error as Error).stack));
   if (process.argv.includes("--json") && !(error instanceof OutputLost)) {
     const result = jsonResult(EMPTY_STATE, {
       status: "failed",
       stopReason: "error",
-      error: messageOf(error),
+      error: messageOf(error) + flags,
     });
     printJson(result);
   }

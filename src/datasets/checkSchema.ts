@@ -77,6 +77,11 @@ export interface UnsupportedCheck {
   name: string;
 }
 
+/** Whether it needs its row's right answer. To some checks a blank one means no call, or no item. */
+export function needsAnswer(check: Check): boolean {
+  return needsValue(check) && check.value === undefined && check.type !== "toolCall" && check.type !== "list";
+}
+
 /** Whether it needs a value, its own or its row's. */
 export function needsValue({ type, negate }: Check): boolean {
   return type !== "json" && type !== "length" && !(type === "toolCall" && negate);

@@ -8,6 +8,12 @@ export interface Columns {
   expected: string;
 }
 
+/** How a file of rows is read. */
+export interface Reading extends Columns {
+  sheet?: string;
+  skipUnlabelled?: boolean;
+}
+
 export const DEFAULT_COLUMNS: Columns = { input: "input", expected: "expected" };
 
 const CONVERSATION_COLUMNS = [DEFAULT_COLUMNS.input, "messages", "conversations", "conversation"];
@@ -24,7 +30,10 @@ export function isUsualName(role: keyof Columns, name: string): boolean {
   return letters !== "" && USUAL_NAMES[role].test(letters);
 }
 
-/** By their names, and then by how much text they hold, which puts ids and dates after what people wrote. */
+/**
+ * By their names. An answer is then likelier the more its values repeat. Last comes how much text they hold, which
+ * puts ids and dates after what people wrote.
+ */
 export function likeliestFirst(
   role: keyof Columns,
   names: readonly string[],
@@ -33,10 +42,24 @@ export function likeliestFirst(
   const sample = rows.slice(0, 50);
   const letters = (name: string): number =>
     sample.flatMap((row) => cellOf(row, name)?.match(/\p{L}/gu) ?? []).length;
+  const isLabel = (name: string): boolean => {
+    const cells = sample.flatMap((row) => cellOf(row, name)?.trim() || []);
+    const { size } = new Set(cells);
+    return role === "expected" && size > 1 && size <= cells.length / 2 && cells.length > sample.length / 2;
+  };
   return names
-    .map((name) => ({ name, isUsual: Number(isUsualName(role, name)), letters: letters(name) }))
-    .sort((one, other) => other.isUsual - one.isUsual || other.letters - one.letters)
+    .map((name) => ({
+      name,
+      rank: 2 * Number(isUsualName(role, name)) + Number(isLabel(name)),
+      letters: letters(name),
+    }))
+    .sort((one, other) => other.rank - one.rank || other.letters - one.letters)
     .map(({ name }) => name);
+}
+
+/** Whether a row says nothing of what is right: its answer is blank, and it has no checks of its own. */
+export function isUnlabelled(row: Row, column: string): boolean {
+  return !cellOf(row, column)?.trim() && checksOf(row).length === 0;
 }
 
 /** The checks that a row brings with it, not yet validated. */

@@ -1,6 +1,7 @@
 import { problemInFile } from "../problem";
 import type { Json, Row } from "../record/row";
-import { type Columns, DEFAULT_COLUMNS } from "./columns";
+import { counted } from "../text/figures";
+import { DEFAULT_COLUMNS, isUnlabelled, type Reading } from "./columns";
 import { type Dataset, distinctRows } from "./distinctRows";
 import { openSource } from "./openSource";
 import { asRows, unsupportedIn } from "./promptfoo";
@@ -15,7 +16,7 @@ export type { Dataset };
 export async function loadRows(
   folder: string,
   file: string,
-  columns?: Partial<Columns>,
+  columns?: Partial<Reading>,
   unsaved?: string,
 ): Promise<Dataset & { files: string[] }> {
   const [warnings, files] = [[] as string[], new Set<string>()];
@@ -26,19 +27,35 @@ export async function loadRows(
     {
       input: columns?.input ?? DEFAULT_COLUMNS.input,
       expected: columns?.expected ?? DEFAULT_COLUMNS.expected,
+      sheet: columns?.sheet,
     },
     { unsaved },
   );
   const entries = await asRows(await source.entries(), source);
   if (entries.length === 0) throw problemInFile(file, undefined, "the file has no rows.");
   if (entries.length > MOST_ROWS) throw tooManyRows(file);
-  const { rows, warnings: repeats } = distinctRows(file, entries);
+  const { rows: read, warnings: repeats } = distinctRows(file, entries);
+  const labelled = read.filter((row) => !isUnlabelled(row, source.columns.expected));
+  // Where no row has an answer the column is wrong, and the checks say so.
+  const rows = columns?.skipUnlabelled && labelled.length > 0 ? labelled : read;
+  if (rows.length < read.length)
+    warnings.push(`${file}: ${counted(read.length - rows.length, "row")} with no answer left out.`);
   const unsupported = [...unsupportedIn(rows)].map(
     ([name, row]) =>
       problemInFile(row.file ?? file, row.line, `the assertion "${name}" is not supported.`).message,
   );
   const all = [...warnings, ...lostCharactersIn(rows, file), ...repeats, ...unsupported];
   return { rows, warnings: [...new Set(all)], files: [...files] };
+}
+
+/** The sheets that a workbook shows, the longest first. Any other file has none. */
+export async function sheetsOf(folder: string, file: string): Promise<{ name: string; lines: number }[]> {
+  if (!/\.xlsx$/i.test(file)) return [];
+  const source = await openSource(folder, file, { warnings: [], files: new Set() }, DEFAULT_COLUMNS);
+  return (await import("./workbook/readWorkbook"))
+    .tablesOf(source)
+    .flatMap(({ name, hidden, records }) => (hidden ? [] : { name, lines: records.length }))
+    .sort((one, other) => other.lines - one.lines);
 }
 
 function lostCharactersIn(rows: readonly Row[], file: string): string[] {

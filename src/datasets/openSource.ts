@@ -3,7 +3,7 @@ import { readFile, stat } from "node:fs/promises";
 import { dirname, extname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../paths";
 import { messageOf, Problem, problemInFile } from "../problem";
-import type { Columns } from "./columns";
+import type { Reading } from "./columns";
 import { fileText } from "./fileText";
 import { readJson, readJsonLines } from "./readJson";
 import { readTable } from "./readTable";
@@ -38,7 +38,7 @@ export async function openSource(
   folder: string,
   file: string,
   noted: { warnings: string[]; files: Set<string> },
-  columns: Columns,
+  columns: Reading,
   { linkedFrom = [], unsaved }: { linkedFrom?: readonly string[]; unsaved?: string } = {},
 ): Promise<Source> {
   const path = resolve(folder, file);

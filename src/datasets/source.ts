@@ -1,5 +1,5 @@
 import type { Json } from "../record/row";
-import type { Columns } from "./columns";
+import type { Reading } from "./columns";
 
 /** Reads one format. It throws a `Problem` for what it can't read, and warns of what it had to assume. */
 export type Reader = (source: Source) => Entry[] | Promise<Entry[]>;
@@ -9,7 +9,7 @@ export interface Source {
   /** Every line ends in `\n` alone. Empty for a workbook. It throws a `Problem` if the bytes are not text. */
   readonly text: string;
   bytes: Uint8Array;
-  columns: Columns;
+  columns: Reading;
   warn: (line: number, cause: string) => void;
   /** The files that a path in this one names, which may be a pattern with `*` or `**`. */
   linked(path: string, line: number): Promise<Source[]>;

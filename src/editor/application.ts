@@ -111,11 +111,11 @@ export function createApplication(
   const onTask =
     (work: (draft: SettingsDraft, name: string, services: Services) => Promise<unknown>) =>
     async (uri: unknown, wanted: unknown): Promise<unknown> => {
-      const { draft, name } = await chooseTask(uriIn(uri), textIn(wanted), keys);
+      const { draft, name } = await chooseTask(uriIn(uri), textIn(wanted), services);
       return work(draft, name, services);
     };
   const runFolderOf = async (argument: unknown): Promise<string> =>
-    runIn(argument) ?? (await chooseRunFolder());
+    runIn(argument) ?? (await chooseRunFolder(library));
   const commands: Record<CommandName, (...args: unknown[]) => unknown> = {
     "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
     "gepa.trySample": () => trySample(context.extensionUri, services),
@@ -123,7 +123,7 @@ export function createApplication(
     "gepa.dryRun": onTask(dryRunPrompt),
     "gepa.checkCritic": onTask(checkCritic),
     "gepa.configureTask": onTask(configureTask),
-    "gepa.addExample": () => addExample(keys),
+    "gepa.addExample": () => addExample(services),
     "gepa.addToTask": (uri) => addToTask(uriIn(uri), keys),
     "gepa.freeze": (uri) => freezeLines(uriIn(uri), keys),
     "gepa.unfreeze": (uri, lines) => unfreezeLines(uriIn(uri), textIn(lines), keys),
@@ -158,14 +158,16 @@ export function createApplication(
       const folder = runIn(from);
       const run =
         folder === undefined ? (panel.run ?? (await chooseSavedRun(library))) : await library.open(folder);
-      const finalist = from instanceof RunItem ? run.state.leaderId : undefined;
-      await reviews.open(run.journal.folder, textIn(candidateId) ?? finalist ?? (await chooseCandidate(run)));
+      const wantsBest = from instanceof RunItem || candidateId === "best";
+      const wanted = wantsBest ? run.state.leaderId : textIn(candidateId);
+      await reviews.open(run.journal.folder, wanted ?? (await chooseCandidate(run)));
     },
     "gepa.revealRow": async () => {
       const run = panel.run ?? (await chooseSavedRun(library));
       panel.show(run, await revealRow(run));
     },
-    "gepa.chooseModels": async (uri) => changeModels(await chooseFolder(uriIn(uri)), keys),
+    "gepa.chooseModels": async (uri, task, role) =>
+      changeModels(await chooseFolder(uriIn(uri)), services, textIn(task), textIn(role)),
     "gepa.setKey": (provider) => changeKey(textIn(provider), keys),
     "gepa.review.accept": (uri, hunk) => reviews.decide("accept", uriIn(uri), hunkIn(hunk)),
     "gepa.review.reject": (uri, hunk) => reviews.decide("reject", uriIn(uri), hunkIn(hunk)),

@@ -30,7 +30,10 @@ export async function preflight(
     throw new Problem(
       "input",
       `${sentence(error.message)} It refuses even a request of a few words. Check the setting ${setting}${besides}.`,
-      { action: "editSetting", path: ["gepa.tasks"] },
+      {
+        action: "editSetting",
+        path: setting.includes(".") ? ["gepa.evaluators"] : ["gepa.tasks", "", setting],
+      },
     );
   }
 }
@@ -64,11 +67,8 @@ function namingSetting(error: unknown, setting: string): unknown {
   // Such as the cost limit's error, which is about another setting.
   if (error.remedy?.action === "editSetting" && error.remedy.path[0] !== "gepa.tasks") return error;
   const key = error.remedy?.action === "setKey" ? "its provider's key, and " : "";
-  return new Problem(
-    error.kind,
-    `${sentence(error.message)} Check ${key}the setting ${setting}.`,
-    error.remedy,
-  );
+  const message = `${sentence(error.message)} Check ${key}the setting ${setting}.`;
+  return Object.assign(new Problem(error.kind, message, error.remedy), { about: error.about });
 }
 
 function sentence(text: string): string {

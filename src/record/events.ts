@@ -84,8 +84,15 @@ const setupSchema = z.object({
   modelWrittenRows: z.number().optional(),
   mode: z.enum(["single-task", "multi-task", "generalize"]),
   limits: limitsSchema,
-  /** The columns that hold a row's input and its right answer. */
-  columns: z.object({ input: z.string(), expected: z.string() }).optional(),
+  /** The columns that hold a row's input and its right answer, and what else it takes to read the same rows. */
+  columns: z
+    .object({
+      input: z.string(),
+      expected: z.string(),
+      sheet: z.string().optional(),
+      skipUnlabelled: z.boolean().optional(),
+    })
+    .optional(),
   /** The components that had no text, so that the seed holds a draft of them. */
   drafted: z.array(z.string()),
   /** The lowest and the highest score, where the evaluator declares them. */

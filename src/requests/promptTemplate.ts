@@ -87,7 +87,7 @@ export class PromptTemplate {
       if (unfilled)
         throw problemInRow(row, `this row has no "${unfilled.name}" to fill ${unfilled.written}.`);
       if (sent.every((path) => valueAt(row.value, path) === undefined))
-        throw missingColumn(row, this.columns.input, "input");
+        throw missingColumn(row, this.rows, this.columns.input, "input");
       const fault = this.format.syntax === plain ? undefined : this.faultOn(prompt, row);
       if (fault) throw problemInRow(row, `the prompt can't be rendered with this row: ${fault}.`);
     }
@@ -170,7 +170,7 @@ export class PromptTemplate {
       throw new Problem(
         "input",
         `The prompt can't be read as a ${this.format.syntax.name} template: ${causeOf(error)}. If it is none, set the task's template to "plain". An output command can run any engine.`,
-        { action: "editSetting", path: ["gepa.tasks"] },
+        { action: "editSetting", path: ["gepa.tasks", "", "template"] },
       );
     }
   }

@@ -185,8 +185,8 @@ describe("from no evaluator to a finished run,", () => {
       await workbench.runCommand("GEPA: Choose Models");
       await workbench.waitForQuickInput("Which model runs the prompt?");
       await workbench.filterAndPick("vscode…");
-      await workbench.waitForQuickInput("No extension in this editor provides a model.");
-      await workbench.cancelQuickInput();
+      await workbench.notification("No extension in this editor provides a model.").waitFor();
+      await workbench.runCommand("Notifications: Clear All Notifications");
     });
   else
     it("one of the editor's own models can reflect", async () => {

@@ -57,8 +57,8 @@ describe("in an editor", () => {
     await workbench.runCommand("GEPA: Choose Models");
     await workbench.waitForQuickInput("Which model runs the prompt?");
     await workbench.filterAndPick("vscode…");
-    await workbench.waitForQuickInput(text);
-    await workbench.cancelQuickInput();
+    await workbench.notificationButton(text, "Change an Answer").waitFor();
+    await workbench.runCommand("Notifications: Clear All Notifications");
   };
   const assertOptimizes = async () => {
     const { workbench } = editor;

@@ -37,7 +37,7 @@ describe("the panel, on simulated runs,", () => {
     // A page that has the focus takes it back a moment after a palette closes, which would close the next one.
     await editor.workbench.openFile("prompt.md");
     await editor.workbench.runCommand("GEPA: Open a Saved Run");
-    await editor.workbench.choose("Which run?", `-${name}-`);
+    await editor.workbench.choose("Which run?", new RegExp(`^${name}$`));
     await editor.workbench.tab(`GEPA: ${name}`).waitFor();
   };
   const passesAxe = async () => assert.deepEqual(await accessibilityFaults(panel()), []);

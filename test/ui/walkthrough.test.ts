@@ -41,7 +41,9 @@ describe("the walkthrough", () => {
     await workbench.choose("Which model runs the prompt?", "ollama/task");
     await workbench.choose("Which model reflects", "ollama/reflect");
     await workbench.statusBarItem("GEPA: confirmed").waitFor();
-    await workbench.panel().getByRole("button", { name: "Review changes" }).click();
+    await workbench.tab("Welcome").click();
+    await workbench.page.locator(".getting-started-step", { hasText: "Accept the diff" }).click();
+    await workbench.walkthroughButton("Review the Changes").click();
     await workbench.codeLens(/Accept$/).click();
     await workbench.tab("(review").waitFor({ state: "hidden" });
     assert.ok((await workbench.editorText("gepa-sample/prompt.md")).includes(RULE));

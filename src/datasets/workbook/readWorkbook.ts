@@ -13,29 +13,46 @@ interface Table extends Sheet {
   headerLine: number;
 }
 
-/** The first visible sheet that names the input column, else the first with any cells. A line is a row of the sheet. */
+/**
+ * The sheet that is asked for, else the first visible one that names the input column, else the first with any cells.
+ * A line is a row of the sheet.
+ */
 export function readWorkbook(source: Source): Entry[] {
   const tables = tablesOf(source);
   const namesInput = ({ records, headerLine }: Table): boolean =>
     matchingName(records.find(({ line }) => line === headerLine)?.cells ?? [], source.columns.input) !==
     undefined;
   const visible = tables.filter(({ hidden }) => !hidden);
-  const table = visible.find(namesInput) ?? visible[0];
-  const likeliest = tables.find(namesInput) ?? table ?? tables[0];
+  const { sheet } = source.columns;
+  const wanted = tables.find(({ name }) => sheet !== undefined && matchingName([name], sheet));
+  // A task's other workbooks may have a single sheet of any name.
+  if (sheet !== undefined && !wanted && visible.length > 1) {
+    const names = visible.map(({ name }) => name).join(", ");
+    throw new Problem(
+      "input",
+      `${source.file} has no sheet "${sheet}", which the task's sheet names. It has ${names}.`,
+      {
+        action: "editSetting",
+        path: ["gepa.tasks", "", "sheet"],
+      },
+    );
+  }
+  const table = wanted ?? visible.find(namesInput) ?? visible[0];
+  const likeliest = wanted ?? tables.find(namesInput) ?? table ?? tables[0];
   const unread = `the sheet "${likeliest?.name ?? ""}" is hidden, so it is not read.`;
   if (!table) {
     if (likeliest) throw problemInFile(source.file, undefined, `${unread} Unhide it.`);
     return [];
   }
-  if (likeliest?.hidden) source.warn(table.headerLine, unread);
-  if (visible.length > 1)
+  if (likeliest?.hidden && !wanted) source.warn(table.headerLine, unread);
+  if (visible.length > 1 && !wanted)
     source.warn(table.headerLine, `of ${visible.length} sheets, only "${table.name}" is read.`);
   for (const [doubt, line] of table.doubts) source.warn(line, doubt);
   fillMerged(table);
   return entriesUnder(table.headerLine, table.records, source);
 }
 
-function tablesOf(source: Source): Table[] {
+export function tablesOf(source: Source): Table[] {
   try {
     const archive = new Archive(source);
     const book = bookIn(archive);

@@ -8,6 +8,7 @@ import { isModelWritten, MODEL_WRITTEN, type Row } from "../../record/row";
 import { extensionOf } from "../../targets/fileKinds";
 import { columnsOf } from "../../tasks/build/rowFiles";
 import { entriesOf, readTask } from "../../tasks/settings/readSettings";
+import type { Services } from "../services";
 import { ask, choose } from "../setup/questions";
 import { asPlainText } from "../views/problemReporter";
 import { chooseTask } from "../workspace/chooseTask";
@@ -20,19 +21,18 @@ import {
   textOfDocument,
   uriInFolder,
 } from "../workspace/documents";
-import type { Keys } from "../workspace/keys";
 import { SettingsDraft } from "../workspace/settingsDraft";
 
 /** "Add as example": makes the selection the input of a new row. */
-export async function addExample(keys: Keys): Promise<void> {
+export async function addExample(services: Services): Promise<void> {
   const editor = editorsInUse().find(({ selection }) => !selection.isEmpty);
   const input = editor?.document.getText(editor.selection).replaceAll("\r\n", "\n").trim();
   if (!input) throw new Problem("input", "Select the example's input first.");
   const known = editor && vscode.workspace.getWorkspaceFolder(editor.document.uri) && editor.document.uri;
   const folder = await chooseFolder(known);
-  if (entriesOf(new SettingsDraft(folder, keys).raw, "gepa.tasks").size === 0)
+  if (entriesOf(new SettingsDraft(folder, services.keys).raw, "gepa.tasks").size === 0)
     throw new Problem("input", "There is no task yet. Right-click a prompt and choose Optimize this prompt.");
-  const { draft, name } = await chooseTask(known ?? folder.uri, undefined, keys);
+  const { draft, name } = await chooseTask(known ?? folder.uri, undefined, services);
 
   const task = readTask(draft.raw, name, process.env);
   const { dataset = `${name}.rows.jsonl` } = task;

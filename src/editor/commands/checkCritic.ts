@@ -13,6 +13,7 @@ import { rubricText } from "../../tasks/evaluate/draftTest";
 import { readTask } from "../../tasks/settings/readSettings";
 import { withReadyTask } from "../run/readyTask";
 import type { Services } from "../services";
+import { interviewing } from "../setup/interviewing";
 import { ask, choose, required } from "../setup/questions";
 import { goingOn } from "../views/goingOn";
 import { lensText } from "../views/lens";
@@ -43,19 +44,7 @@ export async function checkCritic(
     ),
   );
   const { samples } = check;
-  for (const [at, sample] of samples.entries()) {
-    // The critic's view is held back, so that it can't sway the user's.
-    await services.reports.show(TITLE, BELOW_QUESTION + sampleText(sample));
-    sample.isGood = await choose(
-      `Is this output good? (${at + 1} of ${samples.length})`,
-      [
-        { label: "Good", value: true },
-        { label: "Bad", value: false },
-        { label: "Can't say", value: undefined },
-      ],
-      lensText(sample.output),
-    );
-  }
+  await interviewing(draft, uriInFolder(draft.folder, name), services, () => rate(samples, services));
 
   for (;;) {
     const { settings } = critic();
@@ -84,6 +73,22 @@ export async function checkCritic(
       : goingOn(services, draft.folder, () => mendRubric(draft, critic(), check)));
     await goingOn(services, draft.folder, () =>
       withProgress("Judging the same outputs again", (signal) => check.judgeAgain(critic().settings, signal)),
+    );
+  }
+}
+
+async function rate(samples: readonly Sample[], { reports }: Services): Promise<void> {
+  for (const [at, sample] of samples.entries()) {
+    // The critic's view is held back, so that it can't sway the user's.
+    await reports.show(TITLE, BELOW_QUESTION + sampleText(sample));
+    sample.isGood = await choose(
+      `Is this output good? (${at + 1} of ${samples.length})`,
+      [
+        { label: "Good", value: true },
+        { label: "Bad", value: false },
+        { label: "Can't say", value: undefined },
+      ],
+      lensText(sample.output),
     );
   }
 }

@@ -3,6 +3,8 @@ import { readTask } from "../../tasks/settings/readSettings";
 import { offeringRows } from "../run/offerRows";
 import { prepareTask } from "../run/prepareTask";
 import type { Services } from "../services";
+import { interviewing } from "../setup/interviewing";
+import { once } from "../setup/questions";
 import { documentFor, folderOf, selectionIn } from "../workspace/documents";
 import { SettingsDraft } from "../workspace/settingsDraft";
 import { taskForPrompt } from "../workspace/taskForPrompt";
@@ -23,12 +25,14 @@ export async function optimizePrompt(
   return services.runner.run(draft.folder, services.panel, async (signal) => {
     // With no editor open, the panel would take the file's place and not stand beside it.
     if (vscode.window.visibleTextEditors.length === 0) await vscode.window.showTextDocument(document);
-    const { name, isDrafted } =
-      typeof wanted === "string"
-        ? { name: wanted, isDrafted: false }
-        : await taskForPrompt(draft, document, selection);
-    if (isDrafted) await checkCritic(draft, name, services, "Start the run");
-    const prepared = await prepareTask(draft, name, services, signal);
+    const { name, prepared } = await interviewing(draft, document.uri, services, async () => {
+      const { name, isDrafted } =
+        typeof wanted === "string"
+          ? { name: wanted, isDrafted: false }
+          : await taskForPrompt(draft, document, selection);
+      if (isDrafted) await once(["critic", name], () => checkCritic(draft, name, services, "Start the run"));
+      return { name, prepared: await prepareTask(draft, name, services, signal) };
+    });
     return offeringRows(
       prepared,
       readTask(draft.raw, name, process.env),

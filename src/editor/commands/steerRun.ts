@@ -33,7 +33,8 @@ export async function askLimits({ setup }: RunState): Promise<Limits> {
           ? undefined
           : `Enter a ${isWhole ? "whole " : ""}number from 0 up.`,
     });
-    limits[name] = now + Number(more);
+    // So that 1.1 and 0.6 make 1.7.
+    limits[name] = Number((now + Number(more)).toPrecision(12));
   }
   return limits;
 }

@@ -1,13 +1,16 @@
-import * as vscode from "vscode";
+import { UnlabelledRows } from "../../datasets/rowProblems";
 import { Problem } from "../../problem";
 import { emptyIn } from "../../record/components";
 import { loadTask, type LoadedTask } from "../../tasks/build/loadTask";
 import { Seed } from "../../tasks/build/seed";
 import { withProjectModel } from "../../tasks/promptfoo/projectModel";
+import { forTask } from "../../tasks/settings/placedInTask";
 import { readTask, type Task } from "../../tasks/settings/readSettings";
 import type { Surroundings } from "../../tasks/surroundings";
 import type { Services } from "../services";
 import { chooseMissingModels } from "../setup/changeModels";
+import { offerToSkip } from "../setup/chooseRows";
+import { interviewing } from "../setup/interviewing";
 import { ask, askObjective } from "../setup/questions";
 import { readInFolder } from "../workspace/documents";
 import type { SettingsDraft } from "../workspace/settingsDraft";
@@ -19,16 +22,25 @@ export interface ReadyTask {
   surroundings: Surroundings;
 }
 
-/**
- * Asks for whatever a task still lacks, and then builds something from it.
- * The answers are saved even if the task turns out faulty, so that mending it doesn't mean giving them again.
- */
-export async function withReadyTask<T>(
+/** Asks for whatever a task still lacks, and then builds something from it. The answers are saved if that works. */
+export function withReadyTask<T>(
+  draft: SettingsDraft,
+  name: string,
+  services: Pick<Services, "approvals" | "problems">,
+  build: (ready: ReadyTask) => Promise<T>,
+  reflects = true,
+): Promise<T> {
+  return interviewing(draft, draft.folder.uri, services, () =>
+    forTask(name, () => askAndBuild(draft, name, services, build, reflects)),
+  );
+}
+
+async function askAndBuild<T>(
   draft: SettingsDraft,
   name: string,
   { approvals }: Pick<Services, "approvals">,
   build: (ready: ReadyTask) => Promise<T>,
-  reflects = true,
+  reflects: boolean,
 ): Promise<T> {
   const current = (): Task => readTask(draft.raw, name, process.env);
   const seed = await Seed.load(current().targets, (file) => readInFolder(draft.folder, file));
@@ -47,17 +59,13 @@ export async function withReadyTask<T>(
       await draft.save();
       return built;
     } catch (error) {
-      const variable =
-        error instanceof Problem && error.remedy?.action === "setVariable" && error.remedy.name;
-      if (variable === false) {
-        if (!(error instanceof vscode.CancellationError || (error as Error).name === "AbortError"))
-          await draft.save();
-        throw error;
-      }
-      const value = await ask(`What fills {{${variable}}}?`, {
-        prompt: "No column has that name, so every row gets this value.",
-      });
-      draft.set(["gepa.tasks", name, "variables", variable], value);
+      if (error instanceof UnlabelledRows) await offerToSkip(draft, name, error);
+      else if (error instanceof Problem && error.remedy?.action === "setVariable") {
+        const value = await ask(`What fills {{${error.remedy.name}}}?`, {
+          prompt: "No column has that name, so every row gets this value.",
+        });
+        draft.set(["gepa.tasks", name, "variables", error.remedy.name], value);
+      } else throw error;
     }
   }
 }

@@ -63,10 +63,11 @@ export class Runner implements vscode.Disposable {
     display.show(run);
 
     const { ending, error } = await result.finally(() => this.setLive(run, false));
+    if (error instanceof Problem) error.about.task ??= prepared.header.task;
     if (error instanceof Outage) {
       const message = `The run is paused. ${error.message}`;
       throw error.remedy?.action === "editSetting"
-        ? new RunCutShort(new Outage(message, error.remedy), runFolder)
+        ? new RunCutShort(Object.assign(error, { message }), runFolder)
         : new Outage(message, { action: "resume", runFolder });
     }
     if (error instanceof Problem && canGoOn(run.state)) throw new RunCutShort(error, runFolder);

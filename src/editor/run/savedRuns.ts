@@ -1,13 +1,19 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { Problem } from "../../problem";
+import type { Candidate } from "../../record/events";
 import { candidateScoreText } from "../../reports/scores";
 import { warmUp } from "../../reports/warmUp";
 import { Journal } from "../../runs/journal";
 import { savedRunFolders } from "../../runs/runFolders";
-import { choose } from "../setup/questions";
-import type { RunLibrary } from "./runLibrary";
+import { labelOf } from "../../targets/target";
+import { choose, type Choice } from "../setup/questions";
+import { lensText } from "../views/lens";
+import type { RunLibrary, RunSummary } from "./runLibrary";
 import type { Run } from "./runner";
+
+/** Each run in a list is read from disk. */
+export const MOST_RUNS = 200;
 
 export async function loadRun(runFolder: string): Promise<Run> {
   const run = await Journal.load(runFolder);
@@ -16,10 +22,10 @@ export async function loadRun(runFolder: string): Promise<Run> {
 }
 
 export async function chooseSavedRun(library: RunLibrary): Promise<Run> {
-  return library.open(await chooseRunFolder());
+  return library.open(await chooseRunFolder(library));
 }
 
-export async function chooseRunFolder(): Promise<string> {
+export async function chooseRunFolder(library: RunLibrary): Promise<string> {
   const folders = vscode.workspace.workspaceFolders ?? [];
   const runFolders = (await Promise.all(folders.map(({ uri }) => savedRunFolders(uri.fsPath)))).flat();
   if (runFolders.length === 0)
@@ -27,15 +33,35 @@ export async function chooseRunFolder(): Promise<string> {
       "input",
       "There are no runs yet. Right-click a prompt and choose Optimize this prompt.",
     );
-  return choose(
-    "Which run?",
-    runFolders.map((folder) => ({ label: basename(folder), value: folder })),
-    "Newest first",
-  );
+  const choices = async (): Promise<Choice<string>[]> => {
+    const runs: RunSummary[] = [];
+    for (const folder of runFolders.slice(0, MOST_RUNS)) runs.push(await library.summaryOf(folder));
+    return runs.map((run) => ({
+      label: lensText(taskOf(run)),
+      description: timeOf(run),
+      detail: lensText(run.short),
+      value: run.folder,
+    }));
+  };
+  return choose("Which run?", choices(), "Newest first");
 }
 
+export function taskOf({ header }: RunSummary): string {
+  const [target] = Object.values(header?.targets ?? {});
+  return header?.task ?? (target ? labelOf(target) : "Other runs");
+}
+
+/** In the user's own time zone. */
+export function timeOf({ time, folder }: RunSummary): string {
+  if (time === undefined) return basename(folder);
+  return new Date(time).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** The best comes first, and the user's own prompt last. */
 export function chooseCandidate({ state }: Run): Promise<string> {
+  const rank = ({ id, origin }: Candidate): number => (origin === "seed" ? 2 : id === state.leaderId ? 0 : 1);
   const choices = state.candidates
+    .toSorted((one, other) => rank(one) - rank(other))
     .filter(({ origin }) => origin !== "trial")
     .map((candidate) => ({
       label: candidate.id,

@@ -1,19 +1,35 @@
 import type * as vscode from "vscode";
 import { judgesOutput } from "../../tasks/settings/evaluatorSettings";
 import { nameOfModel } from "../../tasks/settings/modelSettings";
+import { modelSettingOf } from "../../tasks/settings/placedInTask";
 import { readEvaluators, type Task } from "../../tasks/settings/readSettings";
+import type { Services } from "../services";
 import { originOf, type Keys } from "../workspace/keys";
 import { SettingsDraft, userProviders } from "../workspace/settingsDraft";
 import { askKey, chooseModel } from "./chooseModel";
+import { interviewing } from "./interviewing";
 import { choose } from "./questions";
+
+const ROLES = ["task", "reflection", "critic"] as const;
 
 // Both resolve to true once the change is saved, so that an error's button knows when to try again.
 
-export async function changeModels(folder: vscode.WorkspaceFolder, keys: Keys): Promise<true> {
-  const draft = new SettingsDraft(folder, keys);
-  const reflection = await chooseModel("reflection", draft, await chooseModel("task", draft));
-  if (readEvaluators(draft.raw).some(([, { type }]) => type === "critic"))
-    await chooseModel("critic", draft, reflection);
+/** @param role with `task`, the one model of it that failed */
+export async function changeModels(
+  folder: vscode.WorkspaceFolder,
+  services: Pick<Services, "keys" | "problems">,
+  task?: string,
+  role?: string,
+): Promise<true> {
+  const draft = new SettingsDraft(folder, services.keys);
+  const hasCritic = readEvaluators(draft.raw).some(([, { type }]) => type === "critic");
+  const failed = ROLES.filter((one) => one === role);
+  const roles = failed.length > 0 ? failed : ROLES.filter((one) => one !== "critic" || hasCritic);
+  await interviewing(draft, folder.uri, services, async () => {
+    let chosen: string | undefined;
+    for (const one of roles)
+      chosen = await chooseModel(one, draft, chosen, modelSettingOf(draft.raw, one, task));
+  });
   await draft.save();
   return true;
 }
@@ -45,6 +61,16 @@ export async function changeKey(providerName: string | undefined, keys: Keys): P
       value: provider,
     }));
   const provider = providers.get(providerName ?? "") ?? (await choose("Whose key?", choices));
-  await keys.set(originOf(provider), await askKey(provider, "Leave it empty to remove the stored key."));
-  return true;
+  for (;;) {
+    const key = await askKey(provider, "Leave it empty to remove the stored key.");
+    const isMeant =
+      key !== "" ||
+      (await choose(`Remove the stored key for ${provider.name}?`, [
+        { label: "No, enter a key", value: false },
+        { label: "Yes, remove it", value: true },
+      ]));
+    if (!isMeant) continue;
+    await keys.set(originOf(provider), key);
+    return true;
+  }
 }

@@ -5,14 +5,14 @@ import { isForChat, listModels } from "../../models/listing";
 import { keyInEnvironment, resolveModel, type Provider } from "../../models/providers";
 import { Problem } from "../../problem";
 import { buildModel } from "../../tasks/build/taskModels";
+import type { SettingPath } from "../../tasks/settings/readSettings";
 import { unusedName } from "../../text/unusedName";
 import { editorModels } from "../run/editorModel";
 import { surroundingsOf } from "../run/surroundings";
-import { lensText } from "../views/lens";
 import { withProgress } from "../views/progress";
 import { originOf } from "../workspace/keys";
 import type { SettingsDraft } from "../workspace/settingsDraft";
-import { ask, askUrl, choose, required, type Choice } from "./questions";
+import { ask, askUrl, choose, once, required, type Choice } from "./questions";
 
 const QUESTIONS = {
   task: ["Which model runs the prompt?", "The one that your program uses"],
@@ -29,24 +29,23 @@ const LOOPBACK = /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])[:/]/;
 
 type Pick = () => Promise<string> | string;
 
-/** Asks for a model, tries it, and puts it in the draft's settings. @param suggested a model to offer first */
+/**
+ * Asks for a model, tries it, and puts it in the draft's settings.
+ * @param suggested a model to offer first
+ * @param setting where its name goes
+ */
 export async function chooseModel(
   role: ModelRole,
   draft: SettingsDraft,
   suggested?: string,
+  setting: SettingPath = [`gepa.${role}Model`],
 ): Promise<string> {
-  const [question, usualHint] = QUESTIONS[role];
-  for (let hint: string = usualHint; ;) {
-    try {
-      const name = await (await choose(question, offers(role, draft, suggested), hint))();
-      if (name !== suggested) await testConnection(role, name, draft);
-      draft.set([`gepa.${role}Model`], name);
-      return name;
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      hint = lensText(error.message);
-    }
-  }
+  const [question, hint] = QUESTIONS[role];
+  const name = await (await choose(question, offers(role, draft, suggested), hint))();
+  const { provider } = resolveModel(name, draft.providers);
+  await askingForKey(provider, draft, ["test", name], () => testConnection(role, name, draft));
+  draft.set(setting, name);
+  return name;
 }
 
 /** One request of a few tokens, unless the provider's list has already shown that the model is there. */
@@ -63,11 +62,8 @@ async function testConnection(role: ModelRole, name: string, draft: SettingsDraf
 }
 
 export function askKey(provider: Provider, complaint?: string): Promise<string> {
-  const stored = `It is kept in VS Code's secret storage, and sent only to ${originOf(provider)}.`;
-  return ask(`API key for ${provider.name}`, {
-    password: true,
-    prompt: complaint ? `${complaint} ${stored}` : stored,
-  });
+  const prompt = `It is kept in VS Code's secret storage, and sent only to ${originOf(provider)}.`;
+  return ask(`API key for ${provider.name}`, { password: true, prompt }, complaint);
 }
 
 /** Only the local Ollama is asked unprompted. No other endpoint hears from us until the user picks it. */
@@ -116,9 +112,8 @@ async function noteOn(provider: Provider, role: ModelRole, draft: SettingsDraft)
 
 async function modelFrom(given: Provider, question: string, draft: SettingsDraft): Promise<string> {
   const provider = given.name === "azure" && given.baseUrl === "" ? await addAzure(draft) : given;
-  if (provider.needsKey && !(await draft.endpointOf(provider)).key)
-    draft.setKey(provider, await askKey(provider));
-  const models = await chatModelsAskingForKey(provider, draft);
+  if (provider.needsKey && !(await draft.endpointOf(provider)).key) await enterKey(provider, draft);
+  const models = await askingForKey(provider, draft, ["list"], () => chatModelsOf(provider, draft));
   const typed = { label: "Type a name…", alwaysShow: true, value: undefined };
   const chosen = models.length
     ? await choose(
@@ -136,16 +131,29 @@ async function modelFrom(given: Provider, question: string, draft: SettingsDraft
   return `${provider.name}/${model}`;
 }
 
-async function chatModelsAskingForKey(provider: Provider, draft: SettingsDraft): Promise<string[]> {
+/** Any request may be the first to need the key, since some endpoints list their models without one. */
+async function askingForKey<T>(
+  provider: Provider,
+  draft: SettingsDraft,
+  what: string[],
+  request: () => Promise<T>,
+): Promise<T> {
   for (;;) {
+    const { key } = await draft.endpointOf(provider);
     try {
-      return await chatModelsOf(provider, draft);
+      return await once([...what, provider.name, provider.baseUrl, key], request);
     } catch (error) {
       if (!(error instanceof Problem) || error.remedy?.action !== "setKey") throw error;
-      const hadKey = (await draft.endpointOf(provider)).key !== undefined;
-      draft.setKey(provider, await askKey(provider, hadKey ? "That key was refused." : undefined));
+      await enterKey(provider, draft, key ? "That key was refused." : undefined);
     }
   }
+}
+
+/** An empty key would remove the stored one when the draft is saved. */
+async function enterKey(provider: Provider, draft: SettingsDraft, complaint?: string): Promise<void> {
+  let key = await askKey(provider, complaint);
+  while (key === "") key = await askKey(provider, "Enter a key.");
+  draft.setKey(provider, key);
 }
 
 async function chatModelsOf(provider: Provider, draft: SettingsDraft, seconds?: number): Promise<string[]> {

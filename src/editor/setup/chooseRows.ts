@@ -8,16 +8,20 @@ import {
   matchingName,
   type Columns,
 } from "../../datasets/columns";
-import { loadRows } from "../../datasets/loadRows";
+import { loadRows, sheetsOf } from "../../datasets/loadRows";
 import { ROW_FILE_EXTENSIONS } from "../../datasets/openSource";
+import type { UnlabelledRows } from "../../datasets/rowProblems";
 import type { Row } from "../../record/row";
 import { placeholdersIn } from "../../requests/placeholders";
+import { counted } from "../../text/figures";
 import { lensText } from "../views/lens";
 import { nameInFolder } from "../workspace/documents";
-import { choose, type Choice } from "./questions";
+import type { SettingsDraft } from "../workspace/settingsDraft";
+import { askOtherwise, choose, type Choice } from "./questions";
 
 export interface ChosenRows {
   dataset: string;
+  sheet?: string;
   rows: Row[];
 }
 
@@ -42,8 +46,25 @@ export async function chooseRows(
   );
   if (choice === "none") return undefined;
   if (choice === "draft") return choice;
-  const dataset = nameInFolder(folder, choice === "browse" ? await browse(prompt) : choice);
-  return { dataset, rows: (await loadRows(folder.uri.fsPath, dataset)).rows };
+  const dataset = choice === "browse" ? await browse(folder, prompt) : nameInFolder(folder, choice);
+  const sheets = (await sheetsOf(folder.uri.fsPath, dataset)).map(({ name, lines }) => ({
+    label: lensText(name),
+    description: counted(lines, "line"),
+    value: name,
+  }));
+  const sheet =
+    sheets.length > 1 ? await choose("Which sheet has the examples?", sheets, dataset) : undefined;
+  return { dataset, sheet, rows: (await loadRows(folder.uri.fsPath, dataset, { sheet })).rows };
+}
+
+/** Throws the fault again if the user would rather fill them in. */
+export async function offerToSkip(draft: SettingsDraft, task: string, fault: UnlabelledRows): Promise<void> {
+  const choices = [
+    { label: "Leave those rows out", detail: lensText(fault.summary), value: true },
+    { label: "I will fill them in", value: false },
+  ];
+  if (!(await choose("Some rows have no right answer", choices))) throw fault;
+  draft.set(["gepa.tasks", task, "skipUnlabelled"], true);
 }
 
 /** Asks only about the columns that are needed and don't have their usual names. The likeliest comes first. */
@@ -122,12 +143,13 @@ async function offers(
   ];
 }
 
-async function browse(prompt: vscode.Uri): Promise<vscode.Uri> {
-  const [uri] =
-    (await vscode.window.showOpenDialog({
-      defaultUri: vscode.Uri.joinPath(prompt, ".."),
-      filters: { Rows: EXTENSIONS },
-    })) ?? [];
-  if (!uri) throw new vscode.CancellationError();
-  return uri;
+function browse(folder: vscode.WorkspaceFolder, prompt: vscode.Uri): Promise<string> {
+  return askOtherwise("Which file?", async () => {
+    const [uri] =
+      (await vscode.window.showOpenDialog({
+        defaultUri: vscode.Uri.joinPath(prompt, ".."),
+        filters: { Rows: EXTENSIONS },
+      })) ?? [];
+    return uri && nameInFolder(folder, uri);
+  });
 }

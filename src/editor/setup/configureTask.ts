@@ -2,7 +2,7 @@ import * as z from "zod";
 import { loadRows } from "../../datasets/loadRows";
 import { messageOf } from "../../problem";
 import { evaluatorSchema } from "../../tasks/settings/evaluatorSettings";
-import { readTask, type RawSettings, type SettingPath } from "../../tasks/settings/readSettings";
+import { readTask, settingAt, type SettingPath } from "../../tasks/settings/readSettings";
 import { taskSchema } from "../../tasks/settings/schema";
 import { isRecord, parsedJson } from "../../text/json";
 import { lensText } from "../views/lens";
@@ -67,7 +67,7 @@ class SettingEditor {
   choicesIn(path: SettingPath, { properties = {} }: Schema): Choice<Step>[] {
     return Object.entries(properties).flatMap(([key, schema]) => {
       if (typeof schema !== "object" || key === "type") return [];
-      const current = valueAt(this.draft.raw, [...path, key]);
+      const current = settingAt(this.draft.raw, [...path, key]);
       const description = current === undefined ? "" : lensText(textOf(current));
       return {
         label: key,
@@ -98,7 +98,7 @@ class SettingEditor {
     }
     const valueOf = (text: string): unknown =>
       text === "" ? undefined : schema.type === "string" ? text : (parsedJson(text) ?? text);
-    const current = valueAt(this.draft.raw, path);
+    const current = settingAt(this.draft.raw, path);
     const answer = await ask(key, {
       value: current === undefined ? "" : textOf(current),
       prompt: `${plainOf(schema)} ${schema.type === "string" ? "" : "Lists and objects are JSON. "}Empty means the default.`,
@@ -115,10 +115,6 @@ class SettingEditor {
       return messageOf(error);
     }
   }
-}
-
-function valueAt(settings: RawSettings, path: SettingPath): unknown {
-  return path.reduce<unknown>((value, key) => (isRecord(value) ? value[key] : undefined), settings);
 }
 
 /** An input box holds one line. */

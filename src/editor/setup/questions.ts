@@ -1,33 +1,76 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import * as vscode from "vscode";
+import { Interview } from "./interview";
+import { pickItem, typeText, type TextOptions } from "./quickInput";
 
 // A question that is dismissed throws CancellationError, which ends the whole command quietly.
+
+/** The set-up that a question is part of, however deep in a step it is asked. */
+export const interviews = new AsyncLocalStorage<Interview | undefined>();
 
 export interface Choice<T> extends vscode.QuickPickItem {
   value: T;
 }
 
 export async function choose<T>(
-  question: string,
+  title: string,
   choices: Choice<T>[] | Promise<Choice<T>[]>,
   hint?: string,
 ): Promise<T> {
-  const chosen = await vscode.window.showQuickPick(choices, {
-    title: `GEPA: ${question}`,
-    placeHolder: hint,
-    ignoreFocusOut: true,
+  let picked: Choice<T> | undefined;
+  const withLabel = async (label: string): Promise<boolean> => {
+    const alike = (await choices).filter((one) => one.label === label);
+    // Two strings of a file may have one label, and then their details tell them apart.
+    picked = alike.length === 1 ? alike[0] : (await choices).find((one) => wholeOf(one) === label);
+    return picked !== undefined;
+  };
+  await current().answer({ id: `${title}\n${hint ?? ""}`, title }, withLabel, async (last, goBack) => {
+    const isLast = (one: Choice<T>): boolean => last === one.label || last === wholeOf(one);
+    const one = (picked = await pickItem(title, choices, hint, (all) => all.findIndex(isLast), goBack));
+    return (await choices).filter(({ label }) => label === one.label).length > 1 ? wholeOf(one) : one.label;
   });
-  if (!chosen) throw new vscode.CancellationError();
-  return chosen.value;
+  return (picked as Choice<T>).value;
 }
 
-export async function ask(question: string, options: vscode.InputBoxOptions): Promise<string> {
-  const answer = await vscode.window.showInputBox({
-    title: `GEPA: ${question}`,
-    ignoreFocusOut: true,
-    ...options,
-  });
-  if (answer === undefined) throw new vscode.CancellationError();
-  return answer.trim();
+/** @param complaint what was wrong with the last answer */
+export function ask(title: string, options: TextOptions, complaint?: string): Promise<string> {
+  const { prompt = "", password, value, validateInput } = options;
+  return current().answer(
+    { id: `${title}\n${prompt}`, title, isSecret: password },
+    (answer) => !validateInput?.(answer),
+    (last, goBack) =>
+      typeText(
+        title,
+        complaint ? { ...options, prompt: `${complaint} ${prompt}` } : { ...options, value: last ?? value },
+        goBack,
+      ),
+  );
+}
+
+/** For a question that a dialog puts. Closing the dialog goes back. */
+export function askOtherwise(title: string, put: () => Promise<string | undefined>): Promise<string> {
+  return current().answer(
+    { id: title, title },
+    () => true,
+    async (_last, goBack) => {
+      const answer = await put();
+      if (answer === undefined) throw goBack?.() ?? new vscode.CancellationError();
+      return answer;
+    },
+  );
+}
+
+/** Slow or paid work, which a set-up doesn't repeat when the user goes back. Its own questions are no part of it. */
+export function once<T>(key: unknown[], work: () => Promise<T>): Promise<T> {
+  return current().once(JSON.stringify(key), () => interviews.run(undefined, work));
+}
+
+function current(): Interview {
+  return interviews.getStore() ?? new Interview();
+}
+
+function wholeOf({ label, description, detail }: vscode.QuickPickItem): string {
+  return [label, description, detail].filter(Boolean).join(", ");
 }
 
 export function askObjective(isEmpty: boolean): Promise<string> {

@@ -1,12 +1,17 @@
 import { dirname, join } from "node:path/posix";
 import * as vscode from "vscode";
+import { needsAnswer } from "../../datasets/checkSchema";
+import { isUnlabelled } from "../../datasets/columns";
+import { UnlabelledRows } from "../../datasets/rowProblems";
 import type { Problem } from "../../problem";
+import type { Row } from "../../record/row";
 import type { Place } from "../../targets/place";
 import { settingOf, shortNameOf, type Target } from "../../targets/target";
+import { columnsOf } from "../../tasks/build/rowFiles";
 import { Seed } from "../../tasks/build/seed";
 import { DRAFTED_ROWS, draftTest } from "../../tasks/evaluate/draftTest";
 import { startsProgram } from "../../tasks/settings/evaluatorSettings";
-import { entriesOf, readTask } from "../../tasks/settings/readSettings";
+import { entriesOf, readTask, type Task } from "../../tasks/settings/readSettings";
 import type { TaskSettings } from "../../tasks/settings/schema";
 import { unusedName } from "../../text/unusedName";
 import type { CommandName } from "../names";
@@ -14,10 +19,11 @@ import { surroundingsOf } from "../run/surroundings";
 import { withProgress } from "../views/progress";
 import { readInFolder, uriInFolder } from "../workspace/documents";
 import type { SettingsDraft } from "../workspace/settingsDraft";
+import { taskMeantFor } from "./brokenTasks";
 import { chooseMissingModels } from "./changeModels";
 import { addEvaluator, chooseEvaluator } from "./chooseEvaluator";
-import { chooseColumns, chooseRows } from "./chooseRows";
-import { ask, askObjective, choose } from "./questions";
+import { chooseColumns, chooseRows, offerToSkip } from "./chooseRows";
+import { ask, askObjective, choose, interviews } from "./questions";
 
 export interface ChosenTask {
   name: string;
@@ -27,6 +33,8 @@ export interface ChosenTask {
 
 /** Asks what a new task needs, and puts it in the draft. */
 export async function setUpTask(draft: SettingsDraft, target: Target, place: Place): Promise<ChosenTask> {
+  const meant = await taskMeantFor(draft, target);
+  if (meant !== undefined) return { name: meant };
   const name = unusedName(shortNameOf(target), entriesOf(draft.raw, "gepa.tasks"));
   const objective = await askObjective(place.text.trim() === "");
   const chosen = await chooseRows(
@@ -50,12 +58,14 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
     target: settingOf(target),
     objective: objective || undefined,
     dataset: rows?.dataset,
+    sheet: rows?.sheet,
     columns: rows && needs && (await chooseColumns(rows.rows, needs, place.text)),
     evaluator,
     outputCommand,
   };
   draft.set(["gepa.tasks", name], task);
   const read = readTask(draft.raw, name, process.env);
+  if (rows) await askAboutBlanks(draft, name, read, rows.rows);
   await chooseMissingModels(draft, read, true);
   const budget = await chooseBudget(!read.evaluators.some(({ settings }) => startsProgram(settings)));
   if (budget) draft.set(["gepa.tasks", name, "budget"], budget);
@@ -63,7 +73,17 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
   return { name, isDrafted: chosen === "draft" };
 }
 
-/** The settings are saved at once, since the files have been paid for. */
+async function askAboutBlanks(draft: SettingsDraft, name: string, task: Task, rows: Row[]): Promise<void> {
+  const { expected } = columnsOf(task);
+  const compares = task.evaluators.some(
+    ({ settings }) => settings.type === "checks" && settings.checks?.some(needsAnswer),
+  );
+  const blank = compares ? rows.filter((row) => isUnlabelled(row, expected)) : [];
+  if (blank.length > 0 && blank.length < rows.length)
+    await offerToSkip(draft, name, new UnlabelledRows(blank, expected));
+}
+
+/** The settings are saved once there are rows, since those have been paid for. After a fault, drafting goes on in the same files. */
 async function draftFor(draft: SettingsDraft, name: string, critic: string, stem: string): Promise<void> {
   const task = readTask(draft.raw, name, process.env);
   const seed = await Seed.load(task.targets, (file) => readInFolder(draft.folder, file));
@@ -73,8 +93,7 @@ async function draftFor(draft: SettingsDraft, name: string, critic: string, stem
     );
     draft.set(["gepa.tasks", name, "dataset"], dataset);
     draft.set(["gepa.evaluators", critic, "rubricFile"], rubricFile);
-    await draft.save();
-    if (!cutShort || !(await wantsTheRest(rows, cutShort))) return;
+    if (!cutShort || !(await wantsTheRest(rows, cutShort))) return draft.save();
   }
 }
 
@@ -84,12 +103,16 @@ async function wantsTheRest(rows: number, { message, remedy }: Problem): Promise
   const pressed = await vscode.window.showWarningMessage(said, { modal: true, detail: message }, rest, goOn);
   if (!pressed) throw new vscode.CancellationError();
   if (pressed === rest && remedy?.action === "setKey")
-    await vscode.commands.executeCommand("gepa.setKey" satisfies CommandName, remedy.provider);
+    await interviews.run(undefined, () =>
+      vscode.commands.executeCommand("gepa.setKey" satisfies CommandName, remedy.provider),
+    );
   return pressed === rest;
 }
 
 export async function chooseBudget(usesTaskModel: boolean): Promise<TaskSettings["budget"]> {
-  const standard = usesTaskModel ? "enough for about twenty proposals" : "50 evaluator calls";
+  const standard = usesTaskModel
+    ? "enough for about twenty proposals"
+    : "50 runs of the command, or up to 256 if confirming a gain takes them";
   const limit = await choose("How much may one run use?", [
     { label: "The standard budget", description: standard, value: undefined },
     { label: "Light", description: "about eight proposals", value: "light" },

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
-import { messageOf, Problem, type Remedy } from "../../problem";
+import { messageOf, Problem } from "../../problem";
 import type { CommandName } from "../names";
 import { chooseFolder, uriInFolder } from "../workspace/documents";
+import type { SettingsDraft } from "../workspace/settingsDraft";
 import { revealLine, revealSetting } from "../workspace/settingsFile";
 
 const MESSAGE_LENGTH = 500;
@@ -13,10 +14,11 @@ interface Button extends vscode.MessageItem {
 /** The fault that ended a run which had paid for something. Once it is mended, that run goes on. */
 export class RunCutShort extends Problem {
   constructor(
-    { kind, message, remedy }: Problem,
+    { kind, message, remedy, about }: Problem,
     readonly runFolder: string,
   ) {
     super(kind, message, remedy);
+    this.about = about;
   }
 }
 
@@ -29,6 +31,31 @@ export class ProblemReporter {
     let goesOn = false;
     await this.report(problem, about, undefined, () => (goesOn = true));
     return goesOn;
+  }
+
+  /**
+   * Reports a fault of a set-up, and stays until the user says how to go on. Dismissing it cancels the set-up.
+   * @param hasAnswers whether there is an answer to change
+   */
+  async askHowToMend(
+    problem: Problem,
+    draft: SettingsDraft,
+    hasAnswers: boolean,
+  ): Promise<"again" | "change"> {
+    this.log.error(problem.message);
+    const { uri } = draft.folder;
+    const [again, change] = [{ title: "Try Again" }, { title: "Change an Answer" }];
+    const remedy = buttonFor(problem, uri);
+    // Settings that are still only a draft are mended by changing an answer.
+    const isAnswer = hasAnswers && problem.remedy?.action === "chooseModels";
+    const buttons = [...(remedy && !isAnswer ? [remedy] : []), ...(hasAnswers ? [change] : []), again];
+    for (;;) {
+      const pressed = await vscode.window.showErrorMessage(shortened(problem.message), ...buttons);
+      if (!pressed) throw new vscode.CancellationError();
+      if (pressed !== remedy) return pressed === again ? "again" : "change";
+      if (problem.remedy?.action === "editSetting") await draft.save();
+      if ((await remedy.press()) === true) return "again";
+    }
   }
 
   /**
@@ -50,20 +77,17 @@ export class ProblemReporter {
     const buttons: Button[] = [];
     const resume = error instanceof RunCutShort ? resumeButton(error.runFolder) : undefined;
     const onward = resume ?? (goOn && { title: "Try Again", press: goOn });
-    if (problem?.remedy)
-      buttons.push(
-        buttonFor(problem.remedy, about, problem.remedy.action === "setKey" ? onward?.press : again),
-      );
+    const remedy = problem && buttonFor(problem, about);
+    const afterRemedy = problem?.remedy?.action === "setKey" ? onward?.press : again;
+    if (remedy)
+      buttons.push({ ...remedy, press: async () => (await remedy.press()) === true && afterRemedy?.() });
     // Starting again would pay for a paused run twice.
     if (onward && (resume ?? problem?.kind === "system") && problem?.remedy?.action !== "resume")
       buttons.push(onward);
     if (!problem || message.length > MESSAGE_LENGTH)
       buttons.push({ title: "Show Log", press: () => this.log.show() });
     try {
-      const pressed = await vscode.window.showErrorMessage(
-        asPlainText(message.slice(0, MESSAGE_LENGTH)),
-        ...buttons,
-      );
+      const pressed = await vscode.window.showErrorMessage(shortened(message), ...buttons);
       await pressed?.press();
     } catch (failure) {
       await this.report(failure, about);
@@ -76,6 +100,10 @@ export function asPlainText(message: string): string {
   return message.replaceAll("](", "] (");
 }
 
+function shortened(message: string): string {
+  return asPlainText(message.slice(0, MESSAGE_LENGTH));
+}
+
 function resumeButton(runFolder: string): Button {
   return {
     title: "Resume",
@@ -83,14 +111,17 @@ function resumeButton(runFolder: string): Button {
   };
 }
 
-function buttonFor(remedy: Remedy, about: vscode.Uri | undefined, again?: () => unknown): Button {
-  const thenAgain = async (command: CommandName, argument: unknown): Promise<void> => {
-    if (await vscode.commands.executeCommand(command, argument)) await again?.();
-  };
-  switch (remedy.action) {
+/** Pressing it resolves to true if that has mended the fault, so that the work can be tried again. */
+function buttonFor({ remedy, about: cause }: Problem, about: vscode.Uri | undefined): Button | undefined {
+  const run = (command: CommandName, ...args: unknown[]): unknown =>
+    vscode.commands.executeCommand(command, ...args);
+  switch (remedy?.action) {
+    case undefined:
+      return undefined;
     case "editSetting":
     case "setVariable": {
-      const path = "path" in remedy ? remedy.path : ["gepa.tasks"];
+      const [setting = "", name, ...rest] = "path" in remedy ? remedy.path : ["gepa.tasks", "", "variables"];
+      const path = [setting, (setting === "gepa.tasks" && !name ? cause.task : name) ?? "", ...rest];
       return { title: "Open Settings", press: async () => revealSetting(await chooseFolder(about), path) };
     }
     case "openFile":
@@ -100,9 +131,12 @@ function buttonFor(remedy: Remedy, about: vscode.Uri | undefined, again?: () => 
           revealLine(uriInFolder(await chooseFolder(about), remedy.file), (remedy.line ?? 1) - 1),
       };
     case "setKey":
-      return { title: "Set API Key", press: () => thenAgain("gepa.setKey", remedy.provider) };
+      return { title: "Set API Key", press: () => run("gepa.setKey", remedy.provider) };
     case "chooseModels":
-      return { title: "Choose Models", press: () => thenAgain("gepa.chooseModels", about) };
+      return {
+        title: "Choose Models",
+        press: () => run("gepa.chooseModels", about, cause.task, cause.modelRole),
+      };
     case "resume":
       return resumeButton(remedy.runFolder);
     case "trustWorkspace":

@@ -2,9 +2,9 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { todaySentence } from "../../reports/standingText";
 import { savedRunFolders, stagedFolders } from "../../runs/runFolders";
-import { labelOf } from "../../targets/target";
 import type { CommandName } from "../names";
 import type { RunSummary } from "../run/runLibrary";
+import { MOST_RUNS, taskOf, timeOf } from "../run/savedRuns";
 import { todayOf } from "../run/today";
 import type { Services } from "../services";
 import { lensText } from "./lens";
@@ -22,7 +22,6 @@ const ICONS: Record<RunSummary["phase"], string> = {
   finished: "circle-large-outline",
   damaged: "error",
 };
-const MOST_RUNS = 200;
 
 /** The Runs view: what awaits review, and then each task's runs, newest first. */
 export async function runItems(services: Services): Promise<RunItem[]> {
@@ -34,14 +33,7 @@ export async function runItems(services: Services): Promise<RunItem[]> {
     const byTask = new Map<string, RunItem[]>();
     for (const runFolder of (await savedRunFolders(folder.uri.fsPath)).slice(0, MOST_RUNS)) {
       const run = await services.library.summaryOf(runFolder);
-      const time =
-        run.time === undefined
-          ? basename(runFolder)
-          : new Date(run.time).toLocaleString(vscode.env.language, {
-              dateStyle: "medium",
-              timeStyle: "short",
-            });
-      byTask.set(nameOf(run), [...(byTask.get(nameOf(run)) ?? []), itemOf(run, run.short, time)]);
+      byTask.set(taskOf(run), [...(byTask.get(taskOf(run)) ?? []), itemOf(run, run.short, timeOf(run))]);
     }
     for (const [name, items] of byTask) groups.push(groupOf(`${folder.index} ${name}`, name, items));
   }
@@ -57,7 +49,7 @@ async function stagedItems(runFolder: string, { library, keys }: Services): Prom
   if (standing?.status === "accepted") return [];
   const item = itemOf(
     run,
-    nameOf(run),
+    taskOf(run),
     standing?.status === "stale" ? `stale: ${standing.cause}` : run.short,
   );
   item.tooltip = todaySentence(opened.state, { standing });
@@ -85,9 +77,4 @@ function groupOf(id: string, label: string, children: RunItem[]): RunItem {
     id,
     children,
   });
-}
-
-function nameOf({ header }: RunSummary): string {
-  const [target] = Object.values(header?.targets ?? {});
-  return header?.task ?? (target ? labelOf(target) : "Other runs");
 }

@@ -2,9 +2,10 @@ import * as vscode from "vscode";
 import { isPromptfooConfig } from "../../targets/fileKinds";
 import { labelOf } from "../../targets/target";
 import { readTargets } from "../../tasks/settings/readSettings";
+import type { Services } from "../services";
+import { interviewing } from "../setup/interviewing";
 import { choose } from "../setup/questions";
 import { chooseFolder, documentFor, nameInFolder, selectionIn } from "./documents";
-import type { Keys } from "./keys";
 import { SettingsDraft } from "./settingsDraft";
 import { taskForPrompt } from "./taskForPrompt";
 
@@ -12,18 +13,22 @@ import { taskForPrompt } from "./taskForPrompt";
 export async function chooseTask(
   given: vscode.Uri | undefined,
   wanted: string | undefined,
-  keys: Keys,
+  services: Pick<Services, "keys" | "problems">,
 ): Promise<{ draft: SettingsDraft; name: string }> {
   const active = vscode.window.activeTextEditor?.document.uri;
   const uri = given ?? (active && vscode.workspace.getWorkspaceFolder(active) && active);
-  const draft = new SettingsDraft(await chooseFolder(uri), keys);
+  const draft = new SettingsDraft(await chooseFolder(uri), services.keys);
   if (wanted !== undefined) return { draft, name: wanted };
 
   const all = readTargets(draft.raw);
   const here = all.filter(({ target }) => uri && target.file === nameInFolder(draft.folder, uri));
   if (all.length === 0 || (here.length === 0 && uri && isPromptfooConfig(uri.path))) {
     const document = await documentFor(uri);
-    return { draft, name: (await taskForPrompt(draft, document, selectionIn(document))).name };
+    const selection = selectionIn(document);
+    const { name } = await interviewing(draft, document.uri, services, () =>
+      taskForPrompt(draft, document, selection),
+    );
+    return { draft, name };
   }
   const targets = new Map((here.length > 0 ? here : all).map(({ task, target }) => [task, target]));
   const choices = [...targets].map(([name, target]) => ({

@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import * as vscode from "vscode";
-import { messageOf, Problem } from "../../problem";
+import { messageOf, Problem, problemInFile } from "../../problem";
 import { prepareReplacement } from "../../replaceFile";
 import type { Span } from "../../targets/anchor";
 import { withLineFeeds } from "../../text/decode";
@@ -53,7 +54,12 @@ export function textOfDocument(document: vscode.TextDocument): string {
 }
 
 export async function readInFolder(folder: vscode.WorkspaceFolder, file: string): Promise<string> {
-  return textOfDocument(await documentFor(uriInFolder(folder, file)));
+  const uri = uriInFolder(folder, file);
+  try {
+    return textOfDocument(await documentFor(uri));
+  } catch (error) {
+    throw existsSync(uri.fsPath) ? error : problemInFile(file, undefined, "there is no such file.");
+  }
 }
 
 /** The file that a command was called on, or else the active one. */

@@ -10,21 +10,22 @@ import { unreadSettings, writeSettings } from "./settingsFile";
 /** A folder's settings and the keys, with changes that stay in memory until `save`. So cancelling writes nothing. */
 export class SettingsDraft {
   /** Commands and addresses that the user has just typed, which need no approval. */
-  readonly typed: string[] = [];
-  private json: string;
-  private readonly changes: [JSONPath, unknown][] = [];
-  private readonly newProviders: Record<string, ProviderSettings> = {};
-  private readonly newKeys = new Map<string, string>();
+  typed: string[] = [];
+  private json = "";
+  private changes: [JSONPath, unknown][] = [];
+  private newProviders: Record<string, ProviderSettings> = {};
+  private newKeys = new Map<string, string>();
+  private saves = 0;
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
     private readonly keys: Keys,
   ) {
-    const configuration = vscode.workspace.getConfiguration(undefined, folder);
-    this.json = JSON.stringify(
-      Object.fromEntries(Object.keys(settingsSchema.shape).map((name) => [name, configuration.get(name)])),
-    );
-    for (const [path, value] of unreadSettings(folder)) this.json = JSON.stringify(this.rawWith(path, value));
+    this.read();
+  }
+
+  get hasChanges(): boolean {
+    return this.changes.length > 0;
   }
 
   get raw(): RawSettings {
@@ -57,14 +58,36 @@ export class SettingsDraft {
     return { provider, key: this.newKeys.get(originOf(provider)) ?? (await this.keys.get(provider)) };
   }
 
+  /** Gives a function that drops every later change that is not saved, and takes in what the user has edited. */
+  checkpoint(): () => void {
+    const { typed, changes, newProviders, newKeys, saves } = this;
+    const kept = structuredClone({ typed, changes, newProviders, newKeys });
+    return () => {
+      const unsaved = saves === this.saves ? {} : { changes: [], newKeys: new Map<string, string>() };
+      Object.assign(this, structuredClone(kept), unsaved);
+      this.read();
+    };
+  }
+
   async save(): Promise<void> {
-    await writeSettings(this.folder, this.changes.splice(0));
+    await writeSettings(this.folder, this.changes);
+    this.changes = [];
+    this.saves++;
     for (const [origin, key] of this.newKeys) await this.keys.set(origin, key);
     if (Object.keys(this.newProviders).length === 0) return;
     const providers = { ...definedProviders(), ...this.newProviders };
     await vscode.workspace
       .getConfiguration()
       .update("gepa.providers", providers, vscode.ConfigurationTarget.Global);
+  }
+
+  private read(): void {
+    const configuration = vscode.workspace.getConfiguration(undefined, this.folder);
+    this.json = JSON.stringify(
+      Object.fromEntries(Object.keys(settingsSchema.shape).map((name) => [name, configuration.get(name)])),
+    );
+    for (const [path, value] of [...unreadSettings(this.folder), ...this.changes])
+      this.json = JSON.stringify(this.rawWith(path, value));
   }
 }
 

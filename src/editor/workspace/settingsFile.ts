@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { findNodeAtLocation, parse, parseTree, type JSONPath } from "jsonc-parser";
 import * as vscode from "vscode";
 import { replaceFile } from "../../replaceFile";
+import { settingAt } from "../../tasks/settings/readSettings";
 import { SETTINGS_FILE, settingsWith } from "../../tasks/settings/settingsText";
 import { lineAt } from "../../text/lines";
 import { replaceTexts, saveDocument, textOfDocument, uriInFolder } from "./documents";
@@ -20,11 +21,11 @@ export function unreadSettings(folder: vscode.WorkspaceFolder): [path: JSONPath,
   const saved: unknown = parse(readFileSync(file, "utf8"));
   const configuration = vscode.workspace.getConfiguration(undefined, folder);
   const unread = paths.filter((path) => {
-    const known = valueAt(configuration.inspect(String(path[0]))?.workspaceFolderValue, path.slice(1));
-    return JSON.stringify(known) !== JSON.stringify(valueAt(saved, path));
+    const known = settingAt(configuration.inspect(String(path[0]))?.workspaceFolderValue, path.slice(1));
+    return JSON.stringify(known) !== JSON.stringify(settingAt(saved, path));
   });
   written.set(file, unread);
-  return unread.map((path) => [path, valueAt(saved, path)]);
+  return unread.map((path) => [path, settingAt(saved, path)]);
 }
 
 export async function writeSettings(
@@ -60,8 +61,4 @@ export async function revealLine(uri: vscode.Uri, line: number): Promise<void> {
     selection: new vscode.Range(line, 0, line, 0),
     viewColumn: vscode.ViewColumn.One,
   });
-}
-
-function valueAt(root: unknown, path: JSONPath): unknown {
-  return path.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], root);
 }

@@ -20,6 +20,11 @@ export function pairsToSetAside(basis: Basis, rows: number, calls: number): numb
   return wholePasses(rows, Math.min(Math.floor(ample), rows * repeats, MOST_PAIRS));
 }
 
+/** The least budget whose verdict tests each of these sealed rows, or an ample number of them. */
+export function callsToTest(rows: number): number {
+  return Math.ceil((2 * Math.min(rows, AMPLE_PAIRS)) / SHARES.most);
+}
+
 /** How many pairs to run with the calls that are really left. Repeats tell nothing new of a sealed row with no noise. */
 export function pairsToRun(
   basis: Basis,

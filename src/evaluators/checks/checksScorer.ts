@@ -1,18 +1,19 @@
 import { rightAnswersIn } from "../../datasets/answers";
-import { checkSchema, needsValue, type Check, type CheckType } from "../../datasets/checkSchema";
+import { checkSchema, needsAnswer, needsValue, type Check, type CheckType } from "../../datasets/checkSchema";
 import { codeCheckSchema, isCodeCheck, type CodeCheck } from "../../datasets/codeCheck";
 import {
   cellOf,
   checksOf,
   columnNames,
+  isUnlabelled,
   matchingName,
   textOfValue,
   withoutColumn,
   type Columns,
 } from "../../datasets/columns";
-import { missingColumn, problemInRow } from "../../datasets/rowProblems";
+import { missingColumn, problemInRow, UnlabelledRows } from "../../datasets/rowProblems";
 import type { CallContext } from "../../ledger/calls";
-import { messageOf, Problem } from "../../problem";
+import { messageOf, Problem, problemInSetting } from "../../problem";
 import type { Components } from "../../record/events";
 import { NO_ROW, type Row } from "../../record/row";
 import { isRecord } from "../../text/json";
@@ -32,6 +33,8 @@ import { toolCall } from "./toolCallCheck";
 export interface ChecksOptions {
   /** For every row, beside those that it has itself. */
   checks: readonly Check[];
+  /** The setting that lists them. */
+  setting?: string[];
   columns: Columns;
   /** The unsupported assertions that the user has chosen to go without. */
   without?: readonly string[];
@@ -81,6 +84,11 @@ export class ChecksScorer implements Scorer {
     const hasExpected =
       matchingName(columnNames(rows), expected) !== undefined ||
       rows.some((row) => cellOf(row, expected) !== undefined);
+    const blank = this.options.checks.some(needsAnswer)
+      ? rows.filter((row) => isUnlabelled(row, expected))
+      : [];
+    if (hasExpected && blank.length > 0 && blank.length < rows.length)
+      throw new UnlabelledRows(blank, expected);
     const revisions = new Set<string>();
     const mayGoUnchecked = this.options.isPromptfoo && rows.some((row) => this.checksOn(row).length > 0);
     for (const row of rows) {
@@ -88,7 +96,8 @@ export class ChecksScorer implements Scorer {
       if (checks.length === 0 && !mayGoUnchecked) throw noChecks(row);
       for (const check of checks.flatMap((one) => (one.type === "code" ? one.judge : one))) {
         if ("language" in check) continue;
-        if (!hasExpected && needsValue(check) && check.value === undefined) throw this.noValue(check, row);
+        if (!hasExpected && needsValue(check) && check.value === undefined)
+          throw this.noValue(check, row, rows);
         await (check.type === "critic" ? this.options.critic() : this.graderOf(check, check.type, row));
         for (const revision of revisionOf(check)) revisions.add(revision);
       }
@@ -178,10 +187,8 @@ export class ChecksScorer implements Scorer {
     } catch (error) {
       const cause = `the ${type} check can't use its expected value: ${messageOf(error)}.`;
       if (check.value === undefined || !this.options.checks.includes(check)) throw problemInRow(row, cause);
-      throw new Problem("input", `In the evaluator, ${cause}`, {
-        action: "editSetting",
-        path: ["gepa.evaluators"],
-      });
+      const { setting = ["checks"], checks } = this.options;
+      throw problemInSetting([...setting, checks.indexOf(check), "value"], cause);
     }
   }
 
@@ -193,8 +200,8 @@ export class ChecksScorer implements Scorer {
         if (check.type === "unsupported")
           throw problemInRow(
             row,
-            `the assertion "${name}" is not supported. To score without it, list it in the evaluator's withoutAssertions, or give --without-assertion.`,
-          );
+            `the assertion "${name}" is not supported. To score without it, list it in the evaluator's withoutAssertions.`,
+          ).orGive("--without-assertion");
       }
       const { data, error } = (isCodeCheck(check) ? codeCheckSchema : checkSchema).safeParse(check);
       const [issue] = error?.issues ?? [];
@@ -218,11 +225,11 @@ export class ChecksScorer implements Scorer {
     if (cell?.trim()) return cell;
     // An empty cell expects no call, or no item.
     if (check.type === "toolCall" || check.type === "list") return "";
-    throw this.noValue(check, row);
+    throw problemInRow(row, `this row has no "${this.options.columns.expected}". Fill it in.`);
   }
 
-  private noValue(check: Check, row: Row): Problem {
-    if (row !== NO_ROW) return missingColumn(row, this.options.columns.expected, "expected");
+  private noValue(check: Check, row: Row, all: readonly Row[]): Problem {
+    if (row !== NO_ROW) return missingColumn(row, all, this.options.columns.expected, "expected");
     return new Problem(
       "input",
       `The ${check.type} check has nothing to compare with. Give the task a dataset, or the check a value.`,
@@ -232,6 +239,10 @@ export class ChecksScorer implements Scorer {
 }
 
 function noChecks(row: Row): Problem {
-  const cause = "Say how to score it: give the evaluator checks, or give --scorer, --critic or --evaluator.";
-  return row === NO_ROW ? new Problem("input", cause) : problemInRow(row, `this row has no checks. ${cause}`);
+  const cause = "Say how to score it: give the evaluator checks.";
+  const problem =
+    row === NO_ROW
+      ? new Problem("input", cause, { action: "editSetting", path: ["gepa.evaluators"] })
+      : problemInRow(row, `this row has no checks. ${cause}`);
+  return problem.orGive("--scorer, --critic or --evaluator");
 }

@@ -2,6 +2,7 @@ import { labelsOf } from "../../datasets/labels";
 import { testedRows } from "../../engine/optimize";
 import { callsFor } from "../../engine/plan";
 import { partsOf, type Parts } from "../../engine/settings";
+import { callsToTest } from "../../engine/verdict/size";
 import { BUDGET_SIZES } from "../../ledger/budget";
 import type { Limits } from "../../record/events";
 import { RowText } from "../../reflection/guards/rowText";
@@ -37,7 +38,7 @@ export async function loadTask(task: Task, seed: Seed, surroundings: Surrounding
   const built = await TaskEvaluator.build(task, seed, taskRows.all, surroundings);
   // What a command scores may be code, in which a word that is also a label means nothing.
   const labels = labelsOf(built.kind === "prompt" ? taskRows.rows.training : [], columnsOf(task).expected);
-  const limits = limitsOf(task, (count) =>
+  const limits = limitsOf(task, taskRows.sealed.length, (count) =>
     callsFor(taskRows.rows, testedRows(taskRows).length, parts, count),
   );
   return {
@@ -65,11 +66,13 @@ function partsOfTask({ strategy = "default", search, objectives = [] }: Task): P
 
 function limitsOf(
   { budget = {}, stop, evaluators }: Task,
+  sealedRows: number,
   callsForProposals: (count: number) => number,
 ): Limits {
   if (typeof budget === "string") return { ...stop, maxCalls: callsForProposals(BUDGET_SIZES[budget]) };
   if ((budget.maxCalls ?? budget.maxCost ?? budget.maxIterations) !== undefined)
     return { ...stop, ...budget };
   const hasCommand = evaluators.some(({ settings }) => startsProgram(settings));
-  return { ...stop, maxCalls: hasCommand ? DEFAULT_COMMAND_CALLS : callsForProposals(BUDGET_SIZES.medium) };
+  const forCommand = Math.max(DEFAULT_COMMAND_CALLS, callsToTest(sealedRows));
+  return { ...stop, maxCalls: hasCommand ? forCommand : callsForProposals(BUDGET_SIZES.medium) };
 }

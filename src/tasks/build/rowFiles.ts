@@ -1,4 +1,4 @@
-import { cellOf, DEFAULT_COLUMNS, type Columns } from "../../datasets/columns";
+import { cellOf, DEFAULT_COLUMNS, type Reading } from "../../datasets/columns";
 import { loadRows } from "../../datasets/loadRows";
 import { problemInFile } from "../../problem";
 import type { Row } from "../../record/row";
@@ -40,9 +40,11 @@ export function mustPassColumnOf(task: Task): string {
   return task.columns?.mustPass ?? "mustPass";
 }
 
-export function columnsOf(task: Task): Columns {
+export function columnsOf(task: Task): Reading {
   return {
     input: task.columns?.input ?? DEFAULT_COLUMNS.input,
     expected: task.columns?.expected ?? DEFAULT_COLUMNS.expected,
+    ...(task.sheet !== undefined && { sheet: task.sheet }),
+    ...(task.skipUnlabelled && { skipUnlabelled: true }),
   };
 }

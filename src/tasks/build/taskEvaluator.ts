@@ -161,6 +161,7 @@ export class TaskEvaluator {
         this.codeFiles.push(...(code?.files ?? []));
         const scorer = new ChecksScorer({
           checks,
+          setting: path("checks"),
           without,
           columns: columnsOf(task),
           critic: () => this.critic(),

@@ -36,18 +36,35 @@ export interface TaskModel {
 const LOCAL_TEMPERATURES = { task: undefined, critic: 0, reflection: 0.7 };
 const CALLS_AT_ONCE = { hosted: 8, local: 2, editor: 1 };
 
+/** A fault of it says which of a task's models failed. */
 export async function buildModel(
+  role: ModelRole,
+  settings: ModelSettings | undefined,
+  access: ModelAccess,
+): Promise<TaskModel> {
+  const blame = (error: unknown): never => {
+    if (error instanceof Problem) error.about.modelRole ??= role;
+    throw error;
+  };
+  const model = await namedModel(role, settings, access).catch(blame);
+  const { chat } = model;
+  return {
+    ...model,
+    chat: { complete: (...request) => chat.complete(...request).catch(blame) },
+    check: (signal) => model.check(signal).catch(blame),
+  };
+}
+
+async function namedModel(
   role: ModelRole,
   settings: ModelSettings | undefined,
   access: ModelAccess,
 ): Promise<TaskModel> {
   const { name, ...generation } = typeof settings === "object" ? settings : { name: settings };
   if (name === undefined) {
-    throw new Problem(
-      "input",
-      `No ${role} model is set. Name one in gepa.${role}Model, or with --${role}-model.`,
-      { action: "chooseModels" },
-    );
+    throw new Problem("input", `No ${role} model is set. Name one in gepa.${role}Model.`, {
+      action: "chooseModels",
+    }).orGive(`--${role}-model`);
   }
   const who = `The ${role} model (${name})`;
   const given = { role, who, generation, ...(await access.lookUp(name)) };

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import type { Columns } from "../../datasets/columns";
+import type { Reading } from "../../datasets/columns";
 import { loadRows } from "../../datasets/loadRows";
 import { isInside } from "../../paths";
 import type { Conditions } from "../../record/conditions";
@@ -54,7 +54,7 @@ export async function changedInputOf(
   return undefined;
 }
 
-async function rowConditionsIn(folder: string, file: string, columns?: Columns): Promise<Conditions> {
+async function rowConditionsIn(folder: string, file: string, columns?: Reading): Promise<Conditions> {
   const stampOf = (files: readonly string[]): string =>
     files.map((one) => statSync(resolve(folder, one), { throwIfNoEntry: false })?.ctimeMs).join();
   const key = JSON.stringify([folder, file, columns]);

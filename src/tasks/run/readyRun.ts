@@ -110,7 +110,7 @@ export async function readyRun(
         strategy: task.strategy ?? "default",
         rows: taskRows.rows,
         sealed: taskRows.sealed,
-        columns: task.columns && columnsOf(task),
+        columns: (task.columns ?? task.sheet ?? task.skipUnlabelled) ? columnsOf(task) : undefined,
         parts,
         warnings,
         proposer,

@@ -3,6 +3,7 @@ import type { ModelRole } from "../../models/chatModel";
 import { providersFrom, type Providers } from "../../models/providers";
 import { Problem, problemInSetting } from "../../problem";
 import { targetOf, type Target } from "../../targets/target";
+import { nearestTo } from "../../text/nearest";
 import { ONLY_COMPONENT } from "../build/seed";
 import { evaluatorSchema, type EvaluatorSettings } from "./evaluatorSettings";
 import { nameOfModel, renamed } from "./modelSettings";
@@ -33,6 +34,8 @@ export interface ConfiguredTarget {
   target: Target;
   path: SettingPath;
 }
+
+const NO_FORM_FITS = "it has none of the forms that are allowed";
 
 /** Checks only what this task uses, so that a mistake in another doesn't block it. */
 export function readTask(settings: RawSettings, name: string, env: NodeJS.ProcessEnv): Task {
@@ -135,16 +138,27 @@ export function entriesOf(settings: RawSettings, name: SettingName): Map<string,
   return new Map(Object.entries(checked(z.record(z.string(), z.unknown()), settings[name] ?? {}, [name])));
 }
 
+export function settingAt(root: unknown, path: Readonly<SettingPath>): unknown {
+  return path.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], root);
+}
+
 export function checked<T>(schema: z.ZodType<T>, value: unknown, path: readonly string[]): T {
-  const { data, error } = schema.safeParse(value, {
-    error: (issue) => (issue.input === undefined ? "this setting is required" : undefined),
-  });
+  const { data, error } = schema.safeParse(value, { error: wordsFor });
   if (!error) return data;
   // A mistyped name also leaves the right one missing, and is the more useful thing to hear.
   throw problemOfIssue(
     error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0],
     path,
   );
+}
+
+function wordsFor(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return "this setting is required";
+  if (issue.code === "invalid_union" && issue.errors.length > 0) return NO_FORM_FITS;
+  if (issue.code !== "unrecognized_keys") return undefined;
+  const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
+  const meant = nearestTo(issue.keys[0] ?? "", known);
+  return `there is no such setting.${meant === undefined ? "" : ` Did you mean "${meant}"?`}`;
 }
 
 function problemOfIssue(
@@ -156,14 +170,13 @@ function problemOfIssue(
     ...(issue?.path ?? []).map((key) => (typeof key === "number" ? key : String(key))),
   ];
   if (issue?.code === "unrecognized_keys")
-    return problemInSetting([...path, ...issue.keys.slice(0, 1)], "there is no such setting.");
+    return problemInSetting([...path, ...issue.keys.slice(0, 1)], issue.message);
   if (issue?.code === "invalid_key") return problemOfIssue(issue.issues[0], path);
   // Of a union's forms, the one that the user meant is the one that fails further in.
+  const forms = issue?.code === "invalid_union" ? issue.errors.flat() : [];
   const inner =
-    issue?.code === "invalid_union" &&
-    (issue.errors.flat().find(({ code, path }) => path.length > 0 || code === "unrecognized_keys") ??
-      issue.errors.flat().find(({ code }) => code !== "invalid_type") ??
-      issue.errors.flat()[0]);
+    forms.find(({ code, path }) => path.length > 0 || code === "unrecognized_keys") ??
+    (issue?.message === NO_FORM_FITS && (forms.find(({ code }) => code !== "invalid_type") ?? forms[0]));
   return inner ? problemOfIssue(inner, path) : problemInSetting(path, `${issue?.message ?? "invalid"}.`);
 }
 

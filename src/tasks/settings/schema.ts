@@ -74,6 +74,14 @@ const scoredSettings = {
       .describe("Rows that are all sealed for the verdict, less any whose input the search has too."),
     "file",
   ),
+  sheet: flagged(
+    "rows",
+    text.optional().describe("The sheet of a workbook. By default the first that has the input column."),
+  ),
+  skipUnlabelled: flagged(
+    "rows",
+    z.boolean().optional().describe("Leave out the rows whose right answer is blank."),
+  ),
   columns: z
     .strictObject({
       input: text.optional().describe("The column with the model's input. By default `input`."),
@@ -226,10 +234,12 @@ export const steeringSettings = {
     "file",
   ),
   budget: z
-    .union([z.enum(BUDGET_NAMES), limitsSchema])
+    .union([z.enum(BUDGET_NAMES), limitsSchema], {
+      error: 'it must be "light", "medium" or "heavy", or limits such as {"maxCalls": 100} or {"maxCost": 2}',
+    })
     .optional()
     .describe(
-      "Hard limits, or a size: calls for about 8, 20 or 50 proposals and the verdict. By default 50 calls for a command, else `medium`.",
+      "Hard limits, or a size: calls for about 8, 20 or 50 proposals and the verdict. By default `medium`. For a command it is 50 calls, or up to 256 where the verdict needs them to test the sealed rows.",
     ),
   stop: flagged(
     "stops",

@@ -101,7 +101,7 @@ describe("gepa optimize: limits and stops", () => {
     assert.match(error ?? "", /cost limit can't be kept/);
   });
 
-  it("sizes a budget by its name, and gives a command 50 calls", async () => {
+  it("sizes a budget by its name, and gives a command 50 calls, or what tests all its sealed rows", async () => {
     const { json, folder } = await project();
     const callsOf = async (name: string, args: string[]) => {
       await json([...args, "--target-score", "0", "--run-dir", name]);
@@ -112,6 +112,8 @@ describe("gepa optimize: limits and stops", () => {
     const heavy = await callsOf("heavy", [...FEW_ROWS, "--budget", "heavy"]);
     assert.ok(light < usual && usual < heavy, `${light}, ${usual}, ${heavy}`);
     assert.equal(await callsOf("command", [...SEED_FLAGS, "--evaluator", "echo 0"]), 50);
+    const onRows = await json([...SEED_FLAGS, "--evaluator", HAS_RULE, "--dataset", "many.json"]);
+    assert.deepEqual([onRows.verdict?.status, onRows.verdict?.rows], ["confirmed", 18]);
   });
 });
 

@@ -101,7 +101,7 @@ describe("PromptTemplate", () => {
     [
       "At {{depot}}.",
       [{ text: "lamp" }],
-      { message: /line 2: .*no "input" \(it has text\).*--input-column/ },
+      { message: /has no column "input"\. It has text\./, flags: "--input-column" },
     ],
   ];
   for (const [prompt, values, problem] of refusals) {

@@ -47,7 +47,10 @@ describe("readSettings", () => {
   const wrongTasks: [object, path: string, RegExp][] = [
     [{ target: undefined }, "target", /required/],
     [{ targets: { a: "a.md" } }, "targets", /either this or a target/],
-    [{ target: undefined, traget: "prompt.md" }, "traget", /no such setting/],
+    [{ target: undefined, traget: "prompt.md" }, "traget", /no such setting\. Did you mean "target"\?$/],
+    [{ budget: { maxcalls: 9 } }, "budget.maxcalls", /Did you mean "maxCalls"/],
+    [{ zebra: 1 }, "zebra", /no such setting\.$/],
+    [{ budget: 100 }, "budget", /"heavy", or limits such as \{"maxCalls": 100\}/],
     [{ target: { file: "a.md", anchor: { before: "" } } }, "target.anchor.starts", /required/],
     [{ budget: { maxCost: "2" } }, "budget.maxCost", /number/],
     [{ budget: { maxCalls: 0 } }, "budget.maxCalls", />0/],
