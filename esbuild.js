@@ -1,5 +1,6 @@
 import { cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
+import { writePages } from "./scripts/pages.js";
 
 const outdir = process.argv[2] ?? "dist";
 await rm(outdir, { recursive: true, force: true });
@@ -75,6 +76,8 @@ const bundles = await Promise.all([
 const grammars = JSON.parse(await readFile("src/targets/code/grammars.json", "utf8"));
 for (const file of ["tree-sitter", ...Object.keys(grammars).map((name) => `tree-sitter-${name}`)])
   await cp(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}.wasm`, `${outdir}/grammars/${file}.wasm`);
+
+await writePages(outdir);
 
 // The bundles copy their packages' code, and the packages' licences ask to go with it.
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -1,7 +1,5 @@
 /** A word as a user must type it in this system's shell. */
-export function shellWord(word: string): string {
+export function shellWord(word: string, platform: NodeJS.Platform = process.platform): string {
   if (/^[\w@+:./-]+$/.test(word)) return word;
-  return process.platform === "win32"
-    ? `"${word.replaceAll('"', '""')}"`
-    : `'${word.replaceAll("'", `'\\''`)}'`;
+  return platform === "win32" ? `"${word.replaceAll('"', '""')}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }

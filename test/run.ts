@@ -21,10 +21,7 @@ const NEWER_UI_FILES = ["agents.test.ts"];
 
 const SUITES: Record<string, (grep?: string) => Promise<Tally>> = {
   unit: (grep) => runMocha(["--reporter-option", "dots"], grep),
-  languages: async (grep) => {
-    for (const program of PROGRAMS) await findProgram(program);
-    return runMocha(slowSuite("languages", "3m"), grep);
-  },
+  languages: (grep) => runMocha(slowSuite("languages", "3m"), grep),
   host: (grep) => runHostSuite(ROOT, grep),
   ui: (grep) => runEditorFiles(UI_FILES, grep),
   "oldest-host": (grep) => onOldestEditor(() => runHostSuite(ROOT, grep)),
@@ -57,6 +54,7 @@ async function runSuites() {
   if (unknown !== undefined)
     throw new Error(`There is no suite "${unknown}". Choose from: ${known.join(", ")}.`);
 
+  await fetchToolsFor(names);
   await (names.some((name) => /ui|package/.test(name)) ? buildVsix() : build());
   for (const name of names) {
     console.log(`\n== ${name} ==`);
@@ -73,6 +71,16 @@ async function runSuites() {
   if (total.passed + total.failed === 0) throw new Error(`No test matches "${values.grep}".`);
 }
 
+/** Before any test, so that what can't be had is named at once, and no download eats a test's time. */
+async function fetchToolsFor(suites: string[]) {
+  const needs = (pattern: RegExp) => suites.some((name) => pattern.test(name));
+  if (needs(/^ui$/)) await findEditor();
+  if (needs(/ui/)) await findProgram("python3");
+  if (needs(/^oldest-ui/)) await onOldestEditor(findEditor);
+  if (needs(/ui/)) await findBrowser();
+  if (needs(/languages/)) for (const program of PROGRAMS) await findProgram(program);
+}
+
 /** What keeps tests from running counts as a failed test, so the last line never looks clean. */
 function fail(error: unknown) {
   console.error(explain(error));
@@ -81,10 +89,6 @@ function fail(error: unknown) {
 
 /** Each file has a process of its own, so that an editor that one leaves behind can't slow the next. */
 async function runEditorFiles(names: string[], grep?: string): Promise<Tally> {
-  // Fetched here, so that a download neither eats a test's time nor fails once for each test.
-  await findEditor();
-  await findBrowser();
-  await findProgram("python3");
   const tally: Tally = { passed: 0, failed: 0 };
   for (const name of names) {
     const result = await runMocha(

@@ -16,7 +16,9 @@ const cwd = mkdtempSync(join(tmpdir(), "skill-"));
 mkdirSync(dirname(join(cwd, SKILL)), { recursive: true });
 writeFileSync(join(cwd, SKILL), `${header}\n\n${body}`);
 const task = `Follow the skill in ${SKILL} for this change: ${input}`;
-const { status, error } = spawnSync(agent, flags, { cwd, input: task, stdio: ["pipe", "inherit", "inherit"] });
+// On Windows an agent from npm is a batch file, which only a shell can start.
+const shell = process.platform === "win32";
+const { status, error } = spawnSync(agent, flags, { cwd, shell, input: task, stdio: ["pipe", "inherit", "inherit"] });
 rmSync(cwd, { recursive: true });
 
 if (status !== 0) console.error(`The agent "${agent}" failed: ${error?.message ?? `exit code ${status}`}`);

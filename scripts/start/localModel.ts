@@ -2,7 +2,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import which from "which";
-import { installFromConda } from "../tools/conda";
+import { installFromConda, programIn } from "../tools/conda";
 import { CACHE } from "../tools/paths";
 import { type Server, startServer } from "../tools/server";
 import { download } from "./download";
@@ -77,7 +77,7 @@ async function findOllama(): Promise<string> {
     downloadSize: "about 80 MB",
     alternative: "install Ollama, or set OPENAI_API_KEY",
   });
-  return join(prefix, "bin", "ollama");
+  return programIn(prefix, "ollama");
 }
 
 async function importWeights(ollama: string, env: NodeJS.ProcessEnv): Promise<void> {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import which from "which";
 import { CACHE } from "./paths";
@@ -34,6 +34,12 @@ export async function installFromConda(wanted: CondaPackage): Promise<string> {
   await execa`${tool} create --quiet --yes --prefix ${prefix} --override-channels --channel conda-forge ${wanted.spec}`;
   await writeFile(marker, "");
   return prefix;
+}
+
+/** A program of such a package. On Windows they are not all in one folder, and their names have an ending. */
+export function programIn(prefix: string, name: string): Promise<string> {
+  const folders = ["bin", ".", "Library/bin", "Scripts"].map((folder) => join(prefix, folder));
+  return which(name, { path: folders.join(delimiter) });
 }
 
 async function findCondaTool(): Promise<string | undefined> {

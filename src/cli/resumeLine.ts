@@ -26,5 +26,5 @@ export function sameCommandLine(...flags: string[]): string {
 }
 
 function lineOf(words: readonly string[]): string {
-  return `Go on, in this folder, with: gepa ${words.map(shellWord).join(" ")}`;
+  return `Go on, in this folder, with: gepa ${words.map((word) => shellWord(word)).join(" ")}`;
 }

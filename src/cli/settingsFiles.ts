@@ -8,16 +8,19 @@ import { SETTINGS_FILE } from "../tasks/settings/settingsText";
 import { decodeText } from "../text/decode";
 import { lineAt } from "../text/lines";
 import { userSettingsPath } from "./userSettings";
+import { workspaceSettingsFor } from "./workspaceFile";
 
-/** The workspace's settings over the user's, as the editor sees them. Providers are only ever the user's. */
+/** The folder's settings over its workspace's and the user's, as the editor sees them. Providers are only ever the user's. */
 export async function readSettingsFiles(folder: string, env: NodeJS.ProcessEnv): Promise<RawSettings> {
   const user = await readSettingsFile(userSettingsPath(env));
-  const workspace = await readSettingsFile(join(folder, SETTINGS_FILE));
+  const workspace = await workspaceSettingsFor(folder, env, readSettingsFile);
+  const own = await readSettingsFile(join(folder, SETTINGS_FILE));
   const joined = (name: "gepa.tasks" | "gepa.evaluators"): object =>
-    Object.fromEntries([...entriesOf(user, name), ...entriesOf(workspace, name)]);
+    Object.fromEntries([user, workspace, own].flatMap((settings) => [...entriesOf(settings, name)]));
   return {
     ...user,
     ...workspace,
+    ...own,
     "gepa.tasks": joined("gepa.tasks"),
     "gepa.evaluators": joined("gepa.evaluators"),
     "gepa.providers": user["gepa.providers"],

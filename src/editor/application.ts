@@ -119,6 +119,11 @@ export function createApplication(
   const commands: Record<CommandName, (...args: unknown[]) => unknown> = {
     "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
     "gepa.trySample": () => trySample(context.extensionUri, services),
+    "gepa.openManual": () =>
+      vscode.commands.executeCommand(
+        "markdown.showPreview",
+        vscode.Uri.joinPath(context.extensionUri, "dist", "manual.md"),
+      ),
     "gepa.evaluate": onTask(evaluatePrompt),
     "gepa.dryRun": onTask(dryRunPrompt),
     "gepa.checkCritic": onTask(checkCritic),
@@ -190,6 +195,7 @@ export function createApplication(
 
   const execute = async (name: CommandName, args: unknown[]): Promise<unknown> => {
     try {
+      if (name === "gepa.openManual") return await commands[name]();
       // A command that no menu shows can still be called.
       requireTrust();
       for (const { uri } of vscode.workspace.workspaceFolders ?? []) {

@@ -1,6 +1,7 @@
 export const COMMAND_NAMES = [
   "gepa.optimize",
   "gepa.trySample",
+  "gepa.openManual",
   "gepa.evaluate",
   "gepa.dryRun",
   "gepa.checkCritic",

@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import which from "which";
-import { installFromConda } from "../../scripts/tools/conda";
+import { installFromConda, programIn } from "../../scripts/tools/conda";
 
 const PACKAGES = {
   python3: "python=3.12",
@@ -18,5 +17,5 @@ export async function findProgram(name: keyof typeof PACKAGES): Promise<string> 
   const onPath = await which(name, { nothrow: true });
   if (onPath !== null) return onPath;
   const wanted = { name, spec: PACKAGES[name], downloadSize: "up to 300 MB", alternative: `install ${name}` };
-  return join(await installFromConda(wanted), "bin", name);
+  return programIn(await installFromConda(wanted), name);
 }

@@ -6,6 +6,7 @@ import { loadRows } from "../../src/datasets/loadRows";
 import { inputOf, proposing } from "../support/cli";
 import { type Editor, launchEditor } from "../support/editor/launch";
 import { type ScriptedModel, startScriptedModel } from "../support/scriptedModel";
+import { until } from "../support/until";
 
 const RULE = "Follow the house rules.";
 
@@ -52,5 +53,27 @@ describe("the walkthrough", () => {
     for (const step of ["Start a run", "Read the verdict", "Accept the diff"])
       await workbench.doneStep(step).waitFor();
     await workbench.screenshot("walkthrough-done");
+  });
+
+  it("is backed by a page that shows its picture, and a manual whose links work", async () => {
+    const { workbench, page } = editor;
+    await workbench.runCommand("View: Close All Editors");
+    await workbench.dialogButton("Don't Save").click();
+    await workbench.runCommand("Extensions: Show Installed Extensions");
+    await page.locator(".extension-list-item", { hasText: "GEPA Prompt Optimizer" }).first().click();
+    const picture = workbench.panel().getByRole("img", { name: /inline diff/ });
+    await until(async () => {
+      assert.ok(
+        await picture.evaluate((image: HTMLImageElement) => image.naturalWidth > 0),
+        "It is not drawn.",
+      );
+    });
+    assert.equal(await workbench.panel().locator('a[href]:not([href^="https:"]):not([href="#"])').count(), 0);
+    await workbench.screenshot("extension-page");
+
+    await workbench.runCommand("View: Close All Editors");
+    await workbench.runCommand("GEPA: Open the Manual");
+    await workbench.panel().getByRole("link", { name: "Editor", exact: true }).click();
+    await workbench.panel().getByRole("heading", { name: "In the editor" }).waitFor();
   });
 });

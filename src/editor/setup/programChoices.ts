@@ -2,7 +2,8 @@ import type { EvaluatorSettings } from "../../tasks/settings/evaluatorSettings";
 import type { SettingsDraft } from "../workspace/settingsDraft";
 import { ask, askUrl, required, type Choice } from "./questions";
 
-export const VARIABLES = "It finds the candidate in $GEPA_CANDIDATE_FILE and the row in $GEPA_EXAMPLE";
+export const VARIABLES =
+  "It reads the prompt from the file $GEPA_CANDIDATE_FILE and the row from $GEPA_EXAMPLE_FILE";
 const IN_COPY = "It runs in a temporary copy of the workspace that holds the candidate.";
 
 export function programChoices(draft: SettingsDraft): Choice<() => Promise<EvaluatorSettings>>[] {
@@ -42,7 +43,7 @@ export function programChoices(draft: SettingsDraft): Choice<() => Promise<Evalu
         command: await command(
           "The command that runs the program",
           "npm run eval",
-          `${IN_COPY} It finds the row in $GEPA_EXAMPLE, and prints a number.`,
+          `${IN_COPY} It reads the row from the file $GEPA_EXAMPLE_FILE, and prints a number.`,
         ),
         workspaceCopy: true,
       }),

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { forShell } from "../../evaluators/forShell";
 import type { Command } from "../../evaluators/protocol";
 import { missingProgram } from "../../evaluators/shell";
 import { WorkspaceCopies } from "../../evaluators/workspaceCopies";
@@ -18,7 +19,8 @@ export async function commandOf(
   { components: [first] }: Seed,
   { folder, env }: Surroundings,
 ): Promise<Command> {
-  const missing = await missingProgram(command, folder, env);
+  const local = forShell(command, env);
+  const missing = await missingProgram(local.command, folder, env);
   if (missing !== undefined) {
     throw new Problem(
       "input",
@@ -27,7 +29,7 @@ export async function commandOf(
     );
   }
   const extension = first?.target && !first.isEncoded ? extname(first.target.file) : ".txt";
-  return { command, folder, env, timeoutSeconds, extension };
+  return { ...local, folder, timeoutSeconds, extension };
 }
 
 export function copiesFor(seed: Seed, count: number, { folder }: Surroundings): Promise<WorkspaceCopies> {

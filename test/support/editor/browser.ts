@@ -12,19 +12,31 @@ export async function launchBrowser() {
   });
 }
 
-/** A Chromium on PATH, else Playwright's own, which is downloaded once. */
+/** A Chromium on PATH, else Debian's where we may install it, else Playwright's own. */
 export async function findBrowser(): Promise<string> {
-  for (const name of ["chromium", "chromium-browser", "google-chrome"]) {
-    const onPath = await which(name, { nothrow: true });
-    if (onPath !== null) return onPath;
+  const found = await installedBrowser();
+  if (found) return found;
+  if (process.getuid?.() === 0 && existsSync("/etc/debian_version")) {
+    console.error("Found no Chromium. Installing it with apt-get.");
+    const apt = execa({ env: { DEBIAN_FRONTEND: "noninteractive" }, reject: false });
+    await apt`apt-get update -qq`;
+    await apt`apt-get install -y -qq --no-install-recommends chromium`;
   }
-  if (!existsSync(chromium.executablePath())) {
-    console.error("Found no Chromium on PATH. Downloading Playwright's (about 170 MB).");
+  if (!(await installedBrowser())) {
+    console.error("Found no Chromium. Downloading Playwright's (about 170 MB).");
     await execa({ preferLocal: true, cwd: ROOT })`playwright-core install chromium --no-shell`.catch(
       (cause) => {
         throw new Error("There is no browser to test in. Install Chromium and put it on PATH.", { cause });
       },
     );
   }
-  return chromium.executablePath();
+  return (await installedBrowser()) ?? chromium.executablePath();
+}
+
+async function installedBrowser(): Promise<string | undefined> {
+  for (const name of ["chromium", "chromium-browser", "google-chrome"]) {
+    const onPath = await which(name, { nothrow: true });
+    if (onPath !== null) return onPath;
+  }
+  return existsSync(chromium.executablePath()) ? chromium.executablePath() : undefined;
 }

@@ -45,6 +45,44 @@ describe("readSettingsFiles", () => {
     assert.equal(settings["gepa.taskModel"], "lab/a");
   });
 
+  describe("in a multi-root workspace", () => {
+    const workspace = (path: string, settings: object) => ({ folders: [{ path }], settings });
+    const readIn = (files: Record<string, unknown>, env = {}) => {
+      const own = { "app/.vscode/settings.json": { "gepa.tasks": { two: "folder" } } };
+      return readSettingsFiles(join(temporaryFolder({ ...own, ...files }), "app"), {
+        ...withoutUser(),
+        ...env,
+      });
+    };
+
+    it("lays the folder's settings over those of the file that lists it, and takes no provider there", async () => {
+      const settings = await readIn({
+        "all.code-workspace": workspace("./app/", {
+          "gepa.tasks": { one: "workspace", two: "workspace" },
+          "gepa.providers": { lab: {} },
+        }),
+        "other.code-workspace": workspace("other", { "gepa.tasks": { three: "other" } }),
+        "colours.code-workspace": workspace("app", { "workbench.colorTheme": "Red" }),
+        "broken.code-workspace": "{",
+      });
+      assert.deepEqual(settings["gepa.tasks"], { one: "workspace", two: "folder" });
+      assert.equal(settings["gepa.providers"], undefined);
+    });
+
+    it("asks which file is meant, where two have settings for it", async () => {
+      const files = {
+        "a.code-workspace": workspace("app", { "gepa.taskModel": "lab/a" }),
+        "b.code-workspace": workspace("app", { "gepa.taskModel": "lab/b" }),
+      };
+      await assert.rejects(readIn(files), { message: /a\.code-workspace and .*b\.code-workspace each have/ });
+      const named = await readIn(files, { GEPA_WORKSPACE_FILE: "../b.code-workspace" });
+      assert.equal(named["gepa.taskModel"], "lab/b");
+      await assert.rejects(readIn(files, { GEPA_WORKSPACE_FILE: "c" }), {
+        message: /c is no workspace file/,
+      });
+    });
+  });
+
   it("needs neither file", async () => {
     assert.deepEqual((await readSettingsFiles(temporaryFolder(), withoutUser()))["gepa.tasks"], {});
   });
