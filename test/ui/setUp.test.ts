@@ -106,9 +106,10 @@ describe("a set-up in which every step fails", () => {
     await workbench.reply("API key for 127.0.0.1", "a-wrong-key");
     await workbench.reply("That key was refused.", KEY);
     await workbench.waitForQuickInput("Which model reflects");
-    model.options.down = true;
     await workbench.filterAndPick("127.0.0.1…");
-    await workbench.choose("Models of 127.0.0.1", "reflect");
+    await workbench.waitForQuickInput("Models of 127.0.0.1");
+    model.options.down = true;
+    await workbench.pick("reflect");
     const again = workbench.notificationButton("gave no answer", "Try Again");
     await again.waitFor();
     model.options.down = false;
