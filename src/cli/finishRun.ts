@@ -1,6 +1,7 @@
 import type { RunResult } from "../ledger/endings";
 import { Problem } from "../problem";
 import { canGoOn } from "../record/state";
+import { isShown } from "../record/verdict";
 import { replaceFile } from "../replaceFile";
 import { progressLine } from "../reports/progress";
 import { jsonResult } from "../reports/result";
@@ -51,8 +52,7 @@ export async function handOver(
   const lines = [
     ...spendingLines(state),
     ...testFaults(state),
-    staged &&
-      `Staged for review${result.verdict.status === "confirmed" ? "" : ", unconfirmed,"} in ${staged}`,
+    staged && `Staged for review${isShown(result.verdict) ? "" : ", unconfirmed,"} in ${staged}`,
     canGoOn(state) && resumeLine(runDir, flags),
     resultSentence(state),
   ];
@@ -69,7 +69,5 @@ export async function handOver(
 
   if (error !== undefined) return EXIT_CODES[error instanceof Problem ? error.kind : "system"];
   if (ending.status === "stopped") return EXIT_CODES.stopped;
-  return flags.requireConfirmed && result.verdict.status !== "confirmed"
-    ? EXIT_CODES.unconfirmed
-    : EXIT_CODES.finished;
+  return flags.requireConfirmed && !isShown(result.verdict) ? EXIT_CODES.unconfirmed : EXIT_CODES.finished;
 }

@@ -7,6 +7,8 @@ import type { Components, Limits, Setup, StopReason } from "../record/events";
 import { isTestOpen } from "../record/lostCalls";
 import { isModelWritten, unitOf, type Row } from "../record/row";
 import type { VerdictHistory } from "../record/verdict";
+import { better } from "./goals/better";
+import { shorter } from "./goals/shorter";
 import { callsFor, planFor, type Plan } from "./plan";
 import { randomForStep } from "./random";
 import { scoreMix } from "./scoreMix";
@@ -26,6 +28,8 @@ export interface OptimizeOptions extends SearchOptions {
   seed: Components;
   strategy: StrategyName;
   columns?: Setup["columns"];
+  /** What the run is after. By default a higher score. */
+  aim?: Pick<Setup, "goal" | "margin" | "move" | "searchModel">;
   sealed: readonly Row[];
   history?: VerdictHistory;
   probe?: Probe;
@@ -38,13 +42,18 @@ export interface OptimizeOptions extends SearchOptions {
   newLimits?: Limits;
 }
 
+const GOALS = { better, shorter };
+
 /** Starts one optimization. However it ends, the best so far is kept. */
 export function optimize(
   ledger: Ledger,
   options: OptimizeOptions,
 ): { controls: Controls; result: Promise<RunResult> } {
   const { seed, rows, newLimits } = options;
-  const [search, controls] = [new Search(ledger, options), controlsOf(ledger)];
+  const [search, controls] = [
+    new Search(ledger, options, GOALS[options.aim?.goal ?? "better"]),
+    controlsOf(ledger),
+  ];
   const work = async (): Promise<StopReason> => {
     begin(ledger, options);
     if (options.mix) {
@@ -89,6 +98,8 @@ function begin(ledger: Ledger, options: OptimizeOptions): void {
     drafted: emptyIn(seed),
     range: evaluator.range,
     isSpeed: evaluator.isSpeed,
+    metric: evaluator.metric,
+    ...options.aim,
     modelWrittenRows: testedRows(options).filter(isModelWritten).length || undefined,
   };
   ledger.emit(ledger.state.setup ? { type: "resumed" } : { type: "started", setup });

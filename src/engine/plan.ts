@@ -4,7 +4,7 @@ import type { Basis, Setup } from "../record/events";
 import { STEADY_REPEATS } from "../record/measured";
 import type { Row } from "../record/row";
 import type { Parts } from "./settings";
-import { pairsToSetAside } from "./verdict/size";
+import { pairsToSetAside, USUAL_TEST } from "./verdict/size";
 
 /** A task's rows by their use. The search is handed none of the sealed ones. */
 export interface SearchRows {
@@ -37,7 +37,7 @@ const MOST_NOISE_REPEATS = 3;
 
 /** @param tested how many rows the verdict can use */
 export function planFor(rows: SearchRows, tested: number, parts: Parts, calls: number): Plan {
-  const verdictPairs = pairsToSetAside(rows.basis, tested, calls);
+  const verdictPairs = pairsToSetAside(rows.basis, tested, calls, parts.testSize);
   const searchCalls = calls - 2 * verdictPairs - noiseRowsOf(rows.validation, calls).length;
   const toLearn = Math.min(searchCalls / LEAST_CANDIDATES, 2 * callsToLearn(rows, parts));
   const [wanted, affordable] = [
@@ -64,7 +64,9 @@ export function callsFor(rows: SearchRows, tested: number, parts: Parts, proposa
   const { least, most } = callsPerProposal(rows, parts, common);
   const search = Math.ceil(common + (proposals * (least + most)) / 2);
   const withNoise = search + noiseRowsOf(rows.validation, search).length;
-  return withNoise + 2 * pairsToSetAside(rows.basis, tested, (4 / 3) * withNoise);
+  const { testSize = USUAL_TEST } = parts;
+  const withTest = (1 / (1 - testSize.mostShare)) * withNoise;
+  return withNoise + 2 * pairsToSetAside(rows.basis, tested, withTest, testSize);
 }
 
 /** What one proposal takes if it loses at once, and at most. `enough` sees one through, where calls are short. */

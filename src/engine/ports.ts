@@ -42,6 +42,8 @@ export interface Revision extends Shown {
   tried?: readonly Attempt[];
   /** What the user has said during the run. */
   hints?: readonly string[];
+  /** The share of its length that the component should keep, where the goal is a shorter text. */
+  shareToKeep?: number;
 }
 
 /** An earlier candidate, and how it did on the rows that candidates are compared on. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { FRONTIER_TYPES } from "../record/events";
+import type { TestSize } from "./verdict/size";
 
 export const STRATEGY_NAMES = ["default", "reference"] as const;
 export type StrategyName = (typeof STRATEGY_NAMES)[number];
@@ -77,7 +78,8 @@ const STRATEGIES = {
 } satisfies Record<StrategyName, SearchSettings>;
 
 /** A search's settings, with its strategy's defaults filled in. */
-export type Parts = SearchSettings & Required<Pick<SearchSettings, keyof typeof STRATEGIES.default>>;
+export type Parts = SearchSettings &
+  Required<Pick<SearchSettings, keyof typeof STRATEGIES.default>> & { testSize?: TestSize };
 
 export function partsOf(strategy: StrategyName): Parts {
   return STRATEGIES[strategy];

@@ -1,4 +1,4 @@
-import type { Components, Outcome, Proposal, Role, Spend } from "../record/events";
+import type { Components, Metric, Outcome, Proposal, Role, Spend } from "../record/events";
 import type { Row } from "../record/row";
 
 /** Scores a candidate on a row. A failed row is an outcome; only a failed system throws. */
@@ -6,6 +6,8 @@ export interface Evaluator {
   readonly range?: [lowest: number, highest: number];
   /** A score is how many times as fast as the seed a candidate runs. */
   readonly isSpeed?: boolean;
+  /** How its outcomes make one score, if not by their plain mean. Each then has a tally. */
+  readonly metric?: Metric;
   evaluate(components: Components, row: Row, context: CallContext): Promise<Outcome>;
 }
 
@@ -20,10 +22,14 @@ export interface Reflection {
   proposal: Proposal;
 }
 
+export type Side = "baseline" | "finalist";
+
 export interface CallContext {
   iteration: number;
   /** The row is sealed, so nothing of this call may be shown. */
   sealed?: boolean;
+  /** Which side of the verdict it runs. The search's calls have none. */
+  side?: Side;
   /** The row that the call evaluates. */
   row?: Pick<Row, "id" | "file" | "line">;
   signal: AbortSignal;

@@ -59,6 +59,10 @@ export class Ledger {
     return this.options.past;
   }
 
+  get now(): () => number {
+    return this.options.now;
+  }
+
   /** Does the work. However that ends, the last event says so, and this doesn't throw. */
   async run(work: () => Promise<StopReason>): Promise<RunResult> {
     const result = await work().then(

@@ -1,16 +1,19 @@
 import PQueue from "p-queue";
 import { canBeMended, Problem } from "../problem";
-import type { Candidate, Outcome } from "../record/events";
+import type { Candidate, EventOf, Outcome } from "../record/events";
 import { candidateIn } from "../record/lookup";
 import type { Row } from "../record/row";
 import { BudgetSpent } from "./budget";
-import type { CallContext, Evaluator, Trace } from "./calls";
+import type { CallContext, Evaluator, Side, Trace } from "./calls";
 import type { Ledger } from "./ledger";
+import { watchUse } from "./watchUse";
 
 export interface ScoringOptions {
   evaluator: Evaluator;
   concurrency: number;
 }
+
+type Called = Pick<EventOf<"evaluated">, "outcome" | "use">;
 
 /** With this many failures and no score at all, it is the evaluator that is broken and not a candidate. */
 const HOPELESS_FAILURES = 12;
@@ -53,7 +56,8 @@ export class Scoring {
     const paid = this.recall("evaluated", candidate, row);
     // A row is run again to get another answer.
     const isFresh = this.freshRows.has(row) || candidateIn(ledger.state, candidate.id)?.cells.has(row.id);
-    const outcome = paid ?? (await this.call(candidate, row, ledger.contextFor(iteration, !isFresh)));
+    const { outcome, use } =
+      paid ?? (await this.call(candidate, row, ledger.contextFor(iteration, !isFresh)));
     if (!this.knownRows.has(row.id)) ledger.emit({ type: "rowUsed", row });
     this.knownRows.add(row.id);
     const event = {
@@ -62,6 +66,7 @@ export class Scoring {
       candidateId: candidate.id,
       rowId: row.id,
       outcome,
+      ...(use && { use }),
     } as const;
     ledger.emit(event, paid !== undefined);
     ledger.notes.add(ledger.state, event);
@@ -69,12 +74,15 @@ export class Scoring {
   }
 
   /** One call of the verdict. It is recorded where the search never looks. */
-  test(candidate: Candidate, row: Row, mayStart: () => boolean): Promise<Outcome | undefined> {
+  test(candidate: Candidate, row: Row, mayStart: () => boolean, side?: Side): Promise<Outcome | undefined> {
     return this.inTurn(async () => {
       const paid = this.recall("tested", candidate, row);
       if (!paid && !mayStart()) return undefined;
-      const outcome = paid ?? (await this.callForTest(candidate, row));
-      this.ledger.emit({ type: "tested", candidateId: candidate.id, row, outcome }, paid !== undefined);
+      const { outcome, use } = paid ?? (await this.callForTest(candidate, row, side));
+      this.ledger.emit(
+        { type: "tested", candidateId: candidate.id, row, outcome, ...(use && { use }) },
+        paid !== undefined,
+      );
       return outcome;
     });
   }
@@ -109,18 +117,20 @@ export class Scoring {
     }
   }
 
-  private recall(type: "evaluated" | "tested", candidate: Candidate, row: Row): Outcome | undefined {
+  private recall(type: "evaluated" | "tested", candidate: Candidate, row: Row): Called | undefined {
     const paid = this.ledger.past?.recall(type, candidate.id, row.id);
     if (paid) this.ledger.budget.credit--;
-    return paid?.outcome;
+    return paid;
   }
 
-  private async call(candidate: Candidate, row: Row, context: CallContext): Promise<Outcome> {
+  private async call(candidate: Candidate, row: Row, given: CallContext): Promise<Called> {
     const { ledger } = this;
     ledger.requireGoing();
     ledger.budget.takeCall();
     try {
-      return await this.evaluator.evaluate(candidate.components, row, { ...context, row });
+      const watch = watchUse({ ...given, row }, ledger.now);
+      const outcome = await this.evaluator.evaluate(candidate.components, row, watch.context);
+      return { outcome, use: watch.use() };
     } catch (error) {
       if (error instanceof BudgetSpent || canBeMended(error)) ledger.budget.returnCall();
       else ledger.emit({ type: "abandoned" });
@@ -129,7 +139,7 @@ export class Scoring {
   }
 
   /** A service's own words may quote the row, so a sealed call's errors keep only ours, which come first. */
-  private callForTest(candidate: Candidate, row: Row): Promise<Outcome> {
+  private callForTest(candidate: Candidate, row: Row, side?: Side): Promise<Called> {
     const { ledger } = this;
     const { setup, iterations } = ledger.state;
     const sealed = setup?.basis === "sealed";
@@ -138,6 +148,7 @@ export class Scoring {
       ...ledger.contextFor(0),
       iteration: iterations.length,
       sealed,
+      side,
       warn: (message: string) => ledger.warn(safe(message)),
     };
     return this.call(candidate, row, context).catch((error: unknown) => {

@@ -23,7 +23,37 @@ const candidateSchema = z.object({
   quotes: z.array(quoteSchema).optional(),
 });
 
-const trace = { output: z.string().optional(), diagnostics: z.record(z.string(), z.string()) };
+/** What a metric needs to know of a result, beside its score. */
+const tallySchema = z.object({
+  weight: z.number().optional(),
+  /** The row's right answer. */
+  label: z.string().optional(),
+  /** The other label that a wrong output gave, if it gave one. */
+  given: z.string().optional(),
+});
+
+export const METRIC_NAMES = ["mean", "macro-f1", "balanced-accuracy"] as const;
+
+const metricSchema = z.object({
+  name: z.enum(METRIC_NAMES),
+  /** The greatest weight of any row, where rows have weights. */
+  heaviest: z.number().optional(),
+  /** How many labels the rows have. */
+  labels: z.number().optional(),
+});
+
+/** What running a candidate on one row took. Scoring its output is no part of it. */
+const useSchema = z.object({
+  seconds: z.number(),
+  tokens: z.number().optional(),
+  cost: z.number().optional(),
+});
+
+const trace = {
+  output: z.string().optional(),
+  diagnostics: z.record(z.string(), z.string()),
+  tally: tallySchema.optional(),
+};
 
 const outcomeSchema = z.discriminatedUnion("status", [
   z.object({
@@ -75,6 +105,11 @@ export const FRONTIER_TYPES = ["instance", "objective", "hybrid", "cartesian"] a
 /** What a verdict rests on: sealed rows, re-runs of inputs that are the goal, or re-runs for want of rows. */
 const basisSchema = z.enum(["sealed", "inputs", "too-few"]);
 
+export const GOAL_NAMES = ["better", "shorter"] as const;
+
+/** The names of two task models. */
+const moveSchema = z.object({ from: z.string(), to: z.string() });
+
 const setupSchema = z.object({
   strategy: z.string(),
   frontier: z.enum(FRONTIER_TYPES),
@@ -92,11 +127,20 @@ const setupSchema = z.object({
   range: z.tuple([z.number(), z.number()]).optional(),
   /** A score is how many times as fast as the seed a candidate runs. */
   isSpeed: z.boolean().optional(),
+  /** Absent for the plain mean of the rows. */
+  metric: metricSchema.optional(),
+  goal: z.enum(GOAL_NAMES).optional(),
+  /** The loss that counts as no worse, if the task sets it. */
+  margin: z.number().optional(),
+  /** The finalist is for another model, and is tested against the seed on the old one. */
+  move: moveSchema.optional(),
+  /** The model that the search ran on, where the verdict runs on another. */
+  searchModel: z.string().optional(),
 });
 
 const stopReasonSchema = z.enum([
   ...(["budget", "iterations", "time", "score", "patience", "perfect", "no-proposals", "scored"] as const),
-  ...(["user", "paused", "outage", "interrupted", "error"] as const),
+  ...(["shortest", "user", "paused", "outage", "interrupted", "error"] as const),
 ]);
 
 const endingSchema = z.object({
@@ -114,8 +158,17 @@ const proposalSchema = z.union([
   z.object({ refusal: z.string() }),
 ]);
 
+/** The baseline less the finalist, on the verdict's calls. Null is unknown. */
+const savingSchema = z.object({
+  /** The baseline's length, and the finalist's. */
+  characters: z.tuple([z.number(), z.number()]),
+  tokensPerThousandCalls: z.number().nullable(),
+  dollarsPerThousandCalls: z.number().nullable(),
+  secondsPerCall: z.number().nullable(),
+});
+
 export const verdictSchema = z.object({
-  status: z.enum(["confirmed", "unconfirmed", "worse", "no-change"]),
+  status: z.enum(["confirmed", "no-worse", "unconfirmed", "worse", "no-change"]),
   basis: basisSchema,
   /** The finalist less the seed, on fresh calls. Null where none were scored. */
   gain: z.number().nullable(),
@@ -146,6 +199,11 @@ export const verdictSchema = z.object({
   obstacle: z.enum(["interrupted", "budget", "failures"]).optional(),
   /** An earlier run tested this same finalist, and this is its verdict. */
   repeated: z.boolean().optional(),
+  /** What the gain is a gain in, if not the plain mean. */
+  metric: metricSchema.optional(),
+  /** The loss that counts as no worse, where that was the question. */
+  margin: z.number().optional(),
+  saving: savingSchema.optional(),
 });
 
 const eventSchema = z.discriminatedUnion("type", [
@@ -190,6 +248,7 @@ const eventSchema = z.discriminatedUnion("type", [
     candidateId: z.string(),
     rowId: z.string(),
     outcome: outcomeSchema,
+    use: useSchema.optional(),
   }),
   /** An evaluator call that counts against the budget and gave no outcome. */
   z.object({ type: z.literal("abandoned") }),
@@ -208,7 +267,13 @@ const eventSchema = z.discriminatedUnion("type", [
     /** What ended the search. */
     stopReason: stopReasonSchema.optional(),
   }),
-  z.object({ type: z.literal("tested"), candidateId: z.string(), row: rowSchema, outcome: outcomeSchema }),
+  z.object({
+    type: z.literal("tested"),
+    candidateId: z.string(),
+    row: rowSchema,
+    outcome: outcomeSchema,
+    use: useSchema.optional(),
+  }),
   z.object({ type: z.literal("judged"), verdict: verdictSchema }),
   z.object({
     type: z.literal("spent"),
@@ -244,6 +309,10 @@ export type Candidate = z.infer<typeof candidateSchema>;
 export type Quote = z.infer<typeof quoteSchema>;
 export type Doubt = z.infer<typeof doubtSchema>;
 export type Outcome = z.infer<typeof outcomeSchema>;
+export type Tally = z.infer<typeof tallySchema>;
+export type Metric = z.infer<typeof metricSchema>;
+export type Use = z.infer<typeof useSchema>;
+export type Saving = z.infer<typeof savingSchema>;
 export type Limits = z.infer<typeof limitsSchema>;
 export type Role = z.infer<typeof roleSchema>;
 export type Spend = z.infer<typeof spendSchema>;

@@ -1,6 +1,7 @@
 import { sum } from "./arithmetic";
-import type { Candidate } from "./events";
+import type { Candidate, Metric } from "./events";
 import { candidateIn } from "./lookup";
+import { scoreBy } from "./metrics";
 import { scoreOf } from "./scores";
 import type { RunState, ScoredCandidate } from "./state";
 
@@ -40,6 +41,8 @@ export function rowsRunBy({ validationRowIds }: RunState, { cells }: ScoredCandi
 
 /** The score that users see. Failed rows enter no mean. */
 export function measuredScore(state: RunState, { id }: Candidate, objective?: string): number | undefined {
+  const metric = objective === undefined && state.setup?.metric;
+  if (metric) return scoreByMetric(state, id, metric);
   let [total, count] = [0, 0];
   const scores = rowScores(state, id, objective);
   for (let column = 0; column < scores.length; column++) {
@@ -51,13 +54,25 @@ export function measuredScore(state: RunState, { id }: Candidate, objective?: st
   return count ? total / count : undefined;
 }
 
+function scoreByMetric(state: RunState, id: string, metric: Metric): number | undefined {
+  const cells = candidateIn(state, id)?.cells;
+  const results = state.validationRowIds.flatMap((rowId) => {
+    const { results = [], scored = 0 } = cells?.get(rowId) ?? {};
+    return results.flatMap(({ score, weight = 1, ...labels }) =>
+      score === undefined ? [] : { ...labels, score, weight: weight / scored },
+    );
+  });
+  return results.length > 0 ? scoreBy(metric, results) : undefined;
+}
+
 /** How far the mean of a candidate's own results would move on a re-run, as a standard deviation. */
 export function noiseOf(
-  { noise, validationRowIds }: RunState,
+  { noise, validationRowIds, setup }: RunState,
   { cells }: ScoredCandidate,
 ): number | undefined {
   const runs = validationRowIds.flatMap((id) => cells.get(id) ?? []).filter(({ scored }) => scored > 0);
-  if (noise === undefined || runs.length === 0) return undefined;
+  // It says too little of a metric in which a few rows may count for much.
+  if (noise === undefined || runs.length === 0 || setup?.metric) return undefined;
   return (noise * Math.sqrt(sum(runs.map(({ scored }) => 1 / scored)))) / runs.length;
 }
 

@@ -127,10 +127,10 @@ class Step {
           ? {}
           : { isSearchOver: true, lost: beforeTest(state), tests: [], testStart: { ...event, position } };
       case "tested": {
-        const { candidateId, row, outcome } = event;
+        const { candidateId, row, outcome, use } = event;
         const score = outcome.status === "scored" ? outcome.score : undefined;
         return {
-          tests: this.put(state.tests ?? [], { candidateId, rowId: row.id, score, position }),
+          tests: this.put(state.tests ?? [], { candidateId, rowId: row.id, score, use, position }),
           usage: added(state.usage, { evaluatorCalls: 1, failedCalls: score === undefined ? 1 : 0 }),
         };
       }
@@ -175,7 +175,7 @@ class Step {
     }
   }
 
-  private evaluate({ iteration, candidateId, rowId, outcome }: EventOf<"evaluated">): void {
+  private evaluate({ iteration, candidateId, rowId, outcome, use }: EventOf<"evaluated">): void {
     const { state } = this;
     const score = outcome.status === "scored" ? outcome.score : undefined;
     const failed = score === undefined ? 1 : 0;
@@ -186,6 +186,8 @@ class Step {
       scored: (before?.scored ?? 0) + 1 - failed,
       failed: (before?.failed ?? 0) + failed,
       objectives: outcome.status === "scored" ? outcome.objectives : undefined,
+      results: outcome.tally && [...(before?.results ?? []), { ...outcome.tally, score }],
+      use: use ?? before?.use,
       position: state.events,
     };
     const own = this.inPlace ? (cells as Map<string, Cell>) : new Map(cells);

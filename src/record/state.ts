@@ -1,4 +1,16 @@
-import type { Candidate, Components, Ending, EventOf, Findings, Role, Setup, Verdict, Doubt } from "./events";
+import type {
+  Candidate,
+  Components,
+  Ending,
+  EventOf,
+  Findings,
+  Role,
+  Setup,
+  Use,
+  Verdict,
+  Doubt,
+} from "./events";
+import type { Result } from "./metrics";
 
 /** What a run's events fold into. It holds scores; outputs stay in the journal, at the positions noted here. */
 export interface RunState {
@@ -73,6 +85,10 @@ export interface Cell {
   readonly failed: number;
   /** The latest named scores. */
   readonly objectives?: Readonly<Record<string, number>>;
+  /** Each of them, where a metric needs more than their total. A failure has no score of its own. */
+  readonly results?: readonly Partial<Result>[];
+  /** What the latest that was paid for took. */
+  readonly use?: Use;
   /** The position of the latest one. */
   readonly position: number;
 }
@@ -82,6 +98,7 @@ export interface Test {
   readonly candidateId: string;
   readonly rowId: string;
   readonly score?: number;
+  readonly use?: Use;
   readonly position: number;
 }
 

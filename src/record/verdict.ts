@@ -1,3 +1,4 @@
+import { TIE_SHARE } from "./arithmetic";
 import type { Basis, Verdict, Components } from "./events";
 import { measuredScore } from "./measured";
 import { leaderOf } from "./scores";
@@ -6,19 +7,32 @@ import type { RunState, ScoredCandidate } from "./state";
 /** The share of a dataset's rows that is kept for the verdict. */
 export const SEALED_SHARE = 0.3;
 
+/** Stands for the seed on the old model, in the test of a move. */
+export const BASELINE_ID = "baseline";
+
+/** Whether a verdict shows what its run set out to show. */
+export function isShown(verdict: Pick<Verdict, "status"> | undefined): boolean {
+  return verdict?.status === "confirmed" || verdict?.status === "no-worse";
+}
+
 /** A run's verdict, however far it got. */
 export function verdictOf(state: RunState): Verdict {
   if (state.verdict) return state.verdict;
   const untested = untestedVerdict(state.setup?.basis ?? "inputs", searchGainOf(state));
-  const unchanged = leaderOf(state) === state.candidates[0];
+  const unchanged = leaderOf(state) === state.candidates[0] && !state.setup?.move;
   return unchanged ? { ...untested, status: "no-change" } : { ...untested, obstacle: "interrupted" };
 }
 
 /** What is handed over: the finalist, unless the fresh calls favoured the seed. */
 export function bestCandidate(state: RunState): ScoredCandidate | undefined {
-  const { gain, basis } = verdictOf(state);
-  const didNotLead = gain !== null && (basis === "sealed" ? gain <= 0 : gain < 0);
-  return didNotLead ? state.candidates[0] : leaderOf(state);
+  return favoursSeed(verdictOf(state)) ? state.candidates[0] : leaderOf(state);
+}
+
+/** The finalist gained nothing on fresh calls, or lost more than it may. */
+export function favoursSeed({ status, gain, basis, margin }: Verdict): boolean {
+  if (gain === null) return false;
+  if (margin !== undefined) return status === "worse" || gain < -margin * (1 + TIE_SHARE);
+  return basis === "sealed" ? gain <= 0 : gain < 0;
 }
 
 export function untestedVerdict(basis: Basis, searchGain: number): Verdict {

@@ -11,6 +11,7 @@ const STOP_SENTENCES: Record<StopReason, string> = {
   patience: "It went too many iterations without an improvement.",
   perfect: "The search has no row left that is less than perfect.",
   "no-proposals": "Ten proposals in a row were empty, repeated or unusable.",
+  shortest: "Even small cuts lost too much, so it went no shorter.",
   scored: "It only scored the mix, and searched nothing.",
   user: "You stopped it.",
   paused: "You paused it.",

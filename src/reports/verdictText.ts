@@ -4,7 +4,8 @@ import { leaderOf } from "../record/scores";
 import { type RunState, type ScoredCandidate, wasRefused } from "../record/state";
 import { SEALED_SHARE, verdictOf } from "../record/verdict";
 import { counted } from "../text/figures";
-import { candidateScoreText, gainFigure, gainText, scaleOf, type Scale } from "./scores";
+import { endsText, marginSentence, metricName, modelsNote, savingSentences } from "./goalText";
+import { candidateScoreText, gainText, scaleOf, type Scale } from "./scores";
 
 /** Past this, more rows are not advice that anyone could take. */
 const MOST_ROWS_WORTH_ASKING = 2000;
@@ -19,13 +20,20 @@ export function resultSentence(state: RunState): string {
     return `This mix scored ${candidateScoreText(state, second)}, and the seed ${candidateScoreText(state, seed)}. The search saw these inputs, so that confirms nothing.`;
   const verdict = verdictOf(state);
   if (verdict.status !== "no-change")
-    return verdictText(verdict, scaleOf(state.setup)) + rowsNote(state) + quotesNote(state);
+    return (
+      verdictText(verdict, scaleOf(state.setup), state.setup?.move !== undefined) +
+      (verdict.gain === null ? "" : modelsNote(state.setup, leaderOf(state) === seed)) +
+      rowsNote(state) +
+      quotesNote(state)
+    );
   const score = candidateScoreText(state, seed);
   const isDrafted = Boolean(state.setup?.drafted.length);
   if (noneWasTried(state))
     return isDrafted
       ? `Drafted: the first draft scored ${score}. No proposal was tried.`
       : `No change: no proposal was tried. The seed scored ${score}.`;
+  if (state.setup?.goal === "shorter")
+    return `No change: no shorter text kept up with the seed, which scored ${score}.${whyNoChange(state, "scored too low")}`;
   return isDrafted
     ? `Drafted: the first draft scored ${score}, and no candidate beat it.`
     : `No change: no candidate beat the seed, which scored ${score}.${whyNoChange(state)}`;
@@ -50,7 +58,7 @@ function quotesNote(state: RunState): string {
 }
 
 /** What became of the proposals, as far as the run can tell. It quotes none, since they may hold rows. */
-function whyNoChange(state: RunState): string {
+function whyNoChange(state: RunState, fault = "scored no better"): string {
   const { iterations, ending } = state;
   if (ending?.status !== "finished") return "";
   const tried = triedIn(state);
@@ -58,7 +66,7 @@ function whyNoChange(state: RunState): string {
   if (tried.length + unusable === 0) return " It left nothing to mend.";
   const barred = iterations.filter(({ reason }) => reason?.includes(" is barred: ")).length;
   const parts = [
-    tried.length > barred && `${tried.length - barred} scored no better`,
+    tried.length > barred && `${tried.length - barred} ${fault}`,
     barred > 0 && `${barred} broke a must-pass row`,
     unusable > 0 && `${unusable} could not be used`,
   ];
@@ -86,7 +94,7 @@ export function resultInShort(state: RunState): string {
     : status.replace("-", " ");
 }
 
-export function verdictText(verdict: Verdict, scale: Scale): string {
+export function verdictText(verdict: Verdict, scale: Scale, isMove = false): string {
   const { gain, basis, obstacle, fixed, broken, leftOut, attempt, confidence, searchGain, repeated } =
     verdict;
   const inSearch = gainText(searchGain, scale);
@@ -99,11 +107,14 @@ export function verdictText(verdict: Verdict, scale: Scale): string {
   }
   const sentences = [
     finding(verdict, scale),
+    marginSentence(verdict, scale),
+    verdict.saving && savingSentences(verdict.saving, isMove),
     basis === "sealed" && `${fixed} fixed, ${broken} broken.`,
     rareLosses(verdict, scale),
     advice(verdict, scale),
     leftOut > 0 && !obstacle && `${leftOut} more could not be scored.`,
-    `The search showed ${inSearch}.`,
+    // In a move, the search never ran the side that the verdict measures against.
+    !isMove && `The search showed ${inSearch}.`,
     attempt > 1 &&
       `This is try ${attempt} on these rows, so it was tested at ${percentage((1 - confidence) / 2)} and not 5%.`,
     (verdict.uses ?? 0) > attempt && `These rows have been used for ${verdict.uses} tests in all.`,
@@ -113,31 +124,34 @@ export function verdictText(verdict: Verdict, scale: Scale): string {
 }
 
 function finding(
-  { status, basis, gain, interval, confidence, rows, grouped, leftOut, obstacle }: Verdict,
+  { status, basis, gain, interval, confidence, rows, grouped, leftOut, obstacle, metric, margin }: Verdict,
   scale: Scale,
 ): string {
   if (gain === null || obstacle)
     return `Can't tell: ${leftOut} of ${rows + leftOut} ${basis === "sealed" ? "sealed rows" : "pairs of runs"} could not be scored, which is too many to trust the rest.`;
   const range =
-    interval &&
-    ` (${percentage(confidence)} interval ${gainFigure(interval[0], scale)} to ${gainFigure(interval[1], scale)})`;
+    interval && ` (${percentage(confidence)} interval ${endsText(interval, scale, margin).join(" to ")})`;
   const where =
     basis === "sealed"
       ? `on ${grouped ? `${counted(rows, "group")} of related rows` : counted(rows, "row")} the search never saw`
       : `in ${counted(rows, "fresh pair")} of runs`;
-  const measured = `${gainText(gain, scale)}${range ?? ""} ${where}`;
+  const measured = `${gainText(gain, scale)}${metric ? ` in ${metricName(metric)}` : ""}${range ?? ""} ${where}`;
   if (basis === "too-few")
     return `Can't tell: there are too few rows to seal any. On the search's own rows it gained ${measured}.`;
   const scope = basis === "inputs" ? ", on these inputs only" : "";
-  if (status === "unconfirmed") return `Can't tell${scope}: ${measured} could be chance.`;
-  return `${status === "confirmed" ? "Better" : "Worse"}${scope}: ${measured}.`;
+  if (status === "unconfirmed")
+    return `Can't tell${scope}: ${measured}${margin === undefined ? " could be chance" : ""}.`;
+  return `${status === "confirmed" ? "Better" : status === "no-worse" ? "No worse" : "Worse"}${scope}: ${measured}.`;
 }
 
 /**
  * On a graded scale, many small gains can pass the test while a rare large loss that the rows missed cancels them.
  * Rows miss what happens to at most three in their number (the rule of three), and that can't cancel a larger gain.
  */
-function rareLosses({ status, basis, gain, rows, fixed, broken }: Verdict, scale: Scale): string | undefined {
+function rareLosses(verdict: Verdict, scale: Scale): string | undefined {
+  const { status, basis, gain, rows, fixed, broken, margin, metric } = verdict;
+  // The interval of a margin or a metric already allows for them.
+  if ((margin ?? metric) !== undefined) return undefined;
   if (status !== "confirmed" || basis !== "sealed" || gain === null) return undefined;
   const passesOrFails = ties(gain * rows, fixed - broken);
   if (passesOrFails || (scale === "percent" && gain > 3 / rows)) return undefined;
@@ -150,11 +164,13 @@ function advice(verdict: Verdict, scale: Scale): string | undefined {
   const unit = grouped ? "group" : "row";
   if (untestedRows !== undefined)
     return `A larger budget would test it on up to ${counted(untestedRows, `more sealed ${unit}`)}.`;
-  if (rowsToSettle > MOST_ROWS_WORTH_ASKING) return "A gain this small would take thousands more to settle.";
+  if (rowsToSettle > MOST_ROWS_WORTH_ASKING)
+    return `A ${verdict.margin === undefined ? "gain" : "margin"} this small would take thousands more to settle.`;
   const more =
     basis === "sealed"
       ? `${counted(roughly(rowsToSettle), `more sealed ${unit}`)} (${roughly(rowsToSettle / SEALED_SHARE)} new ${unit}s)`
       : counted(roughly(rowsToSettle), "more pair");
+  if (verdict.margin !== undefined) return `If it is truly as good, about ${more} would show that.`;
   const what =
     gainToSettle === undefined ? "settle it" : `show a true gain of ${gainText(gainToSettle, scale)}`;
   return `About ${more} would ${what}.`;

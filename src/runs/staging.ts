@@ -1,15 +1,15 @@
 import type { RunEvent } from "../record/events";
 import type { RunState } from "../record/state";
-import { bestCandidate, verdictOf } from "../record/verdict";
+import { bestCandidate, isShown, verdictOf } from "../record/verdict";
 import type { RunHeader } from "./header";
 import { Journal } from "./journal";
 import { makeDataFolder, stagedFolder } from "./runFolders";
 
 /** A result that fresh calls have confirmed, or that leads where the rows are too few for anything to be. */
 export function isFitToStage(state: RunState): boolean {
-  const { status, basis, gain } = verdictOf(state);
+  const verdict = verdictOf(state);
   if (state.ending?.status !== "finished" || bestCandidate(state) === state.candidates[0]) return false;
-  return status === "confirmed" || (basis === "too-few" && (gain ?? 0) > 0);
+  return isShown(verdict) || (verdict.basis === "too-few" && (verdict.gain ?? 0) > 0);
 }
 
 /**

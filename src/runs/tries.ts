@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { hashOf } from "../hash";
 import type { Components } from "../record/events";
-import { isOpenForBudget, type VerdictHistory } from "../record/verdict";
+import { isOpenForBudget, isShown, type VerdictHistory } from "../record/verdict";
 import { lapsedUpTo } from "./keptReplies";
 import type { RowKeys } from "./rowKeys";
 import type { SplitFolder, Try } from "./splitFolder";
@@ -49,7 +49,7 @@ export function historyOf(
       // Two branches may each have tested it, and the luckier must not be the one that stands.
       const final = given.filter((one) => !isOpenForBudget(one));
       const [widest] = given.toSorted((one, other) => other.rows - one.rows);
-      return final.find(({ status }) => status !== "confirmed") ?? final[0] ?? widest;
+      return final.find((one) => !isShown(one)) ?? final[0] ?? widest;
     },
     begin: (finalist) => {
       const [earlier, place] = [onTheseRows(), occasion?.()];

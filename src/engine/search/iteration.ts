@@ -49,7 +49,8 @@ export class Iterations {
     const rowIds = traces.map(({ row }) => row.id);
     search.ledger.emit({ type: "rowsShown", iteration, parentId: parent.id, rowIds });
     // Other random rows may show a failure. Where a search for one found none, the rows' answers still teach.
-    if (!parts.failures && traces.every(({ outcome }) => isPerfect(search.state, scoreIn(outcome))))
+    const isFaultless = traces.every(({ outcome }) => isPerfect(search.state, scoreIn(outcome)));
+    if (isFaultless && !parts.failures && search.goal.needsFailures)
       return { result: "skipped", reason: "The parent is already perfect on its rows." };
 
     const child = await propose(search, iteration, parent, shown);

@@ -48,7 +48,7 @@ export async function evolve(search: Search): Promise<StopReason> {
 async function compareOnMoreRows(search: Search): Promise<void> {
   const { ledger, options } = search;
   const all = options.rows.validation.slice(0, options.parts.validationRows);
-  while (isLeaderPerfect(search)) {
+  while (search.goal.needsFailures && isLeaderPerfect(search)) {
     const { common, state } = search;
     const more = all.filter((row) => !common.includes(row)).slice(0, common.length);
     // The seed and the leader run the new rows, and a child must then be able to run them all.

@@ -1,7 +1,9 @@
+import type { Evaluator } from "../../ledger/calls";
 import { mean, sum, TIE_SHARE } from "../../record/arithmetic";
+import { contrastOf, type ResultPair } from "../../record/metrics";
 import type { Row } from "../../record/row";
 import { advantage, scaleOf, scoreOf } from "../../record/scores";
-import type { RunState, ScoredCandidate } from "../../record/state";
+import type { Cell, RunState, ScoredCandidate } from "../../record/state";
 
 /** How two candidates are compared. Every choice between them goes through this. */
 export interface Metric {
@@ -16,7 +18,33 @@ export interface Difference {
   error: number;
 }
 
-export const meanScore: Metric = {
+export function metricOf({ metric }: Evaluator): Metric {
+  if (!metric) return meanScore;
+  return {
+    compare(state, one, other, rows) {
+      const { lowest, span } = scaleOf(state);
+      const units = rows.map(({ id }) =>
+        // Each run of one side meets each of the other's, so that repeats count alike on both.
+        resultsOf(other, id).flatMap((before) =>
+          resultsOf(one, id).map((after): ResultPair => [
+            { ...before, score: before.score ?? lowest },
+            { ...after, score: after.score ?? lowest },
+          ]),
+        ),
+      );
+      const { gains } = contrastOf(units, metric);
+      return { gain: Math.abs(sum(gains)) < TIE_SHARE * span ? 0 : sum(gains), error: Math.hypot(...gains) };
+    },
+  };
+}
+
+/** A failure counts only where a retry didn't mend it. */
+function resultsOf({ cells }: ScoredCandidate, rowId: string): NonNullable<Cell["results"]> {
+  const { results = [], scored } = cells.get(rowId) ?? {};
+  return scored ? results.filter(({ score }) => score !== undefined) : results;
+}
+
+const meanScore: Metric = {
   compare(state, one, other, rows) {
     const differences = rows
       .filter(({ id }) => one.cells.has(id) && other.cells.has(id))

@@ -26,6 +26,7 @@ export async function propose(
   const known = {
     ...shown,
     hints: search.state.hints,
+    shareToKeep: search.goal.shareToKeep(search),
     lastRefusal: previous && wasRefused(previous) ? previous.reason : undefined,
     tried: options.parts.memory ? attemptsOf(search, parent) : [],
   };

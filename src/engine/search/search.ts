@@ -1,7 +1,7 @@
 import type { Ledger } from "../../ledger/ledger";
 import { Scoring, type ScoringOptions } from "../../ledger/scoring";
 import { sameText } from "../../record/components";
-import type { Candidate, Components } from "../../record/events";
+import type { Candidate, Components, StopReason } from "../../record/events";
 import { candidateIn } from "../../record/lookup";
 import type { Row } from "../../record/row";
 import { leaderOf } from "../../record/scores";
@@ -9,7 +9,7 @@ import type { RunState, ScoredCandidate } from "../../record/state";
 import type { SearchRows } from "../plan";
 import type { Guard, Proposer } from "../ports";
 import type { Parts } from "../settings";
-import { meanScore, type Metric } from "./metric";
+import { metricOf, type Metric } from "./metric";
 
 export interface SearchOptions extends ScoringOptions {
   proposer: Proposer;
@@ -17,8 +17,24 @@ export interface SearchOptions extends ScoringOptions {
   parts: Parts;
   rows: SearchRows;
   randomSeed: number;
-  /** By default the mean score. */
-  metric?: Metric;
+}
+
+/** What a search is after. All else about a search is the same for every goal. */
+export interface Goal {
+  /** Whether a text that gets its rows right leaves nothing to do. */
+  readonly needsFailures: boolean;
+  /** The share of its parent's length that the next proposal should keep, if the goal sets one. */
+  shareToKeep(search: Search): number | undefined;
+  /** Why this text could never lead, if that is plain before it is run. */
+  objectionTo(search: Search, components: Components): string | undefined;
+  /** Whom a challenger must keep up with, and how far behind it may be. */
+  bar(search: Search): { rival: ScoredCandidate; slack: number };
+  /** Whether a challenger that has run every common row takes the lead, and what to say of it after its id. */
+  ruleOn(search: Search, challenger: ScoredCandidate): { leads: boolean; reason: string };
+  /** Whether a leader is a step on from an earlier one, as `patience` counts them. */
+  isProgress(search: Search, leader: ScoredCandidate, earlier: ScoredCandidate): boolean;
+  /** Why there is nothing more to look for, if there isn't. */
+  reasonToStop(search: Search): StopReason | undefined;
 }
 
 /** What each step of a search is given. It keeps nothing itself: all that a search knows is in the run's state. */
@@ -30,9 +46,10 @@ export class Search {
   constructor(
     readonly ledger: Ledger,
     readonly options: Readonly<SearchOptions>,
+    readonly goal: Goal,
   ) {
     this.scoring = new Scoring(ledger, options);
-    this.metric = options.metric ?? meanScore;
+    this.metric = metricOf(options.evaluator);
     this.validationById = new Map(options.rows.validation.map((row) => [row.id, row]));
   }
 
@@ -75,6 +92,8 @@ export class Search {
       (other) => other.origin !== "trial" && sameText(components, other.components),
     );
     if (isRepeat) return "The proposal repeats an earlier candidate.";
+    const objection = parent && this.goal.objectionTo(this, components);
+    if (objection) return objection;
     const context = this.ledger.contextFor(iteration);
     return this.scoring.inTurn(() => this.options.guard(components, parent?.components, context));
   }

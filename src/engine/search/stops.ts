@@ -20,9 +20,8 @@ export function reasonToStop(search: Search, inFlight: number): StopReason | und
   const ended = state.iterations.slice(state.iterationsAtNewLimits).filter(({ result }) => result);
 
   if (state.offers.length > 0 && ledger.budget.callsLeft() >= common.length) return undefined;
-  // Where rows are left that the budget couldn't add, the leader may well fail those.
-  const comparable = Math.min(options.rows.validation.length, options.parts.validationRows ?? Infinity);
-  if (isLeaderPerfect(search)) return common.length < comparable ? "budget" : "perfect";
+  const reached = search.goal.reasonToStop(search);
+  if (reached) return reached;
   if (targetScore !== undefined) {
     const score = measuredScore(state, leader) ?? -Infinity;
     if (score > targetScore || ties(score, targetScore)) return "score";
@@ -44,14 +43,12 @@ export function isLeaderPerfect({ state, leader, common }: Search): boolean {
   return common.every(({ id }) => isPerfect(state, scoreOf(leader.cells.get(id))));
 }
 
-/** The last iteration by which the lead had gained `minImprovement` since the one before that had. */
+/** The last iteration whose leader was a step on from the one before that was. */
 function lastImprovement(search: Search): number {
-  const { state, common, metric } = search;
   let mark = search.seed;
-  for (const { candidateId: id } of state.leads) {
+  for (const { candidateId: id } of search.state.leads) {
     const leader = search.current({ id });
-    const { gain } = metric.compare(state, leader, mark, common);
-    if (gain > 0 && gain >= (state.setup?.limits.minImprovement ?? 0)) mark = leader;
+    if (search.goal.isProgress(search, leader, mark)) mark = leader;
   }
   return mark.iteration;
 }

@@ -25,10 +25,11 @@ export const race: Trial = async (search, { iteration, challenger }) => {
     const rows = common.slice(0, count);
     await search.scoring.cover(iteration, challenger, rows);
     if (count >= common.length) return undefined;
-    const { gain, error } = metric.compare(search.state, search.current(challenger), search.leader, rows);
+    const { rival, slack } = search.goal.bar(search);
+    const { gain, error } = metric.compare(search.state, search.current(challenger), rival, rows);
     const reach = error * Math.sqrt(Math.max(1, (common.length - count) / count));
-    if (gain < -CLEARLY * reach)
-      return `${challenger.id} was clearly behind ${search.leader.id} after ${count} of ${common.length} rows.`;
+    if (gain + slack < -CLEARLY * reach)
+      return `${challenger.id} was clearly behind ${rival.id} after ${count} of ${common.length} rows.`;
   }
 };
 
@@ -38,7 +39,7 @@ export const gateThenAll: Trial = async (search, { iteration, challenger, from }
     const rows = from.traces.map(({ row }) => row);
     await search.scoring.score(iteration, challenger, rows);
     const [child, parent] = [search.current(challenger), search.current(from.parent)];
-    if (search.metric.compare(search.state, child, parent, rows).gain <= 0)
+    if (search.metric.compare(search.state, child, parent, rows).gain + search.goal.bar(search).slack <= 0)
       return `${challenger.id} did no better than its parent on the rows that it was written from.`;
   }
   await search.scoring.cover(iteration, challenger, search.common);

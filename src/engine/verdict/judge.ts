@@ -1,11 +1,24 @@
-import { meanGain, scatter } from "../../record/arithmetic";
-import type { Verdict } from "../../record/events";
+import { meanGain, scatter, sum, TIE_SHARE } from "../../record/arithmetic";
+import type { Metric, Tally, Verdict } from "../../record/events";
+import { contrastOf, type ResultPair } from "../../record/metrics";
 import { levelOf } from "../../record/verdict";
 import type { Random } from "../random";
+import { boundedInterval, leastTies } from "./bounded";
 import { leastWins, signFlipInterval } from "./signFlip";
 
 /** The scores of both sides on one unit, repeat by repeat. With none, the unit is left out. */
-export type Unit = readonly { seed: number; finalist: number }[];
+export type Unit = readonly { seed: number; finalist: number; tallies?: readonly (Tally | undefined)[] }[];
+
+export interface Question extends Pick<Verdict, "basis" | "attempt" | "searchGain" | "margin"> {
+  /** By default the plain mean. */
+  metric?: Metric;
+}
+
+/** What a test makes of the scores. */
+interface Estimate extends Pick<Verdict, "gain" | "interval"> {
+  /** About how many units in all would put the interval above the bar at `level`, if the truth were `room` above it. */
+  unitsFor(room: number, level: number): number;
+}
 
 export const MOST_LEFT_OUT = 0.1;
 
@@ -13,12 +26,8 @@ export const MOST_LEFT_OUT = 0.1;
 const LEAST_GAIN = 0.05;
 
 /** What a finished test says. @param span the width of the scale of scores */
-export function judge(
-  units: readonly Unit[],
-  { basis, attempt, searchGain }: Pick<Verdict, "basis" | "attempt" | "searchGain">,
-  random: Random,
-  span = 1,
-): Verdict {
+export function judge(units: readonly Unit[], question: Question, random: Random, span = 1): Verdict {
+  const { basis, attempt, searchGain, margin, metric } = question;
   const scored = units.filter((unit) => unit.length > 0);
   const differences = scored.map((unit) =>
     meanGain(
@@ -27,23 +36,22 @@ export function judge(
     ),
   );
   const level = levelOf(attempt);
-  const interval = signFlipInterval(differences, level, random);
+  const estimate =
+    (margin ?? metric) === undefined
+      ? bySignFlips(differences, level, random)
+      : byBounds(scored, metric, span, level);
+  const { gain, interval } = estimate;
   const leftOut = units.length - scored.length;
   const obstacle = leftOut > MOST_LEFT_OUT * units.length ? "failures" : undefined;
-  const [lowest, highest] = interval && !obstacle && basis !== "too-few" ? interval : [0, 0];
-  const status = lowest > 0 ? "confirmed" : highest < 0 ? "worse" : "unconfirmed";
-  const [gains, losses] = [
-    differences.map((one) => Math.max(one, 0)),
-    differences.map((one) => Math.max(-one, 0)),
-  ];
-  const gain = scored.length > 0 ? meanGain(gains, losses) : null;
-  const sought = Math.max(gain ?? 0, LEAST_GAIN * span);
+  const isEvidence = !obstacle && basis !== "too-few";
+  const status = interval && isEvidence ? statusOf(interval, margin) : "unconfirmed";
+
+  // A text that need only be no worse is taken to be just as good, since the gain measured is mostly noise.
+  const sought = margin === undefined ? Math.max(gain ?? 0, LEAST_GAIN * span) : 0;
+  const bar = 0 - (margin ?? 0);
   const isOpen =
-    status === "unconfirmed" &&
-    !obstacle &&
-    basis !== "too-few" &&
-    (gain ?? 0) > 0 &&
-    (interval?.[1] ?? sought) >= sought;
+    status === "unconfirmed" && isEvidence && (gain ?? bar) > bar && (interval?.[1] ?? sought) >= sought;
+  const nextLevel = levelOf(attempt + (basis === "sealed" ? 1 : 0));
   return {
     status,
     basis,
@@ -52,25 +60,67 @@ export function judge(
     confidence: 1 - 2 * level,
     attempt,
     rows: scored.length,
-    fixed: gains.filter(Boolean).length,
-    broken: losses.filter(Boolean).length,
+    fixed: differences.filter((one) => one > 0).length,
+    broken: differences.filter((one) => one < 0).length,
     leftOut,
     searchGain,
     obstacle,
     rowsToSettle: isOpen
-      ? rowsToSettle(differences, sought, levelOf(attempt + (basis === "sealed" ? 1 : 0)))
+      ? Math.max(1, Math.ceil(estimate.unitsFor(sought - bar, nextLevel) - scored.length))
       : undefined,
     ...(isOpen && sought !== gain && { gainToSettle: sought }),
+    ...(margin !== undefined && { margin }),
+    ...(metric && { metric }),
   };
 }
 
-/** The further units at which this gain would pass at `level`, about half of the time. */
-function rowsToSettle(differences: readonly number[], gain: number, level: number): number {
+function statusOf([lowest, highest]: [number, number], margin = 0): Verdict["status"] {
+  if (lowest > 0) return "confirmed";
+  if (lowest > -margin) return "no-worse";
+  return highest < 0 ? "worse" : "unconfirmed";
+}
+
+function bySignFlips(differences: readonly number[], level: number, random: Random): Estimate {
   const rows = differences.length;
-  // The normal quantile, to within 0.003 (Abramowitz and Stegun, 26.2.22).
+  const [gains, losses] = [
+    differences.map((one) => Math.max(one, 0)),
+    differences.map((one) => Math.max(-one, 0)),
+  ];
+  return {
+    gain: rows > 0 ? meanGain(gains, losses) : null,
+    interval: signFlipInterval(differences, level, random),
+    unitsFor: (room, next) =>
+      Math.max(
+        (quantileOf(next) ** 2 * (scatter(differences) / rows + room ** 2)) / room ** 2,
+        (rows * leastWins(next)) / gains.filter(Boolean).length,
+      ),
+  };
+}
+
+function byBounds(units: readonly Unit[], metric: Metric | undefined, span: number, level: number): Estimate {
+  const results = units.map((unit) =>
+    unit.map(({ seed, finalist, tallies: [one, other] = [] }): ResultPair => [
+      { ...one, score: seed },
+      { ...other, score: finalist },
+    ]),
+  );
+  const contrast = contrastOf(results, metric);
+  const gain = sum(contrast.gains);
+  return {
+    gain: units.length === 0 ? null : Math.abs(gain) < TIE_SHARE * span ? 0 : gain,
+    interval: boundedInterval(contrast, span, level),
+    unitsFor: (room, next) => {
+      // The interval reaches out by a standard error's multiple, and by the one unit that is added.
+      const spread = quantileOf(next) * Math.sqrt(units.length * sum(contrast.gains.map((one) => one ** 2)));
+      const weight = units.length * contrast.greatestShare;
+      const root = (spread + Math.sqrt(spread ** 2 + 4 * room * weight * span)) / (2 * room);
+      return Math.max(root ** 2, weight * leastTies(room, span, next));
+    },
+  };
+}
+
+/** The normal quantile, to within 0.003 (Abramowitz and Stegun, 26.2.22). */
+function quantileOf(level: number): number {
   const root = Math.sqrt(-2 * Math.log(level));
-  const quantile = root - (2.30753 + 0.27061 * root) / (1 + 0.99229 * root + 0.04481 * root ** 2);
-  const bySpread = (quantile ** 2 * (scatter(differences) / rows + gain ** 2)) / gain ** 2;
-  const byCount = (rows * leastWins(level)) / differences.filter((one) => one > 0).length;
-  return Math.max(1, Math.ceil(Math.max(bySpread, byCount) - rows));
+  return root - (2.30753 + 0.27061 * root) / (1 + 0.99229 * root + 0.04481 * root ** 2);
 }

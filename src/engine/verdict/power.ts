@@ -1,9 +1,11 @@
 import type { Trace } from "../../ledger/calls";
 import { ties } from "../../record/arithmetic";
 import type { EventOf } from "../../record/events";
-import { scoreIn } from "../../record/scores";
+import { marginOf } from "../../record/margin";
+import { scaleOf, scoreIn } from "../../record/scores";
 import type { RunState } from "../../record/state";
 import { levelOf } from "../../record/verdict";
+import { leastTies } from "./bounded";
 import { leastWins } from "./signFlip";
 
 /** Says early that even a perfect candidate would more likely than not stay unconfirmed. */
@@ -15,7 +17,8 @@ export function powerWarning(
   sealedUnits = state.setup?.sealedRows ?? 0,
 ): EventOf<"underpowered"> | undefined {
   const { basis, sealedRows = 0, range } = state.setup ?? {};
-  const needed = leastWins(levelOf(attempt));
+  const [level, margin, { span }] = [levelOf(attempt), marginOf(state), scaleOf(state)];
+  const needed = margin === undefined ? leastWins(level) : leastTies(margin, span, level);
   const budgetWouldHelp =
     basis === "inputs" || (basis === "sealed" && pairs < sealedUnits && sealedUnits >= needed);
   const lacks = budgetWouldHelp ? "budget" : "rows";
@@ -36,6 +39,12 @@ export function powerWarning(
         ? "sealed groups of rows"
         : "sealed rows"
       : "pairs of runs";
+  if (margin !== undefined)
+    return units < needed
+      ? warning(
+          `Unless the new version scores higher, the verdict will be "can't tell". Ruling out a loss of ${Number(margin.toPrecision(2))}, the margin, takes ${needed} ${noun} at least, and the verdict can use ${units}.`,
+        )
+      : undefined;
   if (units < needed)
     return warning(
       `No result can be confirmed: that takes ${needed} ${noun} at least, and the verdict can use ${units}.`,

@@ -3,20 +3,30 @@ import type { Basis } from "../../record/events";
 
 // A pair is one fresh run of the seed and one of the finalist, on the same row.
 
-/** The verdict takes the smaller share of the budget, or up to the larger to reach `AMPLE_PAIRS`. */
-const SHARES = { usual: 0.1, most: 0.25 };
+export interface TestSize {
+  /** The verdict takes the smaller share of the budget, or up to the larger to reach `AMPLE_PAIRS`. */
+  usualShare: number;
+  mostShare: number;
+  /** The pairs to set aside where no rows are sealed. */
+  reruns: number;
+}
+
+export const USUAL_TEST: TestSize = { usualShare: 0.1, mostShare: 0.25, reruns: 8 };
+/** Ruling out a small loss, or one on a rare label, takes far more rows than showing a clear gain. */
+export const LARGE_TEST: TestSize = { usualShare: 1 / 3, mostShare: 1 / 3, reruns: 64 };
+
 const AMPLE_PAIRS = 32;
 export const MOST_PAIRS = 200;
 const MOST_SEALED_REPEATS = 3;
-/** With no sealed rows: the pairs to set aside, and the most to run where the search left calls over. */
-const RERUNS = { planned: 8, most: 12, mostPasses: 5 };
+/** With no sealed rows: the most pairs to run where the search left calls over. */
+const RERUNS = { most: 12, mostPasses: 5 };
 
-export function pairsToSetAside(basis: Basis, rows: number, calls: number): number {
-  const ample = Math.max((SHARES.usual * calls) / 2, Math.min((SHARES.most * calls) / 2, AMPLE_PAIRS));
+export function pairsToSetAside(basis: Basis, rows: number, calls: number, size = USUAL_TEST): number {
+  const ample = Math.max((size.usualShare * calls) / 2, Math.min((size.mostShare * calls) / 2, AMPLE_PAIRS));
   const repeats =
     basis === "sealed"
       ? clamp(Math.floor(AMPLE_PAIRS / rows), 1, MOST_SEALED_REPEATS)
-      : Math.ceil(RERUNS.planned / rows);
+      : Math.ceil(size.reruns / rows);
   return wholePasses(rows, Math.min(Math.floor(ample), rows * repeats, MOST_PAIRS));
 }
 

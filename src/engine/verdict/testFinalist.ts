@@ -2,10 +2,13 @@ import { BudgetSpent } from "../../ledger/budget";
 import type { Scoring } from "../../ledger/scoring";
 import { NoCredit, Outage } from "../../problem";
 import type { Candidate, Outcome, StopReason, Verdict } from "../../record/events";
+import { marginOf } from "../../record/margin";
 import { inTurns, unitOf, type Row } from "../../record/row";
 import { leaderOf, scaleOf, scoreIn } from "../../record/scores";
 import type { RunState } from "../../record/state";
+import { savingOf } from "../../record/uses";
 import {
+  BASELINE_ID,
   isOpenForBudget,
   type VerdictHistory,
   scoreOfFailure,
@@ -24,6 +27,8 @@ export interface TestOptions {
   stopReason?: StopReason;
 }
 
+const SIDES = ["baseline", "finalist"] as const;
+
 interface Pair {
   row: Row;
   unit: string;
@@ -39,7 +44,10 @@ export async function testFinalist(
   const { ledger } = scoring;
   const { state, budget } = ledger;
   const [seed, leader] = [state.candidates[0], leaderOf(state)];
-  if (!seed || !leader || leader === seed) return;
+  // In a move, even the seed's own text has something to show: that it does as well on the new model.
+  const baseline = seed && state.setup?.move ? { ...seed, id: BASELINE_ID } : seed;
+  if (!seed || !baseline || !leader || leader === baseline) return;
+  const [margin, { metric }] = [marginOf(state), scoring.evaluator];
   const [basis, searchGain] = [state.setup?.basis ?? "inputs", searchGainOf(state)];
   const give = (verdict: Verdict): void =>
     ledger.emit({ type: "judged", verdict: history ? { ...verdict, uses: history.uses() } : verdict });
@@ -68,14 +76,18 @@ export async function testFinalist(
   ).flat();
   ledger.emit({ type: "testStarted", pairs: count, attempt, stopReason });
   try {
-    await runPairs(scoring, [seed, leader], pairs, random);
+    await runPairs(scoring, [baseline, leader], pairs, random);
   } catch (error) {
     if (!(error instanceof BudgetSpent)) throw error;
     give({ ...untestedVerdict(basis, searchGain), obstacle: "budget" });
     return;
   }
-  const { span } = scaleOf(ledger.state);
-  const verdict = judge(unitsOf(ledger.state, pairs), { basis, attempt, searchGain }, random, span);
+  const units = unitsOf(ledger.state, pairs);
+  // A bound rests on the widest difference possible, so on an open scale it takes in the test's own scores.
+  const seen = (margin ?? metric) === undefined ? [] : units.flat();
+  const span = Math.max(scaleOf(ledger.state).span, ...seen.map((one) => Math.abs(one.finalist - one.seed)));
+  const verdict = judge(units, { basis, attempt, searchGain, margin, metric }, random, span);
+  if (margin !== undefined) verdict.saving = savingOf(ledger.state, baseline, leader);
   if (basis === "sealed" && new Set(order.map(unitOf)).size < order.length) verdict.grouped = true;
   const untested = Math.min(new Set(rows.map(unitOf)).size, MOST_PAIRS) - order.length;
   if (basis === "sealed" && untested > 0) verdict.untestedRows = untested;
@@ -102,16 +114,18 @@ async function runPairs(
   // Past this many outages nothing can be confirmed, and each one takes long to give up on.
   const mayStart = (): boolean => down.size <= MOST_LEFT_OUT * pairs.length;
   const run = async (pair: Pair, [side, candidate]: [number, Candidate], isRetry: boolean): Promise<void> => {
-    pair.outcomes[side] = await scoring.test(candidate, pair.row, mayStart).catch((error: unknown) => {
-      // The failure stands. Leaving it out would flatter a side that crashes whenever the budget is tight.
-      if (isRetry && error instanceof BudgetSpent) return pair.outcomes[side];
-      if (!(error instanceof Outage) || error instanceof NoCredit || ledger.signal.aborted) throw error;
-      if (down.size === 0)
-        ledger.emit({ type: "warned", message: `A call of the verdict was lost. ${error.message}` });
-      down.add(pair);
-      lastLoss = error;
-      return undefined;
-    });
+    pair.outcomes[side] = await scoring
+      .test(candidate, pair.row, mayStart, SIDES[side])
+      .catch((error: unknown) => {
+        // The failure stands. Leaving it out would flatter a side that crashes whenever the budget is tight.
+        if (isRetry && error instanceof BudgetSpent) return pair.outcomes[side];
+        if (!(error instanceof Outage) || error instanceof NoCredit || ledger.signal.aborted) throw error;
+        if (down.size === 0)
+          ledger.emit({ type: "warned", message: `A call of the verdict was lost. ${error.message}` });
+        down.add(pair);
+        lastLoss = error;
+        return undefined;
+      });
   };
   // A coin decides which side goes first in each pair. The test flips the same coins, so no outage or drift makes a win.
   const calls = pairs.flatMap((pair) =>
@@ -142,8 +156,11 @@ function unitsOf(state: RunState, pairs: readonly Pair[]): Unit[] {
   for (const { unit, outcomes } of pairs) {
     const [seed, finalist] = outcomes;
     const scores = seed && finalist ? [scoreIn(seed), scoreIn(finalist)] : [];
+    // A call that got no answer has no tally, and the other side's tells of the same row.
+    const ofRow = (seed ?? finalist)?.tally ?? finalist?.tally;
+    const tallies = outcomes.map((outcome) => outcome?.tally ?? { ...ofRow, given: undefined });
     const usable = scores.some((score) => score !== undefined)
-      ? [{ seed: scores[0] ?? lowest, finalist: scores[1] ?? lowest }]
+      ? [{ seed: scores[0] ?? lowest, finalist: scores[1] ?? lowest, tallies }]
       : [];
     units.set(unit, [...(units.get(unit) ?? []), ...usable]);
   }

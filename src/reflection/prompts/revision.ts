@@ -8,6 +8,7 @@ import { paragraphs, quoted, tagNotIn, type Paragraph } from "../../text/quote";
 import { kindOf, type Brief } from "../brief";
 import { lengthLimit, natureOf, purpose } from "./parts";
 import { rowsPart } from "./rows";
+import { shorteningAdvice, shorteningAim } from "./shortening";
 
 export interface ReflectionRequest {
   text: string;
@@ -42,11 +43,13 @@ export function revisionRequest(
   placeholders: readonly string[],
   fieldLength: number,
 ): ReflectionRequest {
-  const { parent, component, lastRefusal, tried = [], hints = [] } = revision;
+  const { parent, component, lastRefusal, tried = [], hints = [], shareToKeep } = revision;
   const current = withoutBlankEdges(parent[component] ?? "");
   const [kind, tag] = [kindOf(brief, component), tagNotIn(current, "proposal")];
   const { frozen } = brief.components?.[component] ?? {};
   const shown = rowsPart(brief, revision, fieldLength);
+  const isCut = shareToKeep !== undefined;
+  const advice = kind === "prompt" ? `${GUIDANCE.prompt}\n${EXAMPLES_ADVICE}` : GUIDANCE.text;
   const text = paragraphs(
     kind === "prompt"
       ? `${brief.taskModel ? `The model "${brief.taskModel}"` : "An assistant"} is given this prompt:`
@@ -64,14 +67,15 @@ export function revisionRequest(
     tried.length > 0 && triedPart(tried),
     hints.length > 0 && `Its author advises:\n${quoted("advice", hints.join("\n"))}`,
     lastRefusal && `Your last proposal could not be used. ${lastRefusal}`,
-    brief.instructions ?? (kind === "prompt" ? `${GUIDANCE.prompt}\n${EXAMPLES_ADVICE}` : GUIDANCE.text),
+    isCut && shorteningAim(kind, current, shareToKeep),
+    brief.instructions ?? (isCut ? shorteningAdvice(kind) : advice),
     shown.rows.length > 0 && brief.rowText?.rule,
     placeholders.length > 0 &&
       `Keep these placeholders exactly as they are: ${placeholders.join(" ")}\nEach is filled anew for every input, so write nothing as if one row's value of it always held.`,
     frozen &&
       `These lines are frozen. Keep them exactly as they are:\n${quoted("frozen", frozen.join("\n"))}`,
     lengthLimit(brief, component),
-    "First, between <diagnosis> and </diagnosis>, say in a few sentences what goes wrong and what you will change.",
+    `First, between <diagnosis> and </diagnosis>, say in a few sentences ${isCut ? "what you will keep and what you will cut" : "what goes wrong and what you will change"}.`,
     shown.hasAnswers &&
       "Expected answers can be mistaken. Learn nothing from one that clearly is, and give the numbers of such rows between <doubt> and </doubt>.",
     `Then give the whole new ${kind}, ready to use, between <${tag}> and </${tag}>.`,

@@ -8,6 +8,7 @@ import { RowText } from "../../reflection/guards/rowText";
 import { startsProgram } from "../settings/evaluatorSettings";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
+import { partsForGoal } from "./taskGoal";
 import { columnsOf } from "./rowFiles";
 import type { Seed } from "./seed";
 import { TaskEvaluator } from "./taskEvaluator";
@@ -59,8 +60,14 @@ export async function loadTask(task: Task, seed: Seed, surroundings: Surrounding
   };
 }
 
-function partsOfTask({ strategy = "default", search, objectives = [] }: Task): Parts {
-  return { ...partsOf(strategy), ...(objectives.length > 0 && { frontier: "hybrid" }), ...search };
+function partsOfTask(task: Task): Parts {
+  const { strategy = "default", search, objectives = [] } = task;
+  return {
+    ...partsOf(strategy),
+    ...partsForGoal(task),
+    ...(objectives.length > 0 && { frontier: "hybrid" }),
+    ...search,
+  };
 }
 
 function limitsOf(

@@ -100,6 +100,7 @@ export class ProjectWatch {
     return {
       range: inner.range,
       isSpeed: inner.isSpeed,
+      metric: inner.metric,
       evaluate: async (components, row, context) => {
         if (isInVerdict() && this.hasCalled && !this.isFrozen)
           await (this.beforeVerdict ??= this.takeInEdits(runFolder, context));

@@ -5,7 +5,7 @@ import { Ledger, type LedgerOptions } from "../../ledger/ledger";
 import { within } from "../../models/reusing";
 import type { Conditions } from "../../record/conditions";
 import type { Components } from "../../record/events";
-import type { VerdictHistory } from "../../record/verdict";
+import { isShown, type VerdictHistory } from "../../record/verdict";
 import type { Journal } from "../../runs/journal";
 import { SplitFolder, splitNameOf } from "../../runs/splitFolder";
 import { historyOf, type Tested } from "../../runs/tries";
@@ -13,6 +13,7 @@ import { conditionsOf, inputConditionsOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
 import { columnsOf } from "../build/rowFiles";
 import type { Seed } from "../build/seed";
+import { aimOf } from "../build/taskGoal";
 import { buildGuard } from "../build/taskGuard";
 import { buildModel } from "../build/taskModels";
 import { proposerOf } from "../build/taskProposer";
@@ -67,6 +68,7 @@ export async function readyRun(
   const loaded = await loadTask(task, seed, surroundings);
   const { parts, taskRows, built, rowText, limits, warnings } = loaded;
   const { evaluator, concurrency } = built;
+  const aim = aimOf(loaded);
   const guard = guardWithout(built.secrets, await buildGuard(task, seed, rowText, built, surroundings));
   // Another run wants other proposals, so a kept reflection answers only a run of the same random seed.
   let randomSeed: number | undefined;
@@ -111,6 +113,7 @@ export async function readyRun(
         rows: taskRows.rows,
         sealed: taskRows.sealed,
         columns: task.columns && columnsOf(task),
+        aim,
         parts,
         warnings,
         proposer,
@@ -127,7 +130,7 @@ export async function readyRun(
       });
       const cleanUp = async (): Promise<void> => {
         // A win that stands from before must not outlive an edit that is taken for the command's.
-        if (ledger.state.verdict?.status !== "confirmed") project?.settle(journal.folder);
+        if (!isShown(ledger.state.verdict)) project?.settle(journal.folder);
         journal.close();
         await built.close();
       };

@@ -3,6 +3,7 @@ import { STRATEGY_NAMES, searchSchema } from "../../engine/settings";
 import { MEASURES } from "../../evaluators/combinedEvaluator";
 import { messagesSchema } from "../../models/chatModel";
 import { providerSchema } from "../../models/providers";
+import { GOAL_NAMES, METRIC_NAMES } from "../../record/events";
 import { ROW_TEXT_POLICIES } from "../../reflection/guards/rowText";
 import { SYNTAX_NAMES } from "../../requests/syntax";
 import { targetSettingSchema } from "../../targets/target";
@@ -156,6 +157,34 @@ const scoredSettings = {
     .optional()
     .describe("Overrides `gepa.taskModel`. With no `name`, it is that model with these settings."),
   criticModel: modelSchema.optional().describe("Overrides `gepa.criticModel`."),
+  goal: flagged(
+    "search",
+    z
+      .enum(GOAL_NAMES)
+      .optional()
+      .describe(
+        "`better`, the default, looks for a higher score, and `shorter` for the shortest text that is no worse.",
+      ),
+  ),
+  margin: flagged(
+    "search",
+    z
+      .number()
+      .positive()
+      .optional()
+      .describe(
+        "The loss of score that still counts as no worse, for a shorter text or a move. By default 0.05 of the scale, which is 5 points.",
+      ),
+  ),
+  metric: flagged(
+    "scoring",
+    z
+      .enum(METRIC_NAMES)
+      .optional()
+      .describe(
+        "How the rows' scores become one. `mean` is the default. In `macro-f1` and `balanced-accuracy`, a rare label counts as much as a common one.",
+      ),
+  ),
   mode: flagged(
     "rows",
     z
