@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Application } from "./editor/application";
@@ -69,14 +69,14 @@ function watchRuns(application: () => Promise<Application>, refresh: () => void)
     refresh();
   };
   const folders = vscode.workspace.workspaceFolders ?? [];
-  if (
-    folders.some(({ uri }) => ["runs", "staged"].some((name) => existsSync(join(uri.fsPath, ".gepa", name))))
-  ) {
+  if (folders.some(({ uri }) => hasRuns(join(uri.fsPath, ".gepa")))) {
     showRuns();
     if (vscode.workspace.isTrusted) void application().then((loaded) => loaded.offerInterrupted());
   }
   // A run's journal changes all the time, and is followed once its lock is seen.
-  const watcher = vscode.workspace.createFileSystemWatcher("**/.gepa/{runs/*,runs/*/lock,staged/**}");
+  const watcher = vscode.workspace.createFileSystemWatcher(
+    "**/.gepa/{runs/*,runs/*/lock,work/*-comparison-*/lock,staged/**}",
+  );
   return [
     watcher,
     ...[watcher.onDidCreate, watcher.onDidDelete].map((listen) => listen(showRuns)),
@@ -85,6 +85,14 @@ function watchRuns(application: () => Promise<Application>, refresh: () => void)
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(refresh),
   ];
+}
+
+function hasRuns(data: string): boolean {
+  const work = join(data, "work");
+  return (
+    ["runs", "staged"].some((name) => existsSync(join(data, name))) ||
+    (existsSync(work) && readdirSync(work).some((name) => name.includes("-comparison-")))
+  );
 }
 
 /** A workspace with no task gets no Testing view from us. */

@@ -3,9 +3,11 @@ import { Problem } from "../problem";
 import { canGoOn } from "../record/state";
 import { isShown } from "../record/verdict";
 import { replaceFile } from "../replaceFile";
+import { changedRows, changedRowsText } from "../reports/compare/changedRows";
 import { progressLine } from "../reports/progress";
 import { jsonResult } from "../reports/result";
 import { formatOfFile, runReport } from "../reports/runReport";
+import { sliceWarnings } from "../reports/slices";
 import { spendingLines, stopSentence, usageText } from "../reports/summary";
 import { testFaults } from "../reports/testFaults";
 import { resultSentence } from "../reports/verdictText";
@@ -49,8 +51,11 @@ export async function handOver(
   tell(`${stopSentence(ending.stopReason)} Used ${usageText(state)}. The run is saved in ${runDir}`);
   const staged = mayStage ? await stage(process.cwd(), header, state) : null;
   const result = { ...jsonResult(state, ending), runDir, staged };
+  const rows = flags.withRows && (await changedRows(state, Infinity, journal.eventAt.bind(journal)));
   const lines = [
+    rows && changedRowsText(rows),
     ...spendingLines(state),
+    ...sliceWarnings(state),
     ...testFaults(state),
     staged && `Staged for review${isShown(result.verdict) ? "" : ", unconfirmed,"} in ${staged}`,
     canGoOn(state) && resumeLine(runDir, flags),
@@ -63,7 +68,7 @@ export async function handOver(
   const text = hasText ? result.best?.text.replaceAll("\n", lineEnding) : undefined;
   if (text !== undefined && flags.output !== undefined) replaceFile(flags.output, text);
   for (const file of flags.report ?? [])
-    replaceFile(file, await runReport({ journal, state }, formatOfFile(file)));
+    replaceFile(file, await runReport({ journal, state }, formatOfFile(file), {}, flags.withRows));
   if (flags.json) printJson(result);
   else if (text !== undefined && flags.output === undefined) printExactly(text);
 

@@ -47,7 +47,13 @@ export interface OptimizeFlags extends ColumnFlags, Limits {
   dryRun?: boolean;
   stage?: boolean;
   report?: string[];
+  withRows?: boolean;
 }
+
+export const WITH_ROWS = [
+  "--with-rows",
+  "list every search row that was fixed or broken; a Markdown report holds no text of a row without it",
+] as const;
 
 /** What any command needs to know of a task's text. */
 export function withSeedFlags(command: Command): Command {
@@ -151,6 +157,7 @@ export function withOptimizeFlags(command: Command): Command {
       "gets a report: CSV if it ends in .csv, else Markdown; repeat for more",
       withItem,
     )
+    .option(...WITH_ROWS)
     .option("--stage", "save a confirmed result in .gepa/staged for review (default: where CI is set)")
     .option("--no-stage", "don't")
     .option("--json", "print exactly one JSON result on standard output")
@@ -179,6 +186,7 @@ const BESIDE_THE_TASK = new Set<string>([
     "verbose",
   ],
   "keepSeed",
+  "withRows",
   "allowCode",
 ]);
 

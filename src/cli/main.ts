@@ -9,6 +9,7 @@ import { REPORT_FORMATS } from "../reports/runReport";
 import { KeptReplies } from "../runs/keptReplies";
 import { settleApply } from "../runs/replaceAll";
 import { applyCommand } from "./applyCommand";
+import { addCompareCommands } from "./compareCommand";
 import { draftCommand, type DraftFlags } from "./draftCommand";
 import { evaluateCommand, type EvaluateFlags } from "./evaluateCommand";
 import { EXIT_CODES } from "./exitCodes";
@@ -18,6 +19,7 @@ import {
   withOptimizeFlags,
   withScoringFlags,
   withSeedFlags,
+  WITH_ROWS,
   type ColumnFlags,
   type OptimizeFlags,
 } from "./flags";
@@ -61,6 +63,8 @@ withScoringFlags(program.command("evaluate"))
     process.exitCode = await evaluateCommand(flags);
   });
 
+addCompareCommands(program);
+
 withModelFlags(withSeedFlags(program.command("draft")))
   .description("Has the reflection model draft rows and a rubric for a prompt that has none.")
   .option("--max-cost <usd>", "US dollars", numberUpTo(Number.MAX_VALUE))
@@ -85,6 +89,7 @@ program
   .argument("<run-dir>")
   .option("--json", "as the JSON result")
   .addOption(new Option("--format <format>", "as a report").choices(REPORT_FORMATS).conflicts("json"))
+  .option(...WITH_ROWS)
   .action(showCommand);
 
 withScoringFlags(program.command("replay"))

@@ -6,6 +6,7 @@ import { EXIT_CODES } from "./exitCodes";
 import { runToEnd, stages } from "./finishRun";
 import { changesTask, type OptimizeFlags } from "./flags";
 import { openTask, stopSignal } from "./openTask";
+import { shownFlags } from "./shownFlags";
 import { print, printJson } from "./terminal";
 
 /** `gepa optimize`. Returns the exit code. */
@@ -20,6 +21,7 @@ export async function optimizeCommand(flags: OptimizeFlags): Promise<number> {
   const prepared = await prepareRun(task, seed, surroundings, {
     signal: stopSignal(),
     isFromFlags: changesTask(flags),
+    flags: shownFlags(flags),
     baseUrl: flags.baseUrl,
     isNightly: stages(flags),
   });

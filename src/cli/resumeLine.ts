@@ -12,6 +12,7 @@ export function resumeLine(runDir: string, flags: OptimizeFlags): string {
     output !== undefined && ["--output", output],
     ...report.map((file) => ["--report", file]),
     stage !== undefined && [stage ? "--stage" : "--no-stage"],
+    flags.withRows && ["--with-rows"],
     json && ["--json"],
     requireConfirmed && ["--require-confirmed"],
     verbose && ["--verbose"],

@@ -2,6 +2,8 @@ import { Problem } from "../problem";
 import type { Limits } from "../record/events";
 import { afterKill } from "../record/lostCalls";
 import { hasWinner } from "../record/verdict";
+import { changedRows, changedRowsText } from "../reports/compare/changedRows";
+import { comparisonJson, comparisonText } from "../reports/compare/comparisonResult";
 import { replayJson, replayText } from "../reports/replayText";
 import { jsonResult } from "../reports/result";
 import { runReport, type ReportFormat } from "../reports/runReport";
@@ -70,23 +72,28 @@ export async function resumeCommand(
 /** `gepa show`. */
 export async function showCommand(
   folder: string,
-  flags: { json?: boolean; format?: ReportFormat },
+  flags: { json?: boolean; format?: ReportFormat; withRows?: boolean },
 ): Promise<void> {
   const saved = await Journal.loadAny(folder);
   const run = isLocked(folder) ? saved : { ...saved, state: afterKill(saved.state) };
   const { journal, state } = run;
   const { work } = journal.header;
-  if (work && !flags.json && flags.format !== "csv") {
+  const { ending = { status: "stopped", stopReason: "interrupted" } as const } = state;
+  if (work === "comparison" && !flags.format) {
+    if (flags.json) printJson(await comparisonJson(run, ending));
+    else print(await comparisonText(run, flags.withRows));
+    return;
+  }
+  if (work && work !== "comparison" && !flags.json && flags.format !== "csv") {
     print([`This is ${OTHER_WORK[work]}. Used ${usageText(state)}.`, ...spendingLines(state)].join("\n"));
     return;
   }
   const today = await todayOf(run);
   if (flags.format) {
-    printExactly(await runReport(run, flags.format, today));
+    printExactly(await runReport(run, flags.format, today, flags.withRows));
     return;
   }
   const { standing, isLive: isRunning } = today;
-  const { ending = { status: "stopped", stopReason: "interrupted" } as const } = state;
   if (flags.json) {
     const result = jsonResult(state, ending);
     if (isRunning || standing) result.verdict.sentence = todaySentence(state, today);
@@ -98,8 +105,10 @@ export async function showCommand(
     : [
         `${isRunning ? `It is running. ${activityText(state)}.` : stopSentence(ending.stopReason)} Used ${usageText(state)}.`,
       ];
+  const rows = flags.withRows && (await changedRows(state, Infinity, journal.eventAt.bind(journal)));
   print(
     [
+      ...(rows && rows.total > 0 ? [changedRowsText(rows), ""] : []),
       ...lines,
       ...spendingLines(state),
       ...testFaults(state),

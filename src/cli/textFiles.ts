@@ -42,6 +42,10 @@ async function standardInput(): Promise<Buffer> {
   return Buffer.concat(parts);
 }
 
+export async function readText(file: string): Promise<string> {
+  return decodeText(await readTargetFile(file));
+}
+
 export async function readTargetFile(file: string): Promise<Buffer> {
   try {
     if ((await stat(file)).size > MOST_FILE_MEGABYTES * 1e6)

@@ -5,6 +5,7 @@ import { settleApply } from "../runs/replaceAll";
 import { AgentTools } from "./agents/tools";
 import { addExample } from "./commands/addExample";
 import { checkCritic } from "./commands/checkCritic";
+import { compareAgain, comparePrompt } from "./commands/comparePrompt";
 import { addToTask, freezeLines, unfreezeLines } from "./commands/editTargets";
 import { deleteRun, exportRun, replayRuns } from "./commands/manageRuns";
 import { optimizePrompt } from "./commands/optimizePrompt";
@@ -54,7 +55,7 @@ export interface Application {
 }
 
 const RUNS_VIEW_MS = 1000;
-const REPEATABLE: CommandName[] = ["gepa.optimize", "gepa.resume", "gepa.evaluate"];
+const REPEATABLE: CommandName[] = ["gepa.optimize", "gepa.resume", "gepa.evaluate", "gepa.compare"];
 
 /** Builds the editor's parts and gives each command its work. */
 export function createApplication(
@@ -120,6 +121,9 @@ export function createApplication(
     "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
     "gepa.trySample": () => trySample(context.extensionUri, services),
     "gepa.evaluate": onTask(evaluatePrompt),
+    "gepa.compare": (from, task) => comparePrompt(from, textIn(task), services),
+    "gepa.compareAgain": async (run) => compareAgain(await runFolderOf(run), services, false),
+    "gepa.confirmComparison": async (run) => compareAgain(await runFolderOf(run), services, true),
     "gepa.dryRun": onTask(dryRunPrompt),
     "gepa.checkCritic": onTask(checkCritic),
     "gepa.configureTask": onTask(configureTask),

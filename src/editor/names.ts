@@ -2,6 +2,9 @@ export const COMMAND_NAMES = [
   "gepa.optimize",
   "gepa.trySample",
   "gepa.evaluate",
+  "gepa.compare",
+  "gepa.compareAgain",
+  "gepa.confirmComparison",
   "gepa.dryRun",
   "gepa.checkCritic",
   "gepa.configureTask",
@@ -39,7 +42,7 @@ export const COMMAND_NAMES = [
 
 export type CommandName = (typeof COMMAND_NAMES)[number];
 
-export const TOOL_NAMES = ["gepa_evaluate", "gepa_optimize", "gepa_result"] as const;
+export const TOOL_NAMES = ["gepa_evaluate", "gepa_compare", "gepa_optimize", "gepa_result"] as const;
 
 export type ToolName = (typeof TOOL_NAMES)[number];
 

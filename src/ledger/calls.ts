@@ -1,4 +1,4 @@
-import type { Components, Metric, Outcome, Proposal, Role, Spend } from "../record/events";
+import type { Components, Metric, Outcome, Proposal, Role, Spend, Use } from "../record/events";
 import type { Row } from "../record/row";
 
 /** Scores a candidate on a row. A failed row is an outcome; only a failed system throws. */
@@ -37,6 +37,8 @@ export interface CallContext {
   warn(message: string): void;
   /** Only a call that has this may be answered by a reply kept from earlier work. */
   onReuse?: (role: Role) => void;
+  /** Says what running the candidate took, where the calls made here would not show that. */
+  onUse?: (use: Use | undefined) => void;
 }
 
 /** It doesn't tell whether there is a limit, so that no request can depend on one. */

@@ -13,6 +13,7 @@ export function watchUse(
   const seen: { use?: Use; isOver?: boolean } = {};
   const context: CallContext = {
     ...given,
+    onUse: (use) => Object.assign(seen, { use, isOver: true }),
     onReuse:
       onReuse &&
       ((role) => {

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
-import type { ChatModel, Reply } from "./chatModel";
+import type { ChatModel } from "./chatModel";
 import type { ModelOptions } from "./compatibleModel";
 
 export interface ReplyStore {
   get(key: string): unknown;
-  set(key: string, reply: Reply): void;
+  set(key: string, reply: object): void;
 }
 
 const replySchema = z.looseObject({

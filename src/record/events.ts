@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { comparisonSchema, lookSchema } from "./comparison";
 import { rowSchema } from "./row";
 
 // These shapes are stored in journals: change one only with a new format version and a migration.
@@ -43,7 +44,7 @@ const metricSchema = z.object({
 });
 
 /** What running a candidate on one row took. Scoring its output is no part of it. */
-const useSchema = z.object({
+export const useSchema = z.object({
   seconds: z.number(),
   tokens: z.number().optional(),
   cost: z.number().optional(),
@@ -55,7 +56,7 @@ const trace = {
   tally: tallySchema.optional(),
 };
 
-const outcomeSchema = z.discriminatedUnion("status", [
+export const outcomeSchema = z.discriminatedUnion("status", [
   z.object({
     status: z.literal("scored"),
     score: z.number(),
@@ -115,6 +116,8 @@ const setupSchema = z.object({
   frontier: z.enum(FRONTIER_TYPES),
   basis: basisSchema,
   sealedRows: z.number(),
+  /** It is no search, and only sets two versions against each other. */
+  comparison: comparisonSchema.optional(),
   /** How many of the rows that the verdict may use were written by a model. */
   modelWrittenRows: z.number().optional(),
   mode: z.enum(["single-task", "multi-task", "generalize"]),
@@ -141,6 +144,7 @@ const setupSchema = z.object({
 const stopReasonSchema = z.enum([
   ...(["budget", "iterations", "time", "score", "patience", "perfect", "no-proposals", "scored"] as const),
   ...(["shortest", "user", "paused", "outage", "interrupted", "error"] as const),
+  "compared",
 ]);
 
 const endingSchema = z.object({
@@ -172,6 +176,8 @@ export const verdictSchema = z.object({
   basis: basisSchema,
   /** The finalist less the seed, on fresh calls. Null where none were scored. */
   gain: z.number().nullable(),
+  /** The seed's own score on those calls, and the finalist's. */
+  scores: z.tuple([z.number(), z.number()]).optional(),
   /** Null where there are too few rows for one. */
   interval: z.tuple([z.number(), z.number()]).nullable(),
   /** The interval's level: 0.9 on a first try. */
@@ -274,6 +280,7 @@ const eventSchema = z.discriminatedUnion("type", [
     outcome: outcomeSchema,
     use: useSchema.optional(),
   }),
+  z.object({ type: z.literal("looked"), look: lookSchema }),
   z.object({ type: z.literal("judged"), verdict: verdictSchema }),
   z.object({
     type: z.literal("spent"),

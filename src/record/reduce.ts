@@ -1,7 +1,7 @@
 import type { EventOf, TimedEvent } from "./events";
 import { candidateIn, indexOfCandidate } from "./lookup";
 import { afterKill, afterLosing, beforeTest, withoutRequest } from "./lostCalls";
-import { inputOf } from "./row";
+import { inputOf, shortCellsOf } from "./row";
 import {
   EMPTY_STATE,
   NO_USAGE,
@@ -51,9 +51,8 @@ class Step {
       case "rowUsed": {
         const text = inputOf(event.row, state.setup?.columns?.input) ?? "";
         const { id, file, line } = event.row;
-        return {
-          rows: this.put(state.rows, { id, file, line, label: text.slice(0, LABEL_LENGTH), position }),
-        };
+        const [label, cells] = [text.slice(0, LABEL_LENGTH), shortCellsOf(event.row)];
+        return { rows: this.put(state.rows, { id, file, line, label, cells, position }) };
       }
       case "researched":
         return { findings: event.findings };
@@ -134,6 +133,8 @@ class Step {
           usage: added(state.usage, { evaluatorCalls: 1, failedCalls: score === undefined ? 1 : 0 }),
         };
       }
+      case "looked":
+        return { look: event.look };
       case "judged":
         return { isSearchOver: true, verdict: event.verdict };
       case "spent":

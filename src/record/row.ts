@@ -36,6 +36,15 @@ export function fieldsOf(row: Row): [name: string, text: string][] {
     .map(([name, cell]) => [name, typeof cell === "string" ? cell : JSON.stringify(cell)]);
 }
 
+const LONGEST_VALUE = 80;
+
+/** What rows can be grouped by: each short cell itself, and the length of any other. */
+export function shortCellsOf(row: Row): Record<string, string | number> {
+  return Object.fromEntries(
+    fieldsOf(row).map(([name, text]) => [name, text.length > LONGEST_VALUE ? text.length : text.trim()]),
+  );
+}
+
 /** The rows that have these ids, in the order of the ids. */
 export function rowsWith(ids: readonly string[], rows: readonly Row[]): Row[] {
   return ids.flatMap((id) => rows.find((row) => row.id === id) ?? []);

@@ -1,3 +1,4 @@
+import type { Look } from "./comparison";
 import type {
   Candidate,
   Components,
@@ -45,6 +46,7 @@ export interface RunState {
   /** The user's own edits that have yet to be tried. */
   readonly offers: readonly Components[];
   readonly verdict?: Verdict;
+  readonly look?: Look;
   readonly usage: Usage;
   /** How many of each role's calls a kept reply answered. */
   readonly reused?: Readonly<Partial<Record<Role, number>>>;
@@ -63,6 +65,8 @@ export interface RunState {
 export interface RowSummary {
   readonly id: string;
   readonly label: string;
+  /** By column. A long text is given by its length. */
+  readonly cells: Readonly<Record<string, string | number>>;
   readonly file?: string;
   readonly line?: number;
   readonly position: number;

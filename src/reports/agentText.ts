@@ -7,5 +7,7 @@ import { activityText, budgetPercent, usageText } from "./summary";
 export function resultForAgent(header: RunHeader, state: RunState, isLive: boolean): string {
   if (isLive)
     return `The run is still going on. ${activityText(state)}. It has used ${budgetPercent(state)} of its budget: ${usageText(state)}. There is no verdict yet.`;
-  return `${markdownReport(header, state)}\nNothing has been applied. Only a confirmed result is evidence of a gain. Leave the edit to the user, who accepts it with Review changes in the GEPA panel.`;
+  // An agent may see search rows, and so gets a diff that holds some.
+  const rows = { sentence: "", total: 0, rows: [] };
+  return `${markdownReport(header, state, {}, rows)}\nNothing has been applied. Only a confirmed result is evidence of a gain. Leave the edit to the user, who accepts it with Review changes in the GEPA panel.`;
 }

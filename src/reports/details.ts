@@ -1,6 +1,6 @@
 import { readableFieldsOf } from "../datasets/columns";
 import type { Outcome, RunEvent } from "../record/events";
-import { candidateIn } from "../record/lookup";
+import { candidateIn, indexOfCandidate } from "../record/lookup";
 import { scoreOf } from "../record/scores";
 import type { Cell, RowSummary, RunState } from "../record/state";
 import { scoreText } from "./scores";
@@ -25,9 +25,10 @@ export async function cellDetails(
   const row = state.rows.find(({ id }) => id === rowId);
   const cell = candidateIn(state, candidateId)?.cells.get(rowId);
   const fields = (await Promise.all([rowFields(row, read), cellFields(cell, read)])).flat();
+  const name = state.setup?.comparison?.names[indexOfCandidate(state, candidateId)] ?? candidateId;
   return row?.file === undefined
-    ? { title: candidateId, fields }
-    : { title: `${candidateId} on ${row.file}, line ${row.line ?? "?"}`, fields, rowId };
+    ? { title: name, fields }
+    : { title: `${name} on ${row.file}, line ${row.line ?? "?"}`, fields, rowId };
 }
 
 export function candidateDetails(state: RunState, candidateId: string): Details {

@@ -3,42 +3,67 @@ import type { RunState } from "../record/state";
 import type { RunHeader } from "../runs/header";
 import { labelOf } from "../targets/target";
 import { withControlsShown } from "../text/controls";
+import { counted } from "../text/figures";
 import { hunksBetween } from "../text/lineDiff";
+import { paragraphs } from "../text/quote";
+import { commitFact, figuresPart, repeatPart, rowsPart, slicesPart } from "./markdownEvidence";
+import { fenced, plain } from "./markdownText";
+import type { Comparison } from "./panel/comparison";
 import { todayInShort, todaySentence, type Today } from "./standingText";
 import { spendingLines, stopSentence, usageText } from "./summary";
 import { testFaults } from "./testFaults";
 
 /** A pull request's body holds 65,536 characters. */
-const MOST_DIFF_CHARACTERS = 50_000;
+const MOST_DIFF_CHARACTERS = 45_000;
 const CONTEXT_LINES = 4;
 const ENDED_BY_ERROR = "The run did not finish. The panel and gepa show give the error.";
 
-/** A run's result, fit for a pull request. It quotes no row beyond those in the diff, and no error, which might. */
-export function markdownReport(header: RunHeader, state: RunState, today: Today = {}): string {
+/**
+ * The result of a run or a comparison, fit for a pull request. It quotes no row, and no error, which might.
+ * @param rows given only where the reader may see the text of rows
+ */
+export function markdownReport(
+  header: RunHeader,
+  state: RunState,
+  today: Today = {},
+  rows?: Comparison,
+): string {
   const [[seed], finalist] = [state.candidates, leaderOf(state)];
   const changed = Object.entries(finalist?.components ?? {}).filter(
     ([name, text]) => text !== seed?.components[name],
   );
+  const quotes = rows ? 0 : (finalist?.quotes?.length ?? 0);
+  const hasResult =
+    !today.isLive && today.standing?.status !== "stale" && state.ending?.status === "finished";
   const diffs = changed.map(([name, text]) => {
     const target = header.targets[name];
     const diff = diffOf(seed?.components[name] ?? "", text, MOST_DIFF_CHARACTERS / changed.length);
-    return `### ${plain(target ? labelOf(target) : name)}\n\n${fenced(diff)}`;
+    return `### ${plain(target ? labelOf(target) : name)}\n\n${fenced(diff, "diff")}`;
   });
   const facts = [
+    commitFact(header),
     header.taskModel && `Task model: ${header.taskModel}`,
     ...(header.reflectionModel ? [`Reflection model: ${header.reflectionModel}`] : []),
     ...(header.staged ? [] : [`Used ${usageText(state)}.`, ...spendingLines(state)]),
     today.standing?.status === "accepted" && "It has been accepted.",
-    state.ending && stopSentence(state.ending.stopReason),
-    ...testFaults(state),
+    ...(header.comparison
+      ? []
+      : [state.ending && stopSentence(state.ending.stopReason), ...testFaults(state)]),
   ];
   const parts = [
     `## ${plain(header.task ?? "Prompt")}: ${plain(todayInShort(state, today))}`,
     plain(state.ending?.error === undefined ? todaySentence(state, today) : ENDED_BY_ERROR),
-    ...diffs,
+    ...(hasResult ? [figuresPart(state), slicesPart(state, rows !== undefined), rows && rowsPart(rows)] : []),
+    // A comparison's texts are the user's own, and nothing tells which of their lines are rows.
+    ...(header.comparison
+      ? []
+      : quotes > 0
+        ? [`The diff is left out, since it holds ${counted(quotes, "row")}. A report with rows has it.`]
+        : diffs),
     facts.flatMap((fact) => (fact ? `- ${plain(fact)}` : [])).join("\n"),
+    repeatPart(header),
   ];
-  return withControlsShown(`${parts.join("\n\n")}\n`);
+  return withControlsShown(`${paragraphs(...parts)}\n`);
 }
 
 function diffOf(before: string, after: string, most: number): string {
@@ -60,18 +85,4 @@ function diffOf(before: string, after: string, most: number): string {
     })
     .join("\n");
   return diff.length > most ? `${diff.slice(0, most).toWellFormed()}\n@@ The rest is left out.` : diff;
-}
-
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}diff\n${text}\n${fence}`;
-}
-
-/** On one line, with no markup. A joiner after @ and # keeps GitHub from calling people and issues. */
-function plain(text: string): string {
-  return text
-    .replace(/\s+/g, " ")
-    .replace(/[\\`*_[\]<>|~&$!]|:(?=\/\/)/g, "\\$&")
-    .replace(/[@#]/g, "$&\u2060");
 }

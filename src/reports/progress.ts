@@ -10,6 +10,8 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
     const candidate = state.candidates.find((one) => one.id === id);
     return candidate ? candidateScoreText(state, candidate) : "";
   };
+  if (state.setup?.comparison && !["warned", "resumed"].includes(event.type))
+    return event.type === "planned" || event.type === "testStarted" ? `${activityText(state)}.` : undefined;
   switch (event.type) {
     case "started":
       return event.setup.sealedRows > 0

@@ -1,8 +1,11 @@
 import { Problem } from "../problem";
 import type { SavedRun } from "../runs/journal";
+import { changedRows } from "./compare/changedRows";
 import { CsvReport } from "./csv";
 import { markdownReport } from "./markdown";
 import type { Today } from "./standingText";
+
+const MOST_ROWS = 100;
 
 export const REPORT_FORMATS = ["markdown", "csv"] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
@@ -11,8 +14,12 @@ export async function runReport(
   { journal, state }: SavedRun,
   format: ReportFormat,
   today: Today = {},
+  withRows = false,
 ): Promise<string> {
-  if (format === "markdown") return markdownReport(journal.header, state, today);
+  if (format === "markdown") {
+    const rows = withRows ? await changedRows(state, MOST_ROWS, journal.eventAt.bind(journal)) : undefined;
+    return markdownReport(journal.header, state, today, rows);
+  }
   if (journal.header.staged)
     throw new Problem(
       "input",

@@ -1,6 +1,7 @@
 import type { StopReason } from "../record/events";
 import type { RunState } from "../record/state";
 import { counted } from "../text/figures";
+import { comparingText } from "./compare/lookText";
 import { costText, spendText, tokensText } from "./figures";
 
 const STOP_SENTENCES: Record<StopReason, string> = {
@@ -13,6 +14,7 @@ const STOP_SENTENCES: Record<StopReason, string> = {
   "no-proposals": "Ten proposals in a row were empty, repeated or unusable.",
   shortest: "Even small cuts lost too much, so it went no shorter.",
   scored: "It only scored the mix, and searched nothing.",
+  compared: "It only compared two versions, and searched nothing.",
   user: "You stopped it.",
   paused: "You paused it.",
   outage: "It is paused, and can be resumed.",
@@ -41,15 +43,10 @@ export function spendingLines({ spending }: RunState): string[] {
 }
 
 /** What a live run is doing now. */
-export function activityText({
-  candidates,
-  iterations,
-  isSearchOver,
-  leaderId = "",
-  setup,
-  isPausing,
-}: RunState): string {
+export function activityText(state: RunState): string {
+  const { candidates, iterations, isSearchOver, leaderId = "", setup, isPausing } = state;
   if (isPausing) return "Pausing, once the calls in flight are in";
+  if (setup?.comparison) return comparingText(state);
   if (isSearchOver)
     return `Testing ${leaderId} against the seed on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
   if (candidates[1]?.origin === "mix") return "Scoring the mix and the seed";

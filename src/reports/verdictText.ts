@@ -4,6 +4,7 @@ import { leaderOf } from "../record/scores";
 import { type RunState, type ScoredCandidate, wasRefused } from "../record/state";
 import { SEALED_SHARE, verdictOf } from "../record/verdict";
 import { counted } from "../text/figures";
+import { comparisonSentence, lookInShort } from "./compare/lookText";
 import { endsText, marginSentence, metricName, modelsNote, savingSentences } from "./goalText";
 import { candidateScoreText, gainText, scaleOf, type Scale } from "./scores";
 
@@ -15,6 +16,11 @@ export function resultSentence(state: RunState): string {
   const [seed, second] = state.candidates;
   if (state.ending?.status === "failed") return `Failed: ${state.ending.error ?? ""}`;
   if (state.ending?.stopReason === "outage") return `Paused: ${state.ending.error ?? ""}`;
+  if (state.setup?.comparison)
+    return comparisonSentence(
+      state,
+      state.verdict && verdictText(state.verdict, scaleOf(state.setup)) + rowsNote(state),
+    );
   if (!seed?.admitted) return "No result: the run ended before the seed was scored.";
   if (second?.origin === "mix")
     return `This mix scored ${candidateScoreText(state, second)}, and the seed ${candidateScoreText(state, seed)}. The search saw these inputs, so that confirms nothing.`;
@@ -88,6 +94,8 @@ export function resultInShort(state: RunState): string {
   if (ending.status !== "finished")
     return ["paused", "outage"].includes(ending.stopReason) ? "paused" : ending.status;
   if (ending.stopReason === "scored") return "mix scored";
+  if (state.look && (!state.verdict || state.look.brokenMustPass.length > 0))
+    return lookInShort(state, state.look);
   const { status, gain } = verdictOf(state);
   return status === "confirmed"
     ? `confirmed, ${gainText(gain ?? 0, scaleOf(state.setup))}`

@@ -126,7 +126,9 @@ export class PromptTemplate {
   private assembled(prompt: Prompt, input: readonly Message[], render: (text: string) => string): Message[] {
     const [first, ...rest] = input;
     const role = !first ? "user" : isSystemTurn(first) ? first.role : "system";
-    const lone = (content: string): Message[] => this.format.split?.(content) ?? [{ role, content }];
+    // Some providers refuse an empty message, which is what a comparison with no prompt would send.
+    const lone = (content: string): Message[] =>
+      prompt === "" && first ? [] : (this.format.split?.(content) ?? [{ role, content }]);
     const own =
       typeof prompt === "string" ? lone(render(prompt)) : prompt.map((message) => withTexts(message, render));
     // A logged conversation starts with the system prompt of its day.

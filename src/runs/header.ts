@@ -8,8 +8,25 @@ export const OTHER_WORK = {
   replay: "a replay",
   drafting: "the drafting of rows and a rubric",
   criticCheck: "a check of the critic",
+  comparison: "a comparison",
 };
 export type OtherWork = keyof typeof OTHER_WORK;
+
+/** Where the other side of a comparison comes from. `saved` is the prompt without its unsaved edits. */
+const versionSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.enum(["same", "saved", "none"]) }),
+  z.object({ kind: z.literal("revision"), revision: z.string() }),
+  z.object({ kind: z.literal("file"), file: z.string() }),
+  z.object({ kind: z.literal("run"), folder: z.string(), candidate: z.string().optional() }),
+]);
+const comparisonRequestSchema = z.object({
+  against: versionSchema,
+  /** The other side's task model, if it has its own. */
+  model: z.string().optional(),
+  confirms: z.boolean(),
+});
+export type Version = z.infer<typeof versionSchema>;
+export type ComparisonRequest = z.infer<typeof comparisonRequestSchema>;
 
 export const headerSchema = z.object({
   /** A run has none. */
@@ -35,6 +52,11 @@ export const headerSchema = z.object({
   endpoint: z.string().optional(),
   /** A task that flags gave, if it names no command and no address. */
   definition: z.unknown().optional(),
+  /** The flags that gave its task, less any value that is a command or an address. */
+  flags: z.array(z.string()).optional(),
+  /** The commit that was checked out, and whether the targets' files differed from it. */
+  commit: z.object({ hash: z.string(), isEdited: z.boolean() }).optional(),
+  comparison: comparisonRequestSchema.optional(),
   /** How often an evaluation runs each row. */
   repeats: z.int().min(1).max(100).optional(),
   /** It is a result that awaits review, with the search left out. */

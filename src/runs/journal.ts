@@ -17,7 +17,7 @@ import { reduce } from "../record/reduce";
 import { EMPTY_STATE, type RunState } from "../record/state";
 import { replaceFile } from "../replaceFile";
 import { JOURNAL_FORMAT, migratedHeader, migratedEvent } from "./formats";
-import { headerSchema, OTHER_WORK, type RunHeader } from "./header";
+import { headerSchema, OTHER_WORK, type OtherWork, type RunHeader } from "./header";
 import { lockRun } from "./lock";
 
 export const JOURNAL_FILE = "journal.jsonl";
@@ -67,11 +67,12 @@ export class Journal {
     return bytes.length;
   }
 
-  /** Throws unless it is a run or a staged result. */
-  static async load(folder: string): Promise<SavedRun> {
+  /** Throws unless it is a run, a staged result, or the kind of other work that is named. */
+  static async load(folder: string, orWork?: OtherWork): Promise<SavedRun> {
     const saved = await Journal.loadAny(folder);
     const { work } = saved.journal.header;
-    if (work) throw new Problem("input", `${folder} holds ${OTHER_WORK[work]}, and no run.`);
+    if (work && work !== orWork)
+      throw new Problem("input", `${folder} holds ${OTHER_WORK[work]}, and no run.`);
     return saved;
   }
 

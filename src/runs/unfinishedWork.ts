@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Conditions } from "../record/conditions";
+import { isTestOpen } from "../record/lostCalls";
 import type { OtherWork } from "./header";
 import { Journal, type SavedRun } from "./journal";
 import { isLocked } from "./lock";
@@ -21,7 +22,6 @@ export async function unfinishedWork(
     if (!saved || !isDeepStrictEqual(saved.journal.header.conditions, conditions)) continue;
     if (!latest || (saved.state.updatedAt ?? 0) > (latest.state.updatedAt ?? 0)) latest = saved;
   }
-  return latest && latest.state.ending?.status !== "finished" && !isLocked(latest.journal.folder)
-    ? latest
-    : undefined;
+  const isOpen = latest && (latest.state.ending?.status !== "finished" || isTestOpen(latest.state));
+  return latest && isOpen && !isLocked(latest.journal.folder) ? latest : undefined;
 }

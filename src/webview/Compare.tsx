@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { FieldList } from "./DetailsPane";
 import { useAnswer } from "./host";
-import { ReviewLink, RowLink } from "./links";
+import { ReviewLink, RowEditLinks, RowLink } from "./links";
 import { Picker } from "./Picker";
 import type { ViewProps } from "./selection";
 
@@ -25,21 +25,29 @@ export function Compare({ view, selection }: ViewProps): JSX.Element {
   const options = candidates.map(({ id, score }) => ({ value: id, label: `${id} (${score})` }));
   return (
     <section aria-label="Comparison">
-      <div class="controls">
-        <Picker
-          label="Compare"
-          options={options.filter(({ value }) => value !== baseId)}
-          value={chosen.id}
-          onChange={(candidateId) => selection.select({ candidateId })}
-        />
-        <Picker label="with" options={options} value={baseId} onChange={setBaseId} />
-        {chosen.canReview && <ReviewLink candidateId={chosen.id} />}
-      </div>
-      <p>{answer?.sentence}</p>
+      {!view.sideNames && (
+        <div class="controls">
+          <Picker
+            label="Compare"
+            options={options.filter(({ value }) => value !== baseId)}
+            value={chosen.id}
+            onChange={(candidateId) => selection.select({ candidateId })}
+          />
+          <Picker label="with" options={options} value={baseId} onChange={setBaseId} />
+          {chosen.canReview && <ReviewLink candidateId={chosen.id} />}
+        </div>
+      )}
+      <p class="next">{answer?.sentence}</p>
       <ul>
         {answer?.rows.map(({ id, place, fields, sides }) => (
           <li key={id} class={id === selection.rowId ? "difference selected" : "difference"}>
-            {place !== undefined && <RowLink rowId={id} text={place} />}
+            {place !== undefined && (
+              <div class="title">
+                <strong>{sides[1]?.isBetter ? "Fixed" : "Broken"}</strong>
+                <RowLink rowId={id} text={place} />
+                <RowEditLinks rowId={id} candidateId={chosen.id} />
+              </div>
+            )}
             <FieldList fields={fields} />
             <div class="sides">
               {sides.map(({ name, isBetter, fields: own }, side) => (

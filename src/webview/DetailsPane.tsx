@@ -1,7 +1,7 @@
 import { Fragment, type ComponentChildren, type JSX } from "preact";
 import type { Details, Fields } from "../reports/details";
 import { useAnswer } from "./host";
-import { ReviewLink, RowLink } from "./links";
+import { ReviewLink, RowEditLinks, RowLink } from "./links";
 import type { Subject } from "./protocol";
 import type { ViewProps } from "./selection";
 
@@ -22,6 +22,9 @@ export function SubjectPane({
         </span>
       )}
       {details.rowId !== undefined && <RowLink rowId={details.rowId} text="Open row" />}
+      {details.rowId !== undefined && candidate && (
+        <RowEditLinks rowId={details.rowId} candidateId={candidate.id} />
+      )}
       {candidate?.canReview && <ReviewLink candidateId={candidate.id} />}
     </DetailsPane>
   );

@@ -10,15 +10,19 @@ import { Frontier } from "./Frontier";
 import { host, send } from "./host";
 import { Iterations } from "./Iterations";
 import { selectionOf } from "./selection";
+import { Slices } from "./Slices";
 import { Summary } from "./Summary";
 import { Tabs } from "./Tabs";
 
-const VIEWS = { Frontier, Progress, Lineage, Compare, Iterations };
-const TABS = Object.keys(VIEWS) as (keyof typeof VIEWS)[];
+const VIEWS = { Frontier, Progress, Lineage, Compare, Slices, Iterations };
+const RUN_TABS = Object.keys(VIEWS) as (keyof typeof VIEWS)[];
+const COMPARISON_TABS: typeof RUN_TABS = ["Compare", "Slices"];
 
 export function Run({ view, revealed }: { view: RunView; revealed?: Details }): JSX.Element {
   const [saved] = useState(() => (host.getState()?.runFolder === view.id ? host.getState() : undefined));
-  const [tab, setTab] = useState(TABS.find((one) => one === saved?.tab) ?? "Frontier");
+  const [wanted, setTab] = useState(saved?.tab);
+  const tabs = view.sideNames ? COMPARISON_TABS : RUN_TABS;
+  const tab = tabs.find((one) => one === wanted) ?? (view.sideNames ? "Compare" : "Frontier");
   const [subject, select] = useState(revealed ? undefined : saved?.subject);
   useEffect(() => host.setState({ runFolder: view.id, tab, subject }), [tab, subject]);
   useEffect(() => {
@@ -35,7 +39,7 @@ export function Run({ view, revealed }: { view: RunView; revealed?: Details }): 
       <main>
         <Summary summary={view.summary} />
         {view.candidates.length > 0 && (
-          <Tabs tabs={TABS} current={tab} onChange={setTab}>
+          <Tabs tabs={tabs} current={tab} onChange={setTab}>
             <View view={view} selection={selection} />
           </Tabs>
         )}

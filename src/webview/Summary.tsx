@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { SummaryView } from "../reports/panel/summaryView";
 import { Gain } from "./charts/Gain";
 import { send } from "./host";
+import { SideTable } from "./SideTable";
 
 export function Summary({ summary }: { summary: SummaryView }): JSX.Element {
   const { tone, gain, facts, budget, notes } = summary;
@@ -27,6 +28,7 @@ export function Summary({ summary }: { summary: SummaryView }): JSX.Element {
             </ul>
           </div>
         )}
+        {summary.sides && <SideTable sides={summary.sides} />}
         {budget && (
           <>
             <progress value={budget.share} aria-label="Budget used" />

@@ -39,3 +39,26 @@ export function RowLink({ rowId, text }: { rowId: string; text: string }): JSX.E
     </button>
   );
 }
+
+const ROW_EDITS = [
+  ["correct", "Correct answer…"],
+  ["mustPass", "Must pass"],
+  ["add", "Add row…"],
+] as const;
+
+/** They write to the user's dataset. */
+export function RowEditLinks({ rowId, candidateId }: { rowId: string; candidateId: string }): JSX.Element {
+  return (
+    <>
+      {ROW_EDITS.map(([action, label]) => (
+        <button
+          key={action}
+          class="link"
+          onClick={() => send({ type: "editRow", edit: { action, rowId, candidateId } })}
+        >
+          {label}
+        </button>
+      ))}
+    </>
+  );
+}

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Details } from "../reports/details";
+import type { Breakdown } from "../reports/panel/breakdown";
 import type { Comparison } from "../reports/panel/comparison";
 import type { IterationView } from "../reports/panel/iterationViews";
 import type { RunView } from "../reports/panel/runView";
@@ -14,19 +15,43 @@ const subjectSchema = z.union([
 const questionSchema = z.discriminatedUnion("about", [
   z.object({ about: z.literal("details"), subject: subjectSchema }),
   z.object({ about: z.literal("comparison"), ids: z.tuple([z.string(), z.string()]), most: z.number() }),
+  z.object({
+    about: z.literal("breakdown"),
+    ids: z.tuple([z.string(), z.string()]),
+    shownId: z.string(),
+    column: z.string().optional(),
+  }),
   z.object({ about: z.literal("iterations"), first: z.number(), last: z.number() }),
 ]);
+
+/** Of the dataset, from the output that this candidate gave on this row. */
+const rowEditSchema = z.object({
+  action: z.enum(["correct", "mustPass", "add"]),
+  rowId: z.string(),
+  candidateId: z.string(),
+});
 
 export const pageMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
   z.object({
     type: z.literal("act"),
-    action: z.enum(["stop", "pause", "resume", "addBudget", "hint", "tryMyEdit"]),
+    action: z.enum([
+      "stop",
+      "pause",
+      "resume",
+      "addBudget",
+      "hint",
+      "tryMyEdit",
+      "compareAgain",
+      "confirmComparison",
+      "exportRun",
+    ]),
   }),
   z.object({ type: z.literal("reveal") }),
   z.object({ type: z.literal("hideRevealed") }),
   z.object({ type: z.literal("review"), candidateId: z.string() }),
   z.object({ type: z.literal("openRow"), rowId: z.string() }),
+  z.object({ type: z.literal("editRow"), edit: rowEditSchema }),
   /** The key comes back with the answer. */
   z.object({ type: z.literal("ask"), key: z.string(), question: questionSchema }),
 ]);
@@ -45,8 +70,10 @@ export type Question = z.infer<typeof questionSchema>;
 export interface Answers {
   details: Details;
   comparison: Comparison;
+  breakdown: Breakdown;
   iterations: IterationView[];
 }
+export type RowEdit = z.infer<typeof rowEditSchema>;
 export type PageState = z.infer<typeof pageStateSchema>;
 export type PageMessage = z.infer<typeof pageMessageSchema>;
 export type HostMessage =

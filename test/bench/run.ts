@@ -4,6 +4,7 @@ import { strategies, time } from "./arena/tables";
 import { WORLDS } from "./arena/worlds";
 import { activation } from "./activation";
 import { calibration, power } from "./calibration";
+import { comparisons } from "./comparisons";
 import { engineSpeed } from "./engineSpeed";
 import { everyWrite } from "./everyWrite";
 import { faults } from "./faults";
@@ -22,6 +23,7 @@ const TABLES = {
   power,
   luck,
   nights,
+  comparisons,
   faults,
   writes: everyWrite,
   scale,

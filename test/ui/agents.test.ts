@@ -134,6 +134,15 @@ describe("a chat agent", () => {
     assert.equal(await editor.workbench.editorText("prompt.md"), SEED);
   });
 
+  it("compares with a revision or with no prompt, and can name no file", async () => {
+    const answer = await call("gepa_compare", { task: "parcels", against: "none" }, [confirm]);
+    assert.match(answer, /both scored the same on each of 42 search rows.*no confirmation/);
+    assert.match(
+      await call("gepa_compare", { task: "parcels", against: "rows.json" }, [confirm]),
+      /git can't look up rows\.json/,
+    );
+  });
+
   it("learns where a dataset is broken, and not what it holds", async () => {
     const answer = await call("gepa_evaluate", { task: "broken" }, [confirm, allow]);
     assert.match(answer, /broken\.jsonl has a fault at line 2/);

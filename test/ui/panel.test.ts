@@ -13,7 +13,7 @@ import { largeRun } from "../support/largeRun";
 import { saveRun } from "../support/savedRuns";
 import { until } from "../support/until";
 
-const TABS = ["Frontier", "Progress", "Lineage", "Compare", "Iterations"];
+const TABS = ["Frontier", "Progress", "Lineage", "Compare", "Slices", "Iterations"];
 
 const isKeptMerge = ({ origin, admitted }: RunState["candidates"][number]) => admitted && origin === "merge";
 

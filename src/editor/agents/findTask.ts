@@ -53,5 +53,5 @@ export function termsOf({ draft, name }: FoundTask): string {
   const models = [...new Set(names)].filter(Boolean).join(", ");
   const where = Object.values(targets).map(labelOf).join(", ");
   const scorers = evaluators.map((one) => `${one.name} (${one.settings.type})`).join(", ");
-  return `The task ${name} (${where}) may use up to ${size || "the standard budget"}${models && `, on ${models}`}. An evaluation runs each search row once. It is scored by ${scorers}.`;
+  return `The task ${name} (${where}) may use up to ${size || "the standard budget"}${models && `, on ${models}`}. An evaluation runs each search row once, and a comparison once on each side. It is scored by ${scorers}.`;
 }

@@ -3,12 +3,15 @@ import * as vscode from "vscode";
 import * as z from "zod";
 import { messageOf, Problem } from "../../problem";
 import { resultForAgent } from "../../reports/agentText";
+import { comparisonText } from "../../reports/compare/comparisonResult";
 import { evaluationText } from "../../reports/evaluationText";
+import type { Version } from "../../runs/header";
 import { isLocked } from "../../runs/lock";
 import { savedRunFolders } from "../../runs/runFolders";
 import { evaluateTask } from "../../tasks/evaluate/evaluateTask";
 import type { PreparedRun } from "../../tasks/run/prepareRun";
 import { readTask } from "../../tasks/settings/readSettings";
+import { prepareTaskComparison } from "../commands/comparePrompt";
 import type { ToolName } from "../names";
 import { prepareTask } from "../run/prepareTask";
 import { loadReadyTask } from "../run/readyTask";
@@ -20,12 +23,20 @@ import { signalOf } from "../views/progress";
 import { requireTrust } from "../workspace/documents";
 import { findTask, termsOf, type FoundTask } from "./findTask";
 
-const inputSchema = z.object({ task: z.string().optional(), waitSeconds: z.number().optional() });
+const inputSchema = z.object({
+  task: z.string().optional(),
+  against: z.string().optional(),
+  waitSeconds: z.number().optional(),
+});
 const MOST_WAIT_SECONDS = 600;
 const POLL_MS = 250;
-const VERBS: Partial<Record<ToolName, string>> = { gepa_evaluate: "Evaluate", gepa_optimize: "Optimize" };
+const VERBS: Partial<Record<ToolName, string>> = {
+  gepa_evaluate: "Evaluate",
+  gepa_compare: "Compare",
+  gepa_optimize: "Optimize",
+};
 
-/** What a chat agent may do. It names a task and nothing else, so it can't choose a budget, a model or a command. */
+/** What a chat agent may do. It names a task and at most a revision, so it can't choose a budget, a model or a command. */
 export class AgentTools {
   constructor(
     private readonly services: Services,
@@ -49,6 +60,7 @@ export class AgentTools {
     await this.services.approvals.requireForAgents(termsOf(found), found.draft.folder);
     try {
       await requireSealsKept(found);
+      if (tool === "gepa_compare") return await this.compare(found, inputSchema.parse(input).against, signal);
       return await (tool === "gepa_evaluate" ? this.evaluate(found, signal) : this.optimize(found, signal));
     } catch (error) {
       void this.problems.report(error, found.draft.folder.uri);
@@ -65,6 +77,17 @@ export class AgentTools {
     const loaded = await loadReadyTask(draft, name, this.services);
     const { maxCalls } = loaded.limits;
     return evaluationText(await evaluateTask(loaded, { signal, limits: { maxCalls } }));
+  }
+
+  /** It only looks. A file of the agent's choice could be any secret, and a confirmation would spend a try. */
+  private async compare({ draft, name }: FoundTask, words = "HEAD", signal: AbortSignal): Promise<string> {
+    const against: Version = words === "none" ? { kind: "none" } : { kind: "revision", revision: words };
+    const options = { against, confirms: false, maxCalls: "as-a-run", signal } as const;
+    const prepared = await prepareTaskComparison(draft, name, this.services, options);
+    const { journal, result } = await prepared.start(prepared.folder, () => undefined);
+    const { state, error } = await result;
+    if (error instanceof Error) throw error;
+    return comparisonText({ journal, state });
   }
 
   /** Resolves once the run has begun. From then on it is the user's, and outlives the chat's turn. */

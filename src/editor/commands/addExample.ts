@@ -53,11 +53,12 @@ export async function addExample(keys: Keys): Promise<void> {
   void vscode.window.showInformationMessage(asPlainText(`Added to ${dataset}, as row ${rows.length + 1}.`));
 }
 
-/** Asks for each other column that every row fills. */
-async function askCells(
+/** Asks for each other column that every row fills. @param like a row whose cells are offered */
+export async function askCells(
   input: string,
   rows: readonly Row[],
   columns: ReturnType<typeof columnsOf>,
+  like?: Row,
 ): Promise<Record<string, string>> {
   const names = (rows.length > 0 ? columnNames(rows) : [columns.input, columns.expected]).filter(
     (name) =>
@@ -76,8 +77,10 @@ async function askCells(
   const cells = { [own]: input };
   for (const name of names.filter((name) => name !== own)) {
     const sample = rows[0] && cellOf(rows[0], name);
+    const offered = like && cellOf(like, name);
     const cell = await ask(name === answer ? "What is its right answer?" : `What is its ${name}?`, {
       placeHolder: sample,
+      value: offered?.includes("\n") ? undefined : offered,
     });
     if (cell !== "") cells[name] = cell;
   }

@@ -5,7 +5,7 @@ import { replaceFile } from "../../replaceFile";
 import { replayText } from "../../reports/replayText";
 import { formatOfFile, runReport } from "../../reports/runReport";
 import { isLocked } from "../../runs/lock";
-import { savedRunFolders, stagedFolders } from "../../runs/runFolders";
+import { savedRunFolders, stagedFolders, workFolders } from "../../runs/runFolders";
 import { replayRun, type Replay } from "../../tasks/evaluate/replayRun";
 import { readySavedTask } from "../run/readySavedTask";
 import { loadRun } from "../run/savedRuns";
@@ -16,12 +16,21 @@ import { withProgress } from "../views/progress";
 import { folderOf, uriInFolder } from "../workspace/documents";
 
 export async function exportRun(runFolder: string, { library, keys }: Services): Promise<void> {
-  const ending = await choose("Export as what?", [
-    { label: "Markdown", description: "the verdict and the diff, for a pull request", value: "md" },
-    { label: "CSV", description: "every evaluation of the search", value: "csv" },
+  const [ending, withRows] = await choose<[string, boolean]>("Export as what?", [
+    {
+      label: "Markdown",
+      description: "for a pull request, with no text from your rows",
+      value: ["md", false],
+    },
+    {
+      label: "Markdown with rows",
+      description: "also those that were fixed and broken",
+      value: ["md", true],
+    },
+    { label: "CSV", description: "every evaluation of the search", value: ["csv", true] },
   ]);
   const run = await library.open(runFolder);
-  const report = await runReport(run, formatOfFile(`.${ending}`), await todayOf(run, keys));
+  const report = await runReport(run, formatOfFile(`.${ending}`), await todayOf(run, keys), withRows);
   const defaultUri = uriInFolder(folderOf(vscode.Uri.file(runFolder)), `${basename(runFolder)}.${ending}`);
   const uri = await vscode.window.showSaveDialog({ defaultUri });
   if (!uri) return;
@@ -33,7 +42,12 @@ export async function exportRun(runFolder: string, { library, keys }: Services):
 
 export async function deleteRun(runFolder: string, { library, panel }: Services): Promise<void> {
   const { fsPath } = folderOf(vscode.Uri.file(runFolder)).uri;
-  if (![...(await savedRunFolders(fsPath)), ...(await stagedFolders(fsPath))].includes(runFolder))
+  const own = await Promise.all([
+    savedRunFolders(fsPath),
+    stagedFolders(fsPath),
+    workFolders(fsPath, "comparison"),
+  ]);
+  if (!own.flat().includes(runFolder))
     throw new Problem("input", `${runFolder} is not among this workspace's runs.`);
   const detail = `${basename(runFolder)}\n\nIts candidates and scores are gone for good. Its try on the sealed rows still counts.`;
   if (!(await vscode.window.showWarningMessage("Delete this run?", { modal: true, detail }, "Delete")))

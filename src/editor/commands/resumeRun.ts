@@ -4,10 +4,13 @@ import { readySavedTask } from "../run/readySavedTask";
 import { loadRun } from "../run/savedRuns";
 import type { Services } from "../services";
 import { folderOf } from "../workspace/documents";
+import { compareAgain } from "./comparePrompt";
 import { askLimits } from "./steerRun";
 
 /** "Resume": goes on with a saved run, whoever began it. A finished one needs more budget. */
-export function resumeRun(runFolder: string, services: Services): Promise<string> {
+export async function resumeRun(runFolder: string, services: Services): Promise<string> {
+  if ((await services.library.summaryOf(runFolder)).header?.comparison)
+    return compareAgain(runFolder, services);
   return services.runner.run(folderOf(vscode.Uri.file(runFolder)), services.panel, async (signal) => {
     const run = await loadRun(runFolder);
     const limits = run.state.ending?.status === "finished" ? await askLimits(run.state) : undefined;

@@ -51,7 +51,7 @@ export class RunLibrary implements vscode.Disposable {
     const { latest } = this.runner;
     const known = latest?.isLive && latest.journal.folder === folder ? latest : this.followed.get(folder);
     if (known) return known;
-    const run = { isLive: isLocked(folder), ...(await Journal.load(folder)) };
+    const run = { isLive: isLocked(folder), ...(await Journal.load(folder, "comparison")) };
     await warmUp(run.state);
     if (!run.isLive || run.journal.header.staged) return { ...run, isLive: false };
     if (!this.followed.has(folder)) void this.follow(run);
@@ -103,7 +103,7 @@ function summarized({ journal: { folder, header }, state, isLive }: Run): RunSum
     return {
       ...about,
       phase: "running",
-      short: `running, ${budgetPercent(state)} of budget`,
+      short: header.comparison ? "comparing" : `running, ${budgetPercent(state)} of budget`,
       sentence: "It is going on.",
     };
   const isInterrupted = !ending || ending.stopReason === "interrupted";
@@ -112,7 +112,7 @@ function summarized({ journal: { folder, header }, state, isLive }: Run): RunSum
     short: resultInShort(state),
     sentence: resultSentence(state),
     isConfirmed: verdict?.status === "confirmed",
-    hasWinner: hasWinner(state),
+    hasWinner: !header.comparison && hasWinner(state),
     phase: isInterrupted ? "interrupted" : ending.status === "finished" ? "finished" : "stopped",
   };
 }

@@ -35,12 +35,22 @@ export async function chooseModel(
   draft: SettingsDraft,
   suggested?: string,
 ): Promise<string> {
-  const [question, usualHint] = QUESTIONS[role];
+  const name = await askModel(role, draft, suggested);
+  draft.set([`gepa.${role}Model`], name);
+  return name;
+}
+
+/** The same, for a model that is not to be set. */
+export async function askModel(
+  role: ModelRole,
+  draft: SettingsDraft,
+  suggested?: string,
+  [question, usualHint]: readonly [string, string] = QUESTIONS[role],
+): Promise<string> {
   for (let hint: string = usualHint; ;) {
     try {
       const name = await (await choose(question, offers(role, draft, suggested), hint))();
       if (name !== suggested) await testConnection(role, name, draft);
-      draft.set([`gepa.${role}Model`], name);
       return name;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;

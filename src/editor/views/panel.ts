@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { messageOf } from "../../problem";
 import { candidateDetails, cellDetails, reflectionDetails, type Details } from "../../reports/details";
+import { breakdown } from "../../reports/panel/breakdown";
 import { comparison } from "../../reports/panel/comparison";
 import { iterationViews } from "../../reports/panel/iterationViews";
 import { runView } from "../../reports/panel/runView";
@@ -17,6 +18,7 @@ import {
   type PageMessage,
   type Question,
 } from "../../webview/protocol";
+import { editRow } from "../commands/editRow";
 import { PANEL_TYPE, type CommandName } from "../names";
 import type { RunLibrary } from "../run/runLibrary";
 import type { Run, RunDisplay, Runner } from "../run/runner";
@@ -166,7 +168,7 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
     panel.webview.html = pageFor(panel.webview, assets);
     panel.webview.onDidReceiveMessage((message) =>
       this.receive(pageMessageSchema.parse(message)).catch((error: unknown) =>
-        this.problems.report(error, undefined),
+        this.problems.report(error, this.run && vscode.Uri.file(this.run.journal.folder)),
       ),
     );
     this.isListening = false;
@@ -199,6 +201,8 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
         return execute("gepa.reviewCandidate", run.journal.folder, message.candidateId);
       case "openRow":
         return openRow(run, message.rowId);
+      case "editRow":
+        return editRow(run, message.edit, this.keys);
       case "ask": {
         this.post({ type: "answer", key: message.key, answer: await answerTo(message.question, run) });
         return;
@@ -231,6 +235,7 @@ async function answerTo(
   const read = journal.eventAt.bind(journal);
   if (question.about === "iterations") return iterationViews(state, question.first, question.last, isLive);
   if (question.about === "comparison") return comparison(state, question.ids, question.most, read);
+  if (question.about === "breakdown") return breakdown(state, question, read);
   const { subject } = question;
   if ("iteration" in subject) return reflectionDetails(state, subject.iteration, read);
   const { candidateId, rowId } = subject;

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { todaySentence } from "../../reports/standingText";
-import { savedRunFolders, stagedFolders } from "../../runs/runFolders";
+import { savedRunFolders, stagedFolders, workFolders } from "../../runs/runFolders";
 import { labelOf } from "../../targets/target";
 import type { CommandName } from "../names";
 import type { RunSummary } from "../run/runLibrary";
@@ -23,6 +23,7 @@ const ICONS: Record<RunSummary["phase"], string> = {
   damaged: "error",
 };
 const MOST_RUNS = 200;
+const MOST_COMPARISONS = 10;
 
 /** The Runs view: what awaits review, and then each task's runs, newest first. */
 export async function runItems(services: Services): Promise<RunItem[]> {
@@ -34,18 +35,27 @@ export async function runItems(services: Services): Promise<RunItem[]> {
     const byTask = new Map<string, RunItem[]>();
     for (const runFolder of (await savedRunFolders(folder.uri.fsPath)).slice(0, MOST_RUNS)) {
       const run = await services.library.summaryOf(runFolder);
-      const time =
-        run.time === undefined
-          ? basename(runFolder)
-          : new Date(run.time).toLocaleString(vscode.env.language, {
-              dateStyle: "medium",
-              timeStyle: "short",
-            });
-      byTask.set(nameOf(run), [...(byTask.get(nameOf(run)) ?? []), itemOf(run, run.short, time)]);
+      byTask.set(nameOf(run), [...(byTask.get(nameOf(run)) ?? []), itemOf(run, run.short, timeOf(run))]);
     }
     for (const [name, items] of byTask) groups.push(groupOf(`${folder.index} ${name}`, name, items));
+    const compared = await comparisonItems(folder.uri.fsPath, services);
+    if (compared.length > 0) groups.push(groupOf(`comparisons ${folder.index}`, "Comparisons", compared));
   }
   return [...(staged.length > 0 ? [groupOf("staged", "Awaiting review", staged)] : []), ...groups];
+}
+
+async function comparisonItems(workspace: string, { library }: Services): Promise<RunItem[]> {
+  const folders = (await workFolders(workspace, "comparison")).slice(0, MOST_COMPARISONS);
+  const runs = await Promise.all(folders.map((folder) => library.summaryOf(folder)));
+  return runs.map((run) =>
+    Object.assign(itemOf(run, `${nameOf(run)}: ${run.short}`, timeOf(run)), { contextValue: "comparison" }),
+  );
+}
+
+function timeOf({ time, folder }: RunSummary): string {
+  return time === undefined
+    ? basename(folder)
+    : new Date(time).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
 }
 
 /** None for a result that has been accepted. */

@@ -52,7 +52,7 @@ export class RunStatusBar implements vscode.Disposable {
     const leader = leaderOf(state);
     const score = leader?.admitted ? ` · best ${candidateScoreText(state, leader)}` : "";
     this.show(
-      `$(sync~spin) GEPA: ${budgetPercent(state)} of budget${score}`,
+      `$(sync~spin) GEPA: ${state.setup?.comparison ? "comparing" : `${budgetPercent(state)} of budget${score}`}`,
       `${activityText(state)}\n${usageText(state)}`,
     );
   }

@@ -44,6 +44,13 @@ export class TargetLenses {
           [uri, task],
           `Run the task ${task}`,
         ),
+        lensAt(
+          line,
+          isShared ? `Compare with… (${lensText(task)})` : "Compare with…",
+          "gepa.compare",
+          [uri, task],
+          "Is your edit better?",
+        ),
         ...(last
           ? [lensAt(line, `Last run: ${last.short}`, "gepa.openRun", [last.folder], last.sentence)]
           : []),

@@ -17,6 +17,7 @@ import {
 } from "../../record/verdict";
 import { shuffled, type Random } from "../random";
 import { judge, MOST_LEFT_OUT, type Unit } from "./judge";
+import { sideScores } from "./sideScores";
 import { MOST_PAIRS, pairsToRun } from "./size";
 
 export interface TestOptions {
@@ -29,7 +30,7 @@ export interface TestOptions {
 
 const SIDES = ["baseline", "finalist"] as const;
 
-interface Pair {
+export interface Pair {
   row: Row;
   unit: string;
   /** The seed's and then the finalist's. One that is missing was lost, or never started. */
@@ -87,6 +88,7 @@ export async function testFinalist(
   const seen = (margin ?? metric) === undefined ? [] : units.flat();
   const span = Math.max(scaleOf(ledger.state).span, ...seen.map((one) => Math.abs(one.finalist - one.seed)));
   const verdict = judge(units, { basis, attempt, searchGain, margin, metric }, random, span);
+  verdict.scores = sideScores(units, metric);
   if (margin !== undefined) verdict.saving = savingOf(ledger.state, baseline, leader);
   if (basis === "sealed" && new Set(order.map(unitOf)).size < order.length) verdict.grouped = true;
   const untested = Math.min(new Set(rows.map(unitOf)).size, MOST_PAIRS) - order.length;
@@ -150,7 +152,7 @@ async function runPairs(
 }
 
 /** A failure that recurs on one side takes the run's lowest score. What fails on both is left out. */
-function unitsOf(state: RunState, pairs: readonly Pair[]): Unit[] {
+export function unitsOf(state: RunState, pairs: readonly Pair[]): Unit[] {
   const lowest = scoreOfFailure(state);
   const units = new Map<string, Unit>();
   for (const { unit, outcomes } of pairs) {

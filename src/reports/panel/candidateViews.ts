@@ -87,5 +87,6 @@ export function scoreNote({ noise, setup, validationRowIds }: RunState, leftOut:
 }
 
 export function canReview({ setup }: RunState, { parents }: ScoredCandidate): boolean {
+  if (setup?.comparison) return false;
   return parents.length > 0 || Boolean(setup?.drafted.length);
 }

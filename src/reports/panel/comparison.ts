@@ -1,5 +1,5 @@
 import { ties } from "../../record/arithmetic";
-import { candidateIn } from "../../record/lookup";
+import { candidateIn, indexOfCandidate } from "../../record/lookup";
 import { advantage, scoreOf } from "../../record/scores";
 import type { RunState } from "../../record/state";
 import { counted } from "../../text/figures";
@@ -18,7 +18,7 @@ interface DifferingRow {
   /** Undefined for a task with no rows. */
   place?: string;
   fields: Fields;
-  sides: { name: string; isBetter: boolean; fields: Fields }[];
+  sides: { candidateId: string; name: string; isBetter: boolean; fields: Fields }[];
 }
 
 /** The rows that the second one broke come first, since they are what might stop a user from accepting it. */
@@ -44,19 +44,21 @@ export async function comparison(
     );
   const worse = differing.filter(({ gain }) => gain < 0).length;
 
+  const nameOf = (id = ""): string => state.setup?.comparison?.names[indexOfCandidate(state, id)] ?? id;
   const rows = differing.slice(0, most).map(async ({ row, sides, gain }) => ({
     id: row.id,
     place: row.file === undefined ? undefined : placeOf(row),
     fields: await rowFields(row, read),
     sides: await Promise.all(
       sides.map(async (cell, side) => ({
-        name: ids[side] ?? "",
+        candidateId: ids[side] ?? "",
+        name: nameOf(ids[side]),
         isBetter: gain > 0 === (side === 1),
         fields: await cellFields(cell, read),
       })),
     ),
   }));
-  const sentence = `Of ${counted(shared.length, "search row")}, ${ids[1]} is better on ${differing.length - worse} and worse on ${worse}.`;
+  const sentence = `Of ${counted(shared.length, "search row")}, ${nameOf(ids[1])} is better on ${differing.length - worse} and worse on ${worse}.`;
   return {
     sentence: shared.length === 0 ? "They have run no row in common." : sentence,
     total: differing.length,

@@ -4,7 +4,16 @@ import type { RunHeader } from "../../runs/header";
 import { noneWasTried } from "../verdictText";
 
 export interface Action {
-  action: "stop" | "pause" | "resume" | "addBudget" | "hint" | "tryMyEdit";
+  action:
+    | "stop"
+    | "pause"
+    | "resume"
+    | "addBudget"
+    | "hint"
+    | "tryMyEdit"
+    | "compareAgain"
+    | "confirmComparison"
+    | "exportRun";
   label: string;
   isMain?: boolean;
 }

@@ -7,6 +7,7 @@ import { scaleOf } from "../scores";
 import { spendingLines } from "../summary";
 import { candidateView, scoreNote, shownCandidates, type CandidateView } from "./candidateViews";
 import { axesOf, progressView, type Axis, type ProgressView } from "./chartViews";
+import { comparisonSummary } from "./comparisonSummary";
 import { heatmapView, type HeatmapView } from "./heatmapView";
 import { strengthsOf, type Strength } from "./strengths";
 import { summaryView, type Presence, type SummaryView } from "./summaryView";
@@ -16,6 +17,8 @@ export interface RunView {
   /** The run's folder. */
   id: string;
   summary: SummaryView;
+  /** What a comparison calls its two candidates. A run has none. */
+  sideNames?: [string, string];
   /** In order of proposal. A staged result has none, since it holds no search. */
   candidates: CandidateView[];
   /** What the figures beside each candidate mean, where that needs saying. */
@@ -45,9 +48,11 @@ export function runView(
   );
   const heatmap = heatmapView(state, pool);
   const axes = axesOf(state, pool);
+  const summary = summaryView(header, state, presence, standing);
   return {
     id,
-    summary: summaryView(header, state, presence, standing),
+    summary: header.comparison ? comparisonSummary(header, state, presence, summary) : summary,
+    sideNames: state.setup?.comparison?.names,
     candidates,
     scoreNote: scoreNote(state, leftOut),
     isPercent: scaleOf(state.setup) === "percent",

@@ -7,6 +7,8 @@ import { labelOf } from "../../targets/target";
 import type { Standing } from "../../tasks/run/standing";
 import { counted, dollars } from "../../text/figures";
 import { gainFigure, scaleOf, sizeText } from "../scores";
+import type { SideBySide } from "../sideBySide";
+import { sliceWarnings } from "../slices";
 import { todaySentence } from "../standingText";
 import { activityText, stopSentence, usageText } from "../summary";
 import { testFaults } from "../testFaults";
@@ -29,6 +31,7 @@ export interface SummaryView {
   explanation: string;
   gain?: GainView;
   facts: { figure: string; name: string }[];
+  sides?: SideBySide;
   next?: string;
   /** What the main button reviews. It is not advised where the fresh calls favoured the seed. */
   review?: { candidateId: string; isAdvised: boolean };
@@ -85,7 +88,7 @@ export function summaryView(
     budget: isLive ? budgetView(state) : undefined,
     notes: notesOf(header, state, presence, standing),
     canReveal: !isLive && Boolean(setup?.sealedRows) && verdict !== undefined && tests.length > 0,
-    warnings: [...state.warnings, ...(isLive ? [] : testFaults(state))],
+    warnings: [...state.warnings, ...(isLive ? [] : [...sliceWarnings(state), ...testFaults(state)])],
   };
 }
 

@@ -30,11 +30,20 @@ import { evaluatorWithout, modelWithout, secretsOf } from "./withoutSecrets";
 
 const CALLS_AT_ONCE = { command: 1, speed: 1, worker: 1, http: 4 };
 
+const NO_SCORE: Part = {
+  name: "none",
+  weight: 1,
+  judgesOutput: true,
+  scorer: { evaluate: () => Promise.resolve({ status: "scored", score: 0, diagnostics: {} }) },
+};
+
 /** A task's evaluators, built and checked, with all that they hold open. */
 export class TaskEvaluator {
   evaluator!: Evaluator;
   /** The same, before secrets are hidden in what it gives. */
   combined!: CombinedEvaluator;
+  /** Gives the same outputs, and scores none. */
+  unscored!: Evaluator;
   secrets!: Secrets;
   feedbackColumn?: string;
   kind: Brief["kind"] = "text";
@@ -89,6 +98,10 @@ export class TaskEvaluator {
     const answerer = needsOutput ? await built.answerer() : undefined;
     built.combined = new CombinedEvaluator(parts, answerer, task.objectives, feedbackColumn);
     built.evaluator = evaluatorWithout(built.secrets, built.combined);
+    built.unscored = evaluatorWithout(
+      built.secrets,
+      new CombinedEvaluator([NO_SCORE], answerer, [], feedbackColumn),
+    );
     built.warnings.push(...built.models.flatMap(({ warning }) => warning ?? []));
     return built;
   }

@@ -8,6 +8,7 @@ import { Journal } from "../../runs/journal";
 import { keepOutOfGit } from "../../runs/keepOutOfGit";
 import { inputFilesOf } from "../build/conditions";
 import type { Seed } from "../build/seed";
+import { commitOf } from "../compare/git";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import { readyRun, type RunOptions, type StartedRun } from "./readyRun";
@@ -57,6 +58,8 @@ export async function prepareRun(
     randomSeed: task.randomSeed ?? randomInt(2 ** 31),
     split: taskRows.sealed.length > 0 ? taskRows.split?.name : undefined,
     definition: isFromFlags && isPlainData(task) ? task : undefined,
+    flags: options.flags,
+    commit: await commitOf(seed, surroundings.folder),
   };
   return {
     header,

@@ -75,6 +75,12 @@ export class ProjectWatch {
     return this.isFrozen || this.edits(this.scan()).length === 0 ? this.atStart : undefined;
   }
 
+  /** The same for all but the targets' files, so that it outlasts an edit of the prompt. */
+  fingerprintBesideTargets(): string | undefined {
+    const others = [...this.hashes].filter(([file]) => !this.targets.includes(file));
+    return this.files.isWhole ? hashOf(JSON.stringify(others.sort())) : undefined;
+  }
+
   /** Throws if the project is not as it was for the scores of this saved run. */
   requireSameAs(runFolder: string): void {
     const path = join(runFolder, PROJECT_FILES);

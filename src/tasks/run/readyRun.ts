@@ -37,6 +37,8 @@ export interface RunOptions {
   scored?: { seed: Components; mix: Components };
   /** Flags have given or changed the task. */
   isFromFlags?: boolean;
+  /** Those flags, fit to be shown to anyone. */
+  flags?: string[];
   baseUrl?: string;
   /** It runs unattended, again and again, so its tries are counted even where no row is sealed. */
   isNightly?: boolean;
@@ -140,7 +142,7 @@ export async function readyRun(
 }
 
 /** With no sealed rows, tries are counted only for a nightly run, against its target's file. */
-function verdictHistoryOf(
+export function verdictHistoryOf(
   { task, seed, folder, taskRows }: LoadedTask,
   conditions: Conditions,
   project: ProjectWatch | undefined,

@@ -5,6 +5,7 @@ import { execa } from "execa";
 import { EXAMPLES, ROOT } from "../../../scripts/tools/paths";
 import { parcelRows, proposing, useProjects } from "../../support/cli";
 import { temporaryFolder } from "../../support/editor/folders";
+import { commitAll } from "../../support/git";
 import { LEARNED_RULE, SEED } from "../../support/parcels";
 
 const PAGES = [
@@ -77,6 +78,7 @@ describe("what the docs tell users to type", function () {
     );
     chmodSync(join(folder, "bench.sh"), 0o755);
     cpSync(join(EXAMPLES, "evaluators"), join(folder, "evaluators"), { recursive: true });
+    commitAll(folder);
     const tools = programs({
       gepa: `exec "${process.execPath}" "${cli}" "$@"`,
       pytest: hasRule("app/triage.py"),
