@@ -7,6 +7,8 @@ export const comparisonSchema = z.object({
   names: z.tuple([z.string(), z.string()]),
   /** A verdict follows the look. */
   confirms: z.boolean(),
+  /** Each side has a task model of its own. */
+  ofModels: z.boolean().optional(),
   /** A critic picks the better of each two outputs, and a score is a share of its picks. */
   isPairwise: z.boolean().optional(),
 });

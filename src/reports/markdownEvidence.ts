@@ -93,7 +93,7 @@ function againstWords(version: Version): string[] | undefined {
     case "none":
       return ["--against", "none"];
     case "revision":
-      return ["--against", version.revision];
+      return ["--against", version.commit ?? version.revision];
     case "file":
       return ["--against", version.file];
     case "run":

@@ -35,6 +35,8 @@ export function sideBySide(state: RunState): SideBySide | undefined {
   ): SideBySide["lines"] => (own ? [{ name, figures: own.map(text), change: changeOf(own) }] : []);
   const whole = (amount: number): string => Math.round(amount).toLocaleString("en");
   const { cost, tokens, seconds } = usesOf(state);
+  // Two prompts that ran at different times differ mostly by how busy the service was.
+  const isTimed = Boolean(state.tests?.length) || setup?.comparison?.ofModels;
   const costName = "Cost of 1,000 calls";
   return {
     names: setup?.comparison?.names ?? ["before", "after"],
@@ -48,7 +50,11 @@ export function sideBySide(state: RunState): SideBySide | undefined {
         ? amounts(costName, cost, (amount) => dollars(1000 * amount))
         : [{ name: costName, figures: ["unknown", "unknown"], change: "" }]),
       ...amounts("Tokens in a call", tokens, whole),
-      ...amounts("Time of a call", seconds, (amount) => `${Number(amount.toPrecision(2))} s`),
+      ...amounts(
+        "Time of a call",
+        isTimed ? seconds : null,
+        (amount) => `${Number(amount.toPrecision(2))} s`,
+      ),
       ...amounts("Characters", [lengthOf(seed.components), lengthOf(leader.components)], whole),
     ],
   };

@@ -24,7 +24,7 @@ interface Scored {
 
 /** One row can break by chance in any slice, so a slice is named only when it has lost more. */
 const LEAST_NET_LOSS = 2;
-const MOST_WARNINGS = 3;
+const MOST_NAMED = 2;
 const RANGES = 3;
 
 export function sliceColumns({ rows }: RunState): string[] {
@@ -76,9 +76,10 @@ export function sliceWarnings(state: RunState): string[] {
   const ids = seedAndLeader(state);
   const whole = ids ? scoredRows(state, ids).map(({ scores: [before, after] }) => after - before) : [];
   if (mean(whole) <= 0) return [];
-  return worseSlices(state)
-    .slice(0, MOST_WARNINGS)
-    .map((slice) => `The whole got better, but one part got worse. ${sliceSentence(state, slice, true)}`);
+  const slices = worseSlices(state);
+  if (slices.length === 0) return [];
+  const named = slices.slice(0, MOST_NAMED).map((slice) => sliceSentence(state, slice, true));
+  return [`The whole got better, but ${counted(slices.length, "slice")} got worse. ${named.join(" ")}`];
 }
 
 /** @param showsValue a value is text from the rows. Without it, the slice is known by the place of its first row. */

@@ -15,7 +15,7 @@ export type OtherWork = keyof typeof OTHER_WORK;
 /** Where the other side of a comparison comes from. `saved` is the prompt without its unsaved edits. */
 const versionSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["same", "saved", "none"]) }),
-  z.object({ kind: z.literal("revision"), revision: z.string() }),
+  z.object({ kind: z.literal("revision"), revision: z.string(), commit: z.string().optional() }),
   z.object({ kind: z.literal("file"), file: z.string() }),
   z.object({ kind: z.literal("run"), folder: z.string(), candidate: z.string().optional() }),
 ]);

@@ -69,7 +69,7 @@ describe("Compare with…", () => {
     const [, rows] = /on (\d+) search rows/.exec(await panel().getByRole("status").innerText())!;
     assert.equal(model.requests.length, 2 * Number(rows) - 20);
     await panel()
-      .getByText(/The whole got better, but one part got worse\. Where desk is "letters"/)
+      .getByText(/The whole got better, but 2 slices got worse\..*Where desk is "letters"/)
       .waitFor();
     await panel()
       .getByRole("row", { name: /Cost of 1,000 calls \$1\.00 \$1\.00/ })
@@ -86,6 +86,7 @@ describe("Compare with…", () => {
     await typeAtEnd(" Be brief.");
     model.requests.length = 0;
     await button("Compare again").click();
+    await until(() => assert.notEqual(model.requests.length, 0));
     await panel()
       .getByText(/model calls reused/)
       .waitFor();
@@ -109,6 +110,7 @@ describe("Compare with…", () => {
       .locator("aside")
       .getByText(/Not urgent/)
       .waitFor();
+    await panel().getByRole("table", { name: "Confusion matrix" }).scrollIntoViewIfNeeded();
     await editor.workbench.screenshot("compare-slices");
     assert.deepEqual(await accessibilityFaults(panel()), []);
   });

@@ -11,10 +11,10 @@ export function sideScores(
     scoreBy(
       metric,
       units.flatMap((unit) =>
-        unit.map(({ seed, finalist, tallies }) => ({
-          ...tallies?.[side],
+        unit.map(({ seed, finalist, tallies = [] }) => ({
+          ...tallies[side],
           score: side === 0 ? seed : finalist,
-          weight: (tallies?.[side]?.weight ?? 1) / unit.length,
+          weight: (tallies[side]?.weight ?? 1) / unit.length,
         })),
       ),
     );

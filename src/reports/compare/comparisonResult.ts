@@ -42,7 +42,7 @@ export async function comparisonText({ journal, state }: SavedRun, listsAll = fa
   return paragraphs(
     resultSentence(state),
     table && sideBySideText(table),
-    slices.length > 0 && ["These parts got worse:", ...slices].join("\n  "),
+    slices.length > 0 && ["These slices got worse:", ...slices].join("\n  "),
     changedRowsText(
       await changedRows(state, listsAll ? Infinity : ROWS_LISTED, journal.eventAt.bind(journal)),
     ),

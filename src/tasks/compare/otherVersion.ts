@@ -18,7 +18,7 @@ export interface OtherVersion {
   /** For people to read. */
   name: string;
   seed: Seed;
-  /** With a revision fixed to its commit, so that it can be repeated. */
+  /** With the commit or the candidate that it came to, so that it can be repeated. */
   version: Version;
 }
 
@@ -58,7 +58,7 @@ export async function otherVersion(version: Version, loaded: LoadedTask, read: R
       const name = commit.startsWith(revision) ? `commit ${short}` : `${revision} (${short})`;
       return {
         name,
-        version: { kind: "revision", revision: commit },
+        version: { ...version, commit },
         seed: await seedAt(commit, seed, folder, name),
       };
     }

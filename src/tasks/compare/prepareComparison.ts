@@ -81,7 +81,7 @@ export async function prepareComparison(
     conditions: {
       ...conditions,
       ...inputConditionsOf(loaded, seed.texts),
-      otherVersion: hashOf(JSON.stringify([other.seed.texts, other.name, confirms])),
+      otherVersion: hashOf(JSON.stringify([other.seed.texts, confirms])),
     },
     inputs: [...inputFilesOf(loaded), ...(other.version.kind === "file" ? [other.version.file] : [])],
     randomSeed: task.randomSeed ?? randomInt(2 ** 31),
@@ -114,7 +114,12 @@ export async function prepareComparison(
       });
       const concurrency = Math.min(...sides.map((side) => side.built.concurrency));
       const occasion = (): string => `${journal.header.id ?? ""} ${ledger.record.usage.evaluatorCalls}`;
-      const comparison = { names: namesOf(other, model, ownModel), confirms, isPairwise: critic && true };
+      const comparison = {
+        names: namesOf(other, model, ownModel),
+        confirms,
+        ofModels: model !== undefined,
+        isPairwise: critic && true,
+      };
       const { range, isSpeed, metric } = evaluator;
       const result = ledger.run(() =>
         compare(new Scoring(ledger, { evaluator, concurrency }), {

@@ -57,13 +57,11 @@ const MIXED = [
 
 describe("slices", () => {
   it("warn of a part that got worse while the whole got better", () => {
-    assert.deepEqual(
-      sliceWarnings(runOf(MIXED).state).map((warning) => warning.replace(/^.*?\. /, "")),
-      [
-        'Where language is "de" (3 rows), the score went from 100% to 0%: 0 fixed, 3 broken.',
-        'Where expected is "not spam" (6 rows), the score went from 100% to 66.7%: 0 fixed, 2 broken.',
-      ],
-    );
+    assert.deepEqual(sliceWarnings(runOf(MIXED).state)[0].split(/(?<=\.) /), [
+      "The whole got better, but 2 slices got worse.",
+      'Where language is "de" (3 rows), the score went from 100% to 0%: 0 fixed, 3 broken.',
+      'Where expected is "not spam" (6 rows), the score went from 100% to 66.7%: 0 fixed, 2 broken.',
+    ]);
   });
 
   it("give no warning for one row, or where the whole is no better", () => {
