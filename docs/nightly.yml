@@ -49,7 +49,7 @@ jobs:
           fi
 
       - name: Open a pull request
-        if: steps.optimize.outputs.verdict == 'confirmed'
+        if: steps.optimize.outputs.verdict == 'confirmed' || steps.optimize.outputs.verdict == 'no-worse'
         env:
           GH_TOKEN: ${{ github.token }}
         run: |

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { Problem } from "../problem";
 import { evaluationJson } from "../reports/evaluationJson";
-import { evaluationText, meanScoreOf } from "../reports/evaluationText";
+import { evaluationText, overallScoreOf } from "../reports/evaluationText";
 import { loadTask } from "../tasks/build/loadTask";
 import { evaluateTask, unfinishedEvaluation } from "../tasks/evaluate/evaluateTask";
 import { EXIT_CODES } from "./exitCodes";
@@ -52,7 +52,6 @@ export async function evaluateCommand(flags: EvaluateFlags): Promise<number> {
   // A mean that leaves out the failed rows must not pass a gate.
   const isWhole = !evaluation.cutShort && evaluation.rows.every(({ score }) => score !== undefined);
   const passes =
-    flags.minScore === undefined ||
-    (isWhole && (meanScoreOf(evaluation.rows) ?? -Infinity) >= flags.minScore);
+    flags.minScore === undefined || (isWhole && (overallScoreOf(evaluation) ?? -Infinity) >= flags.minScore);
   return passes ? EXIT_CODES.finished : EXIT_CODES.unconfirmed;
 }

@@ -30,6 +30,7 @@ export interface OptimizeFlags extends ColumnFlags, Limits {
   withoutAssertion?: string[];
   outputCommand?: string;
   set?: Record<string, string>;
+  weightColumn?: string;
   variable?: Record<string, string>;
   dataset?: string;
   budget?: (typeof BUDGET_NAMES)[number];
@@ -97,7 +98,10 @@ export function withScoringFlags(command: Command): Command {
       numberUpTo(86_400),
     );
   withSettingFlags(command, "scoring");
-  withSettingFlags(command.optionsGroup("Rows:"), "rows");
+  withSettingFlags(command.optionsGroup("Rows:"), "rows").option(
+    "--weight-column <name>",
+    "the column with how much each row counts",
+  );
   return withModelFlags(withColumnFlags(command))
     .optionsGroup("Hard limits:")
     .option("--max-calls <n>", "evaluator calls", wholeNumber(1))
@@ -154,7 +158,7 @@ export function withOptimizeFlags(command: Command): Command {
     .option("--stage", "save a confirmed result in .gepa/staged for review (default: where CI is set)")
     .option("--no-stage", "don't")
     .option("--json", "print exactly one JSON result on standard output")
-    .option("--require-confirmed", "exit with 3 unless the gain is confirmed")
+    .option("--require-confirmed", "exit with 3 unless the verdict is Better or No worse")
     .option("-v, --verbose", "show whole model requests and replies");
 }
 

@@ -50,7 +50,10 @@ export function taskFromFlags(flags: OptimizeFlags, named: Partial<Task>, isScor
           ? {}
           : { [ONLY_COMPONENT]: targetOf(flags.seed) },
     evaluators: isScored ? evaluatorsFromFlags(flags, named.evaluators) : [],
-    columns: { ...named.columns, ...given({ input: flags.inputColumn, expected: flags.expectedColumn }) },
+    columns: {
+      ...named.columns,
+      ...given({ input: flags.inputColumn, expected: flags.expectedColumn, weight: flags.weightColumn }),
+    },
     variables: { ...named.variables, ...flags.variable },
     budget: flags.budget ?? (Object.keys(limits).length > 0 ? { ...namedLimits, ...limits } : named.budget),
     taskModel: renamed(named.taskModel, flags.taskModel),

@@ -7,7 +7,8 @@ import { addExample } from "./commands/addExample";
 import { checkCritic } from "./commands/checkCritic";
 import { addToTask, freezeLines, unfreezeLines } from "./commands/editTargets";
 import { deleteRun, exportRun, replayRuns } from "./commands/manageRuns";
-import { optimizePrompt } from "./commands/optimizePrompt";
+import { chooseNewModel, switchModel } from "./commands/moveModel";
+import { optimizePrompt, shorten } from "./commands/optimizePrompt";
 import { resumeRun } from "./commands/resumeRun";
 import { revealRow } from "./commands/revealRow";
 import { scoreMix } from "./commands/scoreMix";
@@ -54,7 +55,13 @@ export interface Application {
 }
 
 const RUNS_VIEW_MS = 1000;
-const REPEATABLE: CommandName[] = ["gepa.optimize", "gepa.resume", "gepa.evaluate"];
+const REPEATABLE: CommandName[] = [
+  "gepa.optimize",
+  "gepa.shorten",
+  "gepa.moveModel",
+  "gepa.resume",
+  "gepa.evaluate",
+];
 
 /** Builds the editor's parts and gives each command its work. */
 export function createApplication(
@@ -118,6 +125,9 @@ export function createApplication(
     runIn(argument) ?? (await chooseRunFolder());
   const commands: Record<CommandName, (...args: unknown[]) => unknown> = {
     "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
+    "gepa.shorten": (uri, task) => optimizePrompt(uriIn(uri), textIn(task), services, shorten),
+    "gepa.moveModel": (uri, task) => optimizePrompt(uriIn(uri), textIn(task), services, chooseNewModel),
+    "gepa.switchModel": async (run) => switchModel(await runFolderOf(run), services),
     "gepa.trySample": () => trySample(context.extensionUri, services),
     "gepa.evaluate": onTask(evaluatePrompt),
     "gepa.dryRun": onTask(dryRunPrompt),

@@ -1,5 +1,8 @@
 export const COMMAND_NAMES = [
   "gepa.optimize",
+  "gepa.shorten",
+  "gepa.moveModel",
+  "gepa.switchModel",
   "gepa.trySample",
   "gepa.evaluate",
   "gepa.dryRun",

@@ -1,4 +1,5 @@
 import { BUDGET_SIZES, BudgetSpent } from "../ledger/budget";
+import type { CallContext } from "../ledger/calls";
 import { controlsOf, type Controls } from "../ledger/controls";
 import type { RunResult } from "../ledger/endings";
 import type { Ledger } from "../ledger/ledger";
@@ -38,6 +39,8 @@ export interface OptimizeOptions extends SearchOptions {
   warnings: readonly string[];
   /** Runs before a search spends, and throws if it could not go on. */
   preflight?: () => Promise<void>;
+  /** Makes a call as the verdict would, where that runs on another model than the search. Resolves to its cost. */
+  tryTest?: (finalist: Components, context: CallContext) => Promise<number>;
   /** Limits that replace those of a resumed run, whose search then goes on even if it had ended. */
   newLimits?: Limits;
 }
@@ -111,6 +114,8 @@ async function searchWithinBudget(search: Search, options: OptimizeOptions): Pro
   const isOpen = state.candidates.length > 0;
   // A plan holds for as long as its budget and its rows do.
   const holds = isOpen && !options.newLimits && search.common.length === state.validationRowIds.length;
+  // A fault of the verdict's model must show before the search is paid for, and so must its price.
+  if (!isOpen || ledger.budget.limitsCost) await priceTest(ledger, options, options.seed);
   const plan = holds ? undefined : adoptPlan(search, options);
   ledger.budget.setAside(search.state.verdictCalls ?? 0);
   try {
@@ -166,6 +171,9 @@ async function conclude(search: Search, options: OptimizeOptions, stopReason: St
   if (state.usage.failedCalls > 0) scoring.requireAnyScore();
   ledger.budget.setAside(0);
   if (state.verdict) return;
+  const { leaderId, testStart } = state;
+  if (leaderId && !testStart && ledger.budget.limitsCost)
+    await priceTest(ledger, options, search.leader.components);
   await testFinalist(scoring, {
     rows: testedRows(options),
     plannedPairs: (state.verdictCalls ?? 0) / 2,
@@ -191,11 +199,20 @@ function adoptPlan({ ledger, state }: Search, options: OptimizeOptions): Plan {
   const shown = new Set(state.iterations.flatMap(({ rowIds }) => rowIds));
   const unseen = rows.mode === "generalize" ? rows.validation.filter(({ id }) => !shown.has(id)) : [];
   const plan = planFor(unseen.length > 0 ? { ...rows, validation: unseen } : rows, tested, parts, calls);
-  const verdictCalls = 2 * plan.verdictPairs;
+  const verdictCalls = 2 * Math.min(plan.verdictPairs, budget.affordablePairs);
   budget.setAside(verdictCalls);
   ledger.emit({ type: "planned", validationRowIds: plan.common.map(({ id }) => id), verdictCalls });
   if (plan.warning) ledger.warn(plan.warning);
   return plan;
+}
+
+async function priceTest(ledger: Ledger, { tryTest }: OptimizeOptions, finalist: Components): Promise<void> {
+  try {
+    if (tryTest) ledger.budget.testSurcharge = await tryTest(finalist, ledger.contextFor(0));
+  } catch (error) {
+    // The verdict then finds that it can't be paid for, and says so.
+    if (!(error instanceof BudgetSpent)) throw error;
+  }
 }
 
 async function research(ledger: Ledger, { proposer, seed }: OptimizeOptions): Promise<void> {

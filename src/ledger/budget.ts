@@ -8,6 +8,8 @@ import type { Forecast, Meter, Reservation } from "./calls";
 const EVALUATING_ROLES = ["task", "critic", "evaluator"] as const;
 /** A reply with no cap is expected to be at most this many times as long as the role's longest so far. */
 const REPLY_HEADROOM = 2;
+/** The calls of a verdict are counted on to cost at most this many times the mean. */
+const PRUDENCE = 1.5;
 export const FIRST_REPLY_TOKENS = 4096;
 
 /** Keeps a run within its limits by reserving each call before it is made. */
@@ -16,6 +18,8 @@ export class Budget implements Meter {
   credit = 0;
   /** What the first reflection will reserve. The plan leaves room for it. */
   firstReflection = 0;
+  /** What a call of the verdict costs beyond one of the search, where it goes to another model. */
+  testSurcharge = 0;
   /** Lost calls that the limit is not held to, while their test is unfinished. */
   excused = 0;
   private calls = 0;
@@ -89,6 +93,12 @@ export class Budget implements Meter {
     return this.callsWithin(this.ceiling - this.spent - this.largestHold, this.prudentCallCost);
   }
 
+  /** A verdict on a dearer model may take half of the money, which buys this many pairs of calls. */
+  get affordablePairs(): number {
+    if (this.testSurcharge === 0) return Infinity;
+    return Math.floor((this.limits.maxCost ?? Infinity) / 4 / this.prudentCallCost);
+  }
+
   /** How many evaluator calls cost as much as one reflection. Zero where calls are free. */
   get reflectionPrice(): number {
     const callCost = this.callCost((role) => this.meanBill(role));
@@ -111,8 +121,11 @@ export class Budget implements Meter {
     return (this.limits.maxCost ?? Infinity) - (this.callsSetAside > 0 ? aside : 0);
   }
 
+  /** Of the verdict. */
   private get prudentCallCost(): number {
-    return this.callCost((role) => Math.min(this.bills.get(role)?.dearest ?? 0, 1.5 * this.meanBill(role)));
+    const billOf = (role: Role): number =>
+      Math.min(this.bills.get(role)?.dearest ?? 0, PRUDENCE * this.meanBill(role));
+    return this.callCost(billOf) + PRUDENCE * this.testSurcharge;
   }
 
   /** One evaluation may call a role several times, as with two critics. */

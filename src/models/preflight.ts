@@ -1,5 +1,6 @@
 import type { CallContext, Meter } from "../ledger/calls";
 import { Outage, Problem } from "../problem";
+import type { Spend } from "../record/events";
 import { RequestRefused, type CallOptions, type ChatModel } from "./chatModel";
 
 /** OpenAI's JSON mode refuses a request that lacks the word JSON. */
@@ -15,13 +16,9 @@ export async function preflight(
   context: CallContext,
   options: CallOptions = {},
 ): Promise<void> {
-  const reserve: Meter["reserve"] = async (...asked) => {
-    const reservation = await context.meter.reserve(...asked);
-    return { ...reservation, settle: (spend) => reservation.settle({ ...spend, isPreflight: true }) };
-  };
   const messages = [{ role: "user", content: PREFLIGHT_REQUEST }] as const;
   try {
-    await model.complete(messages, { ...context, meter: { reserve } }, options);
+    await model.complete(messages, asPreflight(context), options);
   } catch (error) {
     if (!(error instanceof RequestRefused)) throw namingSetting(error, setting);
     const { sampling = {}, tools, outputSchema } = options;
@@ -33,6 +30,19 @@ export async function preflight(
       { action: "editSetting", path: ["gepa.tasks"] },
     );
   }
+}
+
+/** The same context, for calls whose bills count but say nothing of what a run's other calls will cost. */
+export function asPreflight(context: CallContext, onSpend?: (spend: Spend) => void): CallContext {
+  const reserve: Meter["reserve"] = async (...asked) => {
+    const reservation = await context.meter.reserve(...asked);
+    const settle = (spend: Spend): void => {
+      onSpend?.(spend);
+      reservation.settle({ ...spend, isPreflight: true });
+    };
+    return { ...reservation, settle };
+  };
+  return { ...context, meter: { reserve } };
 }
 
 /**

@@ -11,6 +11,7 @@ const NAMES = {
   taskModel: "the task model",
   critic: "the critic",
   endpoint: "the address of the task model or the critic",
+  otherEndpoints: "the address of the new model or the search model",
   scorers: "how GEPA scores an output",
   requestBuilder: "how GEPA builds a request",
   seed: "the seed",

@@ -1,4 +1,4 @@
-import type { Outcome } from "./events";
+import type { Metric, Outcome } from "./events";
 import type { Row } from "./row";
 import type { RunState } from "./state";
 
@@ -25,6 +25,7 @@ export interface Measurement {
 export interface Evaluation extends Measurement {
   range?: [number, number];
   isSpeed?: boolean;
+  metric?: Metric;
   sealedRows: number;
   warnings: string[];
 }

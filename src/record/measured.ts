@@ -1,5 +1,5 @@
 import { sum } from "./arithmetic";
-import type { Candidate, Metric } from "./events";
+import type { Candidate } from "./events";
 import { candidateIn } from "./lookup";
 import { scoreBy } from "./metrics";
 import { scoreOf } from "./scores";
@@ -42,7 +42,13 @@ export function rowsRunBy({ validationRowIds }: RunState, { cells }: ScoredCandi
 /** The score that users see. Failed rows enter no mean. */
 export function measuredScore(state: RunState, { id }: Candidate, objective?: string): number | undefined {
   const metric = objective === undefined && state.setup?.metric;
-  if (metric) return scoreByMetric(state, id, metric);
+  if (metric) {
+    const cells = candidateIn(state, id)?.cells;
+    return scoreBy(
+      metric,
+      state.validationRowIds.map((rowId) => cells?.get(rowId)?.results ?? []),
+    );
+  }
   let [total, count] = [0, 0];
   const scores = rowScores(state, id, objective);
   for (let column = 0; column < scores.length; column++) {
@@ -52,17 +58,6 @@ export function measuredScore(state: RunState, { id }: Candidate, objective?: st
     count++;
   }
   return count ? total / count : undefined;
-}
-
-function scoreByMetric(state: RunState, id: string, metric: Metric): number | undefined {
-  const cells = candidateIn(state, id)?.cells;
-  const results = state.validationRowIds.flatMap((rowId) => {
-    const { results = [], scored = 0 } = cells?.get(rowId) ?? {};
-    return results.flatMap(({ score, weight = 1, ...labels }) =>
-      score === undefined ? [] : { ...labels, score, weight: weight / scored },
-    );
-  });
-  return results.length > 0 ? scoreBy(metric, results) : undefined;
 }
 
 /** How far the mean of a candidate's own results would move on a re-run, as a standard deviation. */

@@ -1,7 +1,7 @@
 import type { Check } from "../datasets/checkSchema";
 import type { Columns } from "../datasets/columns";
 import type { CallOptions, Message } from "../models/chatModel";
-import type { Components } from "../record/events";
+import type { Components, Metric } from "../record/events";
 import type { Row } from "../record/row";
 import type { Ranges } from "./guards/generationSettings";
 import type { RowText } from "./guards/rowText";
@@ -32,6 +32,10 @@ export interface Brief {
   feedbackColumn?: string;
   /** The right label by row id, where the task sorts inputs into a few. */
   labels?: ReadonlyMap<string, string>;
+  /** How the rows' scores become one, if not by their plain mean. */
+  metric?: Metric["name"];
+  /** The column that says how much each row counts. */
+  weightColumn?: string;
   mustPass?: readonly Row[];
   rowText?: RowText;
 }

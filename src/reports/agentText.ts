@@ -7,5 +7,5 @@ import { activityText, budgetPercent, usageText } from "./summary";
 export function resultForAgent(header: RunHeader, state: RunState, isLive: boolean): string {
   if (isLive)
     return `The run is still going on. ${activityText(state)}. It has used ${budgetPercent(state)} of its budget: ${usageText(state)}. There is no verdict yet.`;
-  return `${markdownReport(header, state)}\nNothing has been applied. Only a confirmed result is evidence of a gain. Leave the edit to the user, who accepts it with Review changes in the GEPA panel.`;
+  return `${markdownReport(header, state)}\nNothing has been applied. Only a confirmed result is evidence of a gain, and "no worse" only rules out a loss of its margin. Leave the edit to the user, who accepts it with Review changes in the GEPA panel.`;
 }

@@ -1,5 +1,5 @@
 import type { Evaluation } from "../record/evaluation";
-import { evaluationSentence, isFlaky, meanScoreOf, objectivesOf } from "./evaluationText";
+import { evaluationSentence, isFlaky, objectivesOf, overallScoreOf } from "./evaluationText";
 import { jsonUsage } from "./result";
 
 /** What `gepa evaluate --json` prints. It is a released interface. */
@@ -8,7 +8,8 @@ export function evaluationJson(evaluation: Evaluation): object {
   return {
     status: cutShort ? "stopped" : "finished",
     error: error?.message,
-    score: meanScoreOf(rows) ?? null,
+    score: overallScoreOf(evaluation) ?? null,
+    metric: evaluation.metric,
     objectives: objectivesOf(rows),
     noise,
     sealedRows,

@@ -2,27 +2,32 @@ import { readableFieldsOf } from "../datasets/columns";
 import { mean, sum } from "../record/arithmetic";
 import type { RowResult, Evaluation } from "../record/evaluation";
 import type { Outcome } from "../record/events";
+import { scoreBy, type Result } from "../record/metrics";
 import type { Row } from "../record/row";
 import { scoreIn } from "../record/scores";
 import { counted } from "../text/figures";
 import { resultFields } from "./details";
 import { spendText } from "./figures";
+import { metricName } from "./goalText";
 import { scaleOf, scoreText } from "./scores";
 
 const MOST_ROWS_SHOWN = 20;
 
 export function evaluationSentence(evaluation: Evaluation): string {
-  const { rows, noise, cutShort, error, sealedRows } = evaluation;
+  const { rows, noise, cutShort, error, sealedRows, metric } = evaluation;
   const scale = scaleOf(evaluation);
   const scored = rows.filter(({ score }) => score !== undefined);
   const runs = sum(scored.map(({ outcomes }) => outcomes.length));
   const spread = (noise ?? 0) / Math.sqrt(runs || 1);
-  const margin =
-    noise === undefined ? "" : ` ±${Number((scale === "percent" ? 100 * spread : spread).toPrecision(2))}`;
+  const margin = metric
+    ? ` in ${metricName(metric)}`
+    : noise === undefined
+      ? ""
+      : ` ±${Number((scale === "percent" ? 100 * spread : spread).toPrecision(2))}`;
   const hasRows = rows.some(({ row }) => row.value !== null);
   const flaky = rows.filter(isFlaky).length;
   const sentences = [
-    `It scores ${scoreText(meanScoreOf(rows), scale)}${margin}${hasRows ? ` on ${counted(scored.length, "row")}` : ""}.`,
+    `It scores ${scoreText(overallScoreOf(evaluation), scale)}${margin}${hasRows ? ` on ${counted(scored.length, "row")}` : ""}.`,
     rows.length > scored.length && `${rows.length - scored.length} more could not be scored.`,
     noise !== undefined && hasRows && `${counted(flaky, "row")} changed between repeats.`,
     sealedRows > 0 && `${counted(sealedRows, "sealed row")} did not run.`,
@@ -82,9 +87,13 @@ export function indented(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
 }
 
-export function meanScoreOf(rows: readonly RowResult[]): number | undefined {
+/** By the task's metric. Rows that failed are no part of it. */
+export function overallScoreOf({ rows, metric }: Pick<Evaluation, "rows" | "metric">): number | undefined {
   const scores = rows.flatMap(({ score }) => score ?? []);
-  return scores.length > 0 ? mean(scores) : undefined;
+  if (scores.length === 0) return undefined;
+  const runsOf = ({ outcomes }: RowResult): Partial<Result>[] =>
+    outcomes.map((outcome) => ({ ...outcome.tally, score: scoreIn(outcome) }));
+  return metric ? scoreBy(metric, rows.map(runsOf)) : mean(scores);
 }
 
 export function isFlaky({ outcomes }: RowResult): boolean {

@@ -1,4 +1,6 @@
-import type { Metric, Saving, Setup, Verdict } from "../record/events";
+import type { Metric, Saving, Verdict } from "../record/events";
+import { leaderOf } from "../record/scores";
+import type { RunState } from "../record/state";
 import { favoursSeed } from "../record/verdict";
 import { dollars } from "../text/figures";
 import { gainFigure, sizeText, type Scale } from "./scores";
@@ -76,7 +78,9 @@ export function savingSentences(saving: Saving, isMove: boolean): string {
 }
 
 /** Which models ran what, where that is not one model throughout. */
-export function modelsNote({ move, searchModel }: Partial<Setup> = {}, isSeedKept: boolean): string {
+export function modelsNote(state: RunState): string {
+  const { move, searchModel } = state.setup ?? {};
+  const isSeedKept = leaderOf(state) === state.candidates[0];
   const moved =
     move &&
     ` The test set ${isSeedKept ? "your prompt, unchanged," : "the new text"} on ${move.to} against your prompt on ${move.from}.`;

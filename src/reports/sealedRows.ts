@@ -1,6 +1,7 @@
 import { readableFieldsOf } from "../datasets/columns";
 import { meanGain } from "../record/arithmetic";
 import type { Row } from "../record/row";
+import { leaderOf } from "../record/scores";
 import type { RunState, Test } from "../record/state";
 import { scoreOfFailure } from "../record/verdict";
 import { resultFields, type Details, type ReadEvent } from "./details";
@@ -13,7 +14,8 @@ export interface SealedRow {
 
 /** The rows of a run's verdict, the broken ones first. */
 export function sealedRowsOf(state: RunState): SealedRow[] {
-  const { tests = [], leaderId, setup } = state;
+  const { tests = [], setup } = state;
+  const leaderId = leaderOf(state)?.id;
   const lowest = scoreOfFailure(state);
   const byRow = new Map<string, Test[]>();
   for (const test of setup?.basis === "sealed" ? tests : [])

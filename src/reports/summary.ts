@@ -50,8 +50,11 @@ export function activityText({
   isPausing,
 }: RunState): string {
   if (isPausing) return "Pausing, once the calls in flight are in";
+  const [finalist, baseline] = setup?.move
+    ? [`${leaderId || "the seed"} on ${setup.move.to}`, `the seed on ${setup.move.from},`]
+    : [leaderId, "the seed"];
   if (isSearchOver)
-    return `Testing ${leaderId} against the seed on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
+    return `Testing ${finalist} against ${baseline} on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
   if (candidates[1]?.origin === "mix") return "Scoring the mix and the seed";
   const iteration = iterations.find(({ result }) => !result) ?? iterations.at(-1);
   if (!iteration && candidates.at(-1)?.origin === "examples") return "Trying your rows as examples";

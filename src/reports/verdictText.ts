@@ -22,7 +22,7 @@ export function resultSentence(state: RunState): string {
   if (verdict.status !== "no-change")
     return (
       verdictText(verdict, scaleOf(state.setup), state.setup?.move !== undefined) +
-      (verdict.gain === null ? "" : modelsNote(state.setup, leaderOf(state) === seed)) +
+      (verdict.gain === null ? "" : modelsNote(state)) +
       rowsNote(state) +
       quotesNote(state)
     );

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { GOAL_NAMES } from "../record/events";
 import { targetSchema } from "../targets/target";
 
 /** Paid work that is journalled and is no run, each with what to call it. */
@@ -17,6 +18,8 @@ export const headerSchema = z.object({
   id: z.uuid().optional(),
   task: z.string().optional(),
   objective: z.string().optional(),
+  /** The settings that a command laid over the task's own, for this run alone. */
+  aim: z.object({ goal: z.enum(GOAL_NAMES).optional(), newModel: z.string().optional() }).optional(),
   /** By component. A seed that came from no file has none. */
   targets: z.record(z.string(), targetSchema),
   taskModel: z.string().optional(),

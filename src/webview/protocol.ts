@@ -21,7 +21,7 @@ export const pageMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
   z.object({
     type: z.literal("act"),
-    action: z.enum(["stop", "pause", "resume", "addBudget", "hint", "tryMyEdit"]),
+    action: z.enum(["stop", "pause", "resume", "addBudget", "hint", "tryMyEdit", "switchModel"]),
   }),
   z.object({ type: z.literal("reveal") }),
   z.object({ type: z.literal("hideRevealed") }),

@@ -8,6 +8,7 @@ import { engineSpeed } from "./engineSpeed";
 import { everyWrite } from "./everyWrite";
 import { faults } from "./faults";
 import { luck } from "./luck";
+import { margins, metrics } from "./metrics";
 import { nights } from "./nights";
 import { oversize } from "./oversize";
 import { panelSpeed } from "./panelSpeed";
@@ -20,6 +21,8 @@ const TABLES = {
   time,
   calibration,
   power,
+  metrics,
+  margins,
   luck,
   nights,
   faults,

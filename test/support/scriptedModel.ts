@@ -26,6 +26,8 @@ export interface ScriptOptions {
   key?: string;
   /** Also answers to the local model that the docs name, and to a name of OpenAI's form. */
   hasRealNames?: boolean;
+  /** Further names that it lists. */
+  moreModels?: string[];
   /** The list of models waits for this. */
   beforeListing?: () => Promise<unknown>;
   /** Drops every connection. */
@@ -57,7 +59,9 @@ export async function startScriptedModel(options: ScriptOptions = {}) {
     const names = { task: "task", reflect: "reflect", ...(options.hasRealNames && REAL_NAMES) };
     if (request.url === "/v1/models") {
       await options.beforeListing?.();
-      return send(200, { data: Object.keys(names).map((id) => ({ id })) });
+      return send(200, {
+        data: [...Object.keys(names), ...(options.moreModels ?? [])].map((id) => ({ id })),
+      });
     }
     if (request.url !== "/v1/chat/completions") return send(404, { error: { message: "No such route." } });
 

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { RunHeader } from "../../runs/header";
 import { readTask } from "../../tasks/settings/readSettings";
 import { offeringRows } from "../run/offerRows";
 import { prepareTask } from "../run/prepareTask";
@@ -8,6 +9,11 @@ import { SettingsDraft } from "../workspace/settingsDraft";
 import { taskForPrompt } from "../workspace/taskForPrompt";
 import { checkCritic } from "./checkCritic";
 
+/** Gives what one run of a task is after, in place of its settings. */
+export type ChooseAim = (draft: SettingsDraft, name: string) => Promise<RunHeader["aim"]>;
+
+export const shorten: ChooseAim = () => Promise.resolve({ goal: "shorter" });
+
 /**
  * "Optimize this prompt", from the click to the run's end. Resolves to the run's folder.
  * @param wanted a task to run, or null for the file's own prompt wherever the cursor is
@@ -16,6 +22,7 @@ export async function optimizePrompt(
   uri: vscode.Uri | undefined,
   wanted: string | null | undefined,
   services: Services,
+  chooseAim?: ChooseAim,
 ): Promise<string> {
   const document = await documentFor(uri);
   const selection = wanted === null ? undefined : selectionIn(document);
@@ -28,7 +35,9 @@ export async function optimizePrompt(
         ? { name: wanted, isDrafted: false }
         : await taskForPrompt(draft, document, selection);
     if (isDrafted) await checkCritic(draft, name, services, "Start the run");
-    const prepared = await prepareTask(draft, name, services, signal);
+    const prepared = await prepareTask(draft, name, services, signal, {
+      aim: await chooseAim?.(draft, name),
+    });
     return offeringRows(
       prepared,
       readTask(draft.raw, name, process.env),

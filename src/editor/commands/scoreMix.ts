@@ -17,6 +17,6 @@ export function scoreMix({ journal, state }: Run, services: Services): Promise<s
     );
   const draft = new SettingsDraft(folderOf(vscode.Uri.file(journal.folder)), services.keys);
   return services.runner.run(draft.folder, services.panel, (signal) =>
-    prepareTask(draft, name, services, signal, first.components),
+    prepareTask(draft, name, services, signal, { earlier: first.components }),
   );
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { Problem } from "../../problem";
-import { hasWinner } from "../../record/verdict";
+import { hasWinner, isShown } from "../../record/verdict";
 import { budgetPercent, usageText } from "../../reports/summary";
 import { resultInShort, resultSentence } from "../../reports/verdictText";
 import { warmUp } from "../../reports/warmUp";
@@ -111,7 +111,7 @@ function summarized({ journal: { folder, header }, state, isLive }: Run): RunSum
     ...about,
     short: resultInShort(state),
     sentence: resultSentence(state),
-    isConfirmed: verdict?.status === "confirmed",
+    isConfirmed: isShown(verdict),
     hasWinner: hasWinner(state),
     phase: isInterrupted ? "interrupted" : ending.status === "finished" ? "finished" : "stopped",
   };

@@ -35,12 +35,22 @@ export async function chooseModel(
   draft: SettingsDraft,
   suggested?: string,
 ): Promise<string> {
-  const [question, usualHint] = QUESTIONS[role];
+  const name = await askModel(role, draft, QUESTIONS[role], suggested);
+  draft.set([`gepa.${role}Model`], name);
+  return name;
+}
+
+/** Asks for a model, and tries it. */
+export async function askModel(
+  role: ModelRole,
+  draft: SettingsDraft,
+  [question, usualHint]: readonly [question: string, hint: string],
+  suggested?: string,
+): Promise<string> {
   for (let hint: string = usualHint; ;) {
     try {
-      const name = await (await choose(question, offers(role, draft, suggested), hint))();
+      const name = await (await choose(question, offers(role, question, draft, suggested), hint))();
       if (name !== suggested) await testConnection(role, name, draft);
-      draft.set([`gepa.${role}Model`], name);
       return name;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
@@ -73,10 +83,10 @@ export function askKey(provider: Provider, complaint?: string): Promise<string> 
 /** Only the local Ollama is asked unprompted. No other endpoint hears from us until the user picks it. */
 async function offers(
   role: ModelRole,
+  question: string,
   draft: SettingsDraft,
   suggested: string | undefined,
 ): Promise<Choice<Pick>[]> {
-  const [question] = QUESTIONS[role];
   const ollama = draft.providers.get("ollama");
   // On this machine one that isn't running refuses at once, so a slow answer only means that the machine is busy.
   const seconds = ollama && LOOPBACK.test(ollama.baseUrl) ? undefined : REMOTE_OLLAMA_SECONDS;

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path/posix";
 import * as vscode from "vscode";
+import { DEFAULT_COLUMNS } from "../../datasets/columns";
 import type { Problem } from "../../problem";
 import type { Place } from "../../targets/place";
 import { settingOf, shortNameOf, type Target } from "../../targets/target";
@@ -16,6 +17,7 @@ import { readInFolder, uriInFolder } from "../workspace/documents";
 import type { SettingsDraft } from "../workspace/settingsDraft";
 import { chooseMissingModels } from "./changeModels";
 import { addEvaluator, chooseEvaluator } from "./chooseEvaluator";
+import { chooseMetric } from "./chooseMetric";
 import { chooseColumns, chooseRows } from "./chooseRows";
 import { ask, askObjective, choose } from "./questions";
 
@@ -46,11 +48,14 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
           ),
         }
       : await chooseEvaluator(draft, rows?.rows, name);
+  const columns = rows && needs && (await chooseColumns(rows.rows, needs, place.text));
+  const labelled = needs?.includes("expected") ? rows?.rows : undefined;
   const task: TaskSettings = {
     target: settingOf(target),
     objective: objective || undefined,
     dataset: rows?.dataset,
-    columns: rows && needs && (await chooseColumns(rows.rows, needs, place.text)),
+    columns,
+    metric: labelled && (await chooseMetric(labelled, columns?.expected ?? DEFAULT_COLUMNS.expected)),
     evaluator,
     outputCommand,
   };

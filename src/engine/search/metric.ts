@@ -32,7 +32,7 @@ export function metricOf({ metric }: Evaluator): Metric {
           ]),
         ),
       );
-      const { gains } = contrastOf(units, metric);
+      const gains = contrastOf(units, span, metric).parts.map(({ gain }) => gain);
       return { gain: Math.abs(sum(gains)) < TIE_SHARE * span ? 0 : sum(gains), error: Math.hypot(...gains) };
     },
   };

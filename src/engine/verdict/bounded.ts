@@ -1,10 +1,10 @@
-import type { Contrast } from "../../record/metrics";
+import type { Contrast, Part } from "../../record/metrics";
 
 // The sign-flip test takes rows on which two texts agree as proof that they always do. That is harmless when asking
 // for a gain on the mean, and wrong when ruling out a loss, or where a rare kind of row counts for much.
 
-/** Each halves the range, so this many leave less than a billionth of it. */
-const BISECTIONS = 32;
+/** Each halves the range, so this many leave less than a millionth of it. */
+const BISECTIONS = 24;
 
 /**
  * The differences that can't be rejected at `level` on each side. Each end is a quantile of the Bayesian bootstrap
@@ -12,10 +12,14 @@ const BISECTIONS = 32;
  * that is the Clopper-Pearson interval.
  * @param span the width of the scale of scores
  */
-export function boundedInterval(contrast: Contrast, span: number, level: number): [number, number] | null {
-  if (contrast.gains.length === 0) return null;
-  const reversed = { ...contrast, gains: contrast.gains.map((gain) => -gain) };
-  return [lowEnd(contrast, span, level), -lowEnd(reversed, span, level)];
+export function boundedInterval(
+  { parts, extremes: [worst, best] }: Contrast,
+  span: number,
+  level: number,
+): [number, number] | null {
+  if (parts.length === 0) return null;
+  const reversed = [...parts, best].map(({ gain, share }) => ({ gain: -gain, share }));
+  return [lowEnd([...parts, worst], span, level), -lowEnd(reversed, span, level)];
 }
 
 /** With this many units that all tie, a loss of `margin` is just ruled out. */
@@ -23,12 +27,11 @@ export function leastTies(margin: number, span: number, level: number): number {
   return margin >= span ? 1 : Math.ceil(Math.log(level) / Math.log(1 - margin / span));
 }
 
-function lowEnd({ gains, shares, greatestShare }: Contrast, span: number, level: number): number {
+function lowEnd(parts: readonly Part[], span: number, level: number): number {
   let [low, high] = [-span, span];
   for (let step = 0; step < BISECTIONS; step++) {
     const tested = (low + high) / 2;
-    const excesses = gains.map((gain, unit) => gain - tested * (shares[unit] ?? 0));
-    if (chanceOfNoExcess([...excesses, -greatestShare * (span + tested)]) <= level) low = tested;
+    if (chanceOfNoExcess(parts.map(({ gain, share }) => gain - tested * share)) <= level) low = tested;
     else high = tested;
   }
   return low;
@@ -44,9 +47,10 @@ function chanceOfNoExcess(terms: readonly number[]): number {
   const chances = new Float64Array(below.length + 1).fill(1);
   for (const above of terms.filter((term) => term > 0)) {
     chances[0] = 0;
-    below.forEach((wait, at) => {
-      chances[at + 1] = (wait * (chances[at + 1] ?? 0) + above * (chances[at] ?? 0)) / (wait + above);
-    });
+    for (let left = 1; left <= below.length; left++) {
+      const wait = below[left - 1] ?? 0;
+      chances[left] = (wait * (chances[left] ?? 0) + above * (chances[left - 1] ?? 0)) / (wait + above);
+    }
   }
   return chances[below.length] ?? 1;
 }

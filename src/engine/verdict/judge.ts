@@ -104,15 +104,16 @@ function byBounds(units: readonly Unit[], metric: Metric | undefined, span: numb
       { ...other, score: finalist },
     ]),
   );
-  const contrast = contrastOf(results, metric);
-  const gain = sum(contrast.gains);
+  const contrast = contrastOf(results, span, metric);
+  const gains = contrast.parts.map((part) => part.gain);
+  const gain = sum(gains);
   return {
     gain: units.length === 0 ? null : Math.abs(gain) < TIE_SHARE * span ? 0 : gain,
     interval: boundedInterval(contrast, span, level),
     unitsFor: (room, next) => {
       // The interval reaches out by a standard error's multiple, and by the one unit that is added.
-      const spread = quantileOf(next) * Math.sqrt(units.length * sum(contrast.gains.map((one) => one ** 2)));
-      const weight = units.length * contrast.greatestShare;
+      const spread = quantileOf(next) * Math.sqrt(units.length) * Math.hypot(...gains);
+      const weight = units.length * contrast.extremes[0].share;
       const root = (spread + Math.sqrt(spread ** 2 + 4 * room * weight * span)) / (2 * room);
       return Math.max(root ** 2, weight * leastTies(room, span, next));
     },

@@ -12,6 +12,22 @@ export function purpose({ objective, background, findings }: Brief): Paragraph[]
   ];
 }
 
+const METRICS = {
+  mean: undefined,
+  "macro-f1":
+    "The overall score is macro-F1: each label counts the same, however rare. Missing a rare label costs much, and so does giving it wrongly.",
+  "balanced-accuracy":
+    "The overall score is balanced accuracy: each label counts the same, however rare. Missing a rare label costs far more than missing a common one.",
+};
+
+export function scoring({ metric = "mean", weightColumn }: Brief): Paragraph[] {
+  return [
+    METRICS[metric],
+    weightColumn !== undefined &&
+      `The column "${weightColumn}" says how much a row counts in the overall score. Mend the heavy rows first.`,
+  ];
+}
+
 export function natureOf({ components }: Brief, component: string): Paragraph {
   const { outputSchema, ranges } = components?.[component] ?? {};
   if (outputSchema)

@@ -6,7 +6,7 @@ import { counted } from "../../text/figures";
 import { withoutBlankEdges } from "../../text/lines";
 import { paragraphs, quoted, tagNotIn, type Paragraph } from "../../text/quote";
 import { kindOf, type Brief } from "../brief";
-import { lengthLimit, natureOf, purpose } from "./parts";
+import { lengthLimit, natureOf, purpose, scoring } from "./parts";
 import { rowsPart } from "./rows";
 import { shorteningAdvice, shorteningAim } from "./shortening";
 
@@ -63,6 +63,7 @@ export function revisionRequest(
     ),
     ...requestPart(brief, parent, component),
     ...purpose(brief),
+    ...scoring(brief),
     ...shown.paragraphs,
     tried.length > 0 && triedPart(tried),
     hints.length > 0 && `Its author advises:\n${quoted("advice", hints.join("\n"))}`,

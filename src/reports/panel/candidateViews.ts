@@ -2,6 +2,7 @@ import type { Candidate } from "../../record/events";
 import type { Frontier } from "../../record/frontier";
 import type { RunState, ScoredCandidate } from "../../record/state";
 import { counted } from "../../text/figures";
+import { metricName } from "../goalText";
 import { candidateScoreText } from "../scores";
 
 export interface CandidateView {
@@ -80,7 +81,9 @@ export function scoreNote({ noise, setup, validationRowIds }: RunState, leftOut:
   const notes = [
     setup?.mode === "generalize" &&
       `Scores are on the ${counted(validationRowIds.length, "row")} that candidates are compared on.`,
-    noise !== undefined && "± is how much running the same rows again would move a score.",
+    setup?.metric && `Each is a ${metricName(setup.metric)}.`,
+    setup?.searchModel !== undefined && `They were measured on ${setup.searchModel}.`,
+    noise !== undefined && !setup?.metric && "± is how much running the same rows again would move a score.",
     leftOut > 0 && `Left out: ${counted(leftOut, "older candidate")}.`,
   ];
   return notes.filter(Boolean).join(" ");

@@ -2,11 +2,14 @@ import { MEASURES } from "../../evaluators/combinedEvaluator";
 import { lengthOf } from "../../record/components";
 import { measuredScore, noiseOf } from "../../record/measured";
 import type { RunState, ScoredCandidate, Usage } from "../../record/state";
+import { meanUse } from "../../record/uses";
 import { scaleOf } from "../scores";
 
 /** Something that candidates can be plotted by. */
 export interface Axis {
   name: string;
+  /** What its values count, where the name doesn't say. */
+  unit?: string;
   lowerIsBetter: boolean;
   isPercent: boolean;
   /** By candidate. */
@@ -27,7 +30,13 @@ export interface ProgressView {
 /** Nine in ten of a normal distribution lie within this many standard deviations. */
 export const NINE_IN_TEN = 1.645;
 
-/** The score, the length in characters, and then each named objective. */
+const USES = [
+  { name: "tokens", unit: "for each call", measure: "tokens", times: 1 },
+  { name: "cost", unit: "in dollars for 1,000 calls", measure: "cost", times: 1000 },
+  { name: "latency", unit: "in seconds", measure: "seconds", times: 1 },
+] as const;
+
+/** The score, the length in characters, each named objective, and what a call was measured to take. */
 export function axesOf(state: RunState, pool: readonly ScoredCandidate[]): Axis[] {
   const kept = pool.filter(({ admitted }) => admitted);
   const axis = (name: string, valueOf: (one: ScoredCandidate) => number | undefined): Axis => ({
@@ -52,10 +61,21 @@ export function axesOf(state: RunState, pool: readonly ScoredCandidate[]): Axis[
       ? []
       : { ...axis(name, ({ id }) => negated(plain.values[id])), lowerIsBetter: true };
   });
+  const used = USES.filter(({ name }) => !names.has(name)).map(({ name, unit, measure, times }) => {
+    const valueOf = ({ cells }: ScoredCandidate): number | undefined => {
+      const each = meanUse(
+        state.validationRowIds.map((id) => cells.get(id)?.use),
+        measure,
+      );
+      return each && times * each;
+    };
+    return { ...axis(name, valueOf), unit, lowerIsBetter: true };
+  });
   return [
     { ...axis("score", (one) => measuredScore(state, one)), isPercent: scaleOf(state.setup) === "percent" },
     { ...axis("length", ({ components }) => lengthOf(components)), lowerIsBetter: true },
     ...named,
+    ...used.filter(({ values }) => Object.values(values).some(Boolean)),
   ];
 }
 

@@ -1,22 +1,28 @@
 import type { RunState } from "../../record/state";
-import { bestCandidate, verdictOf } from "../../record/verdict";
+import { bestCandidate, favoursSeed, hasWinner, isShown, verdictOf } from "../../record/verdict";
 import type { RunHeader } from "../../runs/header";
 import { noneWasTried } from "../verdictText";
 
 export interface Action {
-  action: "stop" | "pause" | "resume" | "addBudget" | "hint" | "tryMyEdit";
+  action: "stop" | "pause" | "resume" | "addBudget" | "hint" | "tryMyEdit" | "switchModel";
   label: string;
   isMain?: boolean;
 }
 
 /** The buttons that a run's state calls for. */
-export function actionsFor({ ending, isSearchOver, candidates }: RunState, isLive: boolean): Action[] {
+export function actionsFor(
+  { ending, isSearchOver, candidates, setup, verdict }: RunState,
+  isLive: boolean,
+): Action[] {
   if (candidates[1]?.origin === "mix") return isLive ? [{ action: "stop", label: "Stop" }] : [];
   if (!isLive) {
     if (ending?.status !== "finished") return [{ action: "resume", label: "Resume", isMain: true }];
-    return ["budget", "iterations", "time"].includes(ending.stopReason)
-      ? [{ action: "resume", label: "Go on with more budget…" }]
-      : [];
+    const actions: Action[] = [];
+    if (setup?.move && isShown(verdict))
+      actions.push({ action: "switchModel", label: `Switch to ${setup.move.to}` });
+    if (["budget", "iterations", "time"].includes(ending.stopReason))
+      actions.push({ action: "resume", label: "Go on with more budget…" });
+    return actions;
   }
   const steering: Action[] = [
     { action: "hint", label: "Hint…" },
@@ -30,22 +36,28 @@ export function actionsFor({ ending, isSearchOver, candidates }: RunState, isLiv
   ];
 }
 
-/** What to do about a run that is no longer going on. A confirmed gain needs no advice. */
+/** What to do about a run that is no longer going on. */
 export function nextStep({ staged }: RunHeader, state: RunState): string | undefined {
   const { ending, candidates, setup } = state;
   if (staged || candidates[1]?.origin === "mix") return undefined;
   if (ending?.error !== undefined) return "Mend the cause, then resume. Nothing that was paid for is lost.";
   if (ending?.status !== "finished")
     return "Resume to go on where it left off. Nothing that was paid for is lost.";
-  const { status, obstacle, untestedRows } = verdictOf(state);
-  if (status === "confirmed") return undefined;
+  const verdict = verdictOf(state);
+  const { status, obstacle, untestedRows, margin } = verdict;
+  if (isShown(verdict)) return adviceOnShown(state);
   if (obstacle === "budget") return "Go on with more budget to test the finalist.";
   if (obstacle) return "Find out why the evaluations failed, then optimize again.";
   if (status === "unconfirmed" && untestedRows) return "Go on with more budget to test it on more rows.";
+  if (setup?.move && favoursSeed(verdict)) return `Stay on ${setup.move.from}, with the text that you have.`;
+  if (margin !== undefined && !favoursSeed(verdict))
+    return "Add rows, or take it only if you could bear the loss at the low end of the interval.";
   if (status !== "no-change")
     return bestCandidate(state) === candidates[0]
       ? "Keep the text that you have."
       : "Accept only the changes that you would have made yourself.";
+  if (setup?.goal === "shorter" && !noneWasTried(state))
+    return "A wider margin would allow a cut that loses a little.";
   if (setup?.drafted.length) return "Review the draft.";
   if (noneWasTried(state))
     return ending.stopReason === "score"
@@ -54,4 +66,13 @@ export function nextStep({ staged }: RunHeader, state: RunState): string | undef
   return ending.stopReason === "perfect"
     ? "Add rows that the text gets wrong, then optimize again."
     : "Iterations tells why each proposal failed. A stronger reflection model or more budget may help.";
+}
+
+/** A confirmed gain needs none. */
+function adviceOnShown(state: RunState): string | undefined {
+  if (state.setup?.move && hasWinner(state))
+    return "Accept the changes before you switch: the new model was tested with them.";
+  return state.setup?.goal === "shorter" && hasWinner(state)
+    ? "Read what was cut before you accept it: your rows can't vouch for a rule that none of them tests."
+    : undefined;
 }

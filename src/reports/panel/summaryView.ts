@@ -1,11 +1,12 @@
 import { afterKill } from "../../record/lostCalls";
 import { leaderOf } from "../../record/scores";
 import type { RunState } from "../../record/state";
-import { bestCandidate } from "../../record/verdict";
+import { bestCandidate, isShown } from "../../record/verdict";
 import type { RunHeader } from "../../runs/header";
 import { labelOf } from "../../targets/target";
 import type { Standing } from "../../tasks/run/standing";
 import { counted, dollars } from "../../text/figures";
+import { endsText, marginText } from "../goalText";
 import { gainFigure, scaleOf, sizeText } from "../scores";
 import { todaySentence } from "../standingText";
 import { activityText, stopSentence, usageText } from "../summary";
@@ -45,7 +46,9 @@ export interface GainView {
   interval: [number, number];
   /** How far from zero the measured noise alone would put the gain, nine times in ten. */
   noise?: number;
-  labels: { low: string; high: string; gain: string; interval: string; noise?: string };
+  /** The loss that still counts as no worse. */
+  margin?: number;
+  labels: { low: string; high: string; gain: string; interval: string; noise?: string; margin?: string };
 }
 
 const STANDINGS = { waiting: " Nothing has been applied.", accepted: " It has been accepted.", stale: "" };
@@ -62,13 +65,13 @@ export function summaryView(
   const verdict = isStale ? undefined : state.verdict;
   const [only, second] = Object.values(header.targets);
   const leader = leaderOf(state);
-  const status = verdict?.status === "confirmed" || verdict?.status === "worse" ? verdict.status : "open";
+  const status = isShown(verdict) ? "confirmed" : verdict?.status === "worse" ? "worse" : "open";
   const cut = cutShort(state);
   const text = isLive ? activityText(state) : `${cut ? `${cut} ` : ""}${todaySentence(state, { standing })}`;
   const [headline = text] = /^.*?(?:\.(?= )|$)/m.exec(text) ?? [];
   return {
     title: only && !second ? labelOf(only) : (header.task ?? only?.file ?? "Run"),
-    subtitle: [...new Set([header.taskModel, header.reflectionModel])]
+    subtitle: [...new Set([modelsOf(header, state), header.reflectionModel])]
       .filter(Boolean)
       .join(", reflecting with "),
     tone: isLive ? "live" : ending?.error === undefined ? status : "failed",
@@ -89,6 +92,12 @@ export function summaryView(
   };
 }
 
+function modelsOf({ taskModel }: RunHeader, { setup }: RunState): string | undefined {
+  const { move, searchModel } = setup ?? {};
+  const tested = move ? `from ${move.from} to ${move.to}` : taskModel;
+  return searchModel === undefined ? tested : `${tested ?? ""}, searching with ${searchModel}`;
+}
+
 /** Said first, since what a run had found when it was cut short is no result. An error says so itself. */
 function cutShort({ ending }: RunState): string | undefined {
   return ending?.status === "finished" || ending?.error !== undefined
@@ -101,19 +110,22 @@ function gainView(state: RunState): GainView | undefined {
   // An interval on the search's own rows would look like evidence.
   if (!verdict?.interval || verdict.gain === null || verdict.obstacle || verdict.basis === "too-few")
     return undefined;
-  const { gain, interval, confidence } = verdict;
+  const { gain, interval, confidence, margin, metric } = verdict;
   const pairs = tests.length / 2 || verdict.rows;
-  const noise = ofOneCall === undefined ? undefined : NINE_IN_TEN * ofOneCall * Math.sqrt(2 / pairs);
+  const noise =
+    ofOneCall === undefined || metric ? undefined : NINE_IN_TEN * ofOneCall * Math.sqrt(2 / pairs);
   const scale = scaleOf(state.setup);
-  const figure = (value: number): string => gainFigure(value, scale);
+  const [low = "", high = ""] = endsText(interval, scale, margin);
   return {
     gain,
     interval,
     noise,
+    ...(margin !== undefined && { margin }),
     labels: {
-      low: figure(interval[0]),
-      high: figure(interval[1]),
-      gain: figure(gain),
+      low,
+      high,
+      gain: gainFigure(gain, scale),
+      ...(margin !== undefined && { margin: `the margin, a loss of ${marginText(margin, scale)}` }),
       interval: `${percentage(confidence)} interval`,
       noise:
         noise === undefined

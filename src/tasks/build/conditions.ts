@@ -90,6 +90,7 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
       (output !== undefined || built.critics.size > 0) && {
         "setting:columns.feedback": hash(built.feedbackColumn),
       }),
+    ...(task.columns?.weight !== undefined && { "setting:columns.weight": hash(task.columns.weight) }),
     ...Object.fromEntries(others.map(([name, value]) => [`setting:${name}`, hash(value)])),
   } satisfies Partial<Record<ConditionKey, string>>;
 

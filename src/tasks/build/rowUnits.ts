@@ -83,8 +83,15 @@ function surelySentToProgram(cells: SentCells, data: readonly string[], seed: Se
 
 /** Every column but those that hold an answer, or say something of the row. */
 function dataColumnsOf(task: Task, rows: readonly Row[]): string[] {
-  const { feedback = "feedback", group = GROUP_COLUMN } = task.columns ?? {};
-  const others = [columnsOf(task).expected, mustPassColumnOf(task), feedback, group, "id"];
+  const { feedback = "feedback", group = GROUP_COLUMN, weight } = task.columns ?? {};
+  const others = [
+    columnsOf(task).expected,
+    mustPassColumnOf(task),
+    feedback,
+    group,
+    "id",
+    weight ?? [],
+  ].flat();
   if (rows.some((row) => checksOf(row).length > 0)) others.push("checks");
   const isDrafted = ({ value }: Row): boolean => JSON.stringify(value).includes(MODEL_WRITTEN.origin);
   const isOurs = (name: string): boolean =>

@@ -25,6 +25,7 @@ import { columnsOf } from "./rowFiles";
 import type { Seed } from "./seed";
 import { commandOf, copiesFor, outputCommandOf, TIMEOUT_SECONDS } from "./taskCommands";
 import { readTaskFile } from "./taskFiles";
+import { withMetric } from "./taskMetric";
 import { buildModel, type TaskModel } from "./taskModels";
 import { evaluatorWithout, modelWithout, secretsOf } from "./withoutSecrets";
 
@@ -88,7 +89,7 @@ export class TaskEvaluator {
       });
     const answerer = needsOutput ? await built.answerer() : undefined;
     built.combined = new CombinedEvaluator(parts, answerer, task.objectives, feedbackColumn);
-    built.evaluator = evaluatorWithout(built.secrets, built.combined);
+    built.evaluator = withMetric(evaluatorWithout(built.secrets, built.combined), task, rows, needsOutput);
     built.warnings.push(...built.models.flatMap(({ warning }) => warning ?? []));
     return built;
   }

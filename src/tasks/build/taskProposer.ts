@@ -35,6 +35,8 @@ export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProp
     hasAnswers: hasAnswers(checks),
     checks,
     feedbackColumn: built.feedbackColumn,
+    metric: task.metric,
+    weightColumn: task.columns?.weight,
     mustPass: taskRows.rows.mustPass,
     components: briefsOf(loaded),
   };

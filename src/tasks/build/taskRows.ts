@@ -4,6 +4,7 @@ import { Problem } from "../../problem";
 import { NO_ROW, type Row } from "../../record/row";
 import type { Task } from "../settings/readSettings";
 import { isMustPass } from "./rowFiles";
+import { inProportion } from "./taskMetric";
 import { SEALS_FROM, splitTask, type SplitOptions, type TaskSplit } from "./taskSplit";
 
 export interface TaskRows {
@@ -91,7 +92,7 @@ export async function loadTaskRows(
       mode: generalizes || valset ? "generalize" : "multi-task",
       basis,
       training,
-      validation,
+      validation: inProportion(validation, task),
       mustPass,
     },
     sealed: byId(sealed),

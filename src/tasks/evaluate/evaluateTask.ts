@@ -55,8 +55,8 @@ export async function evaluateTask(loaded: LoadedTask, options: EvaluateOptions)
     throw error;
   });
   const warnings = [...loaded.warnings, ...measured.state.warnings];
-  const { range, isSpeed } = built.evaluator;
-  return { ...measured, range, isSpeed, sealedRows: taskRows.sealed.length, warnings };
+  const { range, isSpeed, metric } = built.evaluator;
+  return { ...measured, range, isSpeed, metric, sealedRows: taskRows.sealed.length, warnings };
 }
 
 /** The last evaluation of this text on these rows, if it was cut short and nothing known to matter has changed. */

@@ -48,6 +48,7 @@ export async function prepareRun(
     id,
     task: task.name,
     objective: task.objective,
+    aim: options.aim,
     targets: seed.targets,
     taskModel: built.taskModel?.name,
     reflectionModel,

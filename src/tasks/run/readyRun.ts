@@ -6,6 +6,7 @@ import { within } from "../../models/reusing";
 import type { Conditions } from "../../record/conditions";
 import type { Components } from "../../record/events";
 import { isShown, type VerdictHistory } from "../../record/verdict";
+import type { RunHeader } from "../../runs/header";
 import type { Journal } from "../../runs/journal";
 import { SplitFolder, splitNameOf } from "../../runs/splitFolder";
 import { historyOf, type Tested } from "../../runs/tries";
@@ -23,6 +24,7 @@ import type { Surroundings } from "../surroundings";
 import { requireRoomToWin } from "./assumedGroups";
 import { firstReflectionCost, requireRoomToTry } from "./leastLimits";
 import { ProjectWatch } from "./projectWatch";
+import { RunModels } from "./runModels";
 import { tryReflection } from "./tryReflection";
 
 export interface StartedRun {
@@ -38,6 +40,8 @@ export interface RunOptions {
   /** Flags have given or changed the task. */
   isFromFlags?: boolean;
   baseUrl?: string;
+  /** What this run alone is after, which the task has been given in place of its own settings. */
+  aim?: RunHeader["aim"];
   /** It runs unattended, again and again, so its tries are counted even where no row is sealed. */
   isNightly?: boolean;
 }
@@ -50,6 +54,8 @@ export interface Readied {
   conditions: Conditions;
   /** Where the scores come from a program. */
   project?: ProjectWatch;
+  /** For one that will not be launched. */
+  close(): Promise<void>;
   launch(
     journal: Journal,
     more: Partial<OptimizeOptions> & Pick<LedgerOptions, "onEvent" | "past">,
@@ -67,8 +73,9 @@ export async function readyRun(
 ): Promise<Readied> {
   const loaded = await loadTask(task, seed, surroundings);
   const { parts, taskRows, built, rowText, limits, warnings } = loaded;
-  const { evaluator, concurrency } = built;
-  const aim = aimOf(loaded);
+  const models = await RunModels.of(loaded, surroundings);
+  const { evaluator, concurrency, searched } = models;
+  const aim = aimOf(loaded, models.names);
   const guard = guardWithout(built.secrets, await buildGuard(task, seed, rowText, built, surroundings));
   // Another run wants other proposals, so a kept reflection answers only a run of the same random seed.
   let randomSeed: number | undefined;
@@ -77,15 +84,15 @@ export async function readyRun(
     ...surroundings.models,
     replies: replies && within(replies, () => String(randomSeed)),
   });
-  const proposer = proposerOf(loaded, reflection);
+  const proposer = proposerOf(searched, reflection);
   const firstReflection = await firstReflectionCost(loaded, proposer);
   if (isNewSearch) {
     await requireRoomToWin(loaded, surroundings);
-    await requireRoomToTry(loaded, firstReflection);
+    await requireRoomToTry(searched, firstReflection);
   }
-  await built.checkModels(signal);
+  await models.check(signal);
   await reflection.check(signal);
-  const conditions = await conditionsOf(task, built, surroundings.folder);
+  const conditions = { ...(await conditionsOf(task, built, surroundings.folder)), ...models.conditions };
   const project = await ProjectWatch.of(loaded, conditions, surroundings.outputs);
   const { onDoubt = () => Promise.resolve() } = surroundings;
 
@@ -94,6 +101,7 @@ export async function readyRun(
     reflectionModel: reflection.name,
     conditions: { ...conditions, ...inputConditionsOf(loaded, seed.texts) },
     project,
+    close: () => models.close(),
     launch: (journal, { onEvent, past, ...more }) => {
       ({ randomSeed } = journal.header);
       const ledger = new Ledger({
@@ -113,7 +121,8 @@ export async function readyRun(
         rows: taskRows.rows,
         sealed: taskRows.sealed,
         columns: task.columns && columnsOf(task),
-        aim,
+        aim: more.mix ? undefined : aim,
+        tryTest: models.tryTest,
         parts,
         warnings,
         proposer,
@@ -132,7 +141,7 @@ export async function readyRun(
         // A win that stands from before must not outlive an edit that is taken for the command's.
         if (!isShown(ledger.state.verdict)) project?.settle(journal.folder);
         journal.close();
-        await built.close();
+        await models.close();
       };
       return { journal, controls, result: result.finally(cleanUp) };
     },

@@ -45,7 +45,7 @@ export async function prepareResume(
       : await ownSplitOf(ready.loaded, sealedRows, surroundings);
   // A verdict that was given on twins of searched rows must pass no gate.
   if (own && !(isOver && own.twins > 0)) {
-    await ready.loaded.built.close();
+    await ready.close();
     ready = await readyRun(own.task, seed, surroundings, options);
     Object.assign(ready.conditions, { sealedRows });
     ready.loaded.warnings.push(...own.warnings);

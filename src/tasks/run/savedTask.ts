@@ -63,10 +63,11 @@ export function savedTask(
 ): Task {
   const note = noteOn(header, env);
   if (note?.task) return note.task;
-  if (note?.name !== undefined) return readTask(settings, note.name, env);
+  const named = (name: string): Task => ({ ...readTask(settings, name, env), ...header.aim });
+  if (note?.name !== undefined) return named(note.name);
 
   const written = definitionSchema.safeParse(header.definition).data;
-  const task = written ?? (header.task === undefined ? undefined : readTask(settings, header.task, env));
+  const task = written ?? (header.task === undefined ? undefined : named(header.task));
   if (task && (isPlainData(task) || (asksFirst && !written))) {
     const files = [
       task.dataset,

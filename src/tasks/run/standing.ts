@@ -37,7 +37,9 @@ export async function standingOf(
     const name = nameOfModel(taskModel);
     // With --base-url, a name has no provider before it.
     const isSame =
-      name === header.taskModel || (header.endpoint && name?.endsWith(`/${header.taskModel ?? ""}`));
+      name === header.taskModel ||
+      name === state.setup?.move?.to ||
+      (header.endpoint && name?.endsWith(`/${header.taskModel ?? ""}`));
     if (name !== undefined && header.taskModel !== undefined && !isSame)
       return {
         status: "stale",

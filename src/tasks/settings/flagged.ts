@@ -6,7 +6,7 @@ export type FlagGroup = "task" | "scoring" | "rows" | "stops" | "search" | "run"
 interface Flag {
   group: FlagGroup;
   /** What help calls the value of a flag that takes text. */
-  value?: "file" | "command";
+  value?: "file" | "command" | "name";
 }
 
 export const FLAGS = z.registry<Flag>();

@@ -57,6 +57,12 @@ export function renamed<Model extends ModelSettings>(
   return Object.assign({ name }, model, { name });
 }
 
+/** A model given by its name alone runs with the settings of the one that it replaces, but for that one's API. */
+export function withModelReplaced(model: ModelSettings | undefined, by: ModelSettings): ModelSettings {
+  if (typeof by === "object" || typeof model !== "object") return by;
+  return renamed(by === model.name ? model : { ...model, api: undefined }, by) ?? by;
+}
+
 export function nameOfModel(model: ModelSettings | undefined): string | undefined {
   return typeof model === "object" ? model.name : model;
 }

@@ -92,6 +92,11 @@ const scoredSettings = {
         .describe(
           "The column with people's own reasons, which only reflection is shown, or `none`. By default `feedback`.",
         ),
+      weight: text
+        .optional()
+        .describe(
+          "The column with how much each row counts, where an empty cell is 1. By default all count the same.",
+        ),
     })
     .optional()
     .describe("The dataset's own names for its columns."),
@@ -165,6 +170,22 @@ const scoredSettings = {
       .describe(
         "`better`, the default, looks for a higher score, and `shorter` for the shortest text that is no worse.",
       ),
+  ),
+  newModel: flagged(
+    "search",
+    modelSchema
+      .optional()
+      .describe(
+        "A task model to move to. The prompt is optimized for it, and tested against your prompt on the present one.",
+      ),
+    "name",
+  ),
+  searchModel: flagged(
+    "search",
+    modelSchema
+      .optional()
+      .describe("A cheaper task model for the search alone. The verdict still uses the real one."),
+    "name",
   ),
   margin: flagged(
     "search",

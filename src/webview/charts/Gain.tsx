@@ -8,9 +8,13 @@ const MARGIN = 40;
 const MIDDLE = 32;
 
 /** The verdict's interval against zero, over the band that noise alone would reach. */
-export function Gain({ view: { gain, interval, noise = 0, labels } }: { view: GainView }): JSX.Element {
+export function Gain({
+  view: { gain, interval, noise = 0, margin = 0, labels },
+}: {
+  view: GainView;
+}): JSX.Element {
   const [box, width] = useWidth();
-  const [lowest, highest] = [Math.min(interval[0], -noise, 0), Math.max(interval[1], noise, 0)];
+  const [lowest, highest] = [Math.min(interval[0], -noise, -margin, 0), Math.max(interval[1], noise, 0)];
   const slack = (highest - lowest) / 10 || 1;
   const x = scaleLinear(
     [Math.min(lowest, -slack), Math.max(highest, slack)],
@@ -26,6 +30,7 @@ export function Gain({ view: { gain, interval, noise = 0, labels } }: { view: Ga
         )}
         <path class="grid" d={`M0 ${MIDDLE}H${width}`} />
         <path class="zero" d={`M${zero} ${MIDDLE - 14}v32`} />
+        {margin > 0 && <path class="margin" d={`M${x(-margin)} ${MIDDLE - 14}v7m0 14v7`} />}
         <text x={zero} y={MIDDLE + 30} text-anchor="middle">
           no change
         </text>
@@ -45,6 +50,11 @@ export function Gain({ view: { gain, interval, noise = 0, labels } }: { view: Ga
         <li>
           <span class="key bar" /> {labels.interval}
         </li>
+        {labels.margin && (
+          <li>
+            <span class="key margin" /> {labels.margin}
+          </li>
+        )}
         {labels.noise && (
           <li>
             {noise > 0 && <span class="key band" />} {labels.noise}

@@ -23,10 +23,10 @@ export function Scatter({ view: { axes, candidates }, selection }: ViewProps): J
   const options = axes.map(({ name }) => ({ value: name, label: name }));
   const signOf = ({ lowerIsBetter }: Axis): number => (lowerIsBetter ? -1 : 1);
   const edge = undominated(points, { x: signOf(across), y: signOf(up) });
-  const plotted = ({ name, isPercent, lowerIsBetter }: Axis, side: "x" | "y"): PlotAxis => ({
+  const plotted = ({ name, unit, isPercent, lowerIsBetter }: Axis, side: "x" | "y"): PlotAxis => ({
     values: points.map((point) => point[side]),
     format: isPercent ? "%" : "",
-    title: `${name} (${lowerIsBetter ? "lower" : "higher"} is better)`,
+    title: `${unit ? `${name} ${unit}` : name} (${lowerIsBetter ? "lower" : "higher"} is better)`,
   });
   return (
     <section aria-labelledby="trade-off">
