@@ -9,5 +9,5 @@ export function resultForAgent(header: RunHeader, state: RunState, isLive: boole
     return `The run is still going on. ${activityText(state)}. It has used ${budgetPercent(state)} of its budget: ${usageText(state)}. There is no verdict yet.`;
   // An agent may see search rows, and so gets a diff that holds some.
   const rows = { sentence: "", total: 0, rows: [] };
-  return `${markdownReport(header, state, {}, rows)}\nNothing has been applied. Only a confirmed result is evidence of a gain. Leave the edit to the user, who accepts it with Review changes in the GEPA panel.`;
+  return `${markdownReport(header, state, {}, rows)}\nNothing has been applied. Only a confirmed result is evidence of a gain, and "no worse" only rules out a loss of its margin. Leave the edit to the user, who accepts it with Review changes in the GEPA panel.`;
 }

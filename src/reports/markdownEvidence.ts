@@ -29,7 +29,8 @@ export function figuresPart(state: RunState): string | undefined {
 }
 
 export function slicesPart(state: RunState, showsValues: boolean): string | undefined {
-  if (!seedAndLeader(state) || state.rows.length < 2) return undefined;
+  // In a move, no search row was run on the old model.
+  if (!seedAndLeader(state) || state.rows.length < 2 || state.setup?.move) return undefined;
   const slices = worseSlices(state);
   if (slices.length === 0) return "No slice of the search rows got worse by more than one row.";
   const lines = slices
@@ -69,7 +70,7 @@ export function commitFact({ commit }: RunHeader): string | undefined {
   );
 }
 
-export function repeatPart({ task, flags, comparison, randomSeed }: RunHeader): string | undefined {
+export function repeatPart({ task, flags, comparison, randomSeed, aim }: RunHeader): string | undefined {
   const given = flags ?? (task === undefined ? undefined : ["--task", task]);
   const against = comparison && againstWords(comparison.against);
   if (!given || (comparison && !against)) return undefined;
@@ -79,7 +80,12 @@ export function repeatPart({ task, flags, comparison, randomSeed }: RunHeader): 
         ...(comparison.model === undefined ? [] : ["--against-model", comparison.model]),
         ...(comparison.confirms ? ["--confirm"] : []),
       ]
-    : ["optimize", ...given, "--random-seed", String(randomSeed)];
+    : [
+        ...["optimize", ...given],
+        ...(aim?.goal === undefined ? [] : ["--goal", aim.goal]),
+        ...(aim?.newModel === undefined ? [] : ["--new-model", aim.newModel]),
+        ...["--random-seed", String(randomSeed)],
+      ];
   return paragraphs("To repeat it:", fenced(`gepa ${words.map(shellWord).join(" ")}`, "sh"));
 }
 

@@ -21,6 +21,8 @@ export function sideBySide(state: RunState): SideBySide | undefined {
   const [[seed], leader] = [candidates, leaderOf(state)];
   if (!seed || !leader || (leader === seed && !verdict)) return undefined;
   const searched = look ? look.scores : [seed, leader].map((one) => measuredScore(state, one));
+  // The search then ran both texts on a model that the verdict's first side did not use.
+  const isOtherModel = (setup?.move ?? setup?.searchModel) !== undefined;
   const scores = (
     name: string,
     own: readonly (number | undefined)[] | null | undefined,
@@ -45,7 +47,7 @@ export function sideBySide(state: RunState): SideBySide | undefined {
         verdict?.basis === "sealed" ? "Score on the rows kept aside" : "Score on fresh runs",
         verdict?.scores,
       ),
-      ...scores("Score on the search rows", searched),
+      ...scores("Score on the search rows", isOtherModel ? null : searched),
       ...(cost
         ? amounts(costName, cost, (amount) => dollars(1000 * amount))
         : [{ name: costName, figures: ["unknown", "unknown"], change: "" }]),

@@ -47,8 +47,11 @@ export function activityText(state: RunState): string {
   const { candidates, iterations, isSearchOver, leaderId = "", setup, isPausing } = state;
   if (isPausing) return "Pausing, once the calls in flight are in";
   if (setup?.comparison) return comparingText(state);
+  const [finalist, baseline] = setup?.move
+    ? [`${leaderId || "the seed"} on ${setup.move.to}`, `the seed on ${setup.move.from},`]
+    : [leaderId, "the seed"];
   if (isSearchOver)
-    return `Testing ${leaderId} against the seed on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
+    return `Testing ${finalist} against ${baseline} on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
   if (candidates[1]?.origin === "mix") return "Scoring the mix and the seed";
   const iteration = iterations.find(({ result }) => !result) ?? iterations.at(-1);
   if (!iteration && candidates.at(-1)?.origin === "examples") return "Trying your rows as examples";

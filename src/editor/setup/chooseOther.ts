@@ -51,10 +51,7 @@ export async function chooseOther(draft: SettingsDraft, task: Task, services: Se
         against: { kind: "same" },
         model: runsProgram(task)
           ? await askProgramModel()
-          : await askModel("task", draft, undefined, [
-              "Which other model?",
-              "Your settings stay as they are",
-            ]),
+          : await askModel("task", draft, ["Which other model?", "Your settings stay as they are"]),
       }),
     },
   ];

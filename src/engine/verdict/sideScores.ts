@@ -7,16 +7,11 @@ export function sideScores(
   units: readonly Unit[],
   metric: Metric = { name: "mean" },
 ): [number, number] | undefined {
-  const scoreOf = (side: 0 | 1): number =>
+  const [before, after] = (["seed", "finalist"] as const).map((side, at) =>
     scoreBy(
       metric,
-      units.flatMap((unit) =>
-        unit.map(({ seed, finalist, tallies = [] }) => ({
-          ...tallies[side],
-          score: side === 0 ? seed : finalist,
-          weight: (tallies[side]?.weight ?? 1) / unit.length,
-        })),
-      ),
-    );
-  return units.some(({ length }) => length > 0) ? [scoreOf(0), scoreOf(1)] : undefined;
+      units.map((unit) => unit.map((pair) => ({ ...pair.tallies?.[at], score: pair[side] }))),
+    ),
+  );
+  return before === undefined || after === undefined ? undefined : [before, after];
 }

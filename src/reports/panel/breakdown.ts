@@ -1,9 +1,8 @@
 import { cellOf, DEFAULT_COLUMNS } from "../../datasets/columns";
-import { labelsOf } from "../../datasets/labels";
+import { labelGivenBy, labelKeyOf, labelsOf } from "../../datasets/labels";
 import { candidateIn } from "../../record/lookup";
 import { isPerfect, scoreIn } from "../../record/scores";
 import type { RunState } from "../../record/state";
-import { holdsWords, withoutCase } from "../../text/words";
 import type { ReadEvent } from "../details";
 import { gainFigure, scaleOf, scoreText } from "../scores";
 import { gotWorse, sliceColumns, slicesBy } from "../slices";
@@ -61,15 +60,17 @@ async function confusionOf(state: RunState, id: string, read: ReadEvent): Promis
     results.map(({ row }) => row),
     expected,
   );
-  const labels = [...new Set(rights.values())].sort();
+  const spellings = new Map([...rights.values()].map((label) => [labelKeyOf(label), label]));
+  const labels = [...spellings.values()].sort();
   const hasOutputs = results.some(({ outcome }) => outcome.output !== undefined);
   if (labels.length < 2 || labels.length > MOST_LABELS || !hasOutputs) return undefined;
 
   const answers = results.flatMap(({ row, outcome }) => {
-    const right = cellOf(row, expected)?.trim();
+    const right = spellings.get(labelKeyOf(cellOf(row, expected) ?? ""));
     if (!right) return [];
     if (outcome.status === "failed") return { id: row.id, right, given: FAILED };
-    const given = isPerfect(state, scoreIn(outcome)) ? right : labelIn(outcome.output ?? "", labels);
+    const named = spellings.get(labelGivenBy(outcome.output ?? "", [...spellings.keys()]) ?? "");
+    const given = isPerfect(state, scoreIn(outcome)) ? right : (named ?? NO_LABEL);
     // The right label in a form that the checks refuse is no right answer.
     const isRefused = given === right && outcome.score === state.setup?.range?.[0];
     return { id: row.id, right, given: isRefused ? NO_LABEL : given };
@@ -84,14 +85,4 @@ async function confusionOf(state: RunState, id: string, read: ReadEvent): Promis
     given,
     lines: labels.map((label) => ({ label, cells: given.map((name) => idsWith(label, name)) })),
   };
-}
-
-/** The one label that an output names. "not spam" also holds "spam", and stands for the longer. */
-function labelIn(output: string, labels: readonly string[]): string {
-  const holds = (text: string, label: string): boolean => holdsWords(withoutCase(text), withoutCase(label));
-  const named = labels.filter((label) => holds(output, label));
-  const [only, second] = named.filter(
-    (label) => !named.some((other) => other !== label && holds(other, label)),
-  );
-  return only !== undefined && second === undefined ? only : NO_LABEL;
 }

@@ -55,7 +55,9 @@ export async function prepareComparison(
   const { folder } = surroundings;
   if (emptyIn(seed.texts).length > 0)
     throw new Problem("input", "There is no text to compare: the prompt is empty.");
-  const task = await withCriticIfNeeded(given, folder);
+  // What a search would be after is not the question here, and its verdicts must not stand in for this one.
+  const aimless = { goal: undefined, margin: undefined, newModel: undefined, searchModel: undefined };
+  const task = await withCriticIfNeeded({ ...given, ...aimless }, folder);
   const ownModel = model === undefined ? undefined : nameOfModel(task.taskModel);
   const loaded = await loadTask(task, seed, onModel(surroundings, ownModel));
   const { taskRows, built } = loaded;

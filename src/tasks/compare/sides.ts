@@ -10,7 +10,7 @@ import type { LoadedTask } from "../build/loadTask";
 import type { Seed } from "../build/seed";
 import { criticModelOf, TaskEvaluator } from "../build/taskEvaluator";
 import type { ProjectWatch } from "../run/projectWatch";
-import { nameOfModel, renamed } from "../settings/modelSettings";
+import { nameOfModel, withModelReplaced } from "../settings/modelSettings";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import { keepingResults } from "./keptResults";
@@ -47,7 +47,7 @@ export async function buildSides(
       ? task
       : {
           ...task,
-          taskModel: renamed(task.taskModel, model),
+          taskModel: withModelReplaced(task.taskModel, model),
           criticModel: task.criticModel ?? nameOfModel(criticModelOf(task)),
         };
   // A prompt file's old parameters and messages are part of its old request. A program's old code is not compared.

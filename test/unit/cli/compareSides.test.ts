@@ -115,6 +115,27 @@ describe("the sides of a comparison", () => {
     ]);
   });
 
+  it("are scored by the task's metric, whatever goal its search has", async () => {
+    const rows = parcelRows(200).filter(({ expected }, at) => expected === "road" || at % 8 === 0);
+    const { jsonOf, models } = await project({ "seed.txt": EDITED, "old.txt": SEED, "many.json": rows });
+    const flags = [
+      "--against",
+      "old.txt",
+      "--metric",
+      "balanced-accuracy",
+      "--set",
+      "goal=shorter",
+      "--confirm",
+    ];
+    const { look, verdict } = await jsonOf(["compare", ...models, ...MANY_ROWS, ...flags]);
+    for (const { scores, gain } of [look, verdict])
+      assert.deepEqual(
+        [...scores, gain].map((one) => one.toFixed(2)),
+        ["0.50", "1.00", "0.50"],
+      );
+    assert.equal(verdict.margin, undefined);
+  });
+
   it("are run afresh in pairs where the task has no rows", async () => {
     const { jsonOf } = await project({ "seed.txt": EDITED, "old.txt": SEED });
     const command = 'grep -c Urgent "$GEPA_CANDIDATE_FILE" || true';
