@@ -208,8 +208,9 @@ describe("the panel, on simulated runs,", () => {
       (await row.locator(".sides strong").allTextContents()).join(" "),
       new RegExp(`^c0 .*${state.leaderId}$`),
     );
-    const line = /line (\d+)/.exec(await row.getByRole("button").innerText())![1];
-    await row.getByRole("button").click();
+    const place = row.getByRole("button", { name: /line \d+/ });
+    const line = /line (\d+)/.exec(await place.innerText())![1];
+    await place.click();
     await editor.workbench.editor("arena").waitFor();
     await editor.workbench.statusBarItem(`Ln ${line}, Col 1`).waitFor();
   });

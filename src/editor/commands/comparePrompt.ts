@@ -4,7 +4,8 @@ import { isInside } from "../../paths";
 import { Problem } from "../../problem";
 import type { ComparisonRequest } from "../../runs/header";
 import { Journal } from "../../runs/journal";
-import { labelOf, targetOf } from "../../targets/target";
+import { labelOf, targetOf, type Target } from "../../targets/target";
+import { TargetFile } from "../../targets/targetFile";
 import { prepareComparison, type ComparisonOptions } from "../../tasks/compare/prepareComparison";
 import type { PreparedRun } from "../../tasks/run/prepareRun";
 import { readTargets, readTask } from "../../tasks/settings/readSettings";
@@ -13,7 +14,8 @@ import { withReadyTask } from "../run/readyTask";
 import type { Services } from "../services";
 import { chooseOther } from "../setup/chooseOther";
 import { choose } from "../setup/questions";
-import { documentFor, folderOf, selectionIn, uriInFolder } from "../workspace/documents";
+import { setUpTask } from "../setup/setUpTask";
+import { documentFor, folderOf, readInFolder, selectionIn, uriInFolder } from "../workspace/documents";
 import { SettingsDraft } from "../workspace/settingsDraft";
 import { taskForPrompt } from "../workspace/taskForPrompt";
 
@@ -21,6 +23,9 @@ import { taskForPrompt } from "../workspace/taskForPrompt";
 interface PromptItem {
   target: string;
   resourceUri: vscode.Uri;
+  /** The target as settings hold it, where its words name only a line. */
+  place?: Target;
+  tasks?: readonly string[];
 }
 
 /** "Compare with…", on a file, on a task's lens or on an item of the Prompts view. Resolves to the comparison's folder. */
@@ -38,9 +43,7 @@ export async function comparePrompt(
     if (vscode.window.visibleTextEditors.length === 0) await vscode.window.showTextDocument(document);
     const name =
       wanted ??
-      (item
-        ? await taskOfItem(draft, document, item)
-        : (await taskForPrompt(draft, document, selection)).name);
+      (item ? await taskOfItem(draft, item) : (await taskForPrompt(draft, document, selection)).name);
     const other = await chooseOther(draft, readTask(draft.raw, name, process.env), services);
     return prepareTaskComparison(draft, name, services, { ...other, confirms: false, signal });
   });
@@ -126,20 +129,18 @@ function isPromptItem(value: unknown): value is PromptItem {
   return typeof target === "string" && resourceUri instanceof vscode.Uri;
 }
 
-/** The task that has this prompt, or else a new one, as if its first character had been right-clicked. */
+/** A task that has this prompt, or else a new one for it. */
 async function taskOfItem(
   draft: SettingsDraft,
-  document: vscode.TextDocument,
-  item: PromptItem,
+  { target, place = targetOf(target), tasks }: PromptItem,
 ): Promise<string> {
-  const names = readTargets(draft.raw).flatMap(({ task, target }) =>
-    labelOf(target) === item.target ? task : [],
+  const configured = readTargets(draft.raw).flatMap((one) =>
+    labelOf(one.target) === target ? one.task : [],
   );
-  const [only, second] = new Set(names);
-  if (second !== undefined)
-    return choose(
-      "Which task?",
-      [...new Set(names)].map((name) => ({ label: name, value: name })),
-    );
-  return only ?? (await taskForPrompt(draft, document, undefined)).name;
+  const choices = [...new Set(tasks ?? configured)].map((name) => ({ label: name, value: name }));
+  const [only, second] = choices;
+  if (only) return second ? choose("Which task?", choices) : only.value;
+  const reader = await TargetFile.open(place.file, [place]);
+  return (await setUpTask(draft, place, reader.placeOf(place, await readInFolder(draft.folder, place.file))))
+    .name;
 }
