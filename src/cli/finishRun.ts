@@ -59,7 +59,7 @@ export async function handOver(
   for (const line of lines) if (line) tell(line);
 
   // A failed run still hands over what it gained, but doesn't pass the seed off as a result.
-  const hasText = error === undefined || result.verdict.status !== "no-change";
+  const hasText = error === undefined || result.finalist?.id !== state.candidates[0]?.id;
   const text = hasText ? result.best?.text.replaceAll("\n", lineEnding) : undefined;
   if (text !== undefined && flags.output !== undefined) replaceFile(flags.output, text);
   for (const file of flags.report ?? [])

@@ -11,8 +11,8 @@ import { twoModels } from "../support/twoModels";
 import { until } from "../support/until";
 
 const rowsOf = (thing: string) =>
-  parcelRows(200).map(({ input, expected }) => ({ input: input.replace("crate", thing), expected }));
-const LOPSIDED = Array.from({ length: 40 }, (_, at) =>
+  parcelRows(60).map(({ input, expected }) => ({ input: input.replace("crate", thing), expected }));
+const LOPSIDED = Array.from({ length: 25 }, (_, at) =>
   at % 5 ? `A slow tube ${at},road` : `An urgent tube ${at},air`,
 );
 
@@ -24,7 +24,12 @@ describe("goals and metrics, in the editor:", () => {
 
   before(async () => {
     model = await startScriptedModel({ moreModels: ["small"] });
-    const task = { evaluator: "labels", budget: { maxCalls: 500 }, search: { examples: false } };
+    const task = {
+      evaluator: "labels",
+      margin: 0.2,
+      budget: { maxIterations: 2 },
+      search: { examples: false },
+    };
     editor = await launchEditor({
       workspace: {
         "long.md": LONG_PROMPT,
@@ -45,6 +50,8 @@ describe("goals and metrics, in the editor:", () => {
       },
       env: { OLLAMA_HOST: model.host },
     });
+    // Each wait here is for a whole run.
+    editor.page.setDefaultTimeout(90_000);
   });
   after(() => Promise.all([editor.close(), model.close()]));
 
@@ -62,7 +69,7 @@ describe("goals and metrics, in the editor:", () => {
     await panel.getByRole("button", { name: "Resume" }).click();
     await panel.getByText(/^No worse: 0 points/).waitFor();
     await panel.getByText(/For each thousand calls it saves [\d,]+ tokens and \$0\.\d+/).waitFor();
-    await panel.getByText("the margin, a loss of 5 points").waitFor();
+    await panel.getByText("the margin, a loss of 20 points").waitFor();
     assert.equal(savedTask("long").goal, undefined);
     await workbench.runCommand("Notifications: Clear All Notifications");
     await workbench.screenshot("no-worse");

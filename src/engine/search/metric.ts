@@ -44,7 +44,7 @@ function resultsOf({ cells }: ScoredCandidate, rowId: string): NonNullable<Cell[
   return scored ? results.filter(({ score }) => score !== undefined) : results;
 }
 
-const meanScore: Metric = {
+export const meanScore: Metric = {
   compare(state, one, other, rows) {
     const differences = rows
       .filter(({ id }) => one.cells.has(id) && other.cells.has(id))

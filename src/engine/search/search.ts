@@ -17,6 +17,8 @@ export interface SearchOptions extends ScoringOptions {
   parts: Parts;
   rows: SearchRows;
   randomSeed: number;
+  /** By default the evaluator's own. */
+  metric?: Metric;
 }
 
 /** What a search is after. All else about a search is the same for every goal. */
@@ -49,7 +51,7 @@ export class Search {
     readonly goal: Goal,
   ) {
     this.scoring = new Scoring(ledger, options);
-    this.metric = metricOf(options.evaluator);
+    this.metric = options.metric ?? metricOf(options.evaluator);
     this.validationById = new Map(options.rows.validation.map((row) => [row.id, row]));
   }
 

@@ -10,6 +10,8 @@ export interface Axis {
   name: string;
   /** What its values count, where the name doesn't say. */
   unit?: string;
+  /** It was measured in passing, and is no objective. A small lead on it is only jitter. */
+  isIncidental?: boolean;
   lowerIsBetter: boolean;
   isPercent: boolean;
   /** By candidate. */
@@ -69,7 +71,7 @@ export function axesOf(state: RunState, pool: readonly ScoredCandidate[]): Axis[
       );
       return each && times * each;
     };
-    return { ...axis(name, valueOf), unit, lowerIsBetter: true };
+    return { ...axis(name, valueOf), unit, isIncidental: true, lowerIsBetter: true };
   });
   return [
     { ...axis("score", (one) => measuredScore(state, one)), isPercent: scaleOf(state.setup) === "percent" },

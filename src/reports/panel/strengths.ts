@@ -22,7 +22,10 @@ export function strengthsOf(
   const rivals = [...frontier.keys()].flatMap(({ id }) => linesById.get(id) ?? []);
   const ids = rivals.map(({ candidateId }) => candidateId);
   const soleLeaders = soleLeadersOf(rivals, rows.length);
-  const winners = axes.slice(1).map((axis) => ({ axis, id: soleBestOn(axis, ids) }));
+  const winners = axes
+    .slice(1)
+    .filter(({ isIncidental }) => !isIncidental)
+    .map((axis) => ({ axis, id: soleBestOn(axis, ids) }));
 
   return ids.map((candidateId) => {
     const led = rows.length > 1 ? rows.filter((_, at) => soleLeaders[at] === candidateId) : [];

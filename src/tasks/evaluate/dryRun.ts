@@ -11,6 +11,7 @@ import { loadTask } from "../build/loadTask";
 import type { Seed } from "../build/seed";
 import { buildModel, type ModelAccess } from "../build/taskModels";
 import { proposerOf } from "../build/taskProposer";
+import { nameOfModel } from "../settings/modelSettings";
 import type { Task } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
 import { paidScoring } from "./paidWork";
@@ -48,6 +49,11 @@ export async function dryRun(
   const reflector = await buildModel("reflection", task.reflectionModel, models);
   const proposer = proposerOf(loaded, reflector);
   await reflector.check(signal);
+  const searchModel = nameOfModel(task.searchModel ?? task.newModel);
+  if (searchModel !== undefined)
+    warnings.push(
+      `This tries and prices the task's own model. A run would search on ${searchModel}, at that model's price.`,
+    );
 
   const bills: Spend[] = [];
   const onEvent = ({ event }: TimedEvent): void => {

@@ -95,6 +95,11 @@ describe("a run with a second task model", () => {
     assert.deepEqual([exitCode, requestsTo("small").length], [2, 0]);
   });
 
+  it("says that a dry run prices only the task's own model", async () => {
+    const { warnings } = await (await withModels(twoModels())).json([...CHEAPLY, "--dry-run"]);
+    assert.match(warnings.join(), /A run would search on small/);
+  });
+
   it("refuses a move to the same model, or where no model is called", async () => {
     const { optimize, model } = await withModels(undefined);
     assert.match(
