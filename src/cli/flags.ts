@@ -30,6 +30,7 @@ export interface OptimizeFlags extends ColumnFlags, Limits {
   withoutAssertion?: string[];
   outputCommand?: string;
   set?: Record<string, string>;
+  weightColumn?: string;
   variable?: Record<string, string>;
   dataset?: string;
   budget?: (typeof BUDGET_NAMES)[number];
@@ -47,7 +48,13 @@ export interface OptimizeFlags extends ColumnFlags, Limits {
   dryRun?: boolean;
   stage?: boolean;
   report?: string[];
+  withRows?: boolean;
 }
+
+export const WITH_ROWS = [
+  "--with-rows",
+  "list every search row that was fixed or broken; a Markdown report holds no text of a row without it",
+] as const;
 
 /** What any command needs to know of a task's text. */
 export function withSeedFlags(command: Command): Command {
@@ -97,7 +104,10 @@ export function withScoringFlags(command: Command): Command {
       numberUpTo(86_400),
     );
   withSettingFlags(command, "scoring");
-  withSettingFlags(command.optionsGroup("Rows:"), "rows");
+  withSettingFlags(command.optionsGroup("Rows:"), "rows").option(
+    "--weight-column <name>",
+    "the column with how much each row counts",
+  );
   return withModelFlags(withColumnFlags(command))
     .optionsGroup("Hard limits:")
     .option("--max-calls <n>", "evaluator calls", wholeNumber(1))
@@ -151,10 +161,11 @@ export function withOptimizeFlags(command: Command): Command {
       "gets a report: CSV if it ends in .csv, else Markdown; repeat for more",
       withItem,
     )
+    .option(...WITH_ROWS)
     .option("--stage", "save a confirmed result in .gepa/staged for review (default: where CI is set)")
     .option("--no-stage", "don't")
     .option("--json", "print exactly one JSON result on standard output")
-    .option("--require-confirmed", "exit with 3 unless the gain is confirmed")
+    .option("--require-confirmed", "exit with 3 unless the verdict is Better or No worse")
     .option("-v, --verbose", "show whole model requests and replies");
 }
 
@@ -179,6 +190,7 @@ const BESIDE_THE_TASK = new Set<string>([
     "verbose",
   ],
   "keepSeed",
+  "withRows",
   "allowCode",
 ]);
 

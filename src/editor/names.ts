@@ -1,8 +1,14 @@
 export const COMMAND_NAMES = [
   "gepa.optimize",
+  "gepa.shorten",
+  "gepa.moveModel",
+  "gepa.switchModel",
   "gepa.trySample",
   "gepa.openManual",
   "gepa.evaluate",
+  "gepa.compare",
+  "gepa.compareAgain",
+  "gepa.confirmComparison",
   "gepa.dryRun",
   "gepa.checkCritic",
   "gepa.configureTask",
@@ -40,7 +46,7 @@ export const COMMAND_NAMES = [
 
 export type CommandName = (typeof COMMAND_NAMES)[number];
 
-export const TOOL_NAMES = ["gepa_evaluate", "gepa_optimize", "gepa_result"] as const;
+export const TOOL_NAMES = ["gepa_evaluate", "gepa_compare", "gepa_optimize", "gepa_result"] as const;
 
 export type ToolName = (typeof TOOL_NAMES)[number];
 

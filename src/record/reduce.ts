@@ -1,7 +1,7 @@
 import type { EventOf, TimedEvent } from "./events";
 import { candidateIn, indexOfCandidate } from "./lookup";
 import { afterKill, afterLosing, beforeTest, withoutRequest } from "./lostCalls";
-import { inputOf } from "./row";
+import { inputOf, shortCellsOf } from "./row";
 import {
   EMPTY_STATE,
   NO_USAGE,
@@ -51,9 +51,8 @@ class Step {
       case "rowUsed": {
         const text = inputOf(event.row, state.setup?.columns?.input) ?? "";
         const { id, file, line } = event.row;
-        return {
-          rows: this.put(state.rows, { id, file, line, label: text.slice(0, LABEL_LENGTH), position }),
-        };
+        const [label, cells] = [text.slice(0, LABEL_LENGTH), shortCellsOf(event.row)];
+        return { rows: this.put(state.rows, { id, file, line, label, cells, position }) };
       }
       case "researched":
         return { findings: event.findings };
@@ -127,13 +126,15 @@ class Step {
           ? {}
           : { isSearchOver: true, lost: beforeTest(state), tests: [], testStart: { ...event, position } };
       case "tested": {
-        const { candidateId, row, outcome } = event;
+        const { candidateId, row, outcome, use } = event;
         const score = outcome.status === "scored" ? outcome.score : undefined;
         return {
-          tests: this.put(state.tests ?? [], { candidateId, rowId: row.id, score, position }),
+          tests: this.put(state.tests ?? [], { candidateId, rowId: row.id, score, use, position }),
           usage: added(state.usage, { evaluatorCalls: 1, failedCalls: score === undefined ? 1 : 0 }),
         };
       }
+      case "looked":
+        return { look: event.look };
       case "judged":
         return { isSearchOver: true, verdict: event.verdict };
       case "spent":
@@ -175,7 +176,7 @@ class Step {
     }
   }
 
-  private evaluate({ iteration, candidateId, rowId, outcome }: EventOf<"evaluated">): void {
+  private evaluate({ iteration, candidateId, rowId, outcome, use }: EventOf<"evaluated">): void {
     const { state } = this;
     const score = outcome.status === "scored" ? outcome.score : undefined;
     const failed = score === undefined ? 1 : 0;
@@ -186,6 +187,8 @@ class Step {
       scored: (before?.scored ?? 0) + 1 - failed,
       failed: (before?.failed ?? 0) + failed,
       objectives: outcome.status === "scored" ? outcome.objectives : undefined,
+      results: outcome.tally && [...(before?.results ?? []), { ...outcome.tally, score }],
+      use: use ?? before?.use,
       position: state.events,
     };
     const own = this.inPlace ? (cells as Map<string, Cell>) : new Map(cells);

@@ -4,10 +4,12 @@ import { strategies, time } from "./arena/tables";
 import { WORLDS } from "./arena/worlds";
 import { activation } from "./activation";
 import { calibration, power } from "./calibration";
+import { comparisons } from "./comparisons";
 import { engineSpeed } from "./engineSpeed";
 import { everyWrite } from "./everyWrite";
 import { faults } from "./faults";
 import { luck } from "./luck";
+import { margins, metrics } from "./metrics";
 import { nights } from "./nights";
 import { oversize } from "./oversize";
 import { panelSpeed } from "./panelSpeed";
@@ -20,8 +22,11 @@ const TABLES = {
   time,
   calibration,
   power,
+  metrics,
+  margins,
   luck,
   nights,
+  comparisons,
   faults,
   writes: everyWrite,
   scale,

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { RunHeader } from "../../runs/header";
 import { readTask } from "../../tasks/settings/readSettings";
 import { offeringRows } from "../run/offerRows";
 import { prepareTask } from "../run/prepareTask";
@@ -10,6 +11,11 @@ import { SettingsDraft } from "../workspace/settingsDraft";
 import { taskForPrompt } from "../workspace/taskForPrompt";
 import { checkCritic } from "./checkCritic";
 
+/** Gives what one run of a task is after, in place of its settings. */
+export type ChooseAim = (draft: SettingsDraft, name: string) => Promise<RunHeader["aim"]>;
+
+export const shorten: ChooseAim = () => Promise.resolve({ goal: "shorter" });
+
 /**
  * "Optimize this prompt", from the click to the run's end. Resolves to the run's folder.
  * @param wanted a task to run, or null for the file's own prompt wherever the cursor is
@@ -18,6 +24,7 @@ export async function optimizePrompt(
   uri: vscode.Uri | undefined,
   wanted: string | null | undefined,
   services: Services,
+  chooseAim?: ChooseAim,
 ): Promise<string> {
   const document = await documentFor(uri);
   const selection = wanted === null ? undefined : selectionIn(document);
@@ -31,7 +38,8 @@ export async function optimizePrompt(
           ? { name: wanted, isDrafted: false }
           : await taskForPrompt(draft, document, selection);
       if (isDrafted) await once(["critic", name], () => checkCritic(draft, name, services, "Start the run"));
-      return { name, prepared: await prepareTask(draft, name, services, signal) };
+      const aim = await chooseAim?.(draft, name);
+      return { name, prepared: await prepareTask(draft, name, services, signal, { aim }) };
     });
     return offeringRows(
       prepared,

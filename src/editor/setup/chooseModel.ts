@@ -40,11 +40,21 @@ export async function chooseModel(
   suggested?: string,
   setting: SettingPath = [`gepa.${role}Model`],
 ): Promise<string> {
-  const [question, hint] = QUESTIONS[role];
-  const name = await (await choose(question, offers(role, draft, suggested), hint))();
+  const name = await askModel(role, draft, QUESTIONS[role], suggested);
+  draft.set(setting, name);
+  return name;
+}
+
+/** Asks for a model, and tries it. */
+export async function askModel(
+  role: ModelRole,
+  draft: SettingsDraft,
+  [question, hint]: readonly [question: string, hint: string],
+  suggested?: string,
+): Promise<string> {
+  const name = await (await choose(question, offers(role, question, draft, suggested), hint))();
   const { provider } = resolveModel(name, draft.providers);
   await askingForKey(provider, draft, ["test", name], () => testConnection(role, name, draft));
-  draft.set(setting, name);
   return name;
 }
 
@@ -69,10 +79,10 @@ export function askKey(provider: Provider, complaint?: string): Promise<string> 
 /** Only the local Ollama is asked unprompted. No other endpoint hears from us until the user picks it. */
 async function offers(
   role: ModelRole,
+  question: string,
   draft: SettingsDraft,
   suggested: string | undefined,
 ): Promise<Choice<Pick>[]> {
-  const [question] = QUESTIONS[role];
   const ollama = draft.providers.get("ollama");
   // On this machine one that isn't running refuses at once, so a slow answer only means that the machine is busy.
   const seconds = ollama && LOOPBACK.test(ollama.baseUrl) ? undefined : REMOTE_OLLAMA_SECONDS;

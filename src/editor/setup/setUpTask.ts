@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path/posix";
 import * as vscode from "vscode";
 import { needsAnswer } from "../../datasets/checkSchema";
-import { isUnlabelled } from "../../datasets/columns";
+import { DEFAULT_COLUMNS, isUnlabelled } from "../../datasets/columns";
 import { UnlabelledRows } from "../../datasets/rowProblems";
 import type { Problem } from "../../problem";
 import type { Row } from "../../record/row";
@@ -22,6 +22,7 @@ import type { SettingsDraft } from "../workspace/settingsDraft";
 import { taskMeantFor } from "./brokenTasks";
 import { chooseMissingModels } from "./changeModels";
 import { addEvaluator, chooseEvaluator } from "./chooseEvaluator";
+import { chooseMetric } from "./chooseMetric";
 import { chooseColumns, chooseRows, offerToSkip } from "./chooseRows";
 import { ask, askObjective, choose, interviews } from "./questions";
 
@@ -54,12 +55,15 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
           ),
         }
       : await chooseEvaluator(draft, rows?.rows, name);
+  const columns = rows && needs && (await chooseColumns(rows.rows, needs, place.text));
+  const labelled = needs?.includes("expected") ? rows?.rows : undefined;
   const task: TaskSettings = {
     target: settingOf(target),
     objective: objective || undefined,
     dataset: rows?.dataset,
     sheet: rows?.sheet,
-    columns: rows && needs && (await chooseColumns(rows.rows, needs, place.text)),
+    columns,
+    metric: labelled && (await chooseMetric(labelled, columns?.expected ?? DEFAULT_COLUMNS.expected)),
     evaluator,
     outputCommand,
   };

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { todaySentence } from "../../reports/standingText";
-import { savedRunFolders, stagedFolders } from "../../runs/runFolders";
+import { savedRunFolders, stagedFolders, workFolders } from "../../runs/runFolders";
 import type { CommandName } from "../names";
 import type { RunSummary } from "../run/runLibrary";
 import { MOST_RUNS, taskOf, timeOf } from "../run/savedRuns";
@@ -22,6 +22,7 @@ const ICONS: Record<RunSummary["phase"], string> = {
   finished: "circle-large-outline",
   damaged: "error",
 };
+const MOST_COMPARISONS = 10;
 
 /** The Runs view: what awaits review, and then each task's runs, newest first. */
 export async function runItems(services: Services): Promise<RunItem[]> {
@@ -36,8 +37,18 @@ export async function runItems(services: Services): Promise<RunItem[]> {
       byTask.set(taskOf(run), [...(byTask.get(taskOf(run)) ?? []), itemOf(run, run.short, timeOf(run))]);
     }
     for (const [name, items] of byTask) groups.push(groupOf(`${folder.index} ${name}`, name, items));
+    const compared = await comparisonItems(folder.uri.fsPath, services);
+    if (compared.length > 0) groups.push(groupOf(`comparisons ${folder.index}`, "Comparisons", compared));
   }
   return [...(staged.length > 0 ? [groupOf("staged", "Awaiting review", staged)] : []), ...groups];
+}
+
+async function comparisonItems(workspace: string, { library }: Services): Promise<RunItem[]> {
+  const folders = (await workFolders(workspace, "comparison")).slice(0, MOST_COMPARISONS);
+  const runs = await Promise.all(folders.map((folder) => library.summaryOf(folder)));
+  return runs.map((run) =>
+    Object.assign(itemOf(run, `${taskOf(run)}: ${run.short}`, timeOf(run)), { contextValue: "comparison" }),
+  );
 }
 
 /** None for a result that has been accepted. */

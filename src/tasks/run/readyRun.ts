@@ -5,7 +5,8 @@ import { Ledger, type LedgerOptions } from "../../ledger/ledger";
 import { within } from "../../models/reusing";
 import type { Conditions } from "../../record/conditions";
 import type { Components } from "../../record/events";
-import type { VerdictHistory } from "../../record/verdict";
+import { isShown, type VerdictHistory } from "../../record/verdict";
+import type { RunHeader } from "../../runs/header";
 import type { Journal } from "../../runs/journal";
 import { SplitFolder, splitNameOf } from "../../runs/splitFolder";
 import { historyOf, type Tested } from "../../runs/tries";
@@ -13,6 +14,7 @@ import { conditionsOf, inputConditionsOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
 import { columnsOf } from "../build/rowFiles";
 import type { Seed } from "../build/seed";
+import { aimOf } from "../build/taskGoal";
 import { buildGuard } from "../build/taskGuard";
 import { buildModel } from "../build/taskModels";
 import { proposerOf } from "../build/taskProposer";
@@ -22,6 +24,7 @@ import type { Surroundings } from "../surroundings";
 import { requireRoomToWin } from "./assumedGroups";
 import { firstReflectionCost, requireRoomToTry } from "./leastLimits";
 import { ProjectWatch } from "./projectWatch";
+import { RunModels } from "./runModels";
 import { tryReflection } from "./tryReflection";
 
 export interface StartedRun {
@@ -36,7 +39,11 @@ export interface RunOptions {
   scored?: { seed: Components; mix: Components };
   /** Flags have given or changed the task. */
   isFromFlags?: boolean;
+  /** Those flags, fit to be shown to anyone. */
+  flags?: string[];
   baseUrl?: string;
+  /** What this run alone is after, which the task has been given in place of its own settings. */
+  aim?: RunHeader["aim"];
   /** It runs unattended, again and again, so its tries are counted even where no row is sealed. */
   isNightly?: boolean;
 }
@@ -49,6 +56,8 @@ export interface Readied {
   conditions: Conditions;
   /** Where the scores come from a program. */
   project?: ProjectWatch;
+  /** For one that will not be launched. */
+  close(): Promise<void>;
   launch(
     journal: Journal,
     more: Partial<OptimizeOptions> & Pick<LedgerOptions, "onEvent" | "past">,
@@ -66,7 +75,9 @@ export async function readyRun(
 ): Promise<Readied> {
   const loaded = await loadTask(task, seed, surroundings);
   const { parts, taskRows, built, rowText, limits, warnings } = loaded;
-  const { evaluator, concurrency } = built;
+  const models = await RunModels.of(loaded, surroundings);
+  const { evaluator, concurrency, searched } = models;
+  const aim = aimOf(loaded, models.names);
   const guard = guardWithout(built.secrets, await buildGuard(task, seed, rowText, built, surroundings));
   // Another run wants other proposals, so a kept reflection answers only a run of the same random seed.
   let randomSeed: number | undefined;
@@ -75,15 +86,15 @@ export async function readyRun(
     ...surroundings.models,
     replies: replies && within(replies, () => String(randomSeed)),
   });
-  const proposer = proposerOf(loaded, reflection);
+  const proposer = proposerOf(searched, reflection);
   const firstReflection = await firstReflectionCost(loaded, proposer);
   if (isNewSearch) {
     await requireRoomToWin(loaded, surroundings);
-    await requireRoomToTry(loaded, firstReflection);
+    await requireRoomToTry(searched, firstReflection);
   }
-  await built.checkModels(signal);
+  await models.check(signal);
   await reflection.check(signal);
-  const conditions = await conditionsOf(task, built, surroundings.folder);
+  const conditions = { ...(await conditionsOf(task, built, surroundings.folder)), ...models.conditions };
   const project = await ProjectWatch.of(loaded, conditions, surroundings.outputs);
   const { onDoubt = () => Promise.resolve() } = surroundings;
 
@@ -92,6 +103,7 @@ export async function readyRun(
     reflectionModel: reflection.name,
     conditions: { ...conditions, ...inputConditionsOf(loaded, seed.texts) },
     project,
+    close: () => models.close(),
     launch: (journal, { onEvent, past, ...more }) => {
       ({ randomSeed } = journal.header);
       const ledger = new Ledger({
@@ -111,6 +123,8 @@ export async function readyRun(
         rows: taskRows.rows,
         sealed: taskRows.sealed,
         columns: (task.columns ?? task.sheet ?? task.skipUnlabelled) ? columnsOf(task) : undefined,
+        aim: more.mix ? undefined : aim,
+        tryTest: models.tryTest,
         parts,
         warnings,
         proposer,
@@ -127,9 +141,9 @@ export async function readyRun(
       });
       const cleanUp = async (): Promise<void> => {
         // A win that stands from before must not outlive an edit that is taken for the command's.
-        if (ledger.state.verdict?.status !== "confirmed") project?.settle(journal.folder);
+        if (!isShown(ledger.state.verdict)) project?.settle(journal.folder);
         journal.close();
-        await built.close();
+        await models.close();
       };
       return { journal, controls, result: result.finally(cleanUp) };
     },
@@ -137,7 +151,7 @@ export async function readyRun(
 }
 
 /** With no sealed rows, tries are counted only for a nightly run, against its target's file. */
-function verdictHistoryOf(
+export function verdictHistoryOf(
   { task, seed, folder, taskRows }: LoadedTask,
   conditions: Conditions,
   project: ProjectWatch | undefined,

@@ -3,6 +3,7 @@ import { STRATEGY_NAMES, searchSchema } from "../../engine/settings";
 import { MEASURES } from "../../evaluators/combinedEvaluator";
 import { messagesSchema } from "../../models/chatModel";
 import { providerSchema } from "../../models/providers";
+import { GOAL_NAMES, METRIC_NAMES } from "../../record/events";
 import { ROW_TEXT_POLICIES } from "../../reflection/guards/rowText";
 import { SYNTAX_NAMES } from "../../requests/syntax";
 import { targetSettingSchema } from "../../targets/target";
@@ -99,6 +100,11 @@ const scoredSettings = {
         .describe(
           "The column with people's own reasons, which only reflection is shown, or `none`. By default `feedback`.",
         ),
+      weight: text
+        .optional()
+        .describe(
+          "The column with how much each row counts, where an empty cell is 1. By default all count the same.",
+        ),
     })
     .optional()
     .describe("The dataset's own names for its columns."),
@@ -164,6 +170,50 @@ const scoredSettings = {
     .optional()
     .describe("Overrides `gepa.taskModel`. With no `name`, it is that model with these settings."),
   criticModel: modelSchema.optional().describe("Overrides `gepa.criticModel`."),
+  goal: flagged(
+    "search",
+    z
+      .enum(GOAL_NAMES)
+      .optional()
+      .describe(
+        "`better`, the default, looks for a higher score, and `shorter` for the shortest text that is no worse.",
+      ),
+  ),
+  newModel: flagged(
+    "search",
+    modelSchema
+      .optional()
+      .describe(
+        "A task model to move to. The prompt is optimized for it, and tested against your prompt on the present one.",
+      ),
+    "name",
+  ),
+  searchModel: flagged(
+    "search",
+    modelSchema
+      .optional()
+      .describe("A cheaper task model for the search alone. The verdict still uses the real one."),
+    "name",
+  ),
+  margin: flagged(
+    "search",
+    z
+      .number()
+      .positive()
+      .optional()
+      .describe(
+        "The loss of score that still counts as no worse, for a shorter text or a move. By default 0.05 of the scale, which is 5 points.",
+      ),
+  ),
+  metric: flagged(
+    "scoring",
+    z
+      .enum(METRIC_NAMES)
+      .optional()
+      .describe(
+        "How the rows' scores become one. `mean` is the default. In `macro-f1` and `balanced-accuracy`, a rare label counts as much as a common one.",
+      ),
+  ),
   mode: flagged(
     "rows",
     z
