@@ -9,6 +9,7 @@ import type { OptimizeFlags } from "./flags";
 export function evaluatorsFromFlags(
   flags: OptimizeFlags,
   named: readonly WeightedEvaluator[] = [],
+  hasOutputCommand = false,
 ): WeightedEvaluator[] {
   const given = givenIn(flags);
   const ofRows =
@@ -22,16 +23,12 @@ export function evaluatorsFromFlags(
 
   const has = (...types: string[]): boolean =>
     evaluators.some(({ settings }) => types.includes(settings.type));
-  if (
-    flags.timeout !== undefined &&
-    !has("command", "speed", "worker", "http") &&
-    flags.outputCommand === undefined
-  )
+  if (flags.timeout !== undefined && !has("command", "speed", "worker", "http") && !hasOutputCommand)
     throw new Problem(
       "input",
       "--timeout goes with an evaluator command, a worker, a service or an output command.",
     );
-  if (flags.workspaceCopy && !has("command", "speed") && flags.outputCommand === undefined)
+  if (flags.workspaceCopy && !has("command", "speed") && !hasOutputCommand)
     throw new Problem("input", "--workspace-copy goes with an evaluator command or an output command.");
   const names = evaluators.map(({ name }) => name);
   for (const [name, weight] of Object.entries(flags.weight ?? {}))

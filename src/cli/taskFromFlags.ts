@@ -49,7 +49,7 @@ export function taskFromFlags(flags: OptimizeFlags, named: Partial<Task>, isScor
         : flags.seed === "-"
           ? {}
           : { [ONLY_COMPONENT]: targetOf(flags.seed) },
-    evaluators: isScored ? evaluatorsFromFlags(flags, named.evaluators) : [],
+    evaluators: isScored ? evaluatorsFromFlags(flags, named.evaluators, output !== undefined) : [],
     columns: { ...named.columns, ...given({ input: flags.inputColumn, expected: flags.expectedColumn }) },
     variables: { ...named.variables, ...flags.variable },
     budget: flags.budget ?? (Object.keys(limits).length > 0 ? { ...namedLimits, ...limits } : named.budget),

@@ -10,9 +10,11 @@ import type { VerdictHistory } from "../record/verdict";
 import { callsFor, planFor, type Plan } from "./plan";
 import { randomForStep } from "./random";
 import { scoreMix } from "./scoreMix";
+import { nameUnsent } from "./search/components";
 import { leaderWithExamples } from "./search/examples";
 import { tryFreeCandidate } from "./search/iteration";
 import { evolve } from "./search/loop";
+import { tryOldTexts } from "./search/oldTexts";
 import { openWith } from "./search/opening";
 import { probeEvaluator, type Probe } from "./search/probe";
 import { Search, type SearchOptions } from "./search/search";
@@ -65,6 +67,7 @@ export function optimize(
       ? (ledger.state.testStart?.stopReason ?? "budget")
       : await searchWithinBudget(search, options);
     controls.close();
+    await tryOldTexts(search);
     await conclude(search, options, stopReason);
     return stopReason;
   };
@@ -124,6 +127,7 @@ async function open(search: Search, options: OptimizeOptions, plan: Plan): Promi
     withFreshRows(adoptPlan(search, options)),
   );
   search.scoring.freshRows = new Set();
+  nameUnsent(search);
   if (options.probe) await probeEvaluator(search, options.probe, sample);
   const pairs = settleVerdictPairs(search, options);
   const [attempt, units] = [(options.history?.count ?? 0) + 1, new Set(options.sealed.map(unitOf)).size];

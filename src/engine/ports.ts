@@ -13,6 +13,8 @@ export interface Proposer {
   /** Writes a component's first text from the objective alone. */
   draft(component: string, lastRefusal: string | undefined, context: CallContext): Promise<Reflection>;
   revise(revision: Revision, context: CallContext): Promise<Reflection>;
+  /** A way to ask which component is at fault, whose proposal is its name. Undefined if nothing would show that. */
+  blame?(suspicion: Suspicion): ((context: CallContext) => Promise<Reflection>) | undefined;
   /** The parent with up to `most` of these rows as worked examples, at no cost. Undefined if none suits. */
   withExamples?(parent: Components, rows: readonly KnownRow[], most: number): Components | undefined;
   /** The rows whose text these components hold, and the seed did not. */
@@ -42,6 +44,16 @@ export interface Revision extends Shown {
   tried?: readonly Attempt[];
   /** What the user has said during the run. */
   hints?: readonly string[];
+}
+
+export interface Suspicion {
+  parent: Components;
+  /** The components that took part in these failures. */
+  suspects: readonly string[];
+  failures: readonly Trace[];
+  /** Each earlier rewrite, with its gain over its parent. */
+  tried: readonly { component: string; gain: number }[];
+  hints: readonly string[];
 }
 
 /** An earlier candidate, and how it did on the rows that candidates are compared on. */

@@ -21,9 +21,11 @@ export const searchSchema = z.strictObject({
       "What a candidate can lead: a row (`instance`), a named objective, either (`hybrid`), or an objective on a row (`cartesian`). By default `hybrid` where the task names objectives, and else `instance`.",
     ),
   components: z
-    .enum(["in-turn", "together"])
+    .enum(["at-fault", "in-turn", "together"])
     .optional()
-    .describe("Whether a proposal changes one component (`in-turn`, the default) or all of them."),
+    .describe(
+      "Which components a proposal changes: the one that a program's failures point to (`at-fault`, the default), each `in-turn`, or all `together`.",
+    ),
   minibatchSize: count
     .max(100)
     .optional()
@@ -51,12 +53,13 @@ export const searchSchema = z.strictObject({
 
 export type SearchSettings = z.infer<typeof searchSchema>;
 
-const SHARED = { selector: "pareto", frontier: "instance", components: "in-turn" } as const;
+const SHARED = { selector: "pareto", frontier: "instance" } as const;
 
 /** A strategy is only a choice of settings, so that each of them can be measured by itself. */
 const STRATEGIES = {
   default: {
     ...SHARED,
+    components: "at-fault",
     minibatchSize: 16,
     examples: true,
     failures: true,
@@ -66,6 +69,7 @@ const STRATEGIES = {
   },
   reference: {
     ...SHARED,
+    components: "in-turn",
     minibatchSize: 3,
     proposalsInFlight: 1,
     examples: false,

@@ -6,8 +6,20 @@ import { lengthOf } from "../record/components";
 import type { Components, Outcome } from "../record/events";
 import type { Row } from "../record/row";
 import { clip } from "../text/clip";
+import { digest } from "../text/digest";
 import { KEPT_CHARACTERS } from "./commandOutput";
-import { answerText, RowFailed, type Answer, type Answerer, type Scored, type Scorer } from "./scorer";
+import { Tracer } from "./programs/tracer";
+import {
+  answerText,
+  Crashed,
+  RowFailed,
+  type Answer,
+  type Answerer,
+  type Graded,
+  type Scored,
+  type Scorer,
+  type Taken,
+} from "./scorer";
 
 export const MEASURES = ["length", "cost", "latency"] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -34,6 +46,7 @@ export class CombinedEvaluator implements Evaluator {
     private readonly measures: readonly Measure[] = [],
     /** Of all that runs here, only the user's own scoring programs are given it. */
     private readonly feedbackColumn?: string,
+    private readonly tracer = new Tracer(),
   ) {
     if (parts.every(({ scorer }) => scorer.isSpeed)) this.isSpeed = true;
     const ranges = parts.flatMap(({ scorer }) => (scorer.range ? [scorer.range] : []));
@@ -63,31 +76,60 @@ export class CombinedEvaluator implements Evaluator {
     const isGauged = this.measures.some((name) => name !== "length");
     const gauge = new Gauge(isGauged ? { ...context, onReuse: undefined } : context);
     let answer: Answer | undefined;
-    const shown = (): { output?: string } =>
-      answer ? { output: clip(answerText(answer), KEPT_CHARACTERS) } : {};
+    let shown: Pick<Outcome, "output" | "steps" | "sent"> = {};
+    const traced = (taken: Taken | undefined): typeof shown =>
+      taken ? this.tracer.read(taken, components) : {};
     try {
       const { answerer } = this;
       answer = answerer && (await gauge.read((gauged) => answerer.answer(components, row, gauged)));
+      if (answer) {
+        // Only a program's answer has diagnostics, and what it prints may be a log.
+        const output = (answer.diagnostics ? digest : clip)(answerText(answer), KEPT_CHARACTERS);
+        shown = { output, ...traced(answer.taken) };
+        answer.steps = shown.steps;
+      }
       const outcomes: Scored[] = [];
       for (const { name, scorer, judgesOutput, isProgram } of this.parts) {
-        const evaluate = (given: CallContext): Promise<Outcome> =>
-          scorer.evaluate(components, isProgram ? whole : row, given, judgesOutput ? answer : undefined);
+        const evaluate = (given: CallContext): Promise<Graded> =>
+          scorer.evaluate(
+            components,
+            isProgram ? whole : row,
+            given,
+            judgesOutput || isProgram ? answer : undefined,
+          );
         // Another try may give another answer, and with it another request to a critic.
-        const outcome = await (answerer
+        const { taken, ...outcome }: Graded = await (answerer
           ? evaluate(context).catch(failedRow)
           : gauge.read(evaluate).catch(failedForGood));
+        shown = {
+          ...(outcome.output !== undefined && { output: outcome.output }),
+          ...traced(taken),
+          ...shown,
+        };
         if (outcome.status === "failed")
           return {
             ...outcome,
-            ...shown(),
+            ...shown,
+            ...(isProgram && !scorer.isSpeed && { crashed: true }),
             error: this.parts.length > 1 ? `${name}: ${outcome.error}` : outcome.error,
           };
         outcomes.push(outcome);
       }
-      return { ...this.joined(outcomes, answer, this.measured(components, gauge, context)), ...shown() };
+      return { ...this.joined(outcomes, answer, this.measured(components, gauge, context)), ...shown };
     } catch (error) {
-      return failedForGood(error);
+      return error instanceof Crashed
+        ? { ...this.crashed(error), ...traced(error.taken) }
+        : failedForGood(error);
+    } finally {
+      answer?.copy?.giveBack();
     }
+  }
+
+  /** It gets no second try, which would flatter it. On an open scale no score is sure to be the worst, so it fails. */
+  private crashed({ message }: Crashed): Outcome {
+    return this.range
+      ? { status: "scored", score: this.range[0], diagnostics: { Error: message }, crashed: true }
+      : { status: "failed", error: message, isLasting: true, diagnostics: {}, crashed: true };
   }
 
   private joined(

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
 import type { Outcome } from "../record/events";
-import { clip } from "../text/clip";
 import { withLineFeeds } from "../text/decode";
+import { digest } from "../text/digest";
 import { shareOfTestsPassed } from "./testSummary";
 
 /** The most that a run keeps of one output or diagnostic. */
@@ -11,6 +11,7 @@ export const KEPT_CHARACTERS = 20_000;
 const NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 /** A result is looked for in this many places from the end, which bounds the work on a long log. */
 const MOST_STARTS = 200;
+const LONG_LIST = 2000;
 
 const resultSchema = z.object({
   score: z.number(),
@@ -49,6 +50,11 @@ export function readCommandOutput(
   };
 }
 
+/** The JSON with which an output ends, if it does. */
+export function resultIn(stdout: string): unknown {
+  return lastResult(plain(stdout).split("\n"))?.value;
+}
+
 /** Undefined unless a test runner printed its tally. */
 export function readTestOutput(stdout: string, stderr: string, exitCode: number): Outcome | undefined {
   const tests = [plain(stdout), plain(stderr)].filter(Boolean).join("\n");
@@ -60,7 +66,7 @@ export function failedCommand(cause: string, stdout: string, stderr: string): Ou
   const printed = [plain(stdout), plain(stderr)].filter(Boolean).join("\n");
   return {
     status: "failed",
-    error: printed ? `${cause} It printed: ${clip(printed, KEPT_CHARACTERS)}` : cause,
+    error: printed ? `${cause} It printed: ${digest(printed, KEPT_CHARACTERS)}` : cause,
     diagnostics: {},
   };
 }
@@ -100,11 +106,15 @@ function asTexts(values: Record<string, unknown>): Record<string, string> {
   return Object.fromEntries(
     Object.entries(values)
       .filter(([, value]) => value !== undefined && value !== "")
-      .map(([name, value]) => [
-        name,
-        clip(typeof value === "string" ? value : JSON.stringify(value), KEPT_CHARACTERS),
-      ]),
+      .map(([name, value]) => [name, digest(textOf(value), KEPT_CHARACTERS)]),
   );
+}
+
+/** A long list, such as a transcript, gets a line for each item, so that it can be reduced by its items. */
+function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
+  const json = JSON.stringify(value);
+  return Array.isArray(value) && json.length > LONG_LIST ? value.map(textOf).join("\n") : json;
 }
 
 export function plain(printed: string): string {

@@ -3,12 +3,15 @@ import { CRASH_STATUSES, Failure } from "../ledger/failure";
 import { Caller, type Billed } from "../ledger/retries";
 import { rootMessage, waitOf } from "../models/failures";
 import { Outage, Problem } from "../problem";
-import type { Components, Outcome } from "../record/events";
+import type { Components } from "../record/events";
 import type { Row } from "../record/row";
 import { clip } from "../text/clip";
-import { failedCommand, readCommandOutput, withinRange } from "./commandOutput";
+import { failedCommand, readCommandOutput, resultIn, withinRange } from "./commandOutput";
+import type { Ran } from "./programs/programCaller";
+import { reportIn } from "./programs/report";
+import { answerFrom, withReport } from "./programs/results";
 import { requestJson } from "./protocol";
-import type { Scorer } from "./scorer";
+import type { Answer, Answerer, Graded, Scorer } from "./scorer";
 import { MOST_OUTPUT_MEGABYTES } from "./shell";
 
 export interface Service {
@@ -23,12 +26,12 @@ const BUSY = [408, 429, 502, 503, 504];
 const MISDIRECTED = [401, 403, 404, 405];
 const SHOWN_BODY = 600;
 
-/** Scores on a service that takes the candidate and the row in a POST. */
-export class HttpEvaluator implements Scorer {
+/** Scores or answers on a service that takes the candidate and the row in a POST. */
+export class HttpEvaluator implements Scorer, Answerer {
   readonly range?: [number, number];
   private readonly who: string;
   private readonly caller: Caller;
-  /** The last request that it scored, which can show that it is still up. */
+  /** The last request that it served, which can show that it is still up. */
   private answered?: string;
 
   constructor(private readonly service: Service) {
@@ -37,26 +40,33 @@ export class HttpEvaluator implements Scorer {
     this.caller = new Caller("evaluator", this.who);
   }
 
-  async evaluate(components: Components, row: Row, context: CallContext): Promise<Outcome> {
-    const body = requestJson(components, row, context);
+  async evaluate(components: Components, row: Row, context: CallContext, answer?: Answer): Promise<Graded> {
+    const ran = await this.ask(requestJson({ components, row, answer }, context), context);
+    const { stdout, failure } = ran;
+    const outcome = failure
+      ? failedCommand(failure, stdout, "")
+      : readCommandOutput(stdout, "", "The service").outcome;
+    return withReport(withinRange(outcome, this.range), ran);
+  }
+
+  async answer(components: Components, row: Row, context: CallContext): Promise<Answer> {
+    return answerFrom(await this.ask(requestJson({ components, row }, context), context), false);
+  }
+
+  private async ask(body: string, context: CallContext): Promise<Ran> {
     const { answered } = this;
     const probe =
       answered === undefined
         ? undefined
         : { forecast: undefined, send: () => this.post(answered, context.signal) };
     try {
-      const outcome = await this.caller.call(
-        context,
-        undefined,
-        () => this.post(body, context.signal),
-        probe,
-      );
-      if (outcome.status === "scored") this.answered = body;
-      return withinRange(outcome, this.range);
+      const ran = await this.caller.call(context, undefined, () => this.post(body, context.signal), probe);
+      if (!ran.failure) this.answered = body;
+      return ran;
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       if (error.kind === "bad-request")
-        return failedCommand(`The service always fails on this row: ${error.message}`, "", "");
+        return failed(`The service always fails on this row: ${error.message}`).result;
       const remedy = { action: "editSetting", path: ["gepa.evaluators"] } as const;
       throw error.mayPass
         ? new Outage(`${this.who} gave no answer: ${error.message}`, remedy)
@@ -64,12 +74,8 @@ export class HttpEvaluator implements Scorer {
     }
   }
 
-  private async post(body: string, stop: AbortSignal): Promise<Billed<Outcome>> {
+  private async post(body: string, stop: AbortSignal): Promise<Billed<Ran>> {
     const { url, key, timeoutSeconds } = this.service;
-    const failed = (cause: string, text = ""): Billed<Outcome> => ({
-      result: failedCommand(cause, text, ""),
-      spend: { cost: null },
-    });
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), timeoutSeconds * 1000);
     try {
@@ -90,8 +96,8 @@ export class HttpEvaluator implements Scorer {
       if (MISDIRECTED.includes(status) || (status >= 300 && status < 400))
         throw new Failure("missing", message);
       if (!response.ok) return failed(`The service answered with status ${status}.`, text);
-      const { outcome, cost } = readCommandOutput(text, "", "The service");
-      return { result: outcome, spend: { cost } };
+      const report = reportIn(resultIn(text));
+      return { result: { stdout: text, stderr: "", report }, spend: report.spend };
     } catch (error) {
       if (late.signal.aborted) return failed(`The service had not answered after ${timeoutSeconds} s.`);
       throw error instanceof Failure ? error : new Failure("transient", rootMessage(error));
@@ -99,6 +105,11 @@ export class HttpEvaluator implements Scorer {
       clearTimeout(timer);
     }
   }
+}
+
+function failed(failure: string, stdout = ""): Billed<Ran> {
+  const spend = { cost: null };
+  return { result: { stdout, stderr: "", failure, report: { spend } }, spend };
 }
 
 /** Undefined if it is too long. */

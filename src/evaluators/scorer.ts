@@ -1,7 +1,9 @@
 import type { CallContext } from "../ledger/calls";
-import type { Reply } from "../models/chatModel";
-import type { Components, Outcome } from "../record/events";
+import type { Reply, ToolCall } from "../models/chatModel";
+import type { Components, Outcome, Step } from "../record/events";
 import type { Row } from "../record/row";
+import type { RecordedStep } from "../recording/transcript";
+import type { Copy } from "./workspace/workspaceCopies";
 
 /** Raise it if any output could get another score, whatever the scorer. For one scorer, see `Scorer.revisions`. */
 export const SCORERS_VERSION = "1";
@@ -16,7 +18,25 @@ export interface Answerer {
 
 export interface Answer extends Reply {
   diagnostics?: Record<string, string>;
+  taken?: Taken;
+  /** Those of `taken`, with the prompts found in them. */
+  steps?: Step[];
+  /** Tool calls that its steps or its text already show. They count where the program reports no `toolCalls`. */
+  seenCalls?: ToolCall[];
+  /** Where the program worked, as it left it. Whoever asked for the answer gives it back. */
+  copy?: Copy;
 }
+
+export type TakenStep = RecordedStep;
+
+/** A program's steps, as they came. */
+export interface Taken {
+  steps: readonly TakenStep[];
+  /** Its recorded model calls, which show all that it sent. They are `steps` too, unless it reported its own. */
+  recordedSteps?: readonly TakenStep[];
+}
+
+export type Graded = Outcome & { taken?: Taken };
 
 /** One of a task's evaluators. Those that judge an output share a single answer. */
 export interface Scorer {
@@ -30,11 +50,21 @@ export interface Scorer {
   /** Whether today's rules are known to give a score that earlier ones gave. It spends nothing. */
   stillGives?(row: Row, saved: Scored): Promise<boolean>;
   /** May throw `RowFailed`. */
-  evaluate(components: Components, row: Row, context: CallContext, answer?: Answer): Promise<Outcome>;
+  evaluate(components: Components, row: Row, context: CallContext, answer?: Answer): Promise<Graded>;
 }
 
 /** This row could not be scored, which is not the same as a wrong answer. */
 export class RowFailed extends Error {}
+
+/** The program that does the task crashed or timed out, which is as bad as a wrong answer. */
+export class Crashed extends RowFailed {
+  constructor(
+    message: string,
+    readonly taken?: Taken,
+  ) {
+    super(message);
+  }
+}
 
 /** An answer as people and models read it: its text, and then its tool calls. */
 export function answerText({ text, toolCalls = [] }: Answer): string {

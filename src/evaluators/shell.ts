@@ -9,6 +9,7 @@ export interface ShellOptions {
   env: NodeJS.ProcessEnv;
   timeoutSeconds: number;
   signal: AbortSignal;
+  input?: string;
 }
 
 export interface ShellResult {
@@ -26,7 +27,7 @@ export const IS_WINDOWS = process.platform === "win32";
 /** Runs a command in a shell. However it ends, every process of its group ends with it. */
 export async function runInShell(
   command: string,
-  { cwd, env, timeoutSeconds, signal }: ShellOptions,
+  { cwd, env, timeoutSeconds, signal, input }: ShellOptions,
 ): Promise<ShellResult> {
   signal.throwIfAborted();
   const child = execa(command, {
@@ -34,7 +35,7 @@ export async function runInShell(
     cwd,
     env,
     extendEnv: false,
-    stdin: "ignore",
+    ...(input === undefined ? { stdin: "ignore" } : { input }),
     reject: false,
     maxBuffer: MOST_OUTPUT_MEGABYTES * 1e6,
     // Its own process group, since ending a shell leaves its children alive.

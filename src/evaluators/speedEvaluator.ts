@@ -30,7 +30,7 @@ export class SpeedEvaluator implements Scorer {
         this.command.timeoutSeconds,
         Math.ceil(original.seconds * PATIENCE.times + PATIENCE.seconds),
       );
-      const candidate = await runCommand({ ...this.command, timeoutSeconds }, components, row, context);
+      const candidate = await runCommand({ ...this.command, timeoutSeconds }, { components, row }, context);
       const fault = faultOf(candidate, original);
       if (fault === undefined) return timed(candidate.seconds, original.seconds);
       if (sameText(this.seed, components))
@@ -42,7 +42,7 @@ export class SpeedEvaluator implements Scorer {
   }
 
   private async runSeed(row: Row, context: CallContext): Promise<ShellResult> {
-    const result = await runCommand(this.command, this.seed, row, context);
+    const result = await runCommand(this.command, { components: this.seed, row }, context);
     const { failure, stdout, stderr } = result;
     if (failure)
       throw new RowFailed(`The unchanged program fails. ${failedCommand(failure, stdout, stderr).error}`);

@@ -21,7 +21,7 @@ export async function objectionOf(
     stderr,
     failure,
     exitCode = 0,
-  } = await runOnCandidate(validator, components, NO_ROW, context);
+  } = await runOnCandidate(validator, { components, row: NO_ROW }, context);
   context.signal.throwIfAborted();
   if (failure === undefined) return undefined;
   const reason = clip(

@@ -5,6 +5,7 @@ import { reduce } from "../record/reduce";
 import { EMPTY_STATE, type RunState } from "../record/state";
 import { Budget, BudgetSpent } from "./budget";
 import type { CallContext, Reflection } from "./calls";
+import { Crashes } from "./crashes";
 import { endingAfter, Paused, type RunResult } from "./endings";
 import { Notes } from "./notes";
 import type { Past } from "./past";
@@ -31,6 +32,7 @@ export class Ledger {
   pause?: Paused | Problem;
   readonly budget: Budget;
   readonly notes: Notes;
+  readonly crashes: Crashes;
   /** Aborted by the user, by a journal that can't be written, or by a fault that would fail every call. */
   readonly signal: AbortSignal;
   private readonly stop: AbortSignal;
@@ -43,6 +45,7 @@ export class Ledger {
     this.state = past?.state ?? EMPTY_STATE;
     this.record = past?.record ?? EMPTY_STATE;
     this.notes = past?.notes ?? new Notes();
+    this.crashes = past?.crashes ?? new Crashes();
     for (const { origin } of this.record.candidates) this.counts[seriesOf(origin)]++;
     this.budget = new Budget(this.record.setup?.limits ?? limits, (event) => {
       // What is in flight matters only after a kill, which only a journal outlives.
@@ -75,6 +78,7 @@ export class Ledger {
     const isLevel = this.state === this.record;
     this.state = reduce(this.state, timed);
     if (isRecorded) return;
+    this.crashes.hear(event);
     this.record = isLevel ? this.state : reduce(this.record, timed);
     try {
       // After one lost line, a later one would leave a gap.

@@ -2,10 +2,13 @@ import type { EventOf, Outcome } from "../record/events";
 import { candidateIn } from "../record/lookup";
 import { isPerfect, scoreIn } from "../record/scores";
 import type { RunState } from "../record/state";
+import { causeOf } from "./crashes";
 
 /** The outcomes that a reflection may be shown. The state holds only scores, which keeps it small. */
 export class Notes {
   lastFailure = "";
+  /** The components that the program has been seen to send. Undefined while no steps show that. */
+  sent?: Set<string>;
   /** By row, and then by candidate. */
   private readonly outcomes = new Map<string, Map<string, Outcome>>();
   private readonly latest = new Map<string, Outcome>();
@@ -13,8 +16,9 @@ export class Notes {
 
   /** @param state with the evaluation in it */
   add(state: RunState, { candidateId, rowId, outcome }: EventOf<"evaluated">): void {
-    if (outcome.status === "failed") this.lastFailure = outcome.error;
+    if (outcome.status === "failed" || outcome.crashed) this.lastFailure = causeOf(outcome);
     if (candidateIn(state, candidateId)?.origin === "trial") return;
+    if (outcome.sent) this.sent = new Set([...(this.sent ?? []), ...outcome.sent]);
     this.outcomes.set(
       rowId,
       (this.outcomes.get(rowId) ?? new Map<string, Outcome>()).set(candidateId, outcome),

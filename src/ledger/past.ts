@@ -2,6 +2,7 @@ import type { Candidate, EventOf, RunEvent, TimedEvent } from "../record/events"
 import { isTestOpen } from "../record/lostCalls";
 import { reduce } from "../record/reduce";
 import { EMPTY_STATE, type RunState } from "../record/state";
+import { Crashes } from "./crashes";
 import { Notes } from "./notes";
 
 type Paid = EventOf<"evaluated" | "tested" | "reflected">;
@@ -14,6 +15,7 @@ export class Past {
   /** The run without its unfinished steps. */
   state = EMPTY_STATE;
   readonly notes = new Notes();
+  readonly crashes = new Crashes();
   readonly bills: EventOf<"spent">[] = [];
   /** The unfinished iterations that are run again. */
   readonly redone: number[];
@@ -38,6 +40,7 @@ export class Past {
 
   add(timed: TimedEvent, position: number): void {
     const { event } = timed;
+    this.crashes.hear(event);
     if (event.type === "spent") this.bills.push(event);
     if (!this.takesBack(event, position)) {
       this.state = reduce(this.state, timed, true);

@@ -1,10 +1,11 @@
 import PQueue from "p-queue";
-import { canBeMended, Problem } from "../problem";
+import { canBeMended, Outage, Problem } from "../problem";
 import type { Candidate, Outcome } from "../record/events";
 import { candidateIn } from "../record/lookup";
 import type { Row } from "../record/row";
 import { BudgetSpent } from "./budget";
 import type { CallContext, Evaluator, Trace } from "./calls";
+import { causeOf } from "./crashes";
 import type { Ledger } from "./ledger";
 
 export interface ScoringOptions {
@@ -86,8 +87,8 @@ export class Scoring {
 
   /** Throws when nothing at all has been scored, so that a broken evaluator never reads as "no improvement". */
   requireAnyScore(): void {
-    const { state, notes } = this.ledger;
-    if (state.lowestScore !== undefined) return;
+    const { state, notes, crashes } = this.ledger;
+    if (state.lowestScore !== undefined && !crashes.areAll) return;
     throw new Problem("system", `The evaluator failed on every call. ${notes.lastFailure}`, {
       action: "editSetting",
       path: ["gepa.evaluators"],
@@ -120,12 +121,30 @@ export class Scoring {
     ledger.requireGoing();
     ledger.budget.takeCall();
     try {
-      return await this.evaluator.evaluate(candidate.components, row, { ...context, row });
+      const outcome = await this.evaluator.evaluate(candidate.components, row, { ...context, row });
+      if (outcome.crashed) await this.requireProgramWorks(context.iteration);
+      return outcome;
     } catch (error) {
       if (error instanceof BudgetSpent || canBeMended(error)) ledger.budget.returnCall();
       else ledger.emit({ type: "abandoned" });
       throw error;
     }
+  }
+
+  /** Pauses the work if a call that had worked crashes too. Like a provider's retries, that counts only as cost. */
+  private async requireProgramWorks(iteration: number): Promise<void> {
+    const { ledger } = this;
+    const { candidateId, row } = ledger.crashes.worked ?? {};
+    const candidate = candidateIn(ledger.record, candidateId);
+    if (!candidate || !row) return;
+    const broken = await ledger.crashes
+      .check(() =>
+        this.evaluator.evaluate(candidate.components, row, { ...ledger.contextFor(iteration), row }),
+      )
+      .catch((error: unknown) => {
+        if (!(error instanceof BudgetSpent)) throw error;
+      });
+    if (broken) throw new Outage(`The program now fails on a call that it passed before: ${causeOf(broken)}`);
   }
 
   /** A service's own words may quote the row, so a sealed call's errors keep only ours, which come first. */

@@ -4,6 +4,8 @@ export interface Tokens {
   input: number;
   /** Part of `input`. */
   cached?: number;
+  /** Part of `input`, which Anthropic bills higher for putting it in its cache. */
+  written?: number;
   output: number;
   searches?: number;
 }
@@ -19,11 +21,12 @@ export async function priceOf(provider: Provider, model: string): Promise<Price 
   if (!provider.priceList) return undefined;
 
   const { calcPrice } = await import("@pydantic/genai-prices");
-  const listed = ({ input, cached = 0, output, searches }: Tokens): number | undefined =>
+  const listed = ({ input, cached = 0, written, output, searches }: Tokens): number | undefined =>
     calcPrice(
       {
         input_tokens: input,
         cache_read_tokens: Math.min(cached, input),
+        cache_write_tokens: written,
         output_tokens: output,
         web_searches: searches,
       },

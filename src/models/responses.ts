@@ -78,7 +78,7 @@ const eventSchema = z.looseObject({
 
 /** Gathers a streamed response, whose last event holds all of it. Throws if it breaks off. */
 export async function gatherResponse(
-  events: AsyncIterable<unknown>,
+  events: AsyncIterable<unknown> | Iterable<unknown>,
   onProgress: () => void,
 ): Promise<Streamed> {
   let generated = "";

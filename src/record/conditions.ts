@@ -9,6 +9,7 @@ const NAMES = {
   request: "the task's columns, variables or messages",
   promptFile: "what the prompt's file adds to the request",
   taskModel: "the task model",
+  programModel: "the task model",
   critic: "the critic",
   endpoint: "the address of the task model or the critic",
   scorers: "how GEPA scores an output",

@@ -16,14 +16,44 @@ const candidateSchema = z.object({
   components: componentsSchema,
   /** The first is the one that it was made from. */
   parents: z.array(z.string()),
-  /** A trial only tests the evaluator, and is never offered. A shortened one is its parent less some lines. A mix is the user's choice of hunks. */
-  origin: z.enum(["seed", "reflection", "examples", "merge", "shortened", "trial", "mix", "user"]),
+  /** A trial only tests the evaluator, and is never offered. A shortened one is its parent less some lines. A restored one has a component back at its old text. A mix is the user's choice of hunks. */
+  origin: z.enum([
+    "seed",
+    "reflection",
+    "examples",
+    "merge",
+    "shortened",
+    "restored",
+    "trial",
+    "mix",
+    "user",
+  ]),
   /** Why the reflection model proposed it. */
   reason: z.string().optional(),
   quotes: z.array(quoteSchema).optional(),
 });
 
-const trace = { output: z.string().optional(), diagnostics: z.record(z.string(), z.string()) };
+/** One thing that a program did: a model call, or a step that it reported. */
+const stepSchema = z.object({
+  /** From 1. A long trace lacks some of its steps. */
+  number: z.number(),
+  name: z.string().optional(),
+  /** Those whose text it sent. */
+  components: z.array(z.string()).optional(),
+  input: z.string(),
+  output: z.string(),
+  error: z.string().optional(),
+});
+
+const trace = {
+  output: z.string().optional(),
+  diagnostics: z.record(z.string(), z.string()),
+  steps: z.array(stepSchema).optional(),
+  /** The components that the program sent, or may have. Absent where its steps don't show that. */
+  sent: z.array(z.string()).optional(),
+  /** The user's program crashed or timed out, so that the row counts as zero. */
+  crashed: z.boolean().optional(),
+};
 
 const outcomeSchema = z.discriminatedUnion("status", [
   z.object({
@@ -244,6 +274,7 @@ export type Candidate = z.infer<typeof candidateSchema>;
 export type Quote = z.infer<typeof quoteSchema>;
 export type Doubt = z.infer<typeof doubtSchema>;
 export type Outcome = z.infer<typeof outcomeSchema>;
+export type Step = z.infer<typeof stepSchema>;
 export type Limits = z.infer<typeof limitsSchema>;
 export type Role = z.infer<typeof roleSchema>;
 export type Spend = z.infer<typeof spendSchema>;

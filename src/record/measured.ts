@@ -1,7 +1,7 @@
 import { sum } from "./arithmetic";
 import type { Candidate } from "./events";
 import { candidateIn } from "./lookup";
-import { scoreOf } from "./scores";
+import { scoreOf, scoreOfCrash } from "./scores";
 import type { RunState, ScoredCandidate } from "./state";
 
 // A candidate's score is only ever what it was measured at, on the rows that candidates are compared on.
@@ -38,17 +38,23 @@ export function rowsRunBy({ validationRowIds }: RunState, { cells }: ScoredCandi
   return validationRowIds.filter((id) => cells.has(id)).length;
 }
 
-/** The score that users see. Failed rows enter no mean. */
+/** The score that users see. Failed rows enter no mean, but a crash of the user's program counts as zero. */
 export function measuredScore(state: RunState, { id }: Candidate, objective?: string): number | undefined {
   let [total, count] = [0, 0];
   const scores = rowScores(state, id, objective);
   for (let column = 0; column < scores.length; column++) {
-    const score = scores[column] ?? NaN;
+    let score = scores[column] ?? NaN;
+    if (score === -Infinity && objective === undefined && hasCrashed(state, id, column))
+      score = scoreOfCrash(state.lowestScore);
     if (!Number.isFinite(score)) continue;
     total += score;
     count++;
   }
   return count ? total / count : undefined;
+}
+
+function hasCrashed(state: RunState, id: string, column: number): boolean {
+  return candidateIn(state, id)?.cells.get(state.validationRowIds[column] ?? "")?.crashed ?? false;
 }
 
 /** How far the mean of a candidate's own results would move on a re-run, as a standard deviation. */

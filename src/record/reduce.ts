@@ -185,6 +185,7 @@ class Step {
       total: (before?.total ?? 0) + (score ?? 0),
       scored: (before?.scored ?? 0) + 1 - failed,
       failed: (before?.failed ?? 0) + failed,
+      ...(outcome.crashed && { crashed: true }),
       objectives: outcome.status === "scored" ? outcome.objectives : undefined,
       position: state.events,
     };

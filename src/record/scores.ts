@@ -17,6 +17,11 @@ export function scoreIn(outcome: Outcome): number | undefined {
   return outcome.status === "scored" ? outcome.score : undefined;
 }
 
+/** What a crash counts as in a mean: zero, or the lowest score where that is less. NaN while nothing has a score. */
+export function scoreOfCrash(lowestScore: number | undefined): number {
+  return Math.min(0, lowestScore ?? NaN);
+}
+
 /** The evaluator's declared range, or else the scores seen so far. */
 export function scaleOf(state: RunState): { lowest: number; highest: number; span: number } {
   const [lowest, highest] = state.setup?.range ?? [state.lowestScore ?? 0, state.highestScore ?? 0];

@@ -71,6 +71,8 @@ export interface Cell {
   readonly total: number;
   readonly scored: number;
   readonly failed: number;
+  /** The latest one is a crash or a timeout of the user's program. */
+  readonly crashed?: boolean;
   /** The latest named scores. */
   readonly objectives?: Readonly<Record<string, number>>;
   /** The position of the latest one. */

@@ -19,6 +19,8 @@ export interface Brief {
   components?: Record<string, ComponentBrief>;
   /** The name of the model that runs the prompt. */
   taskModel?: string;
+  /** The user's own program makes the output. */
+  runsProgram?: boolean;
   /** The request that a candidate makes, with the row's values left as placeholders. */
   requestOf?: (components: Components) => { messages: readonly Message[]; options: CallOptions };
   /** The columns that the task model is sent. */

@@ -1,4 +1,4 @@
-import type { KnownRow, Proposer, Revision } from "../engine/ports";
+import type { KnownRow, Proposer, Revision, Suspicion } from "../engine/ports";
 import type { CallContext, Reflection } from "../ledger/calls";
 import { RequestRefused, TimedOut, type ChatModel, type WebSearch } from "../models/chatModel";
 import { Problem } from "../problem";
@@ -8,6 +8,7 @@ import { placeholdersIn } from "../requests/placeholders";
 import type { Brief } from "./brief";
 import { withExamples } from "./examples";
 import { tidySettings } from "./guards/generationSettings";
+import { blamedIn, blameRequest } from "./prompts/blame";
 import { draftRequest, researchRequest } from "./prompts/firstText";
 import { revisionRequest, type ReflectionRequest } from "./prompts/revision";
 import { readProposal } from "./replies/proposal";
@@ -56,6 +57,19 @@ export class ModelProposer implements Proposer {
     );
     const reflection = await this.ask(requests, parent, context);
     return ranges ? withText(reflection, (text) => tidySettings(text, ranges)) : reflection;
+  }
+
+  blame(suspicion: Suspicion): ((context: CallContext) => Promise<Reflection>) | undefined {
+    if (!this.brief.runsProgram && !suspicion.failures.some(({ outcome }) => outcome.steps)) return undefined;
+    return async (context) => {
+      const texts = FIELD_LENGTHS.map((length) => blameRequest(this.brief, suspicion, length));
+      const reflection = await this.ask(
+        texts.map((text) => ({ text, tag: "fault", rows: [] })),
+        "",
+        context,
+      );
+      return { ...reflection, proposal: blamedIn(reflection.reply, suspicion.suspects) };
+    };
   }
 
   withExamples(parent: Components, rows: readonly KnownRow[], most: number): Components | undefined {

@@ -3,6 +3,8 @@ import type { Outcome, RunEvent } from "../record/events";
 import { candidateIn } from "../record/lookup";
 import { scoreOf } from "../record/scores";
 import type { Cell, RowSummary, RunState } from "../record/state";
+import { partsOf, titleOf } from "../record/steps";
+import { counted } from "../text/figures";
 import { scoreText } from "./scores";
 
 export interface Details {
@@ -51,7 +53,25 @@ export async function cellFields(cell: Cell | undefined, read: ReadEvent): Promi
   if (!cell || evaluated?.type !== "evaluated") return [["score", "Not scored."]];
   const { outcome } = evaluated;
   const repeats: Fields = cell.scored > 1 ? [[`mean of ${cell.scored} runs`, scoreText(scoreOf(cell))]] : [];
-  return [...resultFields(outcome), ...repeats, ...Object.entries(outcome.diagnostics)];
+  return [
+    ...resultFields(outcome),
+    ...repeats,
+    ...Object.entries(outcome.diagnostics),
+    ...stepFields(outcome),
+  ];
+}
+
+/** What a program did, in order. */
+function stepFields({ steps = [] }: Outcome): Fields {
+  return steps.flatMap((step, at): Fields => {
+    const gap = step.number - (steps[at - 1]?.number ?? 0) - 1;
+    const parts = partsOf(step).map(([name, text], place): Fields[number] => [
+      place === 0 ? `${titleOf(step)}: ${name}` : `step ${step.number}: ${name}`,
+      text,
+    ]);
+    const own: Fields = parts.length > 0 ? parts : [[titleOf(step), ""]];
+    return gap > 0 ? [["…", `${counted(gap, "step")} of this long trace not kept`], ...own] : own;
+  });
 }
 
 export function resultFields(outcome: Outcome): Fields {

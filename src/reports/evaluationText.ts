@@ -3,18 +3,21 @@ import { mean, sum } from "../record/arithmetic";
 import type { RowResult, Evaluation } from "../record/evaluation";
 import type { Outcome } from "../record/events";
 import type { Row } from "../record/row";
-import { scoreIn } from "../record/scores";
+import { scoreIn, scoreOfCrash } from "../record/scores";
+import { reducedSteps, stepsText } from "../record/steps";
 import { counted } from "../text/figures";
 import { resultFields } from "./details";
 import { spendText } from "./figures";
 import { scaleOf, scoreText } from "./scores";
 
 const MOST_ROWS_SHOWN = 20;
+const STEPS_LENGTH = 2000;
 
 export function evaluationSentence(evaluation: Evaluation): string {
   const { rows, noise, cutShort, error, sealedRows } = evaluation;
   const scale = scaleOf(evaluation);
-  const scored = rows.filter(({ score }) => score !== undefined);
+  const scored = rows.filter((result) => result.score !== undefined || hasCrashed(result));
+  const crashed = rows.filter(hasCrashed).length;
   const runs = sum(scored.map(({ outcomes }) => outcomes.length));
   const spread = (noise ?? 0) / Math.sqrt(runs || 1);
   const margin =
@@ -23,6 +26,7 @@ export function evaluationSentence(evaluation: Evaluation): string {
   const flaky = rows.filter(isFlaky).length;
   const sentences = [
     `It scores ${scoreText(meanScoreOf(rows), scale)}${margin}${hasRows ? ` on ${counted(scored.length, "row")}` : ""}.`,
+    crashed > 0 && `The program crashed or timed out on ${crashed} of them, and each counts as zero.`,
     rows.length > scored.length && `${rows.length - scored.length} more could not be scored.`,
     noise !== undefined && hasRows && `${counted(flaky, "row")} changed between repeats.`,
     sealedRows > 0 && `${counted(sealedRows, "sealed row")} did not run.`,
@@ -64,6 +68,7 @@ export function rowText(result: RowResult): string {
   const fields = [
     ...readableFieldsOf(row),
     ...(worst ? [...resultFields(worst), ...Object.entries(worst.diagnostics)] : []),
+    ...(worst?.steps ? [["steps", `\n${indented(stepsText(reducedSteps(worst.steps, STEPS_LENGTH)))}`]] : []),
     ...(isFlaky(result) ? [["flaky", scores.join(", ")]] : []),
   ];
   return fields.map(([name = "", text = ""]) => `${name}: ${text}`).join("\n");
@@ -84,7 +89,13 @@ export function indented(text: string): string {
 
 export function meanScoreOf(rows: readonly RowResult[]): number | undefined {
   const scores = rows.flatMap(({ score }) => score ?? []);
-  return scores.length > 0 ? mean(scores) : undefined;
+  if (scores.length === 0) return undefined;
+  const zero = scoreOfCrash(scores.reduce((one, other) => Math.min(one, other)));
+  return mean(rows.flatMap((result) => result.score ?? (hasCrashed(result) ? zero : [])));
+}
+
+function hasCrashed({ outcomes }: RowResult): boolean {
+  return outcomes.length > 0 && outcomes.every(({ crashed }) => crashed);
 }
 
 export function isFlaky({ outcomes }: RowResult): boolean {

@@ -83,11 +83,12 @@ export function jsonUsage({ usage, spending, iterations, reused }: RunState): Js
   };
 }
 
-function billOf({ inputTokens, outputTokens, untalliedCalls, knownCost, unpricedCalls }: Usage): JsonBill {
+function billOf(usage: Usage): JsonBill {
+  const { inputTokens, outputTokens, untalliedCalls, knownCost, unpricedCalls, uncountedCalls } = usage;
   return {
     ...(untalliedCalls > 0 && inputTokens === 0
       ? { inputTokens: null, outputTokens: null }
       : { inputTokens, outputTokens }),
-    cost: unpricedCalls > 0 ? null : Number(knownCost.toFixed(9)),
+    cost: unpricedCalls + uncountedCalls > 0 ? null : Number(knownCost.toFixed(9)),
   };
 }

@@ -74,6 +74,11 @@ export async function startScriptedModel(options: ScriptOptions = {}) {
       return void hanging.add(response.on("close", () => hanging.delete(response)));
 
     const usage = { prompt_tokens: 100, completion_tokens: 10, cost: options.cost };
+    if (!chat.stream && typeof scripted === "string")
+      return send(200, {
+        choices: [{ message: { role: "assistant", content: scripted }, finish_reason: "stop" }],
+        usage,
+      });
     const chunks =
       typeof scripted === "string"
         ? [chunk({ content: scripted }, "stop"), { choices: [], usage }]

@@ -73,20 +73,20 @@ function actionsOf(task: Task, folder: vscode.WorkspaceFolder): Action[] {
       ? []
       : [{ question: `Run this workspace's ${role}?`, subject, consequence, button: "Run" }];
   };
-  const evaluators = task.evaluators.flatMap(({ settings }): Action[] => {
-    if (settings.type !== "http")
-      return command("evaluator", "command" in settings ? settings.command : undefined);
-    const { url, keyVariable } = settings;
-    const subject = keyVariable ? `${url}, with the token in ${keyVariable}` : url;
-    return [
-      {
-        question: "Use this workspace's HTTP evaluator?",
-        subject,
-        consequence: "Every candidate and row is sent there.",
-        button: "Send",
-      },
-    ];
-  });
+  const service = (role: string, { url, keyVariable }: { url: string; keyVariable?: string }): Action[] => [
+    {
+      question: `Use this workspace's ${role}?`,
+      subject: keyVariable ? `${url}, with the token in ${keyVariable}` : url,
+      consequence: "Every candidate and row is sent there.",
+      button: "Send",
+    },
+  ];
+  const evaluators = task.evaluators.flatMap(({ settings }): Action[] =>
+    settings.type === "http"
+      ? service("HTTP evaluator", settings)
+      : command("evaluator", "command" in settings ? settings.command : undefined),
+  );
+  const output = outputCommandOf(task);
   const research = {
     question: "Let the reflection model search the web?",
     subject: "Web research",
@@ -96,7 +96,7 @@ function actionsOf(task: Task, folder: vscode.WorkspaceFolder): Action[] {
   };
   return [
     ...evaluators,
-    ...command("output command", outputCommandOf(task)?.command),
+    ...(output && "url" in output ? service("service", output) : command("output command", output?.command)),
     ...command("validator", task.validator),
     ...(task.research ? [research] : []),
   ];

@@ -26,8 +26,9 @@ export async function chooseMissingModels(
 ): Promise<void> {
   const types = task.evaluators.map(({ settings }) => settings.type);
   const runsPrompt =
-    (task.outputCommand ?? task.promptfoo) === undefined &&
-    task.evaluators.some(({ settings }) => judgesOutput(settings));
+    task.swapModel === true ||
+    ((task.outputCommand ?? task.promptfoo) === undefined &&
+      task.evaluators.some(({ settings }) => judgesOutput(settings)));
   const taskModel =
     runsPrompt && nameOfModel(task.taskModel) === undefined ? await chooseModel("task", draft) : undefined;
   const lacksCritic = types.includes("critic") && task.criticModel === undefined;

@@ -8,13 +8,14 @@ import { entriesOf, readEvaluators } from "../../tasks/settings/readSettings";
 import { unusedName } from "../../text/unusedName";
 import { lensText } from "../views/lens";
 import type { SettingsDraft } from "../workspace/settingsDraft";
+import { askAgent, askRecordedProgram, type ProgramSetUp } from "./agentChoices";
 import { chooseCheck } from "./chooseCheck";
 import { askCommand, programChoices, VARIABLES } from "./programChoices";
 import { ask, choose, required, type Choice } from "./questions";
 
 export interface ChosenEvaluator {
   evaluator: string;
-  outputCommand?: string;
+  program?: ProgramSetUp;
   /** The columns that it reads. */
   needs?: (keyof Columns)[];
 }
@@ -47,8 +48,26 @@ export async function chooseEvaluator(
       "python answer.py",
       `${VARIABLES}, and prints its output.`,
     );
-    return { ...(await (await choose("How is its output scored?", onOutput))()), outputCommand };
+    return { ...(await (await choose("How is its output scored?", onOutput))()), program: { outputCommand } };
   };
+  const unchanged: Choice<Pick>[] = [
+    {
+      label: "My program runs unchanged, and is recorded…",
+      detail: "For a pipeline that uses the OpenAI or Anthropic SDK. Its steps and its cost are seen.",
+      value: async () => {
+        const program = await askRecordedProgram(draft);
+        return { ...(await (await choose("How is its output scored?", onOutput))()), program };
+      },
+    },
+    {
+      label: "An agent does each task, and hidden tests grade it…",
+      detail: "For an AGENTS.md or a skill. Each task starts in a clean copy of the workspace.",
+      value: async () => {
+        const { program, tests } = await askAgent(draft);
+        return { ...added(taskName, tests), needs: ["input"], program };
+      },
+    },
+  ];
   const itself = async (): Promise<ChosenEvaluator> =>
     added(`${taskName}-critic`, { type: "critic", rubric: await askRubric(), judges: "text" });
 
@@ -70,6 +89,7 @@ export async function chooseEvaluator(
           detail: "A model scores it by your rubric.",
           value: itself,
         },
+    ...(rows ? unchanged : []),
   ];
   return (await choose("How is a result scored?", choices))();
 }

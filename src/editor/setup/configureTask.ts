@@ -46,7 +46,7 @@ async function addEvaluatorTo(draft: SettingsDraft, name: string): Promise<void>
   const { dataset, evaluators, columns } = readTask(draft.raw, name, process.env);
   const rows =
     dataset === undefined ? undefined : (await loadRows(draft.folder.uri.fsPath, dataset, columns)).rows;
-  const { evaluator, outputCommand } = await chooseEvaluator(draft, rows, name);
+  const { evaluator, program = {} } = await chooseEvaluator(draft, rows, name);
   const weight = await ask(`The weight of ${evaluator}`, {
     value: "1",
     prompt: `Beside ${evaluators.map((one) => `${one.name} at ${one.weight}`).join(", ")}.`,
@@ -55,7 +55,7 @@ async function addEvaluatorTo(draft: SettingsDraft, name: string): Promise<void>
   });
   const weights = Object.fromEntries(evaluators.map((one) => [one.name, one.weight]));
   draft.set(["gepa.tasks", name, "evaluator"], { ...weights, [evaluator]: Number(weight) });
-  if (outputCommand !== undefined) draft.set(["gepa.tasks", name, "outputCommand"], outputCommand);
+  for (const [key, value] of Object.entries(program)) draft.set(["gepa.tasks", name, key], value);
 }
 
 class SettingEditor {

@@ -35,7 +35,7 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
     place.text.trim() !== "",
   );
   const rows = chosen === "draft" ? undefined : chosen;
-  const { evaluator, outputCommand, needs } =
+  const { evaluator, program, needs } =
     chosen === "draft"
       ? {
           evaluator: addEvaluator(
@@ -52,7 +52,7 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
     dataset: rows?.dataset,
     columns: rows && needs && (await chooseColumns(rows.rows, needs, place.text)),
     evaluator,
-    outputCommand,
+    ...program,
   };
   draft.set(["gepa.tasks", name], task);
   const read = readTask(draft.raw, name, process.env);

@@ -81,7 +81,10 @@ function rerunError({ state, common }: Search, passes: number): number {
 }
 
 /** The first must-pass row on which a challenger does worse than the seed or the leader, and again on a retry. */
-async function brokenMustPass(search: Search, { iteration, challenger }: Entry): Promise<Row | undefined> {
+export async function brokenMustPass(
+  search: Search,
+  { iteration, challenger }: Entry,
+): Promise<Row | undefined> {
   const { mustPass } = search.options.rows;
   const falls = (row: Row, score: number | undefined): boolean =>
     [search.seed, search.leader].some(({ cells }) => {

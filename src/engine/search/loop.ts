@@ -2,6 +2,7 @@ import { BudgetSpent } from "../../ledger/budget";
 import { clamp } from "../../record/arithmetic";
 import type { StopReason } from "../../record/events";
 import { Iterations } from "./iteration";
+import { setAsideForOldTexts } from "./oldTexts";
 import type { Search } from "./search";
 import { isLeaderPerfect, reasonToStop } from "./stops";
 
@@ -27,6 +28,7 @@ export async function evolve(search: Search): Promise<StopReason> {
   await compareOnCommonRows(search);
   await ledger.finishIterations(run);
   for (;;) {
+    setAsideForOldTexts(search);
     if (inFlight.size === 0) {
       await compareOnMoreRows(search);
       ledger.requireGoing();

@@ -3,6 +3,7 @@ import type { Candidate } from "../../record/events";
 import { measuredScore, rowsRunBy } from "../../record/measured";
 import { wasRefused } from "../../record/state";
 import type { Attempt, Shown } from "../ports";
+import { componentsDue } from "./components";
 import type { Search } from "./search";
 
 const ATTEMPTS_SHOWN = 8;
@@ -11,6 +12,7 @@ const IDEAS: Partial<Record<Candidate["origin"], string>> = {
   seed: "The author's own text.",
   examples: "Rows were added to an earlier version as worked examples.",
   merge: "Two earlier versions were joined.",
+  restored: "One part of an earlier version was put back as the author wrote it.",
   user: "The author's own edit.",
 };
 
@@ -33,7 +35,7 @@ export async function propose(
   let refusal = "The proposal changed nothing.";
   const reasons: string[] = [];
   // Each reflection sees what the ones before it changed, so that the components stay in step.
-  for (const component of componentsDue(search, iteration, parent)) {
+  for (const component of await componentsDue(search, iteration, parent, shown)) {
     const revision = { ...known, parent: components, component };
     const proposal = await ledger.reflect(iteration, component, (context) =>
       options.proposer.revise(revision, context),
@@ -52,12 +54,6 @@ export async function propose(
   if (components === parent.components) return refusal;
   const reason = reasons.join(" ") || undefined;
   return search.addCandidate(iteration, { components, parents: [parent.id], origin: "reflection", reason });
-}
-
-function componentsDue({ options }: Search, iteration: number, { components }: Candidate): string[] {
-  const all = Object.keys(components);
-  const turn = (iteration - 1) % all.length;
-  return options.parts.components === "together" ? all : all.slice(turn, turn + 1);
 }
 
 /** The parent, and the latest others that were scored. */

@@ -15,9 +15,9 @@ import type { CallContext } from "../../ledger/calls";
 import { messageOf, Problem } from "../../problem";
 import type { Components } from "../../record/events";
 import { NO_ROW, type Row } from "../../record/row";
+import { isShortened } from "../../text/digest";
 import { isRecord } from "../../text/json";
 import { fillPlaceholders } from "../../requests/placeholders";
-import { KEPT_CHARACTERS } from "../commandOutput";
 import { CRITIC_REVISION, type Critic } from "../critic";
 import { answerIn, answerText, RowFailed, type Answer, type Scored, type Scorer } from "../scorer";
 import { codeGrade, outputForCode } from "./code/codeGrade";
@@ -111,7 +111,7 @@ export class ChecksScorer implements Scorer {
 
   /** It checks the saved output again, unless that was cut short or a critic would have to be paid. */
   async stillGives(row: Row, { output = "", score, objectives = {} }: Scored): Promise<boolean> {
-    if (output.length > KEPT_CHARACTERS) return false;
+    if (isShortened(output)) return false;
     const results: Result[] = [];
     for (const check of this.checksOn(row)) {
       if (check.type === "critic" || check.type === "code") return false;
@@ -157,7 +157,7 @@ export class ChecksScorer implements Scorer {
     const rubric = this.valueOf(check, row);
     const { score, feedback } = await (
       await this.options.critic()
-    ).judge({ rubric }, row, answerText(answer), context);
+    ).judge({ rubric }, row, answerText(answer), context, answer.steps);
     return { score, claim: `meet this: ${rubric}`, complaint: `Short of "${rubric}": ${feedback}` };
   }
 

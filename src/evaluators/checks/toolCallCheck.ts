@@ -17,10 +17,10 @@ const FORMS = 'it is not a name, {"name": …, "arguments": {…}}, or a list of
 export function toolCall(check: Check, expected: string): Grader {
   const wanted = callsIn(expected);
   if (check.negate && wanted.length === 0)
-    return ({ toolCalls = [] }) => passIf(toolCalls.length > 0, "call a tool");
+    return ({ seenCalls = [], toolCalls = seenCalls }) => passIf(toolCalls.length > 0, "call a tool");
   const names = wanted.map(({ name }) => name).join(" and ");
   const claim = `call ${names || "no tool"}`;
-  return ({ toolCalls = [] }) => {
+  return ({ seenCalls = [], toolCalls = seenCalls }) => {
     const table = wanted.map((call) => toolCalls.map((made) => comparedCalls(check, call, made)));
     const { pairs, missing, extra } = paired(table, toolCalls.length);
     const called = toolCalls.map(({ name }) => name).join(" and ") || "none";
@@ -64,7 +64,7 @@ function callsIn(expected: string): ExpectedCall[] {
 }
 
 /** Calls are often pasted from logs, so these are read: OpenAI's, Anthropic's, Gemini's and LangChain's. */
-function callsOf(value: unknown): ExpectedCall[] {
+export function callsOf(value: unknown): ExpectedCall[] {
   if (value === null) return [];
   if (typeof value === "string") return [{ name: value, arguments: {} }];
   if (Array.isArray(value)) return value.flatMap(callsOf);

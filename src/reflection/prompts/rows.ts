@@ -2,18 +2,23 @@ import { cellOf, readableFieldsOf } from "../../datasets/columns";
 import type { Revision } from "../../engine/ports";
 import type { Trace } from "../../ledger/calls";
 import { NO_ROW, type Row } from "../../record/row";
+import { reducedSteps, stepsText } from "../../record/steps";
 import { clip } from "../../text/clip";
+import { digest } from "../../text/digest";
 import { quoted, type Paragraph } from "../../text/quote";
 import type { Brief } from "../brief";
 import { countsOf } from "./counts";
 
 /** The rows without results may take as much room as this many long fields. */
 const FIELDS_FOR_OTHERS = 4;
+const FIELDS_FOR_STEPS = 3;
+/** Room for the mark of a gap, so that a text which was shortened is not cut again. */
+const MARK_LENGTH = 50;
 
 /** How a request shows the parent's results, the must-pass rows and other rows, all in one numbering. */
 export function rowsPart(
   brief: Brief,
-  { parent, traces, others = [] }: Revision,
+  { parent, component, traces, others = [] }: Revision,
   fieldLength: number,
 ): { paragraphs: Paragraph[]; rows: Row[]; hasAnswers: boolean } {
   const rows: Row[] = [];
@@ -30,9 +35,19 @@ export function rowsPart(
     );
   };
 
-  const results = traces.map((trace) =>
-    quoted("result", textOf([...numbered(trace.row), ...resultOf(trace)], fieldLength)),
-  );
+  // What a program prints is a log, whose fault may lie anywhere in it.
+  const shorten = (text: string): string =>
+    brief.requestOf ? text : digest(text, fieldLength - MARK_LENGTH);
+  const results = traces.map((trace) => {
+    const fields = resultOf(trace).map(([name, text]): [string, string] => [name, shorten(text)]);
+    const { steps } = trace.outcome;
+    const taken =
+      steps && quoted("steps", stepsText(reducedSteps(steps, FIELDS_FOR_STEPS * fieldLength, component)));
+    return quoted(
+      "result",
+      [textOf([...numbered(trace.row), ...fields], fieldLength), taken ?? []].flat().join("\n"),
+    );
+  });
   const mustPass = listed("must_pass", brief.mustPass ?? []);
   const held = new Set(brief.rowText?.quotesIn(parent).map(({ rowId }) => rowId));
   const unseen = listed(
@@ -44,6 +59,8 @@ export function rowsPart(
   const hasReasons = feedbackColumn !== undefined && rows.some((row) => cellOf(row, feedbackColumn)?.trim());
   const paragraphs = [
     results.length > 0 && "These are its results. A higher score is better.",
+    traces.some(({ outcome }) => outcome.steps) &&
+      "The output is that of a whole program, whose steps are given in order. A step names the prompts that it sent, and each prompt has only its own step's job to do.",
     ...results,
     counts.length > 0 && `What went wrong there, counted:\n${quoted("counts", counts.join("\n"))}`,
     mustPass && `A version that does worse on any of these rows is thrown away:\n${mustPass}`,

@@ -28,6 +28,7 @@ const ORIGINS: Record<Candidate["origin"], string> = {
   examples: "your rows as examples in",
   merge: "merged from",
   shortened: "shortened from",
+  restored: "one old text put back in",
   mix: "your mix of hunks, from",
   user: "your edit of",
 };

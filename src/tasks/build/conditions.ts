@@ -78,9 +78,16 @@ export async function conditionsOf(task: Task, built: TaskEvaluator, folder: str
   );
   const output = outputCommandOf(task);
   const addresses = [built.taskModel, ...built.critics.values()].flatMap((model) => model?.address ?? []);
+  const swap = built.programs.recording?.swap;
+  if (swap) addresses.push(swap.endpoint.provider.baseUrl);
   const conditions: Conditions = {
     ...settingsConditionsOf(task),
     ...(built.requests && { taskModel: hash(task.taskModel), requestBuilder: built.requests.version }),
+    // A program is told the task model's name, and may use it.
+    ...(!built.requests &&
+      [output, ...evaluators.map(({ settings }) => settings)].some((one) => one && "command" in one) && {
+        programModel: hash(task.taskModel ?? null),
+      }),
     ...(built.requests?.fileHash && { promptFile: built.requests.fileHash }),
     ...(built.critics.size > 0 && { critic: hash([...built.critics.keys(), task.objective]) }),
     ...(addresses.length > 0 && { endpoint: hash(addresses) }),

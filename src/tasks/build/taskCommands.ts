@@ -1,7 +1,6 @@
 import { extname } from "node:path";
 import type { Command } from "../../evaluators/protocol";
 import { missingProgram } from "../../evaluators/shell";
-import { WorkspaceCopies } from "../../evaluators/workspaceCopies";
 import { Problem } from "../../problem";
 import type { OutputCommandSettings } from "../settings/evaluatorSettings";
 import type { Task } from "../settings/readSettings";
@@ -28,15 +27,6 @@ export async function commandOf(
   }
   const extension = first?.target && !first.isEncoded ? extname(first.target.file) : ".txt";
   return { command, folder, env, timeoutSeconds, extension };
-}
-
-export function copiesFor(seed: Seed, count: number, { folder }: Surroundings): Promise<WorkspaceCopies> {
-  if (Object.keys(seed.targets).length === 0)
-    throw new Problem(
-      "input",
-      "A workspace copy needs a seed from a file, for the candidate to be written into.",
-    );
-  return WorkspaceCopies.plan(folder, count, (components) => seed.filesWith(components));
 }
 
 export function outputCommandOf({

@@ -1,20 +1,16 @@
 import { cellOf, withoutColumn } from "../../datasets/columns";
 import { ChecksScorer } from "../../evaluators/checks/checksScorer";
 import { CombinedEvaluator, type Part } from "../../evaluators/combinedEvaluator";
-import { CommandEvaluator, OutputCommand } from "../../evaluators/commandEvaluator";
 import { Critic, CriticScorer } from "../../evaluators/critic";
-import { HttpEvaluator } from "../../evaluators/httpEvaluator";
 import type { Answerer, Scorer } from "../../evaluators/scorer";
-import { SpeedEvaluator } from "../../evaluators/speedEvaluator";
-import { WorkerEvaluator } from "../../evaluators/worker";
-import type { WorkspaceCopies } from "../../evaluators/workspaceCopies";
 import type { Evaluator } from "../../ledger/calls";
+import { checkModel } from "../../models/listing";
 import { provenByFirstCall } from "../../models/preflight";
 import { problemInFile, problemInSetting } from "../../problem";
 import type { Row } from "../../record/row";
 import type { Brief } from "../../reflection/brief";
 import type { Secrets } from "../../secrets/secrets";
-import { judgesOutput } from "../settings/evaluatorSettings";
+import { canGrade, judgesOutput } from "../settings/evaluatorSettings";
 import { nameOfModel, type ModelSettings } from "../settings/modelSettings";
 import type { Task, WeightedEvaluator } from "../settings/readSettings";
 import type { Surroundings } from "../surroundings";
@@ -23,9 +19,11 @@ import { requestsOf, type Requests } from "./requests";
 import { approvedCodeIn, sentFor } from "./rowCode";
 import { columnsOf } from "./rowFiles";
 import type { Seed } from "./seed";
-import { commandOf, copiesFor, outputCommandOf, TIMEOUT_SECONDS } from "./taskCommands";
+import { outputCommandOf } from "./taskCommands";
 import { readTaskFile } from "./taskFiles";
 import { buildModel, type TaskModel } from "./taskModels";
+import { TaskPrograms } from "./taskPrograms";
+import { tracerOf } from "./taskRecording";
 import { evaluatorWithout, modelWithout, secretsOf } from "./withoutSecrets";
 
 const CALLS_AT_ONCE = { command: 1, speed: 1, worker: 1, http: 4 };
@@ -47,8 +45,7 @@ export class TaskEvaluator {
   /** The scripts that the rows' assertions name. */
   readonly codeFiles: string[] = [];
   readonly warnings: string[] = [];
-  private copies?: WorkspaceCopies;
-  private readonly workers: WorkerEvaluator[] = [];
+  programs!: TaskPrograms;
 
   private constructor(
     private readonly task: Task,
@@ -63,18 +60,19 @@ export class TaskEvaluator {
     seed: Seed,
     rows: readonly Row[],
     surroundings: Surroundings,
+    datasets: readonly string[] = [],
   ): Promise<TaskEvaluator> {
     const feedbackColumn = feedbackColumnOf(task, seed, rows);
     const sent = rows.map((row) => withoutColumn(row, feedbackColumn));
     const built = Object.assign(new TaskEvaluator(task, seed, sent, surroundings), { feedbackColumn });
-    const needsOutput = task.evaluators.some(({ settings }) => judgesOutput(settings));
-    if (task.outputCommand !== undefined && !needsOutput)
-      throw problemInSetting(built.path("outputCommand"), "its output needs checks or a critic to score it.");
-    const needsCopies = task.evaluators.some(
-      ({ settings }) => settings.type === "speed" || (settings.type === "command" && settings.workspaceCopy),
-    );
-    if (needsCopies || outputCommandOf(task)?.workspaceCopy)
-      built.copies = await copiesFor(seed, built.concurrency, surroundings);
+    const needsOutput =
+      task.outputCommand !== undefined || task.evaluators.some(({ settings }) => judgesOutput(settings));
+    if (task.outputCommand !== undefined && !task.evaluators.some(({ settings }) => canGrade(settings)))
+      throw problemInSetting(
+        built.path("outputCommand"),
+        "its work needs checks, a critic or a command to score it.",
+      );
+    built.programs = await TaskPrograms.plan(task, seed, rows, datasets, surroundings);
     const { input } = columnsOf(task);
     built.sentColumns = rows.some((row) => cellOf(row, input) !== undefined) ? [input] : [];
     built.secrets = await secretsOf(task, surroundings);
@@ -87,14 +85,14 @@ export class TaskEvaluator {
         isProgram: one.settings.type in CALLS_AT_ONCE,
       });
     const answerer = needsOutput ? await built.answerer() : undefined;
-    built.combined = new CombinedEvaluator(parts, answerer, task.objectives, feedbackColumn);
+    built.combined = new CombinedEvaluator(parts, answerer, task.objectives, feedbackColumn, tracerOf(seed));
     built.evaluator = evaluatorWithout(built.secrets, built.combined);
-    built.warnings.push(...built.models.flatMap(({ warning }) => warning ?? []));
+    built.warnings.push(...built.programs.warnings, ...built.models.flatMap(({ warning }) => warning ?? []));
     return built;
   }
 
   get usesCopies(): boolean {
-    return this.copies !== undefined;
+    return this.programs.copies !== undefined;
   }
 
   /** The least that is set, and else the least that suits its parts. */
@@ -110,11 +108,12 @@ export class TaskEvaluator {
 
   async checkModels(signal: AbortSignal): Promise<void> {
     for (const model of this.models) await model.check(signal);
+    const swap = this.programs.recording?.swap;
+    if (swap) await checkModel(swap.endpoint, swap.model, `The task model (${swap.model})`, signal);
   }
 
-  async close(): Promise<void> {
-    for (const worker of this.workers) worker.close();
-    await this.copies?.remove();
+  close(): Promise<void> {
+    return this.programs.close();
   }
 
   private get models(): TaskModel[] {
@@ -130,8 +129,7 @@ export class TaskEvaluator {
         this.warnings.push(
           `The column "${this.feedbackColumn}" is for reflection, so the output command isn't given it. If it is ordinary data, set the task's columns.feedback to "none".`,
         );
-      const command = await commandOf("output", output, this.path("outputCommand"), seed, surroundings);
-      return new OutputCommand({ ...command, copies: this.copiesIf(output.workspaceCopy) });
+      return this.programs.answerer(output, this.rows);
     }
     const requests = (this.requests = task.promptfoo
       ? await (
@@ -152,7 +150,7 @@ export class TaskEvaluator {
   }
 
   private async scorerOf({ name, settings }: WeightedEvaluator): Promise<Scorer> {
-    const { task, seed, surroundings } = this;
+    const { task, surroundings } = this;
     const path = (key: string): string[] => ["gepa.evaluators", name, key];
     switch (settings.type) {
       case "checks": {
@@ -178,30 +176,8 @@ export class TaskEvaluator {
           rubric,
         });
       }
-      case "command": {
-        const command = await commandOf("evaluator", settings, path("command"), seed, surroundings);
-        return new CommandEvaluator({
-          ...command,
-          range: settings.range,
-          copies: this.copiesIf(settings.workspaceCopy),
-        });
-      }
-      case "speed": {
-        const command = await commandOf("evaluator", settings, path("command"), seed, surroundings);
-        return new SpeedEvaluator({ ...command, copies: this.copies }, seed.texts);
-      }
-      case "worker": {
-        const command = await commandOf("worker", settings, path("command"), seed, surroundings);
-        const worker = new WorkerEvaluator(command, settings.range);
-        this.workers.push(worker);
-        return worker;
-      }
-      case "http": {
-        const { keyVariable, timeoutSeconds = TIMEOUT_SECONDS } = settings;
-        const key = keyVariable && surroundings.env[keyVariable]?.trim();
-        if (keyVariable && !key) throw problemInSetting(path("keyVariable"), `${keyVariable} is not set.`);
-        return new HttpEvaluator({ ...settings, key, timeoutSeconds });
-      }
+      default:
+        return this.programs.scorer(name, settings);
     }
   }
 
@@ -216,10 +192,6 @@ export class TaskEvaluator {
     }
     const chat = this.task.outputCommand ? modelWithout(this.secrets, model.chat) : model.chat;
     return new Critic(chat, this.task.objective);
-  }
-
-  private copiesIf(wanted: boolean | undefined): WorkspaceCopies | undefined {
-    return wanted ? this.copies : undefined;
   }
 
   private path(key: string): string[] {

@@ -3,6 +3,7 @@ import { SEARCHING_PROVIDERS } from "../../models/webSearch";
 import { Problem } from "../../problem";
 import type { ComponentBrief } from "../../reflection/brief";
 import { ModelProposer } from "../../reflection/proposer";
+import { judgesOutput } from "../settings/evaluatorSettings";
 import type { LoadedTask } from "./loadTask";
 import { columnsOf } from "./rowFiles";
 import type { SeedComponent } from "./seed";
@@ -29,6 +30,7 @@ export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProp
     rowText,
     kind: built.kind,
     taskModel: built.taskModel?.name,
+    runsProgram: task.outputCommand !== undefined,
     requestOf: built.requests?.unfilled,
     sentColumns: built.sentColumns,
     columns: columnsOf(task),
@@ -53,6 +55,10 @@ function briefsOf({ task, seed, built }: LoadedTask): Record<string, ComponentBr
   const instructs = ({ target }: SeedComponent): boolean =>
     !target || (!target.outputSchema && !target.ranges && target.file !== task.tools);
   const [main] = seed.components.filter(instructs).sort((one, other) => other.text.length - one.text.length);
+  // A row's input and answer are the whole program's. They are no example for one step of it, or for an agent's work.
+  const isOneStep =
+    task.outputCommand === undefined ||
+    (seed.components.length === 1 && task.evaluators.some(({ settings }) => judgesOutput(settings)));
   return Object.fromEntries(
     seed.components.map(({ name, target, kept }) => [
       name,
@@ -60,7 +66,7 @@ function briefsOf({ task, seed, built }: LoadedTask): Record<string, ComponentBr
         ...target,
         maxLength: maxLengthOf(task, target),
         placeholders: kept?.placeholders ?? [],
-        takesExamples: built.kind === "prompt" && name === main?.name,
+        takesExamples: built.kind === "prompt" && isOneStep && name === main?.name,
       },
     ]),
   );

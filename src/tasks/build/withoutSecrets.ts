@@ -10,10 +10,10 @@ import { outputCommandOf } from "./taskCommands";
 // A program that fails often prints its environment. These are all the ways by which its words leave it.
 
 export function secretsOf(task: Task, { folder, env }: Surroundings): Promise<Secrets> {
-  const programs = task.evaluators.map(({ settings }) =>
-    "command" in settings ? settings.command : "url" in settings ? settings.url : undefined,
+  const programs = [...task.evaluators.map(({ settings }) => settings), outputCommandOf(task)].map(
+    (one) => one && ("command" in one ? one.command : "url" in one ? one.url : undefined),
   );
-  const settings = [...programs, outputCommandOf(task)?.command, task.validator];
+  const settings = [...programs, task.validator];
   return Secrets.of(
     folder,
     env,
@@ -31,7 +31,7 @@ export function evaluatorWithout(secrets: Secrets, inner: Evaluator): Evaluator 
         JSON.stringify([components, row.value]).includes(JSON.stringify(value).slice(1, -1));
       const hidden = (text: string): string => secrets.hiddenIn(text, isGiven);
       const warn = (message: string): void => context.warn(hidden(message));
-      const { output, diagnostics, ...outcome } = await inner
+      const { output, diagnostics, steps, ...outcome } = await inner
         .evaluate(components, row, { ...context, warn })
         .catch(thrownWithout(secrets));
       // Its name may be all that marks a value as a secret.
@@ -42,6 +42,15 @@ export function evaluatorWithout(secrets: Secrets, inner: Evaluator): Evaluator 
       return {
         ...(outcome.status === "failed" ? { ...outcome, error: hidden(outcome.error) } : outcome),
         ...(output !== undefined && { output: hidden(output) }),
+        ...(steps && {
+          steps: steps.map(({ name, error, ...step }) => ({
+            ...step,
+            ...(name !== undefined && { name: hidden(name) }),
+            input: hidden(step.input),
+            output: hidden(step.output),
+            ...(error !== undefined && { error: hidden(error) }),
+          })),
+        }),
         diagnostics: Object.fromEntries(named),
       };
     },

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, posix, relative, resolve, sep } from "node:path";
+import { join, posix, resolve } from "node:path";
 import * as z from "zod";
 import { SCRIPT } from "../../evaluators/commandWords";
+import { pathIn } from "../../evaluators/workspace/items";
 import { hashOf } from "../../hash";
 import type { CallContext, Evaluator } from "../../ledger/calls";
 import { messageOf, Outage } from "../../problem";
@@ -12,6 +13,7 @@ import { parsedJson } from "../../text/json";
 import { hashOfFile } from "../build/conditions";
 import type { LoadedTask } from "../build/loadTask";
 import { outputCommandOf } from "../build/taskCommands";
+import { runsInCopy } from "../build/taskCopies";
 import { changedSinceStart, changedWhileRunning, listed } from "./changedFiles";
 import { projectFilesIn, type ProjectFiles } from "./projectFiles";
 
@@ -53,12 +55,7 @@ export class ProjectWatch {
     // An assertion's script may import any file too.
     const runsScripts = loaded.built.codeFiles.length > 0;
     if (commands.length === 0 && !runsScripts) return undefined;
-    const isFrozen =
-      !runsScripts &&
-      commands.every(
-        (one) =>
-          one && (("workspaceCopy" in one && one.workspaceCopy) || ("type" in one && one.type === "speed")),
-      );
+    const isFrozen = !runsScripts && commands.every((one) => one && runsInCopy(task, one));
     const named = Object.entries(conditions).flatMap(([key, hash]): [string, string][] =>
       key.startsWith("file:") ? [[pathIn(folder, key.slice("file:".length)), hash]] : [],
     );
@@ -221,10 +218,6 @@ export class ProjectWatch {
       throw new Outage(`The run can't be saved. ${messageOf(error)}`);
     }
   }
-}
-
-function pathIn(folder: string, file: string): string {
-  return relative(folder, resolve(folder, file)).replaceAll(sep, "/");
 }
 
 function kindOf(file: string): string {

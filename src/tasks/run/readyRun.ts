@@ -13,6 +13,7 @@ import { conditionsOf, inputConditionsOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
 import { columnsOf } from "../build/rowFiles";
 import type { Seed } from "../build/seed";
+import { outputCommandOf } from "../build/taskCommands";
 import { buildGuard } from "../build/taskGuard";
 import { buildModel } from "../build/taskModels";
 import { proposerOf } from "../build/taskProposer";
@@ -151,7 +152,8 @@ function verdictHistoryOf(
     occasion,
     conditions: () => {
       // A service may have changed, and nothing here would show it.
-      if (task.evaluators.some(({ settings }) => settings.type === "http")) return undefined;
+      const parts = [outputCommandOf(task), ...task.evaluators.map(({ settings }) => settings)];
+      if (parts.some((one) => one && "url" in one)) return undefined;
       const files = project?.fingerprint();
       return project ? files && known + files : known;
     },

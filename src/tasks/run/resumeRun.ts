@@ -109,9 +109,9 @@ export function hasOtherSeed(state: RunState, today: Seed): boolean {
 }
 
 async function changesSince(journal: Journal, { conditions, loaded: { built } }: Readied): Promise<string[]> {
-  // A run that didn't record its endpoint has only the user's word for it.
+  // A run that didn't record its endpoint, or its program's model, has only the user's word for it.
   const changed = changesBetween(journal.header.conditions, conditions).filter(
-    (key) => key !== "endpoint" || key in journal.header.conditions,
+    (key) => !["endpoint", "programModel"].includes(key) || key in journal.header.conditions,
   );
   // A scorer's rules also come and go with the evaluator and the rows, and those can be changed back.
   const others = changed.filter((key) => key !== "scorers");

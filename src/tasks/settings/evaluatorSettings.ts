@@ -28,6 +28,15 @@ const modelConcurrency = concurrencySchema.describe(
   "Rows scored at once. By default 8, or 2 on a local model.",
 );
 
+const service = {
+  url: z.url({ protocol: /^https?$/ }).describe("Takes a POST of JSON, and answers as a command would."),
+  keyVariable: z
+    .string()
+    .regex(/^GEPA_\w+$/, "it must start with GEPA_, so that no workspace can send away another key")
+    .optional()
+    .describe("The environment variable with its bearer token. The name starts with `GEPA_`."),
+};
+
 export const evaluatorSchema = z.discriminatedUnion("type", [
   z.strictObject({
     type: z.literal("checks").describe("Checks the output."),
@@ -99,12 +108,7 @@ export const evaluatorSchema = z.discriminatedUnion("type", [
   }),
   z.strictObject({
     type: z.literal("http").describe("Sends the candidate and the row to a service that scores them."),
-    url: z.url({ protocol: /^https?$/ }).describe("Takes a POST of JSON, and answers as a command would."),
-    keyVariable: z
-      .string()
-      .regex(/^GEPA_\w+$/, "it must start with GEPA_, so that no workspace can send away another key")
-      .optional()
-      .describe("The environment variable with its bearer token. The name starts with `GEPA_`."),
+    ...service,
     timeoutSeconds,
     range,
     watch,
@@ -115,14 +119,22 @@ export const evaluatorSchema = z.discriminatedUnion("type", [
 export const outputCommandSchema = z.union([
   text,
   z.strictObject({
-    command: text.describe("Gets a command evaluator's variables, and prints the output."),
+    command: text.describe("Gets a command evaluator's variables without the answer, and prints the output."),
     timeoutSeconds,
     watch,
     workspaceCopy: z
       .boolean()
       .optional()
-      .describe("Run it in a copy of the workspace that holds the candidate."),
+      .describe(
+        "Run it in a clean copy of the workspace that holds the candidate. That is the default where it is recorded, or where only commands grade it.",
+      ),
+    stdin: z.boolean().optional().describe("Give it the row's input on its standard input."),
+    worker: z
+      .boolean()
+      .optional()
+      .describe('Keep it alive, as a worker that answers each line of JSON with `{"output": …}`.'),
   }),
+  z.strictObject({ ...service, timeoutSeconds, watch }),
 ]);
 
 export type EvaluatorSettings = z.infer<typeof evaluatorSchema>;
@@ -136,4 +148,9 @@ export function judgesOutput(settings: EvaluatorSettings): boolean {
 /** Whether every call starts a program, which makes calls slow. */
 export function startsProgram({ type }: EvaluatorSettings): boolean {
   return type === "command" || type === "speed";
+}
+
+/** Whether it can score the work of an output command. */
+export function canGrade(settings: EvaluatorSettings): boolean {
+  return settings.type === "critic" ? judgesOutput(settings) : settings.type !== "speed";
 }

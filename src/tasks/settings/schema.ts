@@ -9,6 +9,7 @@ import { targetSettingSchema } from "../../targets/target";
 import { concurrencySchema, evaluatorSchema, outputCommandSchema } from "./evaluatorSettings";
 import { flagged } from "./flagged";
 import { modelSchema, taskModelSchema } from "./modelSettings";
+import { programSettings } from "./programSettings";
 
 // The manifest's settings and docs/settings.md are generated from this file: run `npm run generate`.
 
@@ -118,8 +119,9 @@ const scoredSettings = {
   outputCommand: outputCommandSchema
     .optional()
     .describe(
-      "A shell command that runs your program in the task model's place. Checks and critics score what it prints.",
+      "A shell command that runs your program in the task model's place. Checks and critics score what it prints, and commands the files that it leaves.",
     ),
+  ...programSettings,
   messages: messagesSchema
     .optional()
     .describe(

@@ -12,6 +12,7 @@ const WORDS: Partial<Record<CandidateView["origin"], string>> = {
   examples: "examples",
   merge: "merged",
   shortened: "shortened",
+  restored: "restored",
   user: "yours",
   mix: "mix",
 };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { CommandEvaluator } from "../../../src/evaluators/commandEvaluator";
-import { WorkspaceCopies } from "../../../src/evaluators/workspaceCopies";
+import { WorkspaceCopies } from "../../../src/evaluators/workspace/workspaceCopies";
 import { NO_ROW } from "../../../src/record/row";
 import { fakeContext } from "../../support/callContext";
 import { temporaryFolder } from "../../support/editor/folders";
@@ -15,7 +15,7 @@ const tableOf = (name: string, rows: number, passing: number) => `
 async function scoreOf(tests: string, files = {}, env = {}) {
   const source = `import os, unittest\nclass T(unittest.TestCase):${tests}`;
   const folder = temporaryFolder({ "test_it.py": source, ...files });
-  const copies = await WorkspaceCopies.plan(folder, 1, () => new Map());
+  const copies = await WorkspaceCopies.plan(folder, { filesWith: () => new Map() });
   const options = { command: "python3 -m unittest", timeoutSeconds: 30, extension: ".md", folder, copies };
   try {
     const evaluator = new CommandEvaluator({ ...options, env: { ...process.env, ...env } });

@@ -1,0 +1,3 @@
+export function unlockFee(rides) {
+  return rides * 100;
+}

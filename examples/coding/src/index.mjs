@@ -1,0 +1,1 @@
+export { unlockFee } from "./fares.mjs";
