@@ -86,7 +86,7 @@ export class CombinedEvaluator implements Evaluator {
         // Only a program's answer has diagnostics, and what it prints may be a log.
         const output = (answer.diagnostics ? digest : clip)(answerText(answer), KEPT_CHARACTERS);
         shown = { output, ...traced(answer.taken) };
-        answer.steps = shown.steps;
+        answer.steps ??= shown.steps;
       }
       const outcomes: Scored[] = [];
       for (const { name, scorer, judgesOutput, isProgram } of this.parts) {
@@ -106,6 +106,9 @@ export class CombinedEvaluator implements Evaluator {
           ...traced(taken),
           ...shown,
         };
+        // Tests that hang or crash on what an agent has left are the agent's failure.
+        if (outcome.status === "failed" && isProgram && answer?.copy)
+          return { ...this.crashed(outcome.error), ...shown };
         if (outcome.status === "failed")
           return {
             ...outcome,
@@ -118,7 +121,7 @@ export class CombinedEvaluator implements Evaluator {
       return { ...this.joined(outcomes, answer, this.measured(components, gauge, context)), ...shown };
     } catch (error) {
       return error instanceof Crashed
-        ? { ...this.crashed(error), ...traced(error.taken) }
+        ? { ...this.crashed(error.message), ...traced(error.taken) }
         : failedForGood(error);
     } finally {
       answer?.copy?.giveBack();
@@ -126,7 +129,7 @@ export class CombinedEvaluator implements Evaluator {
   }
 
   /** It gets no second try, which would flatter it. On an open scale no score is sure to be the worst, so it fails. */
-  private crashed({ message }: Crashed): Outcome {
+  private crashed(message: string): Outcome {
     return this.range
       ? { status: "scored", score: this.range[0], diagnostics: { Error: message }, crashed: true }
       : { status: "failed", error: message, isLasting: true, diagnostics: {}, crashed: true };

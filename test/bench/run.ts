@@ -14,6 +14,7 @@ import { panelSpeed } from "./panelSpeed";
 import { rowSpeed } from "./rowSpeed";
 import { scale } from "./scale";
 import { targetSpeed } from "./targetSpeed";
+import { workspaceReset } from "./workspaceReset";
 
 const TABLES = {
   strategies,
@@ -29,6 +30,7 @@ const TABLES = {
   targets: targetSpeed,
   rows: rowSpeed,
   oversize,
+  reset: workspaceReset,
   panel: panelSpeed,
   activation,
 };
@@ -46,7 +48,7 @@ const program = new Command("npm run bench --")
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {
   console.log(
-    `\n${name}${["targets", "rows", "oversize", "activation"].includes(name) ? "" : " (simulated)"}`,
+    `\n${name}${["targets", "rows", "oversize", "reset", "activation"].includes(name) ? "" : " (simulated)"}`,
   );
   console.table(await TABLES[name](program.opts()));
 }

@@ -18,6 +18,7 @@ import { NO_ROW, type Row } from "../../record/row";
 import { isShortened } from "../../text/digest";
 import { isRecord } from "../../text/json";
 import { fillPlaceholders } from "../../requests/placeholders";
+import { KEPT_CHARACTERS } from "../commandOutput";
 import { CRITIC_REVISION, type Critic } from "../critic";
 import { answerIn, answerText, RowFailed, type Answer, type Scored, type Scorer } from "../scorer";
 import { codeGrade, outputForCode } from "./code/codeGrade";
@@ -111,7 +112,7 @@ export class ChecksScorer implements Scorer {
 
   /** It checks the saved output again, unless that was cut short or a critic would have to be paid. */
   async stillGives(row: Row, { output = "", score, objectives = {} }: Scored): Promise<boolean> {
-    if (isShortened(output)) return false;
+    if (output.length > KEPT_CHARACTERS || isShortened(output)) return false;
     const results: Result[] = [];
     for (const check of this.checksOn(row)) {
       if (check.type === "critic" || check.type === "code") return false;

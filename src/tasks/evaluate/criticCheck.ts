@@ -4,7 +4,7 @@ import { Critic, type Judgement, CriticScorer } from "../../evaluators/critic";
 import type { Answerer } from "../../evaluators/scorer";
 import { Scoring } from "../../ledger/scoring";
 import { Problem } from "../../problem";
-import type { Outcome } from "../../record/events";
+import type { Outcome, Step } from "../../record/events";
 import type { Row } from "../../record/row";
 import { draftRubric } from "../../reflection/drafting";
 import { loadTask } from "../build/loadTask";
@@ -23,6 +23,8 @@ export type CriticSettings = Extract<EvaluatorSettings, { type: "critic" }>;
 export interface Sample {
   row: Row;
   output: string;
+  /** Of the program that made it, which the critic is shown too. */
+  steps?: Step[];
   /** Undefined where the critic failed. */
   judgement?: Pick<Judgement, "score" | "feedback">;
   isGood?: boolean;
@@ -65,6 +67,7 @@ export class CriticCheck {
             {
               row: withoutColumn(row, loaded.built.feedbackColumn),
               output: outcome.output,
+              steps: outcome.steps,
               judgement: judgementIn(outcome),
             },
           ],
@@ -81,8 +84,10 @@ export class CriticCheck {
     const [critic, rubric] = [new Critic(chat, this.task.objective), await rubricOf(settings, folder)];
     const scorer = new CriticScorer(critic, { ...settings, rubric });
     const answerer: Answerer = {
-      answer: (_, row) =>
-        Promise.resolve({ text: this.samples.find((one) => one.row === row)?.output ?? "", cutOff: false }),
+      answer: (_, row) => {
+        const { output = "", steps } = this.samples.find((one) => one.row === row) ?? {};
+        return Promise.resolve({ text: output, steps, cutOff: false });
+      },
     };
     const evaluator = new CombinedEvaluator(
       [{ name: "critic", weight: 1, scorer, judgesOutput: true }],

@@ -11,7 +11,12 @@ describe("a run's conditions", () => {
     const conditionsWith = (more: object) =>
       conditionsOf(
         { targets: {}, evaluators: [], ...more },
-        { critics: new Map(), codeFiles: [], combined: { revisions: [] } } as unknown as TaskEvaluator,
+        {
+          critics: new Map(),
+          codeFiles: [],
+          programs: {},
+          combined: { revisions: [] },
+        } as unknown as TaskEvaluator,
         ".",
       );
     const changed = await conditionsWith({

@@ -247,7 +247,7 @@ describe("before and beside a run,", () => {
     [["--scorer", "equals", "--weight", "tone=2"], /--weight takes one of checks/],
     [["--scorer", "equals", "--research"], /Web research needs a reflection model of/],
     [["--scorer", "equals", "--tools", "../tools.json"], /outside the workspace/],
-    [["--evaluator", "echo 1", "--output-command", "echo a"], /needs checks or a critic/],
+    [["--speed", "echo 1", "--output-command", "echo a"], /needs checks, a critic or a command/],
     [
       ["--evaluator-json", '{"type":"http","url":"http://127.0.0.1:9","keyVariable":"OPENAI_API_KEY"}'],
       /must start with GEPA_/,

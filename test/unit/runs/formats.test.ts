@@ -33,6 +33,10 @@ describe("format 1", () => {
           : value,
       );
       shown.verdict.sentence = shown.verdict.sentence.replace("≈50%", "50% on 12 rows");
+      // Nor is a cost that a command kept to itself shown as zero.
+      if (name === "command")
+        for (const bill of [shown.usage, shown.usage.byRole.evaluator, ...shown.usage.byIteration])
+          bill.cost = null;
       assert.deepEqual(now, shown);
 
       const { journal } = await Journal.load(join(folder, "run"));
