@@ -1,10 +1,11 @@
 import PQueue from "p-queue";
-import { canBeMended, Problem } from "../problem";
+import { canBeMended, Outage, Problem } from "../problem";
 import type { Candidate, EventOf, Outcome } from "../record/events";
 import { candidateIn } from "../record/lookup";
 import type { Row } from "../record/row";
 import { BudgetSpent } from "./budget";
 import type { CallContext, Evaluator, Side, Trace } from "./calls";
+import { causeOf } from "./crashes";
 import type { Ledger } from "./ledger";
 import { watchUse } from "./watchUse";
 
@@ -94,8 +95,8 @@ export class Scoring {
 
   /** Throws when nothing at all has been scored, so that a broken evaluator never reads as "no improvement". */
   requireAnyScore(): void {
-    const { state, notes } = this.ledger;
-    if (state.lowestScore !== undefined) return;
+    const { state, notes, crashes } = this.ledger;
+    if (state.lowestScore !== undefined && !crashes.areAll) return;
     throw new Problem("system", `The evaluator failed on every call. ${notes.lastFailure}`, {
       action: "editSetting",
       path: ["gepa.evaluators"],
@@ -130,12 +131,29 @@ export class Scoring {
     try {
       const watch = watchUse({ ...given, row }, ledger.now);
       const outcome = await this.evaluator.evaluate(candidate.components, row, watch.context);
+      if (outcome.crashed) await this.requireProgramWorks(given.iteration);
       return { outcome, use: watch.use() };
     } catch (error) {
       if (error instanceof BudgetSpent || canBeMended(error)) ledger.budget.returnCall();
       else ledger.emit({ type: "abandoned" });
       throw error;
     }
+  }
+
+  /** Pauses the work if a call that had worked crashes too. Like a provider's retries, that counts only as cost. */
+  private async requireProgramWorks(iteration: number): Promise<void> {
+    const { ledger } = this;
+    const { candidateId, row } = ledger.crashes.worked ?? {};
+    const candidate = candidateIn(ledger.record, candidateId);
+    if (!candidate || !row) return;
+    const broken = await ledger.crashes
+      .check(() =>
+        this.evaluator.evaluate(candidate.components, row, { ...ledger.contextFor(iteration), row }),
+      )
+      .catch((error: unknown) => {
+        if (!(error instanceof BudgetSpent)) throw error;
+      });
+    if (broken) throw new Outage(`The program now fails on a call that it passed before: ${causeOf(broken)}`);
   }
 
   /** A service's own words may quote the row, so a sealed call's errors keep only ours, which come first. */

@@ -17,8 +17,18 @@ const candidateSchema = z.object({
   components: componentsSchema,
   /** The first is the one that it was made from. */
   parents: z.array(z.string()),
-  /** A trial only tests the evaluator, and is never offered. A shortened one is its parent less some lines. A mix is the user's choice of hunks. */
-  origin: z.enum(["seed", "reflection", "examples", "merge", "shortened", "trial", "mix", "user"]),
+  /** A trial only tests the evaluator, and is never offered. A shortened one is its parent less some lines. A restored one has a component back at its old text. A mix is the user's choice of hunks. */
+  origin: z.enum([
+    "seed",
+    "reflection",
+    "examples",
+    "merge",
+    "shortened",
+    "restored",
+    "trial",
+    "mix",
+    "user",
+  ]),
   /** Why the reflection model proposed it. */
   reason: z.string().optional(),
   quotes: z.array(quoteSchema).optional(),
@@ -32,6 +42,29 @@ const tallySchema = z.object({
   /** The other label that a wrong output gave, if it gave one. */
   given: z.string().optional(),
 });
+
+/** One thing that a program did: a model call, or a step that it reported. */
+const stepSchema = z.object({
+  /** From 1. A long trace lacks some of its steps. */
+  number: z.number(),
+  name: z.string().optional(),
+  /** Those whose text it sent. */
+  components: z.array(z.string()).optional(),
+  input: z.string(),
+  output: z.string(),
+  error: z.string().optional(),
+});
+
+const trace = {
+  output: z.string().optional(),
+  diagnostics: z.record(z.string(), z.string()),
+  tally: tallySchema.optional(),
+  steps: z.array(stepSchema).optional(),
+  /** The components that the program sent, or may have. Absent where its steps don't show that. */
+  sent: z.array(z.string()).optional(),
+  /** The user's program crashed or timed out, so that the row counts as zero. */
+  crashed: z.boolean().optional(),
+};
 
 export const METRIC_NAMES = ["mean", "macro-f1", "balanced-accuracy"] as const;
 
@@ -49,12 +82,6 @@ export const useSchema = z.object({
   tokens: z.number().optional(),
   cost: z.number().optional(),
 });
-
-const trace = {
-  output: z.string().optional(),
-  diagnostics: z.record(z.string(), z.string()),
-  tally: tallySchema.optional(),
-};
 
 export const outcomeSchema = z.discriminatedUnion("status", [
   z.object({
@@ -327,6 +354,7 @@ export type Tally = z.infer<typeof tallySchema>;
 export type Metric = z.infer<typeof metricSchema>;
 export type Use = z.infer<typeof useSchema>;
 export type Saving = z.infer<typeof savingSchema>;
+export type Step = z.infer<typeof stepSchema>;
 export type Limits = z.infer<typeof limitsSchema>;
 export type Role = z.infer<typeof roleSchema>;
 export type Spend = z.infer<typeof spendSchema>;

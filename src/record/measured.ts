@@ -1,8 +1,8 @@
 import { sum } from "./arithmetic";
 import type { Candidate } from "./events";
 import { candidateIn } from "./lookup";
-import { scoreBy } from "./metrics";
-import { scoreOf } from "./scores";
+import { scoreBy, type Result } from "./metrics";
+import { scoreOf, scoreOfCrash } from "./scores";
 import type { RunState, ScoredCandidate } from "./state";
 
 // A candidate's score is only ever what it was measured at, on the rows that candidates are compared on.
@@ -39,25 +39,33 @@ export function rowsRunBy({ validationRowIds }: RunState, { cells }: ScoredCandi
   return validationRowIds.filter((id) => cells.has(id)).length;
 }
 
-/** The score that users see. Failed rows enter no mean. */
+/** The score that users see. Failed rows enter no mean, but a crash of the user's program counts as zero. */
 export function measuredScore(state: RunState, { id }: Candidate, objective?: string): number | undefined {
   const metric = objective === undefined && state.setup?.metric;
   if (metric) {
     const cells = candidateIn(state, id)?.cells;
-    return scoreBy(
-      metric,
-      state.validationRowIds.map((rowId) => cells?.get(rowId)?.results ?? []),
-    );
+    const resultsOn = (rowId: string): readonly Partial<Result>[] => {
+      const { results = [], crashed, scored } = cells?.get(rowId) ?? {};
+      const score = scoreOfCrash(state.lowestScore);
+      return crashed && !scored && Number.isFinite(score) ? results.map((one) => ({ ...one, score })) : results;
+    };
+    return scoreBy(metric, state.validationRowIds.map(resultsOn));
   }
   let [total, count] = [0, 0];
   const scores = rowScores(state, id, objective);
   for (let column = 0; column < scores.length; column++) {
-    const score = scores[column] ?? NaN;
+    let score = scores[column] ?? NaN;
+    if (score === -Infinity && objective === undefined && hasCrashed(state, id, column))
+      score = scoreOfCrash(state.lowestScore);
     if (!Number.isFinite(score)) continue;
     total += score;
     count++;
   }
   return count ? total / count : undefined;
+}
+
+function hasCrashed(state: RunState, id: string, column: number): boolean {
+  return candidateIn(state, id)?.cells.get(state.validationRowIds[column] ?? "")?.crashed ?? false;
 }
 
 /** How far the mean of a candidate's own results would move on a re-run, as a standard deviation. */

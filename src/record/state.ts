@@ -87,6 +87,8 @@ export interface Cell {
   readonly total: number;
   readonly scored: number;
   readonly failed: number;
+  /** The latest one is a crash or a timeout of the user's program. */
+  readonly crashed?: boolean;
   /** The latest named scores. */
   readonly objectives?: Readonly<Record<string, number>>;
   /** Each of them, where a metric needs more than their total. A failure has no score of its own. */

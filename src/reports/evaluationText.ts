@@ -4,7 +4,8 @@ import type { RowResult, Evaluation } from "../record/evaluation";
 import type { Outcome } from "../record/events";
 import { scoreBy, type Result } from "../record/metrics";
 import type { Row } from "../record/row";
-import { scoreIn } from "../record/scores";
+import { scoreIn, scoreOfCrash } from "../record/scores";
+import { reducedSteps, stepsText } from "../record/steps";
 import { counted } from "../text/figures";
 import { resultFields } from "./details";
 import { spendText } from "./figures";
@@ -12,11 +13,13 @@ import { metricName } from "./goalText";
 import { scaleOf, scoreText } from "./scores";
 
 const MOST_ROWS_SHOWN = 20;
+const STEPS_LENGTH = 2000;
 
 export function evaluationSentence(evaluation: Evaluation): string {
   const { rows, noise, cutShort, error, sealedRows, metric } = evaluation;
   const scale = scaleOf(evaluation);
-  const scored = rows.filter(({ score }) => score !== undefined);
+  const scored = rows.filter((result) => result.score !== undefined || hasCrashed(result));
+  const crashed = rows.filter(hasCrashed).length;
   const runs = sum(scored.map(({ outcomes }) => outcomes.length));
   const spread = (noise ?? 0) / Math.sqrt(runs || 1);
   const margin = metric
@@ -28,6 +31,7 @@ export function evaluationSentence(evaluation: Evaluation): string {
   const flaky = rows.filter(isFlaky).length;
   const sentences = [
     `It scores ${scoreText(overallScoreOf(evaluation), scale)}${margin}${hasRows ? ` on ${counted(scored.length, "row")}` : ""}.`,
+    crashed > 0 && `The program crashed or timed out on ${crashed} of them, and each counts as zero.`,
     rows.length > scored.length && `${rows.length - scored.length} more could not be scored.`,
     noise !== undefined && hasRows && `${counted(flaky, "row")} changed between repeats.`,
     sealedRows > 0 && `${counted(sealedRows, "sealed row")} did not run.`,
@@ -69,6 +73,7 @@ export function rowText(result: RowResult): string {
   const fields = [
     ...readableFieldsOf(row),
     ...(worst ? [...resultFields(worst), ...Object.entries(worst.diagnostics)] : []),
+    ...(worst?.steps ? [["steps", `\n${indented(stepsText(reducedSteps(worst.steps, STEPS_LENGTH)))}`]] : []),
     ...(isFlaky(result) ? [["flaky", scores.join(", ")]] : []),
   ];
   return fields.map(([name = "", text = ""]) => `${name}: ${text}`).join("\n");
@@ -87,13 +92,19 @@ export function indented(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
 }
 
-/** By the task's metric. Rows that failed are no part of it. */
+/** By the task's metric. Rows that failed are no part of it, but a crash of the user's program counts as zero. */
 export function overallScoreOf({ rows, metric }: Pick<Evaluation, "rows" | "metric">): number | undefined {
   const scores = rows.flatMap(({ score }) => score ?? []);
   if (scores.length === 0) return undefined;
-  const runsOf = ({ outcomes }: RowResult): Partial<Result>[] =>
-    outcomes.map((outcome) => ({ ...outcome.tally, score: scoreIn(outcome) }));
-  return metric ? scoreBy(metric, rows.map(runsOf)) : mean(scores);
+  const zero = scoreOfCrash(scores.reduce((one, other) => Math.min(one, other)));
+  if (!metric) return mean(rows.flatMap((result) => result.score ?? (hasCrashed(result) ? zero : [])));
+  const runsOf = (result: RowResult): Partial<Result>[] =>
+    result.outcomes.map((outcome) => ({ ...outcome.tally, score: hasCrashed(result) ? zero : scoreIn(outcome) }));
+  return scoreBy(metric, rows.map(runsOf));
+}
+
+function hasCrashed({ outcomes }: RowResult): boolean {
+  return outcomes.length > 0 && outcomes.every(({ crashed }) => crashed);
 }
 
 export function isFlaky({ outcomes }: RowResult): boolean {

@@ -16,6 +16,7 @@ import { panelSpeed } from "./panelSpeed";
 import { rowSpeed } from "./rowSpeed";
 import { scale } from "./scale";
 import { targetSpeed } from "./targetSpeed";
+import { workspaceReset } from "./workspaceReset";
 
 const TABLES = {
   strategies,
@@ -34,6 +35,7 @@ const TABLES = {
   targets: targetSpeed,
   rows: rowSpeed,
   oversize,
+  reset: workspaceReset,
   panel: panelSpeed,
   activation,
 };
@@ -51,7 +53,7 @@ const program = new Command("npm run bench --")
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {
   console.log(
-    `\n${name}${["targets", "rows", "oversize", "activation"].includes(name) ? "" : " (simulated)"}`,
+    `\n${name}${["targets", "rows", "oversize", "reset", "activation"].includes(name) ? "" : " (simulated)"}`,
   );
   console.table(await TABLES[name](program.opts()));
 }

@@ -44,7 +44,7 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
     place.text.trim() !== "",
   );
   const rows = chosen === "draft" ? undefined : chosen;
-  const { evaluator, outputCommand, needs } =
+  const { evaluator, program, needs } =
     chosen === "draft"
       ? {
           evaluator: addEvaluator(
@@ -65,7 +65,7 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
     columns,
     metric: labelled && (await chooseMetric(labelled, columns?.expected ?? DEFAULT_COLUMNS.expected)),
     evaluator,
-    outputCommand,
+    ...program,
   };
   draft.set(["gepa.tasks", name], task);
   const read = readTask(draft.raw, name, process.env);

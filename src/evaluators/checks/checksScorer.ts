@@ -16,6 +16,7 @@ import type { CallContext } from "../../ledger/calls";
 import { messageOf, Problem, problemInSetting } from "../../problem";
 import type { Components } from "../../record/events";
 import { NO_ROW, type Row } from "../../record/row";
+import { isShortened } from "../../text/digest";
 import { isRecord } from "../../text/json";
 import { fillPlaceholders } from "../../requests/placeholders";
 import { KEPT_CHARACTERS } from "../commandOutput";
@@ -120,7 +121,7 @@ export class ChecksScorer implements Scorer {
 
   /** It checks the saved output again, unless that was cut short or a critic would have to be paid. */
   async stillGives(row: Row, { output = "", score, objectives = {} }: Scored): Promise<boolean> {
-    if (output.length > KEPT_CHARACTERS) return false;
+    if (output.length > KEPT_CHARACTERS || isShortened(output)) return false;
     const results: Result[] = [];
     for (const check of this.checksOn(row)) {
       if (check.type === "critic" || check.type === "code") return false;
@@ -166,7 +167,7 @@ export class ChecksScorer implements Scorer {
     const rubric = this.valueOf(check, row);
     const { score, feedback } = await (
       await this.options.critic()
-    ).judge({ rubric }, row, answerText(answer), context);
+    ).judge({ rubric }, row, answerText(answer), context, answer.steps);
     return { score, claim: `meet this: ${rubric}`, complaint: `Short of "${rubric}": ${feedback}` };
   }
 

@@ -2,7 +2,6 @@ import { extname } from "node:path";
 import { forShell } from "../../evaluators/forShell";
 import type { Command } from "../../evaluators/protocol";
 import { missingProgram } from "../../evaluators/shell";
-import { WorkspaceCopies } from "../../evaluators/workspaceCopies";
 import { Problem } from "../../problem";
 import type { OutputCommandSettings } from "../settings/evaluatorSettings";
 import type { Task } from "../settings/readSettings";
@@ -30,15 +29,6 @@ export async function commandOf(
   }
   const extension = first?.target && !first.isEncoded ? extname(first.target.file) : ".txt";
   return { ...local, folder, timeoutSeconds, extension };
-}
-
-export function copiesFor(seed: Seed, count: number, { folder }: Surroundings): Promise<WorkspaceCopies> {
-  if (Object.keys(seed.targets).length === 0)
-    throw new Problem(
-      "input",
-      "A workspace copy needs a seed from a file, for the candidate to be written into.",
-    );
-  return WorkspaceCopies.plan(folder, count, (components) => seed.filesWith(components));
 }
 
 export function outputCommandOf({

@@ -14,6 +14,7 @@ import { conditionsOf, inputConditionsOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
 import { columnsOf } from "../build/rowFiles";
 import type { Seed } from "../build/seed";
+import { outputCommandOf } from "../build/taskCommands";
 import { aimOf } from "../build/taskGoal";
 import { buildGuard } from "../build/taskGuard";
 import { buildModel } from "../build/taskModels";
@@ -165,7 +166,8 @@ export function verdictHistoryOf(
     occasion,
     conditions: () => {
       // A service may have changed, and nothing here would show it.
-      if (task.evaluators.some(({ settings }) => settings.type === "http")) return undefined;
+      const parts = [outputCommandOf(task), ...task.evaluators.map(({ settings }) => settings)];
+      if (parts.some((one) => one && "url" in one)) return undefined;
       const files = project?.fingerprint();
       return project ? files && known + files : known;
     },
