@@ -3,11 +3,13 @@ import { Problem, problemInFile } from "../problem";
 import { bestCandidate } from "../record/verdict";
 import { appliedSentence } from "../reports/standingText";
 import { resultSentence } from "../reports/verdictText";
+import { safeHunks } from "../review/safeMixes";
 import { Journal } from "../runs/journal";
 import { replaceAll } from "../runs/replaceAll";
 import { RunTargets } from "../tasks/run/runTargets";
 import { SETTINGS_FILE, settingsWith } from "../tasks/settings/settingsText";
 import { decodeText } from "../text/decode";
+import { counted } from "../text/figures";
 import { stopSignal } from "./openTask";
 import { bytesWith } from "./savedBytes";
 import { readSettingsFiles } from "./settingsFiles";
@@ -39,17 +41,25 @@ export async function applyCommand(runFolder: string, flags: { candidate?: strin
   );
   const after = new Map<string, string>();
   const moved = [];
+  const skipped: string[] = [];
   const [today, texts] = [await todayOf({ journal, state }), {}];
   for (const review of await targets.reviews(state, id, read)) {
-    const conflict = review.openHunks.find(({ hunk }) => hunk.conflict);
+    const conflict = review.openHunks.find(({ hunk, frozen }) => hunk.conflict && frozen === undefined);
     if (conflict) {
-      const lines = conflict.change.removed.join("\n");
-      const cause = `${id} changes lines that were edited since the run, so nothing was written. Review it in the editor. They were:\n${lines}`;
+      const { removed, added } = conflict.change;
+      const lines = `${removed.length > 0 ? "They were" : "It adds"}:\n${(removed.length > 0 ? removed : added).join("\n")}`;
+      const cause = `${id} changes lines that were edited since the run, so nothing was written. Review it in the editor. ${lines}`;
       throw problemInFile(review.file, undefined, cause);
     }
-    Object.assign(texts, review.textsWith(review.openHunks));
-    if (review.openHunks.length === 0) continue;
-    const written = review.written(review.openHunks);
+    const frozen = review.openHunks.flatMap((hunk) => hunk.frozen ?? []);
+    const hunks = frozen.length > 0 ? safeHunks(review) : review.openHunks;
+    if (frozen.length > 0)
+      skipped.push(
+        `Skipped ${counted(review.openHunks.length - hunks.length, "change")} in ${review.file}, to keep these frozen lines:\n${[...new Set(frozen)].join("\n")}`,
+      );
+    Object.assign(texts, review.textsWith(hunks));
+    if (hunks.length === 0) continue;
+    const written = review.written(hunks);
     after.set(review.file, written.source);
     moved.push(...targets.follow(written.targets));
   }
@@ -67,5 +77,7 @@ export async function applyCommand(runFolder: string, flags: { candidate?: strin
     }),
   );
   tell(appliedSentence(state, id, texts, today));
-  tell(files.length > 0 ? `Wrote ${id} into ${files.join(" and ")}.` : `The files already hold ${id}.`);
+  for (const notice of skipped) tell(notice);
+  if (files.length > 0) tell(`Wrote ${id} into ${files.join(" and ")}.`);
+  else tell(skipped.length > 0 ? "Nothing was written." : `The files already hold ${id}.`);
 }

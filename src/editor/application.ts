@@ -1,5 +1,4 @@
 import * as vscode from "vscode";
-import { evidenceDetails, evidenceFor } from "../reports/evidence";
 import { KeptReplies } from "../runs/keptReplies";
 import { settleApply } from "../runs/replaceAll";
 import { AgentTools } from "./agents/tools";
@@ -15,9 +14,10 @@ import { addBudget, giveHint, tryOwnEdit } from "./commands/steerRun";
 import { trySample } from "./commands/trySample";
 import { dryRunPrompt, evaluatePrompt } from "./commands/tryTask";
 import type { CommandName } from "./names";
+import { reviewCommands } from "./review/commands";
 import { HunkLenses } from "./review/lenses";
 import { previewIn } from "./review/previews";
-import { hunksFor, Reviews } from "./review/reviews";
+import { Reviews } from "./review/reviews";
 import { Approvals } from "./run/approvals";
 import { offerInterrupted } from "./run/offerInterrupted";
 import { RunLibrary } from "./run/runLibrary";
@@ -66,9 +66,9 @@ export function createApplication(
   const log = vscode.window.createOutputChannel("GEPA", { log: true });
   const keys = new Keys(context.secrets);
   const problems = new ProblemReporter(log);
-  const reviews = new Reviews(previewChanged, keys);
   const runner = new Runner(log);
   const library = new RunLibrary(runner);
+  const reviews = new Reviews(previewChanged, { keys, library, memory: context.workspaceState });
   const panel = new RunPanel(context.extensionUri, runner, library, problems, keys);
   const targetLenses = new TargetLenses(keys, library);
   const runs = new RunsRefresher(runsTree, () => runItems(services));
@@ -98,7 +98,7 @@ export function createApplication(
   const parts = [
     log,
     reviews,
-    new HunkLenses(reviews),
+    new HunkLenses(reviews, runner),
     runner,
     library,
     panel,
@@ -167,23 +167,7 @@ export function createApplication(
     },
     "gepa.chooseModels": async (uri) => changeModels(await chooseFolder(uriIn(uri)), keys),
     "gepa.setKey": (provider) => changeKey(textIn(provider), keys),
-    "gepa.review.accept": (uri, hunk) => reviews.decide("accept", uriIn(uri), hunkIn(hunk)),
-    "gepa.review.reject": (uri, hunk) => reviews.decide("reject", uriIn(uri), hunkIn(hunk)),
-    "gepa.review.acceptAll": (uri) => reviews.decide("accept", uriIn(uri), "all"),
-    "gepa.review.rejectAll": (uri) => reviews.decide("reject", uriIn(uri), "all"),
-    "gepa.review.next": (uri) => reviews.step(uriIn(uri), 1),
-    "gepa.review.previous": (uri) => reviews.step(uriIn(uri), -1),
-    "gepa.review.explain": async (uri, hunk) => {
-      const {
-        session: { run, candidateId },
-        review,
-      } = await reviews.shownIn(uriIn(uri));
-      const shown = panel.run?.journal.folder === run.journal.folder ? panel.run : run;
-      for (const { change } of hunksFor(review, hunkIn(hunk)))
-        panel.show(shown, evidenceDetails(evidenceFor(run.state, candidateId, change)));
-    },
-    "gepa.review.undo": () => reviews.undo(),
-    "gepa.review.save": () => reviews.save(),
+    ...reviewCommands(reviews, panel),
   };
 
   const execute = async (name: CommandName, args: unknown[]): Promise<unknown> => {
@@ -225,8 +209,4 @@ function textIn(argument: unknown): string | undefined {
 
 function runIn(argument: unknown): string | undefined {
   return argument instanceof RunItem ? argument.runFolder : textIn(argument);
-}
-
-function hunkIn(argument: unknown): number | "at-cursor" {
-  return typeof argument === "number" ? argument : "at-cursor";
 }

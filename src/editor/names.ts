@@ -33,7 +33,11 @@ export const COMMAND_NAMES = [
   "gepa.review.next",
   "gepa.review.previous",
   "gepa.review.explain",
+  "gepa.review.useProposal",
+  "gepa.review.nextHunk",
+  "gepa.review.previousHunk",
   "gepa.review.undo",
+  "gepa.review.redo",
   "gepa.review.save",
 ] as const;
 
@@ -72,3 +76,6 @@ export const REVIEW_GRAMMARS: Readonly<Record<string, string | undefined>> = {
 export function reviewLanguageOf(language: string): string {
   return `${REVIEW_SCHEME}-${language in REVIEW_GRAMMARS ? language : "plaintext"}`;
 }
+
+/** That of a text that was rewritten whole, whose settings put the old and the new side by side. */
+export const REWRITE_LANGUAGE = `${REVIEW_SCHEME}-rewrite`;

@@ -2,8 +2,8 @@ import { candidateIn } from "../record/lookup";
 import { advantage, scoreOf } from "../record/scores";
 import type { RunState, ScoredCandidate } from "../record/state";
 import { changeOf, type Change } from "../review/change";
+import { hunksOf } from "../review/hunks";
 import { counted } from "../text/figures";
-import { hunksBetween } from "../text/lineDiff";
 import type { Details } from "./details";
 
 /** What the steps that made a hunk did on the search rows. */
@@ -12,19 +12,23 @@ export interface Evidence {
   reasons: string[];
   fixed: string[];
   broken: string[];
-  /** The rows on which a step and its parent were both run. */
+  /** The rows on which a step and its parent were both run. None where the comparison was not fair. */
   compared: number;
+  /** It was written from the very rows that it was then scored on. */
+  isFitted: boolean;
   /** How many other changes came in those steps, and so share all this. */
   companions: number;
 }
 
-/** Follows the candidate's lineage back to the steps that wrote these lines or removed them. */
+/** Every hunk's lens asks for the same steps, after every keystroke. */
+const changesByStep = new WeakMap<ScoredCandidate, Change[]>();
+
+/** Follows the candidate's lineage back to the steps that wrote these sentences or removed them. */
 export function evidenceFor(state: RunState, candidateId: string, change: Change): Evidence {
   const byId = new Map(state.candidates.map((candidate) => [candidate.id, candidate]));
-  const evidence: Evidence = { steps: [], reasons: [], fixed: [], broken: [], compared: 0, companions: 0 };
+  const evidence = { steps: [] as string[], reasons: [] as string[], companions: 0, isFitted: false };
   const gains = new Map<string, number>();
-  const withText = (lines: readonly string[]): string[] => lines.filter((line) => line.trim() !== "");
-  const [toAdd, toRemove] = [new Set(withText(change.added)), new Set(withText(change.removed))];
+  const [toAdd, toRemove] = [new Set(change.added), new Set(change.removed)];
 
   for (
     let step = byId.get(candidateId), parent;
@@ -32,17 +36,18 @@ export function evidenceFor(state: RunState, candidateId: string, change: Change
     step = parent
   ) {
     const changes = changesOf(parent, step);
-    // Each line is credited to the latest step that has it, and so is struck off.
+    // Each sentence is credited to the latest step that has it, and so is struck off.
     const own = changes.filter(
       ({ component, added, removed }) =>
         component === change.component &&
-        [...added.filter((line) => toAdd.delete(line)), ...removed.filter((line) => toRemove.delete(line))]
+        [...added.filter((one) => toAdd.delete(one)), ...removed.filter((one) => toRemove.delete(one))]
           .length > 0,
     );
     if (own.length === 0) continue;
     evidence.steps.unshift(step.id);
     if (step.reason && !evidence.reasons.includes(step.reason)) evidence.reasons.unshift(step.reason);
     evidence.companions += changes.length - own.length;
+    evidence.isFitted ||= wasShownComparedRows(state, step);
     // Not on other rows, which were picked for being failures and so flatter any change.
     for (const rowId of state.validationRowIds) {
       const [after, before] = [step.cells.get(rowId), parent.cells.get(rowId)];
@@ -50,6 +55,8 @@ export function evidenceFor(state: RunState, candidateId: string, change: Change
         gains.set(rowId, (gains.get(rowId) ?? 0) + advantage(state, scoreOf(after), scoreOf(before)));
     }
   }
+  // The rest of the rows are no fairer: with the failures taken out, they can only break.
+  if (evidence.isFitted) gains.clear();
   const labelsWhere = (sign: number): string[] =>
     state.rows
       .filter(({ id }) => Math.sign(gains.get(id) ?? 0) === sign)
@@ -58,19 +65,23 @@ export function evidenceFor(state: RunState, candidateId: string, change: Change
 }
 
 /** How many of the user's rows a hunk would put into their text. */
-export function rowsQuotedIn(state: RunState, candidateId: string, { added }: Change): number {
+export function rowsQuotedIn(state: RunState, candidateId: string, { lines }: Change): number {
   const { quotes = [] } = candidateIn(state, candidateId) ?? {};
-  return quotes.filter(({ line }) => added.some((one) => one.startsWith(line))).length;
+  return quotes.filter(({ line }) => lines.some((one) => one.startsWith(line))).length;
 }
 
-export function evidenceText({ fixed, broken, compared, companions }: Evidence): string {
-  if (compared === 0) return "No evidence";
+/** Nothing, where nothing was fairly measured. */
+export function evidenceText({ fixed, broken, compared, companions }: Evidence): string | undefined {
+  if (compared === 0) return undefined;
   const group = companions > 0 ? `, with ${counted(companions, "other change")}` : "";
   return `${fixed.length} fixed, ${broken.length} broken${group}`;
 }
 
 export function evidenceDetails(evidence: Evidence): Details {
-  const { steps, reasons, fixed, broken, compared, companions } = evidence;
+  const { steps, reasons, fixed, broken, compared, companions, isFitted } = evidence;
+  const whyNone = isFitted
+    ? "It was written from the rows that it was scored on, so their scores would flatter it."
+    : "No row was run both with this change and without it.";
   const group =
     companions > 0
       ? ` It came with ${counted(companions, "other change")}, and the evidence belongs to them all.`
@@ -80,7 +91,7 @@ export function evidenceDetails(evidence: Evidence): Details {
     [
       "evidence",
       compared === 0
-        ? "None: no row was run both with this change and without it."
+        ? `${whyNone} A verdict is of the whole text.`
         : `Run with and without it on ${counted(compared, "search row")}, where any one result may be luck.${group}`,
     ],
     ["fixed", fixed.join("\n")],
@@ -92,11 +103,20 @@ export function evidenceDetails(evidence: Evidence): Details {
   };
 }
 
+function wasShownComparedRows({ iterations, validationRowIds }: RunState, step: ScoredCandidate): boolean {
+  const compared = new Set(validationRowIds);
+  return iterations.some(
+    ({ number, rowIds }) => number <= step.iteration && rowIds.some((id) => compared.has(id)),
+  );
+}
+
 function changesOf(parent: ScoredCandidate, child: ScoredCandidate): Change[] {
-  return Object.entries(parent.components).flatMap(([component, text]) => {
-    const base = text.split("\n");
-    return hunksBetween(base, (child.components[component] ?? "").split("\n")).map((hunk) =>
-      changeOf(component, base, hunk),
-    );
-  });
+  const changes =
+    changesByStep.get(child) ??
+    Object.entries(parent.components).flatMap(([component, before]) => {
+      const after = child.components[component] ?? "";
+      return hunksOf(before, after).map(({ pieces }) => changeOf(component, before, after, pieces));
+    });
+  changesByStep.set(child, changes);
+  return changes;
 }

@@ -100,7 +100,7 @@ function unspaced(written: string): string {
   return written.startsWith("{{") ? written.replaceAll(" ", "") : written;
 }
 
-function timesAsLines(text: string, lines: string): number {
+export function timesAsLines(text: string, lines: string): number {
   // Doubled, so that the line break between two repeats counts for both.
   const framed = (text: string): string => `\n${text.replaceAll("\n", "\n\n")}\n`;
   return timesIn(framed(text), framed(lines));

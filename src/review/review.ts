@@ -1,131 +1,171 @@
-import { growthOf, hunksBetween, sizeOf, withHunks, type Hunk } from "../text/lineDiff";
+import { sentenceTexts } from "../text/sentences";
+import { hunksOf, rangesOf, type Hunk } from "./hunks";
+import { overlay, type Overlaid } from "./overlay";
+import { growthOf, isBlank, wholeLines, withEdits, withoutMargins, type Piece, type Range } from "./pieces";
+import { moved, Typing } from "./typing";
 
-/** A hunk that awaits a decision, placed in the file as it is now. */
-export interface OpenHunk extends Hunk {
+interface Offered extends Hunk {
   id: number;
-  /** The user changed these lines too. It then only inserts, below theirs, so accepting it loses nothing. */
+}
+
+/** A hunk that has not been accepted. Its range is in the live text. */
+export interface OpenHunk extends Offered, Range {
+  /** The same for this change of this proposal, whatever else is accepted or typed. */
+  key: string;
+  /** The user has changed some of the same words. */
   conflict: boolean;
+  edits: readonly (Overlaid & { piece: Piece })[];
+}
+
+/** What to take where a hunk conflicts. The rest of it merges either way. */
+export type Side = "proposal" | "both";
+
+export interface Sides {
+  mine: string;
+  proposal: string;
+  /** To keep both would give a third text. */
+  hasBoth: boolean;
 }
 
 /**
- * A candidate's changes, laid over a file that the user goes on editing.
- * Which hunks are accepted is read from the file itself, so undo, redo and a reload from disk need no bookkeeping.
+ * A proposal laid over a text that the user goes on editing. It never changes: each step gives a new one.
+ * An accepted hunk moves into the base, so it is never offered again, and is never mistaken for typing.
  */
 export class Review {
-  private readonly base: string[];
-  private readonly hunks: Hunk[];
-  private readonly dismissed = new Set<number>();
-  private applied: ReadonlySet<Hunk> = new Set();
-  /** The file on each side of every accept, since its text alone can't tell an undo from an edit. */
-  private readonly appliedIn = new Map<string, ReadonlySet<Hunk>>();
-  private live: string[];
-  private open: OpenHunk[] = [];
+  private open: OpenHunk[] | undefined;
 
-  /** @param base the seed @param proposed the candidate @param live what the file holds now */
-  constructor(base: string, proposed: string, live: string) {
-    this.base = base.split("\n");
-    this.hunks = hunksBetween(this.base, proposed.split("\n"));
-    this.live = this.base;
-    this.follow(live);
+  private constructor(
+    private readonly typing: Typing,
+    readonly proposed: string,
+    private readonly offered: readonly Offered[] = hunksOf(typing.base, proposed).map((hunk, id) => ({
+      ...hunk,
+      id,
+    })),
+  ) {}
+
+  /** @param base the live text without the user's typing */
+  static of(base: string, proposed: string, live: string): Review {
+    return new Review(Typing.between(base, live), proposed);
   }
 
-  get openHunks(): OpenHunk[] {
-    return this.open.filter(({ id }) => !this.dismissed.has(id));
+  get base(): string {
+    return this.typing.base;
   }
 
-  /** The hunks that Accept All takes, and that the preview shows. */
-  get cleanHunks(): OpenHunk[] {
-    return this.openHunks.filter(({ conflict }) => !conflict);
+  get live(): string {
+    return this.typing.live;
   }
 
-  /** The base, and the hunk as it stands there. */
-  original({ id }: OpenHunk): [base: readonly string[], hunk: Hunk] {
-    return [this.base, this.hunks[id] as Hunk];
+  get openHunks(): readonly OpenHunk[] {
+    return (this.open ??= this.overlaid());
   }
 
-  lineInPreview(hunk: OpenHunk): number {
-    return hunk.start + growthOf(this.cleanHunks.filter(({ id }) => id < hunk.id));
+  /** After the user has changed the text. */
+  follow(live: string): Review {
+    return live === this.live ? this : new Review(this.typing.follow(live), this.proposed, this.offered);
   }
 
-  /** The file's text once these hunks are accepted. */
-  textWith(hunks: readonly OpenHunk[]): string {
-    return withHunks(this.live, hunks).join("\n");
+  /** The same text and typing under another proposal. */
+  against(proposed: string): Review {
+    return proposed === this.proposed ? this : new Review(this.typing, proposed);
   }
 
-  dismiss(hunks: readonly OpenHunk[]): void {
-    for (const { id } of hunks) this.dismissed.add(id);
+  accept(hunks: readonly OpenHunk[], side: Side): Review {
+    if (hunks.length === 0) return this;
+    const taken = this.openHunks.filter((hunk) => hunks.includes(hunk));
+    const pieces = taken.flatMap((hunk) => hunk.pieces);
+    const [base, { text }] = [withEdits(this.base, pieces), this.textWith(taken, side)];
+    const range = {
+      start: Math.min(...taken.map(({ start }) => start)),
+      end: Math.max(...taken.map(({ end }) => end)),
+    };
+    let growth = 0;
+    const offered = this.offered.flatMap((hunk) => {
+      if (!taken.some(({ id }) => id === hunk.id))
+        return { ...hunk, pieces: hunk.pieces.map((piece) => moved(piece, growth, 0)) };
+      growth += growthOf(hunk.pieces);
+      return [];
+    });
+    return new Review(this.typing.changedWithin(range, base, text), this.proposed, offered);
   }
 
-  /** Call with the file's text after every change to it. */
-  follow(live: string): void {
-    const [before, known] = [this.live, this.applied];
-    this.live = live.split("\n");
-    const remembered = this.appliedIn.get(live);
-    this.applied = remembered ?? known;
-    const userEdits = remembered ? this.restWith(remembered) : this.findApplied();
-    if (this.applied !== known) this.appliedIn.set(before.join("\n"), known).set(live, this.applied);
-    this.open = this.hunks.flatMap((hunk, id) =>
-      this.applied.has(hunk) ? [] : this.placed(hunk, id, userEdits),
-    );
-  }
-
-  /** Settles on the set of applied hunks that leaves the least for the user to have typed, and returns that rest. */
-  private findApplied(): Hunk[] {
-    const known = this.applied;
-    // A line that the user has rewritten fits its hunk applied or not, and then what was known before stands.
-    const costOf = (applied: ReadonlySet<Hunk>, rest: readonly Hunk[]): number =>
-      sizeOf(rest) * (this.hunks.length + 1) +
-      this.hunks.filter((hunk) => applied.has(hunk) !== known.has(hunk)).length;
-    let rest = this.restWith(known);
-    for (let improved = true; improved && rest.length > 0;) {
-      improved = false;
-      const flips = this.hunks.map((flipped) =>
-        this.hunks.filter((hunk) => this.applied.has(hunk) !== (hunk === flipped)),
-      );
-      for (const applied of [[], this.hunks, ...flips].map((hunks) => new Set(hunks))) {
-        const other = this.restWith(applied);
-        if (costOf(applied, other) >= costOf(this.applied, rest)) continue;
-        const flipped = this.hunks.filter((hunk) => applied.has(hunk) !== known.has(hunk));
-        if (!flipped.every((hunk) => this.isShown(hunk, applied, other))) continue;
-        [this.applied, rest, improved] = [applied, other, true];
-        if (rest.length === 0) break;
+  /** The text once these hunks are accepted, and where each open hunk then stands in it. */
+  textWith(hunks: readonly OpenHunk[], side: Side): { text: string; ranges: Map<OpenHunk, Range> } {
+    const [parts, ranges] = [[] as string[], new Map<OpenHunk, Range>()];
+    let [length, read, margin] = [0, 0, ""];
+    const write = (part: string): void => {
+      if (part === "") return;
+      const runsOn = !isBlank(parts.at(-1)?.slice(-1) ?? "") && !isBlank(part.charAt(0));
+      parts.push(runsOn ? margin + part : part);
+      length += parts.at(-1)?.length ?? 0;
+      margin = "";
+    };
+    const copyUpTo = (offset: number): void => write(this.live.slice(read, (read = Math.max(read, offset))));
+    for (const hunk of this.openHunks) {
+      let start: number | undefined;
+      for (const edit of hunk.edits.filter(({ status }) => status !== "held")) {
+        copyUpTo(edit.start);
+        start ??= length;
+        const keepsMine = !hunks.includes(hunk) || (edit.status === "conflict" && side === "both");
+        if (keepsMine) copyUpTo(edit.end);
+        else read = edit.end;
+        if (!hunks.includes(hunk) || (keepsMine && this.addsNothing(edit))) continue;
+        const needed = keepsMine || edit.needsMargins ? this.marginOf(edit.piece) : "";
+        margin ||= needed;
+        write(keepsMine ? edit.text.trim() : edit.text);
+        margin ||= needed;
       }
+      ranges.set(hunk, { start: start ?? length, end: length });
     }
-    return rest;
+    copyUpTo(this.live.length);
+    return { text: parts.join(""), ranges };
   }
 
-  /** Whether the file holds any of this side of a hunk. Else the shorter side would win wherever the user rewrote it. */
-  private isShown(hunk: Hunk, applied: ReadonlySet<Hunk>, userEdits: readonly Hunk[]): boolean {
-    const start = hunk.start + this.shiftOf(hunk, applied);
-    const end = start + (applied.has(hunk) ? hunk.lines.length : hunk.end - hunk.start);
-    const covering = userEdits.find((edit) => edit.start <= start && end <= edit.end);
-    // An accepted removal has no lines to show.
-    return !covering || (start === end && applied.has(hunk));
+  sidesOf({ edits }: OpenHunk): Sides {
+    const conflicts = edits.filter(({ status }) => status === "conflict");
+    const mineIn = ({ start, end }: Range): string => this.live.slice(start, end);
+    return {
+      mine: conflicts.map(mineIn).join(" "),
+      proposal: conflicts.map(({ text }) => text).join(" "),
+      hasBoth:
+        conflicts.some((edit) => !isBlank(mineIn(edit))) && conflicts.some((edit) => !this.addsNothing(edit)),
+    };
   }
 
-  private shiftOf(hunk: Hunk, applied: ReadonlySet<Hunk>): number {
-    return growthOf([...applied].filter((earlier) => earlier.start < hunk.start));
-  }
-
-  private restWith(applied: ReadonlySet<Hunk>): Hunk[] {
-    const hunks = this.hunks.filter((hunk) => applied.has(hunk));
-    return hunksBetween(withHunks(this.base, hunks), this.live);
-  }
-
-  private placed(hunk: Hunk, id: number, userEdits: readonly Hunk[]): OpenHunk {
-    const shift = this.shiftOf(hunk, this.applied);
-    const [start, end] = [hunk.start + shift, hunk.end + shift];
-    const inLive = (line: number): number => line + growthOf(userEdits.filter((edit) => edit.end <= line));
-    const lastClash = userEdits.findLast((edit) => edit.start < end && start < edit.end);
-    if (!lastClash)
+  private overlaid(): OpenHunk[] {
+    let taken = 0;
+    return this.offered.flatMap((hunk) => {
+      const laid = hunk.pieces.map((piece) => ({ ...overlay(piece, this.proposed, this.typing), piece }));
+      if (laid.every(({ status }) => status === "held")) return [];
+      // One edit of the user's may clash with several pieces. Only the first stands to replace it.
+      const edits = laid.map((edit) => {
+        if (edit.status === "held") return edit;
+        const start = Math.max(taken, edit.start);
+        return { ...edit, start, end: (taken = Math.max(start, edit.end)) };
+      });
+      const [removed, added] = rangesOf(hunk.pieces);
       return {
-        id,
-        conflict: false,
-        start: inLive(start),
-        end: inLive(start) + end - start,
-        lines: hunk.lines,
+        ...hunk,
+        key: `${added.start} ${added.end} ${this.base.slice(removed.start, removed.end)}`,
+        start: laid.reduce((least, { start }) => Math.min(least, start), Infinity),
+        end: edits.reduce((most, { end }) => Math.max(most, end), 0),
+        conflict: edits.some(({ status }) => status === "conflict"),
+        edits,
       };
-    const below = inLive(Math.max(end, lastClash.end));
-    return { id, conflict: true, start: below, end: below, lines: hunk.lines };
+    });
+  }
+
+  private addsNothing({ start, end, text }: Overlaid): boolean {
+    const mine = sentenceTexts(this.live.slice(start, end));
+    return sentenceTexts(text).every((sentence) => mine.includes(sentence));
+  }
+
+  /** A line break with its indentation where the piece has lines to itself, and else a space. */
+  private marginOf({ at, text }: Piece): string {
+    const words = withoutMargins(this.proposed, { start: at, end: at + text.length });
+    const lines = wholeLines(this.proposed, words);
+    const indentation = this.proposed.slice(lines.start, words.start);
+    const endsLine = words.start === words.end || isBlank(this.proposed.slice(words.end, lines.end));
+    return isBlank(indentation) && endsLine ? `\n${indentation}` : " ";
   }
 }

@@ -90,13 +90,3 @@ export function withHunks(lines: readonly string[], hunks: readonly Hunk[]): str
   ]);
   return [...parts.flat(), ...lines.slice(hunks.at(-1)?.end ?? 0)];
 }
-
-/** How far hunks move the lines below them. */
-export function growthOf(hunks: readonly Hunk[]): number {
-  return hunks.reduce((sum, { start, end, lines }) => sum + lines.length - (end - start), 0);
-}
-
-/** The lines that hunks remove, plus those that they add. */
-export function sizeOf(hunks: readonly Hunk[]): number {
-  return hunks.reduce((sum, { start, end, lines }) => sum + lines.length + (end - start), 0);
-}

@@ -11,6 +11,7 @@ import { luck } from "./luck";
 import { nights } from "./nights";
 import { oversize } from "./oversize";
 import { panelSpeed } from "./panelSpeed";
+import { reviewSpeed } from "./reviewSpeed";
 import { rowSpeed } from "./rowSpeed";
 import { scale } from "./scale";
 import { targetSpeed } from "./targetSpeed";
@@ -27,6 +28,7 @@ const TABLES = {
   scale,
   engine: engineSpeed,
   targets: targetSpeed,
+  review: reviewSpeed,
   rows: rowSpeed,
   oversize,
   panel: panelSpeed,

@@ -100,11 +100,50 @@ describe("in the extension host", () => {
   it("Accept All leaves a conflict open, and Keep Both loses neither side", async () => {
     const file = await taskOn(SEED);
     const preview = await review(await optimize(file));
-    await type(file, 0, "Please: ");
+    await type(file, 0, " now", "Sort each parcel".length);
     await executeCommand("gepa.review.acceptAll", preview);
-    assert.equal(await textOf(file), `Please: ${SEED}${LEARNED_RULE}\n`);
+    assert.equal(await textOf(file), `${SEED.replace("parcel", "parcel now")}${LEARNED_RULE}\n`);
+    await until(async () => assert.equal(await textOf(preview), IMPROVED));
     await executeCommand("gepa.review.accept", preview, 0);
-    assert.equal(await textOf(file), `Please: Sort each parcel.\n${IMPROVED}`);
+    assert.equal(await textOf(file), `Sort each parcel now.\n${IMPROVED}`);
+    assert.deepEqual(openPreviews(), []);
+    await executeCommand("gepa.review.undo");
+    await executeCommand("gepa.review.useProposal", preview, 0);
+    assert.equal(await textOf(file), IMPROVED);
+  });
+
+  it("undo and redo go through typing, Reject and Accept in their order", async () => {
+    const file = await taskOn(SEED);
+    const preview = await review(await optimize(file));
+    await type(file, 0, "# Parcels\n");
+    await executeCommand("gepa.review.reject", preview, 0);
+    await executeCommand("gepa.review.accept", preview, 1);
+    const [typed, withRule] = [`# Parcels\n${SEED}`, `# Parcels\n${SEED}${LEARNED_RULE}\n`];
+    for (const [command, inFile, inPreview] of [
+      ["undo", typed, withRule],
+      ["undo", typed, `# Parcels\n${IMPROVED}`],
+      ["undo", SEED, IMPROVED],
+      ["redo", typed, `# Parcels\n${IMPROVED}`],
+      ["redo", typed, withRule],
+    ]) {
+      await executeCommand(`gepa.review.${command}`);
+      await until(async () =>
+        assert.deepEqual([await textOf(file), await textOf(preview)], [inFile, inPreview]),
+      );
+    }
+    await executeCommand("gepa.review.redo");
+    assert.deepEqual([await textOf(file), openPreviews()], [withRule, []]);
+  });
+
+  it("a line that is frozen during the review is skipped, and the next run starts", async () => {
+    const file = await taskOn(SEED);
+    const preview = await review(await optimize(file));
+    await vscode.window.showTextDocument(file, { selection: new vscode.Range(0, 0, 0, 4), preview: false });
+    await executeCommand("gepa.freeze", file);
+    await executeCommand("gepa.review.acceptAll", preview);
+    await executeCommand("gepa.review.accept", preview, 0);
+    assert.equal(await textOf(file), `${SEED}${LEARNED_RULE}\n`);
+    await optimize(file);
   });
 
   it("an accepted candidate can be exchanged for another, the seed included", async () => {

@@ -19,9 +19,9 @@ export async function textOf(uri: vscode.Uri): Promise<string> {
   return (await vscode.workspace.openTextDocument(uri)).getText();
 }
 
-export async function type(uri: vscode.Uri, line: number, text: string) {
+export async function type(uri: vscode.Uri, line: number, text: string, column = 0) {
   const edit = new vscode.WorkspaceEdit();
-  edit.insert(uri, new vscode.Position(line, 0), text);
+  edit.insert(uri, new vscode.Position(line, column), text);
   assert.ok(await vscode.workspace.applyEdit(edit));
 }
 

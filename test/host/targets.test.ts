@@ -49,7 +49,7 @@ describe("targets, in the extension host:", () => {
     );
     await setTask("one.py#P");
     const preview = await review(await optimize(file));
-    assert.match(await lensesOn(preview), /Accept “Sort each parcel by how.*Accept “Urgent parcels/);
+    assert.match(await lensesOn(preview), /Accept \| \S+ Reject \| 1 of 2/);
     await type(file, 0, "(");
     await until(async () => assert.match(await lensesOn(preview), /the file doesn't parse/));
     await replace(file, 'x = 1\n\nP = "Sort each parcel.\\nThe depot opens at ten.\\nAnswer air or road."');
@@ -78,9 +78,9 @@ describe("targets, in the extension host:", () => {
     await setTask(undefined, { targets: { a: "a.yml#p", b: "b.md" }, search: { components: "together" } });
     proposing((parent) => (parent.includes(" now") ? parent : `${parent} now`));
     const preview = await review(await optimize(one));
-    await type(other, 0, "Do: ");
+    await type(other, 0, " soon", "Send it".length);
     await executeCommand("gepa.review.acceptAll", preview);
-    assert.deepEqual([await textOf(one), await textOf(other)], ["p: Sort it\n", "Do: Send it\n"]);
+    assert.deepEqual([await textOf(one), await textOf(other)], ["p: Sort it\n", "Send it soon\n"]);
     await replace(other, "Send it\n");
     await executeCommand("gepa.review.acceptAll", preview);
     assert.deepEqual(
@@ -109,7 +109,7 @@ describe("targets, in the extension host:", () => {
       ["previous", "lamp\n"],
     ]) {
       await executeCommand(`gepa.review.${command}`);
-      assert.deepEqual(await Promise.all(openPreviews().map(textOf)), [text]);
+      await until(async () => assert.deepEqual(await Promise.all(openPreviews().map(textOf)), [text]));
     }
   });
 

@@ -164,7 +164,8 @@ describe("a first run, from right-click to accepted hunk,", () => {
     await workbench.openFile("prompt.md");
     await page.keyboard.press("ControlOrMeta+Home");
     await page.keyboard.press("End");
-    await page.keyboard.insertText(" Be quick.");
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.insertText(" quickly");
     await workbench.tab("review c1").click();
     await workbench.codeLensLabel("Conflict with your edit").waitFor();
     await until(async () => assert.equal(await workbench.codeLens(/Accept$/).count(), 1));
@@ -175,7 +176,7 @@ describe("a first run, from right-click to accepted hunk,", () => {
     await workbench.tab("review c1").waitFor({ state: "hidden" });
     assert.equal(
       await workbench.editorText("prompt.md"),
-      `${SEED.replace("parcel.", "parcel. Be quick.")}${LEARNED_RULE}\n`,
+      `${SEED.replace("parcel.", "parcel quickly.")}${LEARNED_RULE}\n`,
     );
   });
 

@@ -96,15 +96,15 @@ describe("prompts where they live, in the examples:", () => {
     await editor.workbench.screenshot("target-lens");
   });
 
-  it("shows why each hunk was proposed, and its evidence", async () => {
+  it("shows why each hunk was proposed, and no count from the row that it was written from", async () => {
     const { workbench } = editor;
     await workbench.runCommand("View: Toggle Primary Side Bar Visibility");
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
+    await workbench.codeLens("Why: The tests ask for $ (bug) more.").first().click();
     await workbench
-      .codeLens("1 fixed, 0 broken, with 1 other change: The tests ask for $ (bug) more.")
-      .first()
-      .click();
-    await workbench.panel().locator("dd", { hasText: "the evidence belongs to them all" }).waitFor();
+      .panel()
+      .locator("dd", { hasText: "written from the rows that it was scored on" })
+      .waitFor();
     await workbench.screenshot("evidence");
     await workbench.runCommand("View: Toggle Primary Side Bar Visibility");
   });
@@ -118,7 +118,7 @@ describe("prompts where they live, in the examples:", () => {
     await workbench.codeLens("Score this mix").waitFor();
     await workbench.codeLens(/Reject$/).click();
     await workbench.notificationButton("This mix of hunks has not been scored", "Score this mix").click();
-    await workbench.panel().getByText("This mix scored 80%, and the seed 60%.").waitFor();
+    await workbench.notification("This mix scored 80%, and the seed 60%.").waitFor();
     await workbench.editor("support/reply.py").click();
     await page.keyboard.press("ControlOrMeta+s");
     await until(() => assert.match(onDisk("support/reply.py"), /as \{\{"reply": "…"\}\}\./));
@@ -175,7 +175,8 @@ describe("prompts where they live, in the examples:", () => {
     await page.setViewportSize({ width: 1440, height: 900 });
     await workbench.codeLens("Accept All").click();
     await workbench.tab("(review").first().waitFor({ state: "hidden" });
-    await workbench.runCommand("File: Save All Files");
+    await workbench.focusedEditor("agent/prompt.mjs").waitFor();
+    await page.keyboard.press("ControlOrMeta+s");
     await until(() =>
       assert.match(
         onDisk("agent/tools.json") + onDisk("agent/prompt.mjs"),

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { Problem } from "../../problem";
 import { REVIEW_SCHEME } from "../names";
+import type { Shown } from "./session";
 
 /** A preview's URI says all that it shows, so that it can be built again. */
 export interface PreviewName {
@@ -10,7 +11,12 @@ export interface PreviewName {
   file: string;
 }
 
-export function previewUri(name: PreviewName): vscode.Uri {
+export function nameOf({ session, review }: Shown): PreviewName {
+  return { run: session.runFolder, candidate: session.candidateId, file: review.file };
+}
+
+export function previewUriOf(shown: Shown): vscode.Uri {
+  const name = nameOf(shown);
   const query = new URLSearchParams({ ...name }).toString();
   return vscode.Uri.from({ scheme: REVIEW_SCHEME, path: `/${basename(name.file)}`, query });
 }

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { Problem } from "../../problem";
 import { hasWinner } from "../../record/verdict";
+import { mixOf, type ScoredMix } from "../../reports/mix";
 import { budgetPercent, usageText } from "../../reports/summary";
 import { resultInShort, resultSentence } from "../../reports/verdictText";
 import { warmUp } from "../../reports/warmUp";
@@ -24,6 +25,8 @@ export interface RunSummary {
   isConfirmed?: boolean;
   hasWinner?: boolean;
   time?: number;
+  /** Of a run that only scores a mix of hunks. */
+  mix?: ScoredMix;
 }
 
 const FOLLOW_MS = 500;
@@ -98,7 +101,7 @@ export class RunLibrary implements vscode.Disposable {
 
 function summarized({ journal: { folder, header }, state, isLive }: Run): RunSummary {
   const { ending, verdict, startedAt: time } = state;
-  const about = { folder, header, time, usage: usageText(state) };
+  const about = { folder, header, time, usage: usageText(state), mix: mixOf(state) };
   if (isLive)
     return {
       ...about,

@@ -23,6 +23,8 @@ export interface RunDisplay {
   show(run: Run): void;
   /** Tells the result if the user isn't looking at it. */
   announce(run: Run): void;
+  /** Once it has ended, the run before it is this window's latest again. */
+  readonly isAside?: boolean;
 }
 
 /** Runs one optimization at a time in this window. */
@@ -58,11 +60,15 @@ export class Runner implements vscode.Disposable {
       if (line) this.log.info(line);
       if (this.latest === progress) this.changed.fire(this.latest);
     });
+    const earlier = this.latest;
     const run = (this.latest = Object.assign(progress, { journal, controls }));
     this.setLive(run, true);
     display.show(run);
 
-    const { ending, error } = await result.finally(() => this.setLive(run, false));
+    const { ending, error } = await result.finally(() => {
+      if (display.isAside) this.latest = earlier;
+      this.setLive(run, false);
+    });
     if (error instanceof Outage) {
       const message = `The run is paused. ${error.message}`;
       throw error.remedy?.action === "editSetting"

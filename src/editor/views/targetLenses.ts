@@ -56,7 +56,7 @@ export class TargetLenses {
   private async lastRunOf(workspace: string, task: string): Promise<RunSummary | undefined> {
     for (const folder of await savedRunFolders(workspace, task)) {
       const run = await this.library.summaryOf(folder);
-      if (run.header?.task === task && run.phase !== "running") return run;
+      if (run.header?.task === task && run.phase !== "running" && !run.mix) return run;
     }
     return undefined;
   }

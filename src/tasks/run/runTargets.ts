@@ -2,8 +2,9 @@ import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isInside } from "../../paths";
 import { Problem } from "../../problem";
+import type { Components } from "../../record/events";
 import type { RunState } from "../../record/state";
-import { FileReview } from "../../review/fileReview";
+import { FileReview, type Proposal } from "../../review/fileReview";
 import type { RunHeader } from "../../runs/header";
 import type { Target } from "../../targets/target";
 import { readTargets, type RawSettings, type SettingPath } from "../settings/readSettings";
@@ -16,7 +17,7 @@ export class RunTargets {
 
   constructor(
     header: RunHeader,
-    settings: RawSettings,
+    private readonly settings: RawSettings,
     private readonly folder: string,
   ) {
     this.targets = { ...header.targets };
@@ -34,14 +35,29 @@ export class RunTargets {
     return { ...this.targets };
   }
 
-  /** One review for each file. @param read gives a file's text, with `\n` for every line ending */
+  /** By component, the lines that any task freezes in it today. Changing them would stop that task's next run. */
+  frozenIn(settings: RawSettings): Record<string, string[] | undefined> {
+    const configured = readTargets(settings).map(({ target }) => target);
+    return Object.fromEntries(
+      Object.entries(this.targets).map(([component, { file, name, frozen }]) => {
+        const today = configured.filter((target) => target.file === file && target.name === name);
+        return [component, today.length > 0 ? today.flatMap((target) => target.frozen ?? []) : frozen];
+      }),
+    );
+  }
+
+  /**
+   * One review for each file.
+   * @param read gives a file's text, with `\n` for every line ending
+   * @param recorded see `FileReview.open`
+   */
   async reviews(
     state: RunState,
     candidateId: string,
     read: (file: string) => Promise<string>,
+    recorded?: Components,
   ): Promise<FileReview[]> {
-    const candidate = state.candidates.find(({ id, origin }) => id === candidateId && origin !== "trial");
-    if (!candidate) throw new Problem("input", `This run has no candidate ${candidateId}.`);
+    const proposal = proposalOf(state, candidateId);
     const all = Object.entries(this.targets);
     if (all.length === 0)
       throw new Problem("input", "This run's seed came from no file, so there is none to change.");
@@ -50,8 +66,9 @@ export class RunTargets {
       if (!isInside(this.folder, resolve(this.folder, file)))
         throw new Problem("input", `This run's target, ${file}, is outside the workspace folder.`);
       const own = Object.fromEntries(all.filter(([, target]) => target.file === file));
-      reviews.push(await FileReview.open(file, own, await read(file), state, candidate.components));
+      reviews.push(await FileReview.open(file, own, await read(file), proposal, recorded));
     }
+    for (const review of reviews) review.offer({ frozen: this.frozenIn(this.settings) });
     return reviews;
   }
 
@@ -64,4 +81,10 @@ export class RunTargets {
       return [[[...path, key], target[key]]];
     });
   }
+}
+
+export function proposalOf(state: RunState, candidateId: string): Proposal {
+  const candidate = state.candidates.find(({ id, origin }) => id === candidateId && origin !== "trial");
+  if (!candidate) throw new Problem("input", `This run has no candidate ${candidateId}.`);
+  return { state, candidate };
 }

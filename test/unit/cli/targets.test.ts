@@ -257,6 +257,18 @@ describe("gepa apply", () => {
     }
   });
 
+  it("skips a change to a line that was frozen since the run", async () => {
+    const task = (target: unknown) => settings({ target }, { type: "command", command: HAS_RULE });
+    const { apply, read, write } = await optimized({ "a.md": "Sort it.\n", ...task("a.md") }, [
+      "--task",
+      "t",
+    ]);
+    const [[file, frozen]] = Object.entries(task({ file: "a.md", frozen: ["Sort it."] }));
+    write(file, typeof frozen === "string" ? frozen : JSON.stringify(frozen));
+    assert.match((await apply()).stderr, /Skipped 1 change in a\.md.*\nSort it\.\nNothing was written/);
+    assert.equal(read("a.md"), "Sort it.\n");
+  });
+
   it("moves a selection's anchor in the settings", async () => {
     const notes = "Sort it.\nNot the prompt.\n";
     const task = settings(
