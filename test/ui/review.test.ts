@@ -33,6 +33,7 @@ const PROMPTS: Record<string, [target: string, source: string, proposal: string]
     `P = """${MOVED}"""\n`,
     `Sort each parcel.\nBe kind.\nAnswer air or road.\nParcels of depot %s\nBe brief.\n${LEARNED_RULE}`,
   ],
+  "pair.txt": ["pair.txt", SEED, IMPROVED],
   "whole.txt": ["whole.txt", OLD_TEXT, NEW_TEXT],
 };
 
@@ -82,19 +83,28 @@ describe("a review", () => {
           ? `<diagnosis>It never says when to fly.</diagnosis>\n<proposal>\n${proposal.trimEnd()}\n</proposal>`
           : undefined,
     });
-    const tasks = Object.entries(PROMPTS).map(([file, [target]]) => [
-      file.split(".")[0],
-      { target, dataset: "rows.csv", evaluator: "labels", mode: "multi-task" },
-    ]);
+    const tasks = Object.entries(PROMPTS).map(
+      ([file, [target]]) =>
+        [
+          file.split(".")[0],
+          { target, dataset: "rows.csv", evaluator: "labels", mode: "multi-task" },
+        ] as const,
+    );
+    const pair = {
+      ...tasks[0][1],
+      target: undefined,
+      targets: { one: "pair.txt", two: "twin.txt" },
+      search: { components: "together" },
+    };
     const settings = {
       "gepa.taskModel": "ollama/task",
       "gepa.reflectionModel": "ollama/reflect",
       "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
-      "gepa.tasks": Object.fromEntries(tasks),
+      "gepa.tasks": { ...Object.fromEntries(tasks), pair },
     };
     const files = Object.fromEntries(Object.entries(PROMPTS).map(([file, [, source]]) => [file, source]));
     editor = await launchEditor({
-      workspace: { ...files, "rows.csv": ROWS_CSV, ".vscode/settings.json": settings },
+      workspace: { ...files, "twin.txt": SEED, "rows.csv": ROWS_CSV, ".vscode/settings.json": settings },
       env: { OLLAMA_HOST: model.host },
       userSettings: { "workbench.editorAssociations": { "*.md": "vscode.markdown.preview.editor" } },
     });
@@ -207,6 +217,24 @@ describe("a review", () => {
     assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
     await workbench.notificationButton("Alone, that would break", "Accept Them Together").click();
     await saved("moved.py", `P = """${PROMPTS["moved.py"][2].replace(`\n${LEARNED_RULE}`, "")}"""\n`);
+  });
+
+  it("undoes an Accept All of two files, and saves both with one Ctrl+S", async () => {
+    const { workbench } = editor;
+    await review("pair.txt");
+    await workbench.diff().locator('.monaco-editor.focused[data-uri*="pair.txt"]').waitFor();
+    for (const undoes of [true, false]) {
+      await workbench.codeLens("Accept All").click();
+      await workbench.tab("(review").first().waitFor({ state: "hidden" });
+      await workbench.focusedEditor("pair.txt").waitFor();
+      if (!undoes) break;
+      await press("ControlOrMeta+z");
+      await workbench.dialogButton("Undo in 2 Files").click();
+      await workbench.tab("twin.txt (review").waitFor();
+      await workbench.diff().locator('.monaco-editor.focused[data-uri*="pair.txt"]').waitFor();
+    }
+    await saved("pair.txt", IMPROVED);
+    await until(() => assert.equal(onDisk("twin.txt"), IMPROVED));
   });
 
   it("offers a rewrite as one change, with the two texts side by side", async () => {

@@ -124,7 +124,9 @@ export class Reviews implements vscode.Disposable {
   private get justClosed(): Shown[] {
     return [...this.sessions.values()].flatMap((session) => {
       const step = session.history.toUndo;
-      const files = step?.kind === "rejection" ? step.files : step?.kind === "accept" ? [step.file] : [];
+      // One Accept All may have changed several.
+      const accepted = session.reviews.filter(({ timeline }) => timeline.present.isAccept);
+      const files = step?.kind === "rejection" ? step.files : step?.kind === "accept" ? accepted : [];
       return files
         .map((review) => ({ session, review }))
         .filter((shown) => tabsOf(nameOf(shown)).length === 0);
