@@ -9,8 +9,8 @@ export interface PlacedHunk {
   range: vscode.Range;
 }
 
-/** An editor says nothing where it had nothing to change, so no wait for it may be endless. */
-const EDITOR_WAIT_MS = 1000;
+/** Long enough for a busy remote machine. An editor that is closed meanwhile never answers, so it has an end. */
+const EDITOR_WAIT_MS = 5000;
 
 /** The hunk that the cursor was last put on. A removal has no text, and may share its place with the next hunk. */
 const visited = new WeakMap<FileReview, string>();
