@@ -229,7 +229,6 @@ describe("a review", () => {
       await workbench.focusedEditor("pair.txt").waitFor();
       if (!undoes) break;
       await press("ControlOrMeta+z");
-      await workbench.dialogButton("Undo in 2 Files").click();
       await workbench.tab("twin.txt (review").waitFor();
       await workbench.diff().locator('.monaco-editor.focused[data-uri*="pair.txt"]').waitFor();
     }
