@@ -139,6 +139,7 @@ describe("runs that are kept and steered:", () => {
     const { workbench } = editor;
     await workbench.run(/^nightly.*confirmed/).click();
     await button("Review changes").click();
+    await workbench.codeLens("Whole text: confirmed, +50 points").waitFor();
     await workbench.codeLens(/Accept$/).click();
     await workbench.tab("(review").first().waitFor({ state: "hidden" });
     await workbench.runCommand("File: Save All Files");
