@@ -13,6 +13,7 @@ import { margins, metrics } from "./metrics";
 import { nights } from "./nights";
 import { oversize } from "./oversize";
 import { panelSpeed } from "./panelSpeed";
+import { reviewSpeed } from "./reviewSpeed";
 import { rowSpeed } from "./rowSpeed";
 import { scale } from "./scale";
 import { targetSpeed } from "./targetSpeed";
@@ -33,6 +34,7 @@ const TABLES = {
   scale,
   engine: engineSpeed,
   targets: targetSpeed,
+  review: reviewSpeed,
   rows: rowSpeed,
   oversize,
   reset: workspaceReset,
