@@ -72,14 +72,17 @@ const bundles = await Promise.all([
   build({ ...common, entryPoints: { panel: "src/webview/main.tsx" }, target: "es2023" }),
 ]);
 
+const KOTLIN = "node_modules/@tree-sitter-grammars/tree-sitter-kotlin";
 const grammars = JSON.parse(await readFile("src/targets/code/grammars.json", "utf8"));
-for (const file of ["tree-sitter", ...Object.keys(grammars).map((name) => `tree-sitter-${name}`)])
-  await cp(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}.wasm`, `${outdir}/grammars/${file}.wasm`);
+for (const file of ["tree-sitter", ...Object.keys(grammars).map((name) => `tree-sitter-${name}`)]) {
+  const folder = file.endsWith("kotlin") ? KOTLIN : "node_modules/@vscode/tree-sitter-wasm/wasm";
+  await cp(`${folder}/${file}.wasm`, `${outdir}/grammars/${file}.wasm`);
+}
 
 // The bundles copy their packages' code, and the packages' licences ask to go with it.
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
-const notices = await Promise.all([...packages].sort().map(noticeOf));
+const notices = await Promise.all([...packages, KOTLIN].sort().map(noticeOf));
 await writeFile(`${outdir}/THIRD-PARTY-NOTICES.txt`, notices.join(`\n\n${"-".repeat(80)}\n\n`));
 
 async function noticeOf(folder) {

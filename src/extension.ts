@@ -11,7 +11,7 @@ export function activate(context: vscode.ExtensionContext): void {
   let loading: Promise<Application> | undefined;
   const application = (): Promise<Application> =>
     (loading ??= import("./editor/application").then(({ createApplication }) =>
-      createApplication(context, previewChanged, lensesChanged, runsTree),
+      createApplication(context, previewChanged, lensesChanged, runsTree, promptsTree),
     ));
 
   const previewChanged = new vscode.EventEmitter<vscode.Uri>();
@@ -25,7 +25,22 @@ export function activate(context: vscode.ExtensionContext): void {
     },
   });
   const runsTree = { isVisible: () => runsView.visible, redraw: () => runsChanged.fire() };
+  // VS Code asks for a view's items only once it is open, and this one starts closed.
+  const promptsChanged = new vscode.EventEmitter<void>();
+  const promptsView = vscode.window.createTreeView<vscode.TreeItem>("gepa.prompts", {
+    canSelectMany: true,
+    treeDataProvider: {
+      onDidChangeTreeData: promptsChanged.event,
+      getTreeItem: (item) => item,
+      getChildren: async (parent) => (await application()).promptItems(parent),
+    },
+  });
+  const promptsTree = { isVisible: () => promptsView.visible, redraw: () => promptsChanged.fire() };
   context.subscriptions.push(
+    promptsChanged,
+    promptsView,
+    promptsView.onDidChangeVisibility(() => lensesChanged.fire()),
+    vscode.workspace.onDidGrantWorkspaceTrust(promptsTree.redraw),
     previewChanged,
     lensesChanged,
     runsChanged,

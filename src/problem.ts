@@ -29,7 +29,7 @@ export type Remedy =
   | { action: "editSetting"; path: readonly (string | number)[] }
   | { action: "openFile"; file: string; line?: number }
   | { action: "setKey"; provider: string }
-  | { action: "setVariable"; name: string }
+  | { action: "setVariable"; name: string; written?: string }
   | { action: "chooseModels" }
   | { action: "resume"; runFolder: string }
   | { action: "trustWorkspace" };

@@ -56,7 +56,7 @@ export function withSeedFlags(command: Command): Command {
     .option("--task <name>", "a task of .vscode/settings.json; other flags override it")
     .option(
       "--seed <file>",
-      "the starting text: FILE, FILE#NAME, a promptfooconfig.yaml, or - for standard input; omit it to have one drafted",
+      "the starting text: FILE, FILE#NAME, FILE:LINE, a promptfooconfig.yaml, or - for standard input; omit it to have one drafted",
     )
     .option("--prompt <name>", "which prompt of a promptfoo project: its number, label or file")
     .option("--provider <name>", "which of its providers: its number, label or id");

@@ -101,6 +101,12 @@ program
   .action(applyCommand);
 
 program
+  .command("targets")
+  .description("Lists this folder's likely prompts, each with its task and last result. Calls no model.")
+  .option("--json", "print exactly one JSON result on standard output")
+  .action(async (flags: { json?: boolean }) => (await import("./targetsCommand")).targetsCommand(flags));
+
+program
   .command("clear-replies")
   .description("Deletes the model replies kept in this folder, so that every call is made afresh.")
   .action(async () => print(await new KeptReplies(process.cwd()).clear()));

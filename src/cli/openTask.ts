@@ -13,7 +13,7 @@ import { followProxyVariables } from "./proxy";
 import { readSettingsFiles } from "./settingsFiles";
 import { modelLookupFromFlags, namedTask, taskFromFlags } from "./taskFromFlags";
 import { tell, verbosely } from "./terminal";
-import { readSeed, type GivenSeed } from "./textFiles";
+import { readSeed, withoutLines, type GivenSeed } from "./textFiles";
 
 export interface OpenTask extends GivenSeed {
   task: Task;
@@ -25,7 +25,10 @@ export async function openTask(given: OptimizeFlags, isScored = true): Promise<O
   const settings = await readSettingsFiles(process.cwd(), process.env);
   const [flags, named] = await withProject(given, namedTask(given, settings, process.env), process.cwd());
   const surroundings = await surroundingsOf(flags, settings);
-  const task = taskFromFlags(await withEngineModel(flags, named, surroundings), named, isScored);
+  const task = await withoutLines(
+    taskFromFlags(await withEngineModel(flags, named, surroundings), named, isScored),
+    named,
+  );
   surroundings.approve = approvalBy(flags, task, named);
   return withModel(
     { task, ...(await readSeed(task.targets, flags.seed === "-")), surroundings },

@@ -2,6 +2,8 @@ import { readFile, stat } from "node:fs/promises";
 import { messageOf, Problem, problemInFile } from "../problem";
 import type { Target } from "../targets/target";
 import { Seed } from "../tasks/build/seed";
+import { withoutLine } from "../tasks/find/withoutLine";
+import type { Task } from "../tasks/settings/readSettings";
 import { decodeText } from "../text/decode";
 
 export interface GivenSeed {
@@ -26,6 +28,16 @@ export async function readSeed(
       ? await Seed.load(targets, async (file) => decoded(await readTargetFile(file)))
       : Seed.ofText(fromStandardInput ? decoded(await standardInput()) : "");
   return { seed, lineEnding: first?.includes("\r\n") ? "\r\n" : "\n" };
+}
+
+/** Finds the strings that flags give as `FILE:LINE`. A line in the settings would soon mean another string. */
+export async function withoutLines(task: Task, named: Partial<Task>): Promise<Task> {
+  const read = async (file: string): Promise<string> => decodeText(await readTargetFile(file));
+  const targets: Task["targets"] = {};
+  for (const [component, target] of Object.entries(task.targets))
+    targets[component] =
+      target.file === named.targets?.[component]?.file ? target : await withoutLine(target, read);
+  return { ...task, targets };
 }
 
 async function standardInput(): Promise<Buffer> {

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { evidenceDetails, evidenceFor } from "../reports/evidence";
 import { KeptReplies } from "../runs/keptReplies";
 import { settleApply } from "../runs/replaceAll";
+import { targetSchema } from "../targets/target";
 import { AgentTools } from "./agents/tools";
 import { addExample } from "./commands/addExample";
 import { checkCritic } from "./commands/checkCritic";
@@ -11,6 +12,7 @@ import { optimizePrompt } from "./commands/optimizePrompt";
 import { resumeRun } from "./commands/resumeRun";
 import { revealRow } from "./commands/revealRow";
 import { scoreMix } from "./commands/scoreMix";
+import { showPrompt } from "./commands/showPrompt";
 import { addBudget, giveHint, tryOwnEdit } from "./commands/steerRun";
 import { trySample } from "./commands/trySample";
 import { dryRunPrompt, evaluatePrompt } from "./commands/tryTask";
@@ -28,6 +30,7 @@ import { changeKey, changeModels } from "./setup/changeModels";
 import { configureTask } from "./setup/configureTask";
 import { RunPanel } from "./views/panel";
 import { asPlainText, ProblemReporter } from "./views/problemReporter";
+import { PromptGroup, PromptItem, promptItemsIn, PromptsView } from "./views/promptsView";
 import { Reports } from "./views/reports";
 import { RunsRefresher, type RunsTree } from "./views/runsRefresher";
 import { RunItem, runItems } from "./views/runsView";
@@ -48,12 +51,15 @@ export interface Application {
   resolveTests(controller: vscode.TestController, item: vscode.TestItem | undefined): Promise<void>;
   runItems(parent: RunItem | undefined): Promise<RunItem[]>;
   refreshRuns(): void;
+  promptItems(parent: vscode.TreeItem | undefined): Promise<vscode.TreeItem[]>;
   offerInterrupted(): Promise<void>;
   restorePanel(panel: vscode.WebviewPanel, saved: unknown): Promise<void>;
   lensesOf(document: vscode.TextDocument): Promise<vscode.CodeLens[]>;
 }
 
 const RUNS_VIEW_MS = 1000;
+/** For files that change outside the editor. */
+const LOOK_FOR_PROMPTS_MS = 30_000;
 const REPEATABLE: CommandName[] = ["gepa.optimize", "gepa.resume", "gepa.evaluate"];
 
 /** Builds the editor's parts and gives each command its work. */
@@ -62,6 +68,7 @@ export function createApplication(
   previewChanged: vscode.EventEmitter<vscode.Uri>,
   lensesChanged: vscode.EventEmitter<void>,
   runsTree: RunsTree,
+  promptsTree: RunsTree,
 ): Application {
   const log = vscode.window.createOutputChannel("GEPA", { log: true });
   const keys = new Keys(context.secrets);
@@ -95,8 +102,17 @@ export function createApplication(
     approvals: new Approvals(memory),
   };
   let testView: TestView | undefined;
+  const promptsView = new PromptsView(services);
+  const prompts = new RunsRefresher(promptsTree, () => promptsView.groups(), LOOK_FOR_PROMPTS_MS);
+  const refreshPrompts = throttled(() => {
+    if (promptsTree.isVisible()) void prompts.refresh();
+  }, RUNS_VIEW_MS);
   const parts = [
     log,
+    prompts,
+    lensesChanged.event(refreshPrompts),
+    vscode.workspace.onDidSaveTextDocument(refreshPrompts),
+    vscode.workspace.onDidSaveNotebookDocument(refreshPrompts),
     reviews,
     new HunkLenses(reviews),
     runner,
@@ -117,14 +133,23 @@ export function createApplication(
   const runFolderOf = async (argument: unknown): Promise<string> =>
     runIn(argument) ?? (await chooseRunFolder());
   const commands: Record<CommandName, (...args: unknown[]) => unknown> = {
-    "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
+    "gepa.optimize": (from, task) => {
+      const [first, ...others] = promptItemsIn(from, task);
+      // The Explorer adds a list of the selected files. A click there is on the file, wherever its cursor is.
+      const wanted = task === null || Array.isArray(task) ? null : textIn(task);
+      return optimizePrompt(uriIn(from), first ? [first, ...others] : wanted, services);
+    },
+    "gepa.showPrompt": (uri, target) =>
+      uri instanceof vscode.Uri && showPrompt(uri, targetSchema.parse(target)),
+    "gepa.refreshPrompts": () => prompts.refresh(),
     "gepa.trySample": () => trySample(context.extensionUri, services),
     "gepa.evaluate": onTask(evaluatePrompt),
     "gepa.dryRun": onTask(dryRunPrompt),
     "gepa.checkCritic": onTask(checkCritic),
     "gepa.configureTask": onTask(configureTask),
     "gepa.addExample": () => addExample(keys),
-    "gepa.addToTask": (uri) => addToTask(uriIn(uri), keys),
+    "gepa.addToTask": (from) =>
+      addToTask(uriIn(from), keys, from instanceof PromptItem ? from.place : undefined),
     "gepa.freeze": (uri) => freezeLines(uriIn(uri), keys),
     "gepa.unfreeze": (uri, lines) => unfreezeLines(uriIn(uri), textIn(lines), keys),
     "gepa.scoreMix": async (from) => {
@@ -209,6 +234,8 @@ export function createApplication(
     resolveTests: (controller, item) => (testView ??= new TestView(controller, services)).resolve(item),
     runItems: async (parent) => parent?.children ?? (await runs.items()),
     refreshRuns,
+    promptItems: async (parent) =>
+      parent instanceof PromptGroup ? parent.children : parent ? [] : prompts.items(),
     offerInterrupted: () => offerInterrupted(services),
     restorePanel: (kept, saved) => panel.restore(kept, saved),
     lensesOf: (document) => targetLenses.of(document),
@@ -216,6 +243,7 @@ export function createApplication(
 }
 
 function uriIn(argument: unknown): vscode.Uri | undefined {
+  if (argument instanceof PromptItem) return argument.resourceUri;
   return argument instanceof vscode.Uri ? argument : undefined;
 }
 

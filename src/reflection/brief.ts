@@ -45,6 +45,8 @@ export interface ComponentBrief {
   ranges?: Ranges;
   /** It is the text that instructs the model, and so the place for examples. */
   takesExamples?: boolean;
+  /** Gives a new text the escapes and the indentation that its place needs. */
+  fitted?: (text: string) => string;
 }
 
 /** A schema or generation settings are no prompt, though they belong to one. */

@@ -44,10 +44,10 @@ export function withExamples(
     .filter((example) => example.length <= room && (room -= example.length) >= 0)
     .slice(0, most);
   if (examples.length === 0) return undefined;
-  const block = [/^Examples:$/m.test(text) ? "More examples:" : "Examples:", ...examples].join("\n\n");
-  const { placeholders = [] } = brief.components?.[name] ?? {};
+  const block = [/^[ \t]*Examples:$/m.test(text) ? "More examples:" : "Examples:", ...examples].join("\n\n");
+  const { placeholders = [], fitted = (same: string) => same } = brief.components?.[name] ?? {};
   const slots = [...placeholders, ...placeholdersIn(text, isFilled).map(({ written }) => written)];
-  return { ...parent, [name]: inserted(text, block, slots) };
+  return { ...parent, [name]: fitted(inserted(text, block, slots)) };
 }
 
 /** Every column that the model is sent, and then one right answer, or else an output that earned the top score. */

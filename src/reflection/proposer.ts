@@ -42,12 +42,15 @@ export class ModelProposer implements Proposer {
 
   async draft(component: string, lastRefusal: string | undefined, context: CallContext): Promise<Reflection> {
     const reflection = await this.ask([draftRequest(this.brief, component, lastRefusal)], "", context);
-    return withText(reflection, (text) => `${text}\n`);
+    return withText(
+      reflection,
+      (text) => this.brief.components?.[component]?.fitted?.(`${text}\n`) ?? `${text}\n`,
+    );
   }
 
   async revise(revision: Revision, context: CallContext): Promise<Reflection> {
     const parent = revision.parent[revision.component] ?? "";
-    const { placeholders: kept = [], ranges } = this.brief.components?.[revision.component] ?? {};
+    const { placeholders: kept = [], ranges, fitted } = this.brief.components?.[revision.component] ?? {};
     const placeholders = [
       ...new Set([...kept, ...placeholdersIn(parent, this.isFilled).map(({ written }) => written)]),
     ];
@@ -55,7 +58,8 @@ export class ModelProposer implements Proposer {
       revisionRequest(this.brief, revision, placeholders, length),
     );
     const reflection = await this.ask(requests, parent, context);
-    return ranges ? withText(reflection, (text) => tidySettings(text, ranges)) : reflection;
+    if (ranges) return withText(reflection, (text) => tidySettings(text, ranges));
+    return fitted ? withText(reflection, fitted) : reflection;
   }
 
   withExamples(parent: Components, rows: readonly KnownRow[], most: number): Components | undefined {

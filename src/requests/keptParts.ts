@@ -1,5 +1,6 @@
 import { timesIn } from "../text/lines";
-import { extensionOf, isProse } from "../targets/fileKinds";
+import { isProse } from "../targets/fileKinds";
+import { loneMarkIn } from "../targets/marks";
 import type { Place } from "../targets/place";
 import type { Target } from "../targets/target";
 
@@ -15,11 +16,6 @@ const NAMED = [
 ];
 /** Filled by their order. */
 const POSITIONAL = /%%|%(?:[sdvqfr]|[+#]v|\.\d+f)|\{(?::[^{}\s"']+)?\}/g;
-/** The syntax of format strings. There a mark outside a field must be doubled, or filling the string fails. */
-const FORMAT_STRINGS = [
-  { languages: ["py", "cs"], mark: /[{}]/, field: /\{\{|\}\}|(\{[\p{L}\p{N}_.]*(?:[!:[][^{}\s"']*)?\})/gu },
-  { languages: ["py", "go", "java", "rb"], mark: /%/, field: /%%|(%(?:\(\w+\))?[+#]?(?:\.\d+)?[sdvqfrn])/g },
-];
 /** In a `.prompty` file, such a line starts a message. */
 export const ROLE_LINE = /^[ \t#]*(system|user|assistant|developer|function)[ \t]*(?:\[.*\])?:[ \t]*$/gim;
 
@@ -30,7 +26,7 @@ export class KeptParts {
 
   constructor(
     private readonly target: Target,
-    private readonly seed: Pick<Place, "text" | "interpolations" | "isEncoded">,
+    private readonly seed: Pick<Place, "text" | "interpolations" | "isEncoded" | "marks">,
   ) {
     // In a whole file of code or a schema, braces are the text's own business.
     const isTemplate = (seed.isEncoded || isProse(target.file)) && !target.outputSchema && !target.ranges;
@@ -62,27 +58,13 @@ export class KeptParts {
     const [lost, invented] = [this.lostBetween(seed, text), this.lostBetween(text, seed)];
     if (lost) return `The proposal lost the placeholder ${lost}.`;
     if (invented) return `The proposal invented the placeholder ${invented}.`;
-    const lone = this.loneMarkIn(text);
+    const lone = this.seed.marks && loneMarkIn(this.seed.marks, { ...this.seed, text });
     if (lone) return `The proposal has a lone ${lone}, which a format string must write as ${lone}${lone}.`;
     const order = this.orderedIn(seed).join(" ");
     if (this.orderedIn(text).join(" ") === order) return undefined;
     return this.ordered === ROLE_LINE
       ? `The proposal must start exactly these messages, in this order: ${order || "none"}`
       : `The proposal must have exactly these placeholders, in this order: ${order}`;
-  }
-
-  /** Only where the seed is a format string: it has a field, and no lone mark of its own. */
-  private loneMarkIn(text: string): string | undefined {
-    const { text: seed, isEncoded, interpolations } = this.seed;
-    if (!isEncoded || interpolations.length > 0 || this.target.ranges || this.target.outputSchema)
-      return undefined;
-    return FORMAT_STRINGS.flatMap(({ languages, mark, field }) => {
-      const loneIn = (text: string): string | undefined => mark.exec(text.replace(field, ""))?.[0];
-      const isUsed =
-        languages.includes(extensionOf(this.target.file)) &&
-        [...seed.matchAll(field)].some((found) => found[1]);
-      return isUsed && !loneIn(seed) ? (loneIn(text) ?? []) : [];
-    })[0];
   }
 
   private namedIn(text: string): string[] {

@@ -19,6 +19,8 @@ export interface PromptFormat {
   syntax: Syntax;
   /** Values for the names that nothing else fills. */
   defaults?: Readonly<Record<string, Json>>;
+  /** For a name that stands for an interpolation, that code as the file has it. */
+  expressions?: ReadonlyMap<string, string>;
   /** Makes messages of the rendered text. */
   split?: (rendered: string) => Message[];
   /** Gives a value the form that the file's own tools would. */
@@ -72,6 +74,13 @@ export class PromptTemplate {
         throw new Problem(
           "input",
           `The placeholder ${written} would show the model the answer. The expected column never fills one.`,
+        );
+      const expression = this.format.expressions?.get(name);
+      if (expression !== undefined && !this.isFilled(name))
+        throw new Problem(
+          "input",
+          `Nothing fills ${expression}. Give it a value in a column or a variable named ${name}.`,
+          { action: "setVariable", name, written: expression },
         );
       if (!isOptional && !this.isFilled(name))
         throw new Problem(

@@ -15,6 +15,10 @@ export interface Span {
   end: number;
 }
 
+export function holds(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
 const CONTEXT_LENGTH = 32;
 
 /** Takes as much context as it needs to be found again. */

@@ -6,6 +6,9 @@ import { rememberingLast, type Format } from "./outline";
 /** A block between two lines of dashes at the top, whose first line with text is a key or a comment. */
 const HEADER = /^(---[ \t]*\n(?=\s*(?:#|["']?[\w$-]+["']?:(?:\s|$)))(?:.*\n)*?)---[ \t]*(?:\n|$)/;
 
+export const READABLE_KINDS =
+  "Python, JavaScript, TypeScript, Go, Java, Kotlin, C#, Rust, Ruby, PHP, notebooks, YAML, JSON and TOML";
+
 const yaml = async (): Promise<Format> => (await import("./data/yaml")).yamlOutline;
 const json = async (): Promise<Format> => (await import("./data/json")).jsonOutline;
 
@@ -16,6 +19,7 @@ const LOADERS = new Map<string, () => Promise<Format>>([
     return extensions.map((extension) => [extension, load] as const);
   }),
   ...Object.entries({ json, jsonc: json, yaml, yml: yaml }),
+  ["ipynb", notebook],
   ["toml", async () => (await import("./data/toml")).tomlOutline],
 ]);
 
@@ -39,6 +43,14 @@ export function bodyStartOf(source: string): number {
 
 function loaderOf(file: string): (() => Promise<Format>) | undefined {
   return isMarkdown(file) ? header : LOADERS.get(extensionOf(file));
+}
+
+async function notebook(): Promise<Format> {
+  const [{ codeFormat }, { notebookFormat }] = await Promise.all([
+    import("./code/codeFormat"),
+    import("./notebook/notebookFormat"),
+  ]);
+  return notebookFormat(await codeFormat("python"));
 }
 
 async function header(): Promise<Format> {

@@ -1,4 +1,4 @@
-import type { Anchor } from "./anchor";
+import type { Anchor, Span } from "./anchor";
 import { Unreadable, type StringValue } from "./outline";
 
 const CONTEXT_LENGTH = 32;
@@ -6,14 +6,13 @@ const CONTEXT_LENGTH = 32;
 const CONTEXT_WINDOW = 400;
 
 /** Knows a string by its decoded ends and the code around it, less all that a formatter would change. */
-export function literalAnchorOf(source: string, { start, end, text }: StringValue): Anchor {
-  const squeezed = (from: number, to: number): string =>
-    source.slice(Math.max(0, from), to).replace(/[\s"'`,;]/g, "");
+export function literalAnchorOf(source: string, value: StringValue): Anchor {
+  const { before, after } = codeAround(source, value);
   return {
-    before: squeezed(start - CONTEXT_WINDOW, start).slice(-CONTEXT_LENGTH),
-    starts: text.slice(0, CONTEXT_LENGTH),
-    ends: text.slice(-CONTEXT_LENGTH),
-    after: squeezed(end, end + CONTEXT_WINDOW).slice(0, CONTEXT_LENGTH),
+    before: before.slice(-CONTEXT_LENGTH),
+    starts: value.text.slice(0, CONTEXT_LENGTH),
+    ends: value.text.slice(-CONTEXT_LENGTH),
+    after: after.slice(0, CONTEXT_LENGTH),
   };
 }
 
@@ -23,10 +22,24 @@ export function literalOfAnchor(
   strings: readonly StringValue[],
   anchor: Anchor,
 ): StringValue {
+  const [before, starts, ends, after] = [
+    squeezed(anchor.before),
+    anchor.starts.trim(),
+    anchor.ends.trim(),
+    squeezed(anchor.after),
+  ];
+  // A mark may have any length. One that is just as we would write it settles a tie.
+  const scoreOf = (mark: string, fits: boolean, isExact: boolean): number =>
+    isExact ? 1.01 : Number(mark !== "" && fits);
   const scored = strings.map((value) => {
-    const { before, starts, ends, after } = literalAnchorOf(source, value);
-    const own = Number(starts === anchor.starts) + Number(ends === anchor.ends);
-    return { value, score: 1.1 * own + Number(before === anchor.before) + Number(after === anchor.after) };
+    const [code, own, text] = [codeAround(source, value), literalAnchorOf(source, value), value.text.trim()];
+    const words =
+      scoreOf(starts, text.startsWith(starts), own.starts === anchor.starts) +
+      scoreOf(ends, text.endsWith(ends), own.ends === anchor.ends);
+    const around =
+      scoreOf(before, code.before.endsWith(before), own.before === anchor.before) +
+      scoreOf(after, code.after.startsWith(after), own.after === anchor.after);
+    return { value, score: 1.1 * words + around };
   });
   const [best, second] = scored
     .filter(({ score }) => score >= 2)
@@ -35,4 +48,15 @@ export function literalOfAnchor(
   if (second?.score === best.score)
     throw new Unreadable("the string to optimize matches more than one place");
   return best.value;
+}
+
+function codeAround(source: string, { start, end }: Span): { before: string; after: string } {
+  return {
+    before: squeezed(source.slice(Math.max(0, start - CONTEXT_WINDOW), start)),
+    after: squeezed(source.slice(end, end + CONTEXT_WINDOW)),
+  };
+}
+
+function squeezed(code: string): string {
+  return code.replace(/[\s"'`,;]/g, "");
 }

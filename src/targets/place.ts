@@ -1,7 +1,9 @@
 import { timesIn } from "../text/lines";
 import type { Span } from "./anchor";
-import { entryNamed } from "./names";
-import { Unreadable, type Format, type Rewrite, type StringValue } from "./outline";
+import { marginOf } from "./fit";
+import { loneMarkIn, marksOf, type Marks } from "./marks";
+import { Names } from "./names";
+import { readable, requireSound, Unreadable, type Format, type Rewrite, type StringValue } from "./outline";
 
 /** A target as it stands in one text of its file. */
 export interface Place extends Span {
@@ -12,6 +14,12 @@ export interface Place extends Span {
   isEncoded: boolean;
   /** See `StringValue`. */
   opensAt?: number;
+  /** The kind of fields that the program fills in it later. */
+  marks?: Marks;
+  /** The indentation that its lines share, where that is a part of its text. */
+  margin?: string;
+  /** Of the chat message that it is the text of. */
+  role?: string;
   /** The whole file holding another text. Throws `Unreadable` unless that reads back exactly. */
   fileWith(text: string): string;
 }
@@ -27,12 +35,21 @@ export function plainPlace(source: string, { start, end }: Span): Place {
   };
 }
 
-export function stringPlace(format: Format, source: string, value: StringValue): Place {
+export function stringPlace(format: Format, name: string, source: string, value: StringValue): Place {
   const { start, end, opensAt, text: before, interpolations } = value;
+  const outline = format(source);
+  requireSound(outline, source, value);
+  const uses = value.uses?.() ?? [];
+  const marks = marksOf(name, value, uses);
   const count = (list: readonly string[], one: string): number =>
     list.filter((other) => other === one).length;
   const holds = (file: string, text: string): boolean => {
-    const read = readable(() => format(file).stringAt(opensAt ?? start));
+    const read = readable(() => {
+      const written = format(file);
+      const value = written.stringAt(opensAt ?? start);
+      if (value) requireSound(written, file, value);
+      return written.faults.length > 0 && outline.faults.length === 0 ? undefined : value;
+    });
     if (read?.text !== text || !read.interpolations.every((one) => interpolations.includes(one)))
       return false;
     // A string may also quote an interpolation as mere text, and then it may go on doing so.
@@ -45,6 +62,12 @@ export function stringPlace(format: Format, source: string, value: StringValue):
   };
   const fileWith = (text: string): string => {
     if (text === before) return source;
+    const lone = marks && loneMarkIn(marks, { text, interpolations });
+    if (lone)
+      throw new Unreadable(
+        `the program fills this string, and would fail on the new text's lone ${lone}`,
+        start,
+      );
     if (text.isWellFormed()) {
       for (const rewrite of value.rewrites(text)) {
         const file = rewritten(source, rewrite);
@@ -53,7 +76,20 @@ export function stringPlace(format: Format, source: string, value: StringValue):
     }
     throw new Unreadable("no form of this string holds the new text exactly", start);
   };
-  return { start, end, opensAt, text: before, interpolations, isEncoded: true, fileWith };
+  const margin = value.keepsIndentation ? marginOf(before) : undefined;
+  const role = uses[0]?.role;
+  return {
+    start,
+    end,
+    opensAt,
+    text: before,
+    interpolations,
+    marks,
+    margin,
+    role,
+    isEncoded: true,
+    fileWith,
+  };
 }
 
 /** Numbers that may stand apart in the file, as one JSON object. */
@@ -66,7 +102,8 @@ export function numbersPlace(
   const numbersIn = (file: string): (Span & { key: string; value: number })[] =>
     keys.map((key) => {
       const name = parent === undefined ? key : `${parent}.${key}`;
-      const { start, end } = entryNamed(format(file), file, name);
+      const { start, end } = new Names(format(file), "", file).entry(name);
+      requireSound(format(file), file, { start, end });
       const value = Number(file.slice(start, end) || NaN);
       if (!Number.isFinite(value)) throw new Unreadable(`${name} is not a plain number`, start);
       return { key, value, start, end };
@@ -110,15 +147,6 @@ export function lineStartsOf(source: string, { start, end, text, isEncoded }: Pl
     if (first === undefined && nextLine > 0 && nextLine < end && at > start) at = nextLine;
     return first ?? at;
   });
-}
-
-function readable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Unreadable) return undefined;
-    throw error;
-  }
 }
 
 function rewritten(file: string, { start, end, source }: Rewrite): string {

@@ -1,11 +1,12 @@
 import { Problem } from "../problem";
-import type { Span } from "./anchor";
+import { holds, type Span } from "./anchor";
 import { isMarkdown, isWholePrompt } from "./fileKinds";
 import { bodyStartOf } from "./formats";
+import { isLikeAPrompt } from "./likely";
 import { literalAnchorOf } from "./literalAnchor";
-import { uniqueNameOf } from "./names";
-import type { Outline, StringValue } from "./outline";
-import { holds, stringsAt, valueStringsIn } from "./stringsAt";
+import type { Names } from "./names";
+import { requireSound, type Outline, type StringValue } from "./outline";
+import { stringsAt, valueStringsIn } from "./stringsAt";
 import type { Target } from "./target";
 import { selectionTarget } from "./targetAt";
 import type { TargetFile } from "./targetFile";
@@ -46,14 +47,15 @@ export function promptAt(reader: TargetFile, source: string, given: Span | undef
   const unread: Pointed = { near: [], others: [], plain, sure: isWhole || selectsText ? plain : undefined };
   if (isWhole && (!span || (isMarkdown(file) && !isInHeader(source, span)))) return unread;
 
-  const read = (outline: Outline): Pointed => {
+  const read = (outline: Outline, names: Names): Pointed => {
     const found = (values: StringValue[]): FoundString[] =>
-      nearest(values, span?.start ?? 0).map((value) => foundString(file, source, outline, value));
+      nearest(values, span?.start ?? 0).map((value) => foundString(file, source, names, value));
     const isAround = (value: Span): boolean => span !== undefined && holds(value, span);
-    const values = (span ? stringsAt(outline, source, span) : []).filter(
+    const values = (span ? stringsAt(outline, names, source, span) : []).filter(
       (value) => !isWhole || isAround(value) || isLikeAPrompt(value.text),
     );
     if (values.length === 0 && unread.sure) return unread;
+    if (values.length === 0 && span) requireSound(outline, source, span);
     const near = found(values);
     const string = near.find((one) => near.length === 1 && (!selectsText || isAround(one)));
     if (string && isLikeAPrompt(string.text)) return { ...unread, near, string, sure: string.target };
@@ -65,18 +67,14 @@ export function promptAt(reader: TargetFile, source: string, given: Span | undef
   };
   try {
     const pointed = reader.inOutline(source, "", read) ?? unread;
-    // A string with no name may have a twin, from which it can't be told.
-    if (pointed.string) reader.placeOf(pointed.string.target, source);
+    // A string with no name may have a twin, from which it can't be told, and a selection may be unsafe to write.
+    const meant = pointed.string?.target ?? (pointed.sure?.anchor && pointed.sure);
+    if (meant) reader.placeOf(meant, source);
     return pointed;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return { plain, near: [], others: [], problem: error };
   }
-}
-
-/** A string of a word or two is as likely to be where the cursor happened to rest. */
-export function isLikeAPrompt(text: string): boolean {
-  return /\S\s+\S+\s+\S|[^]{40}/.test(text);
 }
 
 /** Not on its first line, where the cursor rests in a file that was just opened. */
@@ -91,8 +89,8 @@ function nearest(values: readonly StringValue[], offset: number): StringValue[] 
     .sort((one, other) => one.start - other.start);
 }
 
-function foundString(file: string, source: string, outline: Outline, value: StringValue): FoundString {
-  const name = uniqueNameOf(outline, value);
+export function foundString(file: string, source: string, names: Names, value: StringValue): FoundString {
+  const name = names.of(value);
   const target = name === undefined ? { file, literal: literalAnchorOf(source, value) } : { file, name };
   return { target, start: value.start, end: value.end, text: value.text };
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { anchorSchema } from "./anchor";
+import { isProse } from "./fileKinds";
 import { hasFormat } from "./formats";
 
 const fileSchema = z.string().min(1).describe("The file, relative to the workspace folder.");
@@ -19,7 +20,9 @@ export const targetSchema = z
       .describe("A part of the file, taken as it is. **Optimize this prompt** writes it from a selection."),
     literal: anchorSchema
       .optional()
-      .describe("A string that has no name of its own. **Optimize this prompt** writes it from the cursor."),
+      .describe(
+        "A string that has no name of its own, known by any two of these four texts. **Optimize this prompt** writes it from the cursor.",
+      ),
     frozen: z
       .array(z.string().regex(/\S/, "a frozen text can't be blank"))
       .optional()
@@ -57,7 +60,9 @@ export type TargetSetting = z.infer<typeof targetSettingSchema>;
 export function targetOf(setting: TargetSetting): Target {
   if (typeof setting !== "string") return setting;
   // A folder or a file may have a # in its own name.
-  const mark = [...setting.matchAll(/#(?=.)/g)].find(({ index }) => hasFormat(setting.slice(0, index)));
+  const mark =
+    [...setting.matchAll(/#(?=.)/g)].find(({ index }) => hasFormat(setting.slice(0, index))) ??
+    (hasFormat(setting) || isProse(setting) ? undefined : /(?<=\.[a-z]\w*)#[^/\\]+$/i.exec(setting));
   return mark
     ? { file: setting.slice(0, mark.index), name: setting.slice(mark.index + 1) }
     : { file: setting };
@@ -76,5 +81,8 @@ export function labelOf({ file, name }: Target): string {
 /** A short name for a task or a component. It has no dot, which would make a setting's path ambiguous. */
 export function shortNameOf({ file, name, ranges }: Target): string {
   const stem = file.replace(/^.*\/|\.[^.]*$/g, "").replaceAll(".", "-") || "prompt";
-  return ranges ? "settings" : (name?.split(".").findLast((part) => /\p{L}/u.test(part)) ?? stem);
+  return ranges
+    ? "settings"
+    : (name?.split(".").findLast((part) => /\p{L}/u.test(part) && !/^(?:__doc__|return)$/.test(part)) ??
+        stem);
 }

@@ -1,7 +1,7 @@
 import { anchorAt, type Span } from "./anchor";
 import { isMarkdown } from "./fileKinds";
 import { bodyStartOf } from "./formats";
-import { entriesNamed, nameOf } from "./names";
+import { nameOf } from "./names";
 import type { Outline } from "./outline";
 import type { Target } from "./target";
 import type { TargetFile } from "./targetFile";
@@ -25,9 +25,9 @@ export function otherComponentAt(reader: TargetFile, source: string, offset: num
   const { file } = reader;
   // Many headers are not strict YAML, which is no concern of the text below.
   if (isMarkdown(file) && offset >= bodyStartOf(source)) return undefined;
-  return reader.inOutline(source, "", (outline) => {
+  return reader.inOutline(source, "", (outline, names) => {
     const isSchema =
-      /\.jsonc?$/i.test(file) && ["type", "properties"].every((key) => entriesNamed(outline, key).length > 0);
+      /\.jsonc?$/i.test(file) && ["type", "properties"].every((key) => names.entries(key).length > 0);
     return settingsAt(outline, file, source, offset) ?? (isSchema ? { file, outputSchema: true } : undefined);
   });
 }

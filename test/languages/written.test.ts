@@ -40,6 +40,23 @@ const PROGRAMS: Record<
       `x = @x = "<x>"\n${strings.map((one) => `s = ${one}\nputs s.unpack1("H*")\n`).join("")}`,
     run: async (file) => run(await findProgram("ruby"), file),
   },
+  php: {
+    text: (strings) =>
+      `<?php $x = "<x>"; $a = ["k" => $x]; $o = (object) ["a" => $x];\n${strings.map((one) => `$s = ${one};\necho bin2hex($s), "\\n";\n`).join("")}`,
+    run: async (file) => run(await findProgram("php"), file),
+  },
+  kt: {
+    text: (strings) =>
+      `fun p(s: String) = println(s.toByteArray().joinToString("") { "%02x".format(it) })
+      fun main() { val x = "<x>"\n${strings.map((one) => `p(${one})\n`).join("")}}`,
+    run: async (file) => {
+      const [java, kotlinc] = [await findProgram("java"), await findProgram("kotlinc")];
+      await execa(kotlinc, [file, "-nowarn", "-include-runtime", "-d", `${file}.jar`], {
+        env: { JAVACMD: java },
+      });
+      return run(java, "-jar", `${file}.jar`);
+    },
+  },
   rs: {
     text: (strings) =>
       `fn p(s: &str) { for b in s.bytes() { print!("{:02x}", b) } println!() }

@@ -94,6 +94,28 @@ export const KINDS: Record<string, { wrap: (literal: string, name: string) => st
         "<<~TEXT\nTEXT",
       ],
     },
+    kt: {
+      wrap: (literal, name) => `val ${name} = ${literal} // stays\n`,
+      literals: [
+        '"Sort caf\\u00e9 for \\$5, $x and ${x}."',
+        '"Sort it.\\n" +\n    "Use $x."',
+        `${FENCE}Sort \\d "it" for \${'$'}y.\n  Use $x.${FENCE}`,
+        `${FENCE}\n    Sort $x.\n\n      Be brief.\n  \n    End.\n${FENCE}.trimIndent()`,
+        `${FENCE}\n    |Sort it.\n    |\n    |  Be brief.\n    ${FENCE}.trimMargin()`,
+        `${FENCE}Sort it.\n    |Now.${FENCE}.trimMargin()`,
+      ],
+    },
+    php: {
+      wrap: (literal, name) => `$${name} = ${literal}; // stays\n`,
+      literals: [
+        "'Sort \\d \\'it\\' \\\\ $y.'",
+        '"Sort caf\\xc3\\xa9\\u{1F4E6}\\101\\q \\$5 $x and {$x}."',
+        "\"Sort $o->a,\n$a[k] and {$a['k']}.\"",
+        "\"Sort it.\\n\"\n    . 'Be brief.'",
+        '<<<TEXT\n    Sort "$x\\".\n\n      Be\\tbrief.\n    TEXT',
+        "<<<'TEXT'\nSort \\d $y.\nTEXT",
+      ],
+    },
     json: {
       wrap: (literal, name) => `{ "a": 1, /* stays */ "${name}": ${literal}, "z": [] }\n`,
       literals: ['"Sort \\u00e9\\/it.\\nNow."'],
@@ -119,6 +141,7 @@ export const KINDS: Record<string, { wrap: (literal: string, name: string) => st
   };
 
 const FRAMES: Record<string, (body: string) => string> = {
+  php: (body) => `<?php\n${body}`,
   go: (body) => `package main\n${body}`,
   java: (body) => `class Main {\n${body}}\n`,
   rs: (body) => `fn main() {\n${body}}\n`,

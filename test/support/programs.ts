@@ -8,6 +8,8 @@ const PACKAGES = {
   java: "openjdk=21",
   rustc: "rust",
   ruby: "ruby",
+  php: "php",
+  kotlinc: "kotlin",
   actionlint: "actionlint",
 };
 

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { Problem } from "../../problem";
 import { lineStartsOf } from "../../targets/place";
 import { promptAt } from "../../targets/promptAt";
-import { labelOf, settingOf, shortNameOf } from "../../targets/target";
+import { labelOf, settingOf, shortNameOf, type Target } from "../../targets/target";
 import { otherComponentAt } from "../../targets/targetAt";
 import { TargetFile } from "../../targets/targetFile";
 import { readTargets } from "../../tasks/settings/readSettings";
@@ -15,8 +15,8 @@ import { SettingsDraft } from "../workspace/settingsDraft";
 import { targetAtCursor } from "../workspace/targetAtCursor";
 import { taskForPrompt } from "../workspace/taskForPrompt";
 
-/** "Add to task": makes what is at the cursor one more component of a task. */
-export async function addToTask(uri: vscode.Uri | undefined, keys: Keys): Promise<void> {
+/** "Add to task": makes what is at the cursor one more component of a task. @param picked a prompt of the Prompts view */
+export async function addToTask(uri: vscode.Uri | undefined, keys: Keys, picked?: Target): Promise<void> {
   const document = await documentFor(uri);
   const draft = new SettingsDraft(folderOf(document.uri), keys);
   const configured = readTargets(draft.raw);
@@ -25,10 +25,9 @@ export async function addToTask(uri: vscode.Uri | undefined, keys: Keys): Promis
 
   const [source, span] = [textOfDocument(document), selectionIn(document)];
   const reader = await TargetFile.open(nameInFolder(draft.folder, document.uri));
-  const other = otherComponentAt(reader, source, span?.start ?? 0);
-  const target = other?.ranges
-    ? other
-    : await targetAtCursor(document, promptAt(reader, source, span), other);
+  const other = picked ? undefined : otherComponentAt(reader, source, span?.start ?? 0);
+  const target =
+    picked ?? (other?.ranges ? other : await targetAtCursor(document, promptAt(reader, source, span), other));
   const ofTask = (name: string): typeof configured => configured.filter(({ task }) => task === name);
   const choices = [...new Set(configured.map(({ task }) => task))].map((name) => ({
     label: name,

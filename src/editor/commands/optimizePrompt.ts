@@ -3,18 +3,20 @@ import { readTask } from "../../tasks/settings/readSettings";
 import { offeringRows } from "../run/offerRows";
 import { prepareTask } from "../run/prepareTask";
 import type { Services } from "../services";
+import type { PromptItem } from "../views/promptsView";
 import { documentFor, folderOf, selectionIn } from "../workspace/documents";
 import { SettingsDraft } from "../workspace/settingsDraft";
+import { taskForItems } from "../workspace/taskForItems";
 import { taskForPrompt } from "../workspace/taskForPrompt";
 import { checkCritic } from "./checkCritic";
 
 /**
  * "Optimize this prompt", from the click to the run's end. Resolves to the run's folder.
- * @param wanted a task to run, or null for the file's own prompt wherever the cursor is
+ * @param wanted a task to run, prompts of the Prompts view, or null for the file's own prompt wherever the cursor is
  */
 export async function optimizePrompt(
   uri: vscode.Uri | undefined,
-  wanted: string | null | undefined,
+  wanted: string | [PromptItem, ...PromptItem[]] | null | undefined,
   services: Services,
 ): Promise<string> {
   const document = await documentFor(uri);
@@ -22,11 +24,14 @@ export async function optimizePrompt(
   const draft = new SettingsDraft(folderOf(document.uri), services.keys);
   return services.runner.run(draft.folder, services.panel, async (signal) => {
     // With no editor open, the panel would take the file's place and not stand beside it.
-    if (vscode.window.visibleTextEditors.length === 0) await vscode.window.showTextDocument(document);
+    if (vscode.window.visibleTextEditors.length + vscode.window.visibleNotebookEditors.length === 0)
+      await vscode.window.showTextDocument(document);
     const { name, isDrafted } =
       typeof wanted === "string"
         ? { name: wanted, isDrafted: false }
-        : await taskForPrompt(draft, document, selection);
+        : wanted
+          ? await taskForItems(draft, wanted)
+          : await taskForPrompt(draft, document, selection);
     if (isDrafted) await checkCritic(draft, name, services, "Start the run");
     const prepared = await prepareTask(draft, name, services, signal);
     return offeringRows(

@@ -47,17 +47,16 @@ export async function withReadyTask<T>(
       await draft.save();
       return built;
     } catch (error) {
-      const variable =
-        error instanceof Problem && error.remedy?.action === "setVariable" && error.remedy.name;
+      const variable = error instanceof Problem && error.remedy?.action === "setVariable" && error.remedy;
       if (variable === false) {
         if (!(error instanceof vscode.CancellationError || (error as Error).name === "AbortError"))
           await draft.save();
         throw error;
       }
-      const value = await ask(`What fills {{${variable}}}?`, {
-        prompt: "No column has that name, so every row gets this value.",
+      const value = await ask(`What fills ${variable.written ?? `{{${variable.name}}}`}?`, {
+        prompt: `No column is named ${variable.name}, so every row gets this value.`,
       });
-      draft.set(["gepa.tasks", name, "variables", variable], value);
+      draft.set(["gepa.tasks", name, "variables", variable.name], value);
     }
   }
 }

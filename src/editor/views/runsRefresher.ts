@@ -1,6 +1,6 @@
 import type * as vscode from "vscode";
 
-/** The Runs view, as activation registered it. */
+/** The Runs view or the Prompts view, as activation registered it. */
 export interface RunsTree {
   isVisible(): boolean;
   redraw(): void;
@@ -10,7 +10,7 @@ export interface RunsTree {
 const LOOK_AGAIN_MS = 5000;
 
 /**
- * Redraws the Runs view only when it would look different.
+ * Redraws a view only when it would look different.
  * During a redraw VS Code forgets the items, so a click or an open menu loses its run.
  */
 export class RunsRefresher<Item> implements vscode.Disposable {
@@ -21,10 +21,11 @@ export class RunsRefresher<Item> implements vscode.Disposable {
   constructor(
     private readonly tree: RunsTree,
     private readonly list: () => Promise<Item[]>,
+    lookAgainMs = LOOK_AGAIN_MS,
   ) {
     this.timer = setInterval(() => {
       if (tree.isVisible()) void this.refresh();
-    }, LOOK_AGAIN_MS);
+    }, lookAgainMs);
   }
 
   items(): Promise<Item[]> {

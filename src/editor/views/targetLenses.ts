@@ -35,7 +35,7 @@ export class TargetLenses {
       if (!place) continue;
       const line = lineAt(source, place.start);
       const isShared = targets.some((other) => other.task !== task && other.place?.start === place.start);
-      const last = await this.lastRunOf(draft.folder.uri.fsPath, task);
+      const last = await lastRunOf(this.library, draft.folder.uri.fsPath, task);
       lenses.push(
         lensAt(
           line,
@@ -52,14 +52,18 @@ export class TargetLenses {
     }
     return lenses;
   }
+}
 
-  private async lastRunOf(workspace: string, task: string): Promise<RunSummary | undefined> {
-    for (const folder of await savedRunFolders(workspace, task)) {
-      const run = await this.library.summaryOf(folder);
-      if (run.header?.task === task && run.phase !== "running") return run;
-    }
-    return undefined;
+export async function lastRunOf(
+  library: RunLibrary,
+  workspace: string,
+  task: string,
+): Promise<RunSummary | undefined> {
+  for (const folder of await savedRunFolders(workspace, task)) {
+    const run = await library.summaryOf(folder);
+    if (run.header?.task === task && run.phase !== "running") return run;
   }
+  return undefined;
 }
 
 function frozenLenses(uri: vscode.Uri, source: string, { target, place }: PlacedTarget): vscode.CodeLens[] {

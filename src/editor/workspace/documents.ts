@@ -5,6 +5,7 @@ import { prepareReplacement } from "../../replaceFile";
 import type { Span } from "../../targets/anchor";
 import { withLineFeeds } from "../../text/decode";
 import { choose } from "../setup/questions";
+import { catchUp, fileOf, spanInFile } from "./notebooks";
 
 export function requireTrust(): void {
   if (vscode.workspace.isTrusted) return;
@@ -18,7 +19,7 @@ export function requireTrust(): void {
 }
 
 export function folderOf(uri: vscode.Uri): vscode.WorkspaceFolder {
-  const folder = vscode.workspace.getWorkspaceFolder(uri);
+  const folder = vscode.workspace.getWorkspaceFolder(fileOf(uri));
   if (folder) return folder;
   throw new Problem(
     "input",
@@ -40,7 +41,7 @@ export async function chooseFolder(uri: vscode.Uri | undefined): Promise<vscode.
 
 /** A file's name in settings: relative, with forward slashes on every system. */
 export function nameInFolder(folder: vscode.WorkspaceFolder, uri: vscode.Uri): string {
-  return relative(folder.uri.fsPath, uri.fsPath).replaceAll(sep, "/");
+  return relative(folder.uri.fsPath, fileOf(uri).fsPath).replaceAll(sep, "/");
 }
 
 export function uriInFolder(folder: vscode.WorkspaceFolder, file: string): vscode.Uri {
@@ -60,12 +61,14 @@ export async function readInFolder(folder: vscode.WorkspaceFolder, file: string)
 export async function documentFor(uri: vscode.Uri | undefined): Promise<vscode.TextDocument> {
   const file = uri ?? vscode.window.activeTextEditor?.document.uri;
   if (!file) throw new Problem("input", "Open the file that holds the prompt first.");
-  return vscode.workspace.openTextDocument(file).then(undefined, () => {
+  const document = await vscode.workspace.openTextDocument(fileOf(file)).then(undefined, () => {
     throw new Problem(
       "input",
       `${vscode.workspace.asRelativePath(file)} is missing, or can't be opened as text.`,
     );
   });
+  await catchUp(document);
+  return document;
 }
 
 /**
@@ -79,12 +82,17 @@ export function editorsInUse(): readonly vscode.TextEditor[] {
 
 /** The cursor or the selection, if the document is the one in use. */
 export function selectionIn(document: vscode.TextDocument): Span | undefined {
-  const editor = editorsInUse().find((one) => one.document === document);
+  const editor = editorsInUse().find(
+    (one) => fileOf(one.document.uri).toString() === document.uri.toString(),
+  );
   if (!editor) return undefined;
   const { start, end } = editor.selection;
   const offsetOf = (position: vscode.Position): number =>
-    document.offsetAt(position) - (document.eol === vscode.EndOfLine.CRLF ? position.line : 0);
-  return { start: offsetOf(start), end: offsetOf(end) };
+    editor.document.offsetAt(position) - (editor.document.eol === vscode.EndOfLine.CRLF ? position.line : 0);
+  const span = { start: offsetOf(start), end: offsetOf(end) };
+  return editor.document === document
+    ? span
+    : spanInFile(editor.document.uri, span, textOfDocument(document));
 }
 
 /** Changes only what differs, in every file or none, as one undo step. Throws if the user typed in the meantime. */

@@ -32,6 +32,8 @@ export async function targetAtCursor(
   whole: Target = { file: plain.file },
 ): Promise<Target> {
   if (sure) return sure;
+  // Where no string can be read, it is the selection itself that was refused.
+  if (problem && !hasFormat(plain.file)) throw problem;
   if (problem) return instead(problem, plain.file, document);
   const source = textOfDocument(document);
   const choiceOf = ({ target, start, text }: FoundString): Choice<Target> => ({
@@ -56,13 +58,13 @@ export async function targetAtCursor(
     ],
     hasFormat(plain.file)
       ? "To optimize something else, point at it or select it first"
-      : "Strings can't be read in this kind of file. To optimize a part of it, select that first",
+      : "Strings can't be read in this kind of file. To optimize a part of its code, select those lines first",
   );
 }
 
 /** The notification doesn't block, so the user can select the text before answering. */
 async function instead(problem: Problem, file: string, document: vscode.TextDocument): Promise<Target> {
-  const message = `${asPlainText(problem.message)} You can select text and optimize it as it is written, escapes and all.`;
+  const message = `${asPlainText(problem.message)} You can select text and optimize just that.`;
   const pressed = await vscode.window.showWarningMessage(message, "Use the Selection", "Use the Whole File");
   if (!pressed) throw new vscode.CancellationError();
   if (pressed === "Use the Whole File") return { file };

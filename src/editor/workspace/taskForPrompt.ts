@@ -1,8 +1,7 @@
 import type * as vscode from "vscode";
-import type { Span } from "../../targets/anchor";
+import { holds, type Span } from "../../targets/anchor";
 import { isPromptfooConfig } from "../../targets/fileKinds";
-import { isLikeAPrompt } from "../../targets/promptAt";
-import { holds } from "../../targets/stringsAt";
+import { isLikeAPrompt } from "../../targets/likely";
 import { settingOf, type Target } from "../../targets/target";
 import { TargetFile } from "../../targets/targetFile";
 import { choose } from "../setup/questions";

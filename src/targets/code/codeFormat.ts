@@ -7,7 +7,9 @@ import { go } from "./go";
 import { java } from "./java";
 import { javascript } from "./javascript";
 import type grammars from "./grammars.json";
+import { kotlin } from "./kotlin";
 import type { Language } from "./language";
+import { php } from "./php";
 import { python } from "./python";
 import { ruby } from "./ruby";
 import { rust } from "./rust";
@@ -17,11 +19,6 @@ export type Grammar = keyof typeof grammars;
 /** Set by the build, which copies the grammars next to the bundle. */
 declare const BUNDLED_GRAMMARS: string | undefined;
 
-const FOLDER =
-  typeof BUNDLED_GRAMMARS === "string"
-    ? BUNDLED_GRAMMARS
-    : "../../../node_modules/@vscode/tree-sitter-wasm/wasm/";
-
 const LANGUAGES: Record<Grammar, Language> = {
   python,
   javascript,
@@ -29,12 +26,21 @@ const LANGUAGES: Record<Grammar, Language> = {
   java,
   rust,
   ruby,
+  php,
+  kotlin,
   typescript: javascript,
   tsx: javascript,
   "c-sharp": csharp,
 };
 
-const pathOf = (file: string): string => fileURLToPath(new URL(FOLDER + file, import.meta.url));
+function pathOf(file: string): string {
+  const installed = file.includes("kotlin")
+    ? "@tree-sitter-grammars/tree-sitter-kotlin"
+    : "@vscode/tree-sitter-wasm/wasm";
+  const folder =
+    typeof BUNDLED_GRAMMARS === "string" ? BUNDLED_GRAMMARS : `../../../node_modules/${installed}/`;
+  return fileURLToPath(new URL(folder + file, import.meta.url));
+}
 
 let started: Promise<void> | undefined;
 

@@ -2,7 +2,7 @@ import type { Node } from "@vscode/tree-sitter-wasm";
 import type { Span } from "../anchor";
 import { backslashes, DOUBLED_BRACES, doubling, escaping, verbatim } from "../literal/escapes";
 import { atomsOf, outdented, type Piece, type Quoting, type Reading, type Speller } from "../literal/piece";
-import { childrenOfType, LAST_CHILD, spanOfNode, type Language } from "./language";
+import { childrenOfType, lastPartOf, spanOfNode, type Language } from "./language";
 
 const ESCAPES = backslashes("abefnrtv", /[\\'"0]|x[\da-fA-F]{1,4}|u[\da-fA-F]{4}|U[\da-fA-F]{8}/);
 const DOUBLED_QUOTE: Reading = [/""/y, () => '"'];
@@ -15,14 +15,15 @@ export const csharp: Language = {
     "interpolated_string_expression",
   ],
   bindings: {
-    variable_declarator: ["name", LAST_CHILD],
+    variable_declarator: ["name", lastPartOf],
     property_declaration: ["name", "value"],
     assignment_expression: ["left", "right"],
-    argument: ["name", LAST_CHILD],
+    argument: ["name", lastPartOf],
     method_declaration: ["name", "body"],
     local_function_statement: ["name", "body"],
     class_declaration: ["name"],
   },
+  formats: "braces",
   pieceOf(node, source) {
     const { start, end } = spanOfNode(node);
     const [, prefix = "", quotes = ""] = /^([$@]*)("+)/.exec(source.slice(start, end)) ?? [];

@@ -24,6 +24,7 @@ export const go: Language = {
     function_declaration: ["name"],
     method_declaration: ["name"],
   },
+  formats: "percent",
   pieceOf(node, source) {
     const { start, end } = spanOfNode(node);
     const isRaw = source[start] === "`";

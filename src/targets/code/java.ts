@@ -31,6 +31,7 @@ export const java: Language = {
     class_declaration: ["name"],
     interface_declaration: ["name"],
   },
+  formats: "percent",
   pieceOf(node, source) {
     const { start, end } = spanOfNode(node);
     const open = /^""".*\n/.exec(source.slice(start, end))?.[0];

@@ -31,6 +31,7 @@ export const javascript: Language = {
     class_declaration: ["name"],
     enum_declaration: ["name"],
   },
+  hasBraceTemplates: true,
   pieceOf(node, source) {
     const { start, end } = spanOfNode(node);
     const [quote, body] = [source.charAt(start), { start: start + 1, end: end - 1 }];

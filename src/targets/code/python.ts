@@ -1,5 +1,7 @@
+import { commonIndentOf } from "../fit";
 import { backslashes, DOUBLED_BRACES, doubling, escaping, verbatim } from "../literal/escapes";
 import { atomsOf, outdented, textOfAtoms, type Piece, type Quoting } from "../literal/piece";
+import { docstringOf, docstringPiece } from "./docstring";
 import { childrenOfType, spanOfNode, textBefore, type Language } from "./language";
 
 const ESCAPES = backslashes("abfnrtv", /[\n\\'"]|[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}/);
@@ -17,6 +19,9 @@ export const python: Language = {
     function_definition: ["name"],
     class_definition: ["name"],
   },
+  formats: "braces",
+  hasBraceTemplates: true,
+  docstringOf,
   pieceOf(node, source) {
     const { start, end } = spanOfNode(node);
     const [open = "", prefix = "", quote = ""] =
@@ -50,7 +55,9 @@ export const python: Language = {
       quoting: isRaw ? quoting(prefix, verbatim(quote, quote.length > 1)) : escaped,
       fallbacks: isRaw ? [escaped] : [],
     };
-    return dedented(piece, source) ?? piece;
+    return (
+      dedented(piece, source) ?? (interpolates ? undefined : docstringPiece(piece, node, source)) ?? piece
+    );
   },
 };
 
@@ -63,9 +70,7 @@ function dedented(piece: Piece, source: string): Piece | undefined {
   const continuation = piece.atoms[0]?.text === "" ? piece.atoms[0].source : "";
   const atoms = piece.atoms.slice(continuation ? 1 : 0);
   const lines = textOfAtoms(atoms).split("\n");
-  const indents = lines.flatMap((line) => /^[ \t]*(?=[^ \t])/.exec(line) ?? []);
-  let indent = indents[0] ?? "";
-  while (indents.some((other) => !other.startsWith(indent))) indent = indent.slice(0, -1);
+  const indent = commonIndentOf(lines);
   const closingIndent = /^[ \t]*$/.exec(lines.at(-1) ?? "")?.[0] ?? indent;
 
   // A margin that is written with escapes is left in the text, where it does no harm.

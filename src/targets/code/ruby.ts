@@ -33,6 +33,7 @@ export const ruby: Language = {
     class: ["name"],
     module: ["name"],
   },
+  formats: "percent",
   pieceOf(node, source) {
     const { start, end } = spanOfNode(node);
     const open = /^(?:["']|%[qQ]?[^\w\s])/.exec(source.slice(start, start + 3))?.[0];

@@ -3,7 +3,8 @@ import type { Span } from "../anchor";
 import { backslashes, escaping } from "../literal/escapes";
 import { literalOf } from "../literal/literal";
 import { atomsOf, type Quoting } from "../literal/piece";
-import { dataOutline, Unreadable, type Entry, type Outline } from "../outline";
+import type { Entry, Outline } from "../outline";
+import { dataOutline } from "./dataOutline";
 
 const ESCAPES = backslashes("bfnrt", /["\\/]|u[\da-fA-F]{4}/);
 const QUOTING: Quoting = { open: '"', close: '"', spell: escaping('"') };
@@ -11,11 +12,11 @@ const QUOTING: Quoting = { open: '"', close: '"', spell: escaping('"') };
 export function jsonOutline(source: string): Outline {
   const errors: ParseError[] = [];
   const root = parseTree(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0])
-    throw new Unreadable(
-      `this is not valid JSON (${printParseErrorCode(errors[0].error)})`,
-      errors[0].offset,
-    );
+  const faults = errors.map(({ error, offset: start, length }) => ({
+    start,
+    end: start + length,
+    message: `this is not valid JSON (${printParseErrorCode(error)})`,
+  }));
 
   const entries: Entry[] = [];
   const visit = ({ type, offset: start, length, children = [] }: Node, path: string[], key?: Span): void => {
@@ -34,5 +35,5 @@ export function jsonOutline(source: string): Outline {
     });
   };
   if (root) visit(root, []);
-  return dataOutline(entries);
+  return dataOutline(entries, faults);
 }

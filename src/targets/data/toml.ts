@@ -3,7 +3,8 @@ import type { Span } from "../anchor";
 import { backslashes, escaping, verbatim } from "../literal/escapes";
 import { literalOf } from "../literal/literal";
 import { atomsOf, type Quoting } from "../literal/piece";
-import { dataOutline, Unreadable, type Entry, type Outline, type StringValue } from "../outline";
+import { Unreadable, type Entry, type Outline, type StringValue } from "../outline";
+import { dataOutline } from "./dataOutline";
 
 const ESCAPES = backslashes("befnrt", /["\\]|[ \t]*\n[ \t\n]*|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}/);
 

@@ -1,13 +1,14 @@
 import { isMap, isNode, isScalar, isSeq, parseAllDocuments, type Scalar } from "yaml";
 import type { Span } from "../anchor";
-import { dataOutline, Unreadable, type Entry, type Outline } from "../outline";
+import type { Entry, Fault, Outline } from "../outline";
+import { dataOutline } from "./dataOutline";
 import { scalarRewrites } from "./yamlScalar";
 
 /** Checking that keys are unique takes quadratic time, and a repeated one is refused as ambiguous anyway. */
 const OPTIONS = { prettyErrors: false, uniqueKeys: false };
 
 export function yamlOutline(source: string): Outline {
-  const entries: Entry[] = [];
+  const [entries, faults]: [Entry[], Fault[]] = [[], []];
   /** @param owner where its key starts, or else its list */
   const visit = (node: unknown, path: string[], owner: number, key?: Span): void => {
     if (!isNode(node) || !node.range) return;
@@ -34,8 +35,9 @@ export function yamlOutline(source: string): Outline {
       }
   };
   for (const { errors, contents } of parseAllDocuments(source, OPTIONS)) {
-    if (errors[0]) throw new Unreadable(`this is not valid YAML (${errors[0].message})`, errors[0].pos[0]);
+    for (const { message, pos } of errors)
+      faults.push({ start: pos[0], end: pos[1], message: `this is not valid YAML (${message})` });
     visit(contents, [], 0);
   }
-  return dataOutline(entries);
+  return dataOutline(entries, faults);
 }

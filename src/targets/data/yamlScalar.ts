@@ -16,6 +16,9 @@ export interface PlacedScalar extends Span {
 /** Past this many changed words, the scalar is written anew. It bounds the work. */
 const MOST_WORD_EDITS = 2000;
 
+/** For a folded block of one line, which shows no width of its own. */
+const USUAL_WIDTH = 80;
+
 const ESCAPES = backslashes("abefnrtv", /[ "/\\0]|\n[ \t]*|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}/);
 const FOLD: Reading = [/[ \t]*\n[ \t\n]*/y, (source) => source.replace(/[^\n]/g, "").slice(1) || " "];
 const QUOTING: Quoting = { open: '"', close: '"', spell: escaping('"') };
@@ -41,6 +44,8 @@ export function* scalarRewrites(source: string, scalar: PlacedScalar, text: stri
     const head = isBlock ? mark + comment : type === "PLAIN" ? "" : old.charAt(0);
     const tail = isBlock ? "" : head;
     const body = wordsReplaced(old.slice(head.length, old.length - tail.length), scalar, text, indent);
+    if (body !== undefined && type !== "BLOCK_LITERAL")
+      yield { start, end, source: wrapped(source, scalar, old, head + body + tail, indent) };
     if (body !== undefined) yield { start, end, source: head + body + tail };
 
     const after = isBlock ? "" : (/^.*/.exec(source.slice(end))?.[0] ?? "");
@@ -52,6 +57,35 @@ export function* scalarRewrites(source: string, scalar: PlacedScalar, text: stri
     }
   }
   yield { start, end, source: `"${doubleQuoted(text)}"${comment}` };
+}
+
+/** Breaks each line that has grown wider than the scalar's widest. These styles read a line break as a space. */
+function wrapped(
+  source: string,
+  { start, type }: PlacedScalar,
+  old: string,
+  written: string,
+  indent: string,
+): string {
+  const lead = source.slice(source.lastIndexOf("\n", start) + 1, start);
+  const lines = (lead + old).split("\n").slice(type === "BLOCK_FOLDED" ? 1 : 0);
+  const widest = lines.reduce((most, { length }) => Math.max(most, length), 0);
+  const isWrapped = /\S\n +\S/.test(lines.join("\n"));
+  if (!isWrapped && type !== "BLOCK_FOLDED") return written;
+  const width = isWrapped ? widest : Math.max(widest, USUAL_WIDTH);
+  const broken = (line: string, at: number): string => {
+    // A block's header and its more indented lines are kept as they are.
+    if (type === "BLOCK_FOLDED" && (at === 0 || /^\s/.test(line.slice(indent.length)))) return line;
+    const [first = "", ...words] = line.split(/(?<=\S) (?=\S)/);
+    const rows = [first];
+    for (const word of words) {
+      const row = rows.pop() ?? "";
+      const length = row.length + (at === 0 && rows.length === 0 ? lead.length : 0);
+      rows.push(...(length + 1 + word.length > width ? [row, indent + word] : [`${row} ${word}`]));
+    }
+    return rows.join("\n");
+  };
+  return written.split("\n").map(broken).join("\n");
 }
 
 /** Keeps the source of every word and every gap that stays, and so the places where long lines were wrapped. */

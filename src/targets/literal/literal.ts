@@ -7,6 +7,17 @@ type Draft = Omit<Atom, "source"> & { source?: string };
 
 /** How many of the characters that follow can bear on how one is spelled. */
 const LOOKAHEAD = 8;
+/** What joins two pieces, with no comment. */
+const BARE_GAP = /^[\s+.\\]*$/;
+/** Pieces shorter than this were split for their sense, and say nothing of how wide a line may be. */
+const LEAST_WIDTH = 40;
+
+/** How pieces that stand one to a line are laid out. */
+interface Layout {
+  lineGap: string | undefined;
+  /** Of a piece, where the old ones were wrapped in the middle of a line of text. */
+  width: number;
+}
 
 /** The value of one piece, or of several that are joined. */
 export function literalOf(source: string, pieces: readonly [Piece, ...Piece[]]): StringValue {
@@ -15,7 +26,10 @@ export function literalOf(source: string, pieces: readonly [Piece, ...Piece[]]):
   const interpolations = atoms.filter((atom) => atom.isInterpolation).map(({ text }) => text);
   const gaps = pieces.map((piece, at) => source.slice(pieces[at - 1]?.end ?? start, piece.start));
   // Pieces that stand one to a line go on doing so.
-  const lineGap = gaps.find((gap) => /^[\s+\\]*$/.test(gap) && gap.includes("\n"));
+  const lineGap = gaps.find((gap) => BARE_GAP.test(gap) && gap.includes("\n"));
+  const isWrapped = pieces.slice(0, -1).some(({ atoms }) => atoms.at(-1)?.text === " ");
+  const widest = pieces.reduce((most, { start, end }) => Math.max(most, end - start), 0);
+  const layout = { lineGap, width: isWrapped && widest >= LEAST_WIDTH ? widest : Infinity };
 
   function* rewrites(text: string): Iterable<Rewrite> {
     const drafts = spliced(pieces, text, interpolations);
@@ -25,20 +39,22 @@ export function literalOf(source: string, pieces: readonly [Piece, ...Piece[]]):
       const isSame = own.length === atoms.length && own.every((atom, index) => atom === atoms[index]);
       const gap = gaps[at] ?? "";
       // A piece that was emptied goes, unless a comment or the join's own start would go with it.
-      if (!isSame && own.length === 0 && at > 0 && /^[\s+\\]*$/.test(gap)) return [];
-      let part = isSame ? source.slice(span.start, span.end) : spelled(own, quoting, lineGap);
+      if (!isSame && own.length === 0 && at > 0 && BARE_GAP.test(gap)) return [];
+      let part = isSame ? source.slice(span.start, span.end) : spelled(own, quoting, layout);
       // One piece takes another form by itself, so that the others and the comments between them stay.
-      for (const other of [...fallbacks, ablest.quoting]) part ??= spelled(unspelled(own), other, lineGap);
+      for (const other of [...fallbacks, ablest.quoting]) part ??= spelled(unspelled(own), other, layout);
       return [gap, part];
     });
     if (!parts.includes(undefined)) yield { start, end, source: parts.join("") };
 
     for (const quoting of [ablest.quoting, ...ablest.fallbacks]) {
-      const whole = spelled(draftsOf(text, interpolations), quoting, lineGap);
+      const whole = spelled(draftsOf(text, interpolations), quoting, layout);
       if (whole !== undefined) yield { start, end, source: whole };
     }
   }
-  return { start, end, text: textOfAtoms(atoms), interpolations, rewrites };
+  const keepsIndentation =
+    pieces.length === 1 && !pieces[0].quoting.indent && atoms.some(({ source }) => source === "\n");
+  return { start, end, text: textOfAtoms(atoms), interpolations, keepsIndentation, rewrites };
 }
 
 /** Each piece's atoms in the new text. What didn't change keeps its spelling and its piece. */
@@ -88,14 +104,10 @@ function unspelled(drafts: readonly Draft[]): Draft[] {
   return drafts.flatMap(({ text, isInterpolation }) => draftsOf(text, isInterpolation ? [text] : []));
 }
 
-function spelled(
-  drafts: readonly Draft[],
-  quoting: Quoting,
-  lineGap: string | undefined,
-): string | undefined {
+function spelled(drafts: readonly Draft[], quoting: Quoting, { lineGap, width }: Layout): string | undefined {
   const { open, close, spell, interpolate, indent = "", closingIndent = "" } = quoting;
   const parts = [open];
-  let startsLine = true;
+  let [startsLine, length] = [!quoting.startsInline, open.length];
   for (const [at, { text, source, isInterpolation }] of drafts.entries()) {
     const rest = drafts.slice(at + 1, at + 1 + LOOKAHEAD).map((draft) => draft.text);
     const anew = (): string | undefined =>
@@ -105,10 +117,30 @@ function spelled(
     if (spelling === undefined) return undefined;
     parts.push(startsLine && text !== "\n" ? indent : "", spelling);
     startsLine = text === "\n" && spelling.endsWith("\n");
-    if (text !== "\n" || startsLine || !lineGap) continue;
+    length = startsLine ? 0 : length + spelling.length;
+    if (startsLine || !lineGap) continue;
     // A blank line stays with the line before it, and so does a line that was there already.
     const next = drafts[at + 1];
-    if (next && next.text !== "\n" && !(source && next.source)) parts.push(close, lineGap, open);
+    const endsLine = text === "\n" && next && next.text !== "\n" && !(source && next.source);
+    const isFull =
+      text === " " &&
+      width < Infinity &&
+      next &&
+      length + wordLengthAt(drafts, at + 1) + close.length > width;
+    if (!endsLine && !isFull) continue;
+    parts.push(close, lineGap, open);
+    length = open.length;
   }
-  return [...parts, startsLine ? closingIndent : "", close].join("");
+  const beforeClose = drafts.some(({ text }) => text === "\n") ? quoting.beforeLongClose : "";
+  return [...parts, startsLine ? closingIndent : "", beforeClose, close].join("");
+}
+
+/** With the space after it. */
+function wordLengthAt(drafts: readonly Draft[], start: number): number {
+  let length = 0;
+  for (let at = start, draft; (draft = drafts[at]); at++) {
+    length += (draft.source ?? draft.text).length;
+    if (/^\s$/.test(draft.text)) break;
+  }
+  return length;
 }

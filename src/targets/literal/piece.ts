@@ -26,6 +26,10 @@ export interface Quoting {
   indent?: string;
   /** Goes before the close, where that starts a line. */
   closingIndent?: string;
+  /** The first line follows the open, and takes no indent. */
+  startsInline?: boolean;
+  /** Goes before the close of a text of several lines. */
+  beforeLongClose?: string;
 }
 
 export type Speller = (character: string, rest: string) => string | undefined;
@@ -66,6 +70,16 @@ function atomAt(plain: string, at: number, readings: readonly Reading[]): Atom {
 
 export function textOfAtoms(atoms: readonly Atom[]): string {
   return atoms.map(({ text }) => text).join("");
+}
+
+/** Each line with its line break. */
+export function linesOfAtoms(atoms: readonly Atom[]): Atom[][] {
+  const lines: Atom[][] = [[]];
+  for (const atom of atoms) {
+    lines.at(-1)?.push(atom);
+    if (atom.text === "\n") lines.push([]);
+  }
+  return lines;
 }
 
 /**

@@ -7,6 +7,7 @@ import type { Row } from "../../record/row";
 import { dedenterAfter } from "../../requests/dedent";
 import { PromptTemplate } from "../../requests/promptTemplate";
 import { placeholdersIn } from "../../requests/placeholders";
+import { withMarksSingle } from "../../targets/marks";
 import type { Task } from "../settings/readSettings";
 import { isLoggedFromResponses, LOGGED_PARAMETERS, parametersOfRow } from "./loggedRequest";
 import { columnsOf } from "./rowFiles";
@@ -67,6 +68,8 @@ export async function requestsOf(
       sentColumns.some((name) => conversationIn(valueAt(row.value, name))),
     ),
     "dedent.2": seed.components.some(({ text, codeBefore = "" }) => dedenterAfter(codeBefore)(text) !== text),
+    "marks.2": seed.components.some(({ text, marks }) => marks && withMarksSingle(marks, text) !== text),
+    "roles.2": typeof prompt !== "string" && !task.messages && !file.messages,
   };
   const blank = Object.fromEntries(Object.keys(seed.texts).map((name) => [name, ""]));
   const { messages, parameters, defaults, tools, api } = file;

@@ -5,7 +5,10 @@ import type { Place } from "../../targets/place";
 import { labelOf, type Target } from "../../targets/target";
 import { TargetFile } from "../../targets/targetFile";
 
-export interface SeedComponent extends Pick<Place, "text" | "interpolations" | "isEncoded"> {
+export interface SeedComponent extends Pick<
+  Place,
+  "text" | "interpolations" | "isEncoded" | "marks" | "margin" | "role"
+> {
   name: string;
   /** A seed from standard input, or one that is yet to be drafted, may have none. */
   target?: Target;
@@ -50,6 +53,12 @@ export class Seed {
     const placed: (SeedComponent & Place & { target: Target })[] = [];
     for (const [name, given] of Object.entries(targets)) {
       const { file } = given;
+      if (/\.\w+:\d+$/.test(file))
+        throw problemInFile(
+          file,
+          undefined,
+          "a task can't name a line, since lines move. Use FILE#NAME, or right-click the string and choose Optimize this prompt.",
+        );
       const siblings = all.filter((other) => other.file === file);
       const opened = files.get(file) ?? {
         source: await read(file),
@@ -101,13 +110,13 @@ export class Seed {
   }
 
   /** Each target's file as it would be with a candidate in it. Throws if one can't hold its text. */
-  filesWith(texts: Components): Map<string, string> {
+  filesWith(texts: Components, mustParse = false): Map<string, string> {
     return new Map(
       this.files.map(({ reader, source }) => {
         const changes = this.components.flatMap(({ name, target, text }) =>
           target?.file === reader.file ? { target, text: texts[name] ?? text } : [],
         );
-        return [reader.file, reader.rewritten(source, changes).source];
+        return [reader.file, reader.rewritten(source, changes, mustParse).source];
       }),
     );
   }

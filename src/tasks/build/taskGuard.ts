@@ -72,7 +72,7 @@ async function formFault({ target, text: seed }: SeedComponent, text: string): P
 /** A candidate that can't be written back is not worth scoring. */
 function writingFault(seed: Seed, components: Components): string | undefined {
   try {
-    seed.filesWith(components);
+    seed.filesWith(components, true);
     return undefined;
   } catch (error) {
     if (error instanceof Problem) return `The proposal doesn't fit its file. ${error.message}`;

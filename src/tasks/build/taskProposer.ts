@@ -3,6 +3,7 @@ import { SEARCHING_PROVIDERS } from "../../models/webSearch";
 import { Problem } from "../../problem";
 import type { ComponentBrief } from "../../reflection/brief";
 import { ModelProposer } from "../../reflection/proposer";
+import { fitted } from "../../targets/fit";
 import type { LoadedTask } from "./loadTask";
 import { columnsOf } from "./rowFiles";
 import type { SeedComponent } from "./seed";
@@ -54,13 +55,14 @@ function briefsOf({ task, seed, built }: LoadedTask): Record<string, ComponentBr
     !target || (!target.outputSchema && !target.ranges && target.file !== task.tools);
   const [main] = seed.components.filter(instructs).sort((one, other) => other.text.length - one.text.length);
   return Object.fromEntries(
-    seed.components.map(({ name, target, kept }) => [
+    seed.components.map(({ name, target, kept, ...place }) => [
       name,
       {
         ...target,
         maxLength: maxLengthOf(task, target),
         placeholders: kept?.placeholders ?? [],
         takesExamples: built.kind === "prompt" && name === main?.name,
+        fitted: (text: string) => fitted(place, text),
       },
     ]),
   );

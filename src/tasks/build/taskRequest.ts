@@ -8,7 +8,6 @@ import type { Components } from "../../record/events";
 import type { Row } from "../../record/row";
 import { settingsIn } from "../../reflection/guards/generationSettings";
 import { loadSyntax, syntaxNameOf } from "../../requests/chooseSyntax";
-import { dedenterAfter } from "../../requests/dedent";
 import type { PromptFile } from "../../requests/promptFiles";
 import { textOfPrompt, type Prompt, type PromptFormat } from "../../requests/promptTemplate";
 import { isChatFile } from "../../targets/fileKinds";
@@ -16,6 +15,7 @@ import { isRecord, parsedJson } from "../../text/json";
 import { fillPlaceholders, placeholdersIn } from "../../requests/placeholders";
 import type { Task } from "../settings/readSettings";
 import type { Seed, SeedComponent } from "./seed";
+import { expressionsOf, rolesOf, sentTextOf } from "./sentText";
 import { readTaskFile } from "./taskFiles";
 
 export interface TaskRequest {
@@ -90,11 +90,7 @@ export async function taskRequestOf(task: Task, seed: Seed, folder: string): Pro
     const format = schema && textOf(schema).trim();
     const toolFile = inTools[0]?.target && seed.filesWith(components).get(inTools[0].target.file);
     return {
-      prompt: promptOf(
-        prompts.map((prompt) =>
-          withPlaceholders(dedenterAfter(prompt.codeBefore ?? "")(textOf(prompt)), prompt.interpolations),
-        ),
-      ),
+      prompt: promptOf(prompts.map((prompt) => sentTextOf(prompt, textOf(prompt)))),
       options: {
         sampling: {
           ...file.parameters,
@@ -116,7 +112,7 @@ export async function taskRequestOf(task: Task, seed: Seed, folder: string): Pro
         `its ${file.unmet[setting]} can't be sent as written there. Give them in the task's ${setting}.`,
       );
   const syntax = await loadSyntax(task.template ?? file.syntax ?? syntaxNameOf(where, textOfPrompt(prompt)));
-  return { requestOf, file, format: { ...file, syntax } };
+  return { requestOf, file, format: { ...file, syntax, expressions: expressionsOf(prompts) } };
 }
 
 /** Its result takes a text for each of `prompts`. */
@@ -141,6 +137,8 @@ function promptMakerOf(
       }));
   }
   const around = file.messages;
+  const roles = around ? undefined : rolesOf(prompts);
+  if (roles) return (texts) => roles.map((role, at) => ({ role, content: texts[at] ?? "" }));
   if (!around) return (texts) => texts.join("\n\n");
   const places = prompts.map((prompt) => placeAmong(around, prompt));
   return (texts) =>
@@ -206,15 +204,4 @@ function toolsIn(value: unknown, { name = "" }: Task): Tool[] | undefined {
   if (!data)
     throw problemInSetting(["gepa.tasks", name, "tools"], "it must be a list of tools, each with a name.");
   return data;
-}
-
-/** The program would fill an interpolation, so a column or a variable must: `{user.name!r}` takes `user.name`. */
-function withPlaceholders(text: string, interpolations: readonly string[]): string {
-  return [...new Set(interpolations)]
-    .filter((written) => !written.startsWith("\\"))
-    .reduce((filled, written) => {
-      const expression = written.replace(/^\$?\{\s*|\s*(?:![rsa])?(?::[^:?]*)?\}$/g, "");
-      const name = expression.replace(/[^\p{L}\p{N}_.]+/gu, "_").replace(/^[^\p{L}]+|_+$/gu, "") || "value";
-      return filled.replaceAll(written, `{{${name}}}`);
-    }, text);
 }

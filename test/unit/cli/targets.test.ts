@@ -25,7 +25,7 @@ describe("gepa optimize: targets", () => {
       withRule,
     );
     const args = ["--seed", "a.py#P", "--scorer", "equals", "--dataset", "few.csv", ...ONCE];
-    assert.match((await json(args)).error!, /Nothing fills the placeholder \{\{depot\.name\}\}/);
+    assert.match((await json(args)).error!, /Nothing fills \$?\{depot\.name.*\}\. .* named depot\.name/);
     const { best } = await json([...args, "--variable", "depot.name=Quay"]);
     assert.match(inputOf(requestsTo("task")[0]), /^Sort \{all\}:\nAn? .* at Quay$/);
     assert.equal(best!.text, `Sort {all}:\n{input!s} at {depot.name}\n${LEARNED_RULE}`);

@@ -41,6 +41,28 @@ describe("a click anywhere in a declaration takes its string:", () => {
     ["a.rb", `ask(user: <<~A, «system: <<~B»)\n  ${SEND}\nA\n  ${SORT}\nB\n`],
     ["a.rb", `ask(user: <<~A, system: <<~B)\n  ${SEND}\nA\n«  ${SORT}\nB»\n`],
     ["a.rb", `«def prompt»\n  <<-'TEXT'\n  ${SORT}\n  TEXT\nend\n`],
+    ["a.py", `«chat(n=1, system="${SORT}")»\n`],
+    [
+      "a.py",
+      `async def f():\n«    await client.run(\n        agent,\n        "${SORT}",\n        retries=2,\n    )»\n    g("${SEND}")\n`,
+    ],
+    ["a.py", `«agent = Agent(\n    tools=[a, b],\n    instructions="${SORT}",\n)»\nother = "${SEND}"\n`],
+    ["a.py", `SYSTEM = "${SORT}"\nB = "${SEND}"\n«agent = Agent(instructions=SYSTEM)»\n`],
+    [
+      "a.py",
+      `«@tool\ndef stock(item: str) -> str:\n    """${SORT}"""»\n    return f"There are none of {item} left."\n`,
+    ],
+    ["a.py", `class Out(BaseModel):\n«    city: str = Field(description="${SORT}")»\n`],
+    ["a.py", `«P = "${SORT}"»\ndef f(:`],
+    [
+      "a.ts",
+      `const s = z.object({\n«  city: z\n    .string()\n    .describe("${SORT}"),»\n  b: z.string().describe("${SEND}"),\n});`,
+    ],
+    ["a.ts", `const m = [\n«  new SystemMessage(\n    "${SORT}",\n  )»,\n  new HumanMessage("${SEND}"),\n];`],
+    ["a.kt", `object A {\n«  private val prompt: String = """\n    ${SORT}\n  """.trimIndent()»\n}\n`],
+    ["a.kt", `val a = ask(user = "${SEND}", «system = "${SORT}"»)\n`],
+    ["a.php", `<?php\n«$prompt = <<<TEXT\n  ${SORT}\n  TEXT;»\n$other = '${SEND}';\n`],
+    ["a.php", `<?php\n$a = ['user' => '${SEND}', «'system' => "${SORT}"»];\n`],
     ["a.json", `{\n«  "description": "${SORT}",»\n  "other": "${SEND}"\n}\n`],
     ["a.json", `{"other":"${SEND}",«"description":"${SORT}"»}`],
     ["a.yaml", `other: |\n  ${SEND}\n«prompt: >- # why\n  ${SORT}»\nn: 1\n`],
@@ -99,9 +121,23 @@ describe("the user is asked, and offered the strings that may be meant:", () => 
       [],
     ],
     ["on a call with two strings", "a.js", `‸ask("${SORT}", "${SEND}")`, [SORT, SEND], []],
-    ["on the name of a number", "a.py", `chat(‸n=1, system="${SORT}")`, [], [SORT]],
     ["on the name of a string that is built", "a.py", `‸P = "${SORT}" + city`, [], []],
-    ["on the key of an object", "a.json", `{‸"tool": {\n"a": "${SORT}",\n"b": "b"}}`, [SORT, "b"], []],
+    ["on the key of an object", "a.json", `{‸"tool": {\n"a": "${SORT}",\n"b": "${SEND}"}}`, [SORT, SEND], []],
+    [
+      "on a function with a docstring and a string",
+      "a.py",
+      `def ‸f():\n  "${SORT}"\n  return "${SEND}"`,
+      [SORT, SEND],
+      [],
+    ],
+    [
+      "on a list of messages",
+      "a.py",
+      `ask(‸[\n  ("system", "${SORT}"),\n  ("user", "${SEND}"),\n])`,
+      [SORT, SEND],
+      [],
+    ],
+    ["on a line with no string in a function", "a.py", `def f():\n  "${SORT}"\n  x‸ = 1`, [], [SORT]],
     ["on a table's header", "a.toml", `[ag‸ent]\np = "${SORT}"`, [], [SORT]],
     ["in an empty source file", "a.py", "‸", [], []],
     ["in a language that can't be read", "a.swift", `let p = "Sort ‸each parcel."`, [], []],
@@ -125,8 +161,9 @@ describe("the user is asked, and offered the strings that may be meant:", () => 
 
   for (const [file, source, cause] of [
     ["a.ts", 'const p = "a" + "b‸" + name;', /line 1: this string is only a part of one that is built/],
-    ["a.py", `‸P = "${SORT}"\ndef f(:`, /line 2: the file doesn't parse/],
-    ["a.json", '{"a": 1,,}', /not valid JSON/],
+    ["a.py", `x = 1\n‸P = "${SORT}" it"`, /line 2: the file doesn't parse/],
+    ["a.swift", `let p = "‸${SORT}‸"`, /may be inside a string.*only in Python/],
+    ["a.json", '{‸"a": 1,,}', /not valid JSON/],
   ] as const) {
     it(`or told that ${cause.source}`, async () => {
       const { sure, problem } = await pointedAt(file, source);
@@ -159,7 +196,7 @@ describe("no question is asked of", () => {
     ["a system message", "a.prompt.yml", `‸model: m\nmessages:\n  - role: system\n    content: ${SORT}\n`],
     ["a selection of prose", "a.md", `# Notes\n‸${SORT}‸\n`],
     ["a selection in code that has no string", "a.py", `x = 1\n# ‸${SORT}‸\n`],
-    ["a selection in a language that can't be read", "a.swift", `let p = "‸${SORT}‸"`],
+    ["whole lines of code in a language that can't be read", "a.swift", `let p = "a"\n‸${SORT}‸\n`],
   ];
   for (const [name, file, source] of cases)
     it(name, async () => assert.equal((await pointedAt(file, source)).text, SORT));

@@ -276,7 +276,7 @@ describe("a name finds", () => {
     it(setting, async () => assert.equal((await stringIn(setting, source)).text, "yes"));
 
   const refusals: [setting: string, source: string, message: RegExp][] = [
-    ["a.py#P", 'P = "a"\ndef f(:\n', /^a\.py, line 2: the file doesn't parse\. Select the text/],
+    ["a.py#P", 'x = 1\nP = "a" b"\n', /^a\.py, line 2: the file doesn't parse.*\. Select the text/],
     [
       "a.py#p",
       'def f():\n    p = "a"\ndef g():\n    p = "b"',
