@@ -59,7 +59,8 @@ export class Names {
     const messages = named
       .flatMap((list) => this.messagesIn(list))
       .filter(({ string }) => hasWords(string()));
-    const isList = messages.length > 0 && own.every(({ path }) => path.at(-1) === "role");
+    const isList =
+      messages.length > 0 && (own.length === 0 || own.some(({ path }) => path.at(-1) === "role"));
     return (isList ? messages : own).map((entry) => {
       const value = isList ? entry.string() : undefined;
       return { key: entry.path.at(-1) ?? "", name: (value && this.of(value)) ?? nameOf(entry) };

@@ -3,7 +3,7 @@ import { holds, type Span } from "./anchor";
 import { isMarkdown, isWholePrompt } from "./fileKinds";
 import { bodyStartOf } from "./formats";
 import { isLikeAPrompt } from "./likely";
-import { literalAnchorOf } from "./literalAnchor";
+import { distinctAnchorOf } from "./literalAnchor";
 import type { Names } from "./names";
 import { requireSound, type Outline, type StringValue } from "./outline";
 import { stringsAt, valueStringsIn } from "./stringsAt";
@@ -48,8 +48,9 @@ export function promptAt(reader: TargetFile, source: string, given: Span | undef
   if (isWhole && (!span || (isMarkdown(file) && !isInHeader(source, span)))) return unread;
 
   const read = (outline: Outline, names: Names): Pointed => {
+    const all = valueStringsIn(outline);
     const found = (values: StringValue[]): FoundString[] =>
-      nearest(values, span?.start ?? 0).map((value) => foundString(file, source, names, value));
+      nearest(values, span?.start ?? 0).map((value) => foundString(file, source, names, value, all));
     const isAround = (value: Span): boolean => span !== undefined && holds(value, span);
     const values = (span ? stringsAt(outline, names, source, span) : []).filter(
       (value) => !isWhole || isAround(value) || isLikeAPrompt(value.text),
@@ -60,14 +61,12 @@ export function promptAt(reader: TargetFile, source: string, given: Span | undef
     const string = near.find((one) => near.length === 1 && (!selectsText || isAround(one)));
     if (string && isLikeAPrompt(string.text)) return { ...unread, near, string, sure: string.target };
     const starts = new Set(values.map(({ start }) => start));
-    const others = valueStringsIn(outline).filter(
-      ({ start, text }) => !starts.has(start) && isLikeAPrompt(text),
-    );
+    const others = all.filter(({ start, text }) => !starts.has(start) && isLikeAPrompt(text));
     return { plain, near, string, others: found(others) };
   };
   try {
     const pointed = reader.inOutline(source, "", read) ?? unread;
-    // A string with no name may have a twin, from which it can't be told, and a selection may be unsafe to write.
+    // The string may be on a line that doesn't parse, and a selection may be unsafe to write.
     const meant = pointed.string?.target ?? (pointed.sure?.anchor && pointed.sure);
     if (meant) reader.placeOf(meant, source);
     return pointed;
@@ -89,8 +88,16 @@ function nearest(values: readonly StringValue[], offset: number): StringValue[] 
     .sort((one, other) => one.start - other.start);
 }
 
-export function foundString(file: string, source: string, names: Names, value: StringValue): FoundString {
+/** @param among the strings from which it must be told, if it has no name */
+export function foundString(
+  file: string,
+  source: string,
+  names: Names,
+  value: StringValue,
+  among: readonly StringValue[],
+): FoundString {
   const name = names.of(value);
-  const target = name === undefined ? { file, literal: literalAnchorOf(source, value) } : { file, name };
+  const target =
+    name === undefined ? { file, literal: distinctAnchorOf(source, among, value) } : { file, name };
   return { target, start: value.start, end: value.end, text: value.text };
 }

@@ -12,11 +12,12 @@ const MOST_ITEMS = 10;
 export function promptsIn(reader: TargetFile, source: string): FoundString[] {
   const found = reader.inOutline(source, "", (outline, names) => {
     const keyEnds = new Set(outline.entries.map(({ key }) => key?.end));
-    const likely = outline
-      .strings(({ start, end }) => !keyEnds.has(end) && /\s|\P{ASCII}/u.test(source.slice(start, end)))
-      .filter((value) => isLikelyPrompt(reader.file, value));
+    const all = outline.strings(
+      ({ start, end }) => !keyEnds.has(end) && /\s|\P{ASCII}/u.test(source.slice(start, end)),
+    );
+    const likely = all.filter((value) => isLikelyPrompt(reader.file, value));
     return (outline.takesShortNames ? likely : withoutRows(likely)).map((value) =>
-      foundString(reader.file, source, names, value),
+      foundString(reader.file, source, names, value, all),
     );
   });
   return found ?? [];

@@ -43,11 +43,11 @@ export function stringsAt(outline: Outline, names: Names, source: string, span: 
       const [entry, another] = names.entries(word);
       return (entry?.path.length === 1 && !another && entry.string()) || [];
     });
-  // White space counts as the code nearest to it on its line.
+  // White space and a last comma count as the code nearest to it on its line.
   const code = source.slice(lines.start, lines.end);
   const at = Math.min(
     Math.max(span.start, lines.start + code.search(/\S/)),
-    lines.start + code.trimEnd().length - 1,
+    lines.start + code.trimEnd().replace(/,$/, "").length - 1,
   );
   for (const around of code.trim() === "" ? [] : outline.around(at)) {
     const owned = entries.filter(({ key, kind }) => kind === "docstring" && key && holds(around, key));

@@ -3,7 +3,7 @@ import { lineAt } from "../text/lines";
 import { followedAnchor, holds, locate, type Span } from "./anchor";
 import { isChatFile, isMarkdown, isPromptfooConfig } from "./fileKinds";
 import { bodyStartOf, formatOf, READABLE_KINDS } from "./formats";
-import { literalAnchorOf, literalOfAnchor } from "./literalAnchor";
+import { contextLengthOf, literalAnchorOf, literalOfAnchor } from "./literalAnchor";
 import { marksOf } from "./marks";
 import { nameOf, Names } from "./names";
 import { readable, Unreadable, type Fault, type Format, type Outline } from "./outline";
@@ -64,7 +64,8 @@ export class TargetFile {
         }
         const value =
           target.literal && current !== before && this.format(current).stringAt(place.opensAt ?? place.start);
-        if (value) return { ...target, literal: literalAnchorOf(current, value) };
+        if (value && target.literal)
+          return { ...target, literal: literalAnchorOf(current, value, contextLengthOf(target.literal)) };
         if (!place.isEncoded && this.find(target, current).text !== text)
           throw new Unreadable("the new text would not be read back as it is", place.start);
         return target;

@@ -11,6 +11,7 @@ import { luck } from "./luck";
 import { nights } from "./nights";
 import { oversize } from "./oversize";
 import { panelSpeed } from "./panelSpeed";
+import { promptSpeed } from "./promptSpeed";
 import { rowSpeed } from "./rowSpeed";
 import { scale } from "./scale";
 import { targetSpeed } from "./targetSpeed";
@@ -27,6 +28,7 @@ const TABLES = {
   scale,
   engine: engineSpeed,
   targets: targetSpeed,
+  prompts: promptSpeed,
   rows: rowSpeed,
   oversize,
   panel: panelSpeed,
@@ -46,7 +48,7 @@ const program = new Command("npm run bench --")
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {
   console.log(
-    `\n${name}${["targets", "rows", "oversize", "activation"].includes(name) ? "" : " (simulated)"}`,
+    `\n${name}${["targets", "prompts", "rows", "oversize", "activation"].includes(name) ? "" : " (simulated)"}`,
   );
   console.table(await TABLES[name](program.opts()));
 }

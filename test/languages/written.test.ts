@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { execa } from "execa";
 import fc from "fast-check";
 import { describe, it } from "mocha";
@@ -51,8 +51,9 @@ const PROGRAMS: Record<
       fun main() { val x = "<x>"\n${strings.map((one) => `p(${one})\n`).join("")}}`,
     run: async (file) => {
       const [java, kotlinc] = [await findProgram("java"), await findProgram("kotlinc")];
+      // conda-forge's script finds the compiler by that prefix.
       await execa(kotlinc, [file, "-nowarn", "-include-runtime", "-d", `${file}.jar`], {
-        env: { JAVACMD: java },
+        env: { JAVACMD: java, CONDA_PREFIX: dirname(dirname(kotlinc)) },
       });
       return run(java, "-jar", `${file}.jar`);
     },

@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { literalOf } from "../literal/literal";
-import type { Outline, StringValue } from "../outline";
+import type { Outline, StringValue, Use } from "../outline";
 import { entriesIn } from "./entries";
 import { faultsIn } from "./faults";
 import { spanOfNode, type Heredoc, type Language } from "./language";
@@ -40,10 +40,16 @@ export function codeOutline(language: Language, root: Node, source: string): Out
     const [first, ...rest] = nodes.flatMap((node) => language.pieceOf(node, source) ?? []);
     return first && rest.length === nodes.length - 1 ? literalOf(source, [first, ...rest]) : undefined;
   };
+  // Naming a file's strings asks for each of them many times.
+  const values = new Map<number, StringValue | undefined>();
   const valueOf = (run: Run): StringValue | undefined => {
+    if (values.has(run.node.id)) return values.get(run.node.id);
+    let known: Use[] | undefined;
+    const uses = (): Use[] => (known ??= usesOf({ language, root, source, entries }, run.node));
     const literal = literalIn(run);
-    const uses: StringValue["uses"] = () => usesOf({ language, root, source, entries }, run.node);
-    return literal && { ...literal, isPartial: run.isPartial, uses };
+    const value = literal && { ...literal, isPartial: run.isPartial, uses };
+    values.set(run.node.id, value);
+    return value;
   };
   const stringIn = (value: Node): StringValue | undefined => {
     const [{ start, end }, runs] = [spanOfNode(value), runsUnder(value)];

@@ -118,13 +118,9 @@ function trimmed(piece: Piece, call: string, hasBars: boolean): Piece {
   const indent = hasBars
     ? (texts.flatMap((text) => /^[ \t]*\|/.exec(text) ?? []).at(-1) ?? "|")
     : commonIndentOf(texts);
-  if (
-    !hasBars &&
-    texts.some((text) => /^[ \t]+\S/.test(text)) &&
-    indent === "" &&
-    texts.every((text) => !/^\S/.test(text))
-  )
-    return piece;
+  // It counts a margin's characters, whether they are tabs or spaces.
+  const isDeeper = (text: string): boolean => /^[ \t]?$|^[ \t]/.test(text.slice(indent.length));
+  if (!hasBars && texts.every(isDeeper) && texts.some((text) => /\S/.test(text))) return piece;
   const kept = lines.slice(isBlank(0) ? 1 : 0, isBlank(-1) ? -1 : undefined).flatMap((line): Atom[] => {
     const start = (hasBars ? /^[ \t]*\|/ : /^[ \t]*/).exec(textOfAtoms(line))?.[0].length ?? 0;
     return line.slice(hasBars ? start : Math.min(start, indent.length));

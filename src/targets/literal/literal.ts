@@ -112,8 +112,9 @@ function spelled(drafts: readonly Draft[], quoting: Quoting, { lineGap, width }:
     const rest = drafts.slice(at + 1, at + 1 + LOOKAHEAD).map((draft) => draft.text);
     const anew = (): string | undefined =>
       isInterpolation ? interpolate?.(text) : spell(text, rest.join(""));
-    // A bare quote or dollar that stays may need an escape for what now follows it.
-    const spelling = /^["'$]$/.test(source ?? "") ? (anew() ?? source) : (source ?? anew());
+    // A bare quote or dollar that stays may need an escape for what now follows it, and a bare `$name` its braces.
+    const runsOn = isInterpolation && !source?.endsWith("}") && /^[^\s\p{P}]|^_/u.test(rest[0] ?? "");
+    const spelling = runsOn || /^["'$]$/.test(source ?? "") ? (anew() ?? source) : (source ?? anew());
     if (spelling === undefined) return undefined;
     parts.push(startsLine && text !== "\n" ? indent : "", spelling);
     startsLine = text === "\n" && spelling.endsWith("\n");

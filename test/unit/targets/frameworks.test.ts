@@ -48,7 +48,7 @@ describe("a name finds what frameworks take as prompts:", () => {
       "<?php $m = [['role' => 'system', 'content' => 'Hi'], ['role' => 'user', 'content' => 'no']];",
       "Hi",
     ],
-    ["a.php#A.prompt", '<?php class A { function f() { $this->prompt = sprintf("Hi %s", 1); } }', "Hi %s"],
+    ["a.php#A.f.prompt", '<?php class A { function f() { $this->prompt = sprintf("Hi %s", 1); } }', "Hi %s"],
     ["a.php#A.P", "<?php class A { const P = 'a' . 'b'; }", "ab"],
     ["P.kt#PROMPT", 'class A { val b = 1 }\nconst val PROMPT = "Hi $name"\n', "Hi ${name}"],
     ["a.kt#A.prompt", 'class A {\n  fun prompt(a: Int): String {\n    return "Hi"\n  }\n}\n', "Hi"],
@@ -128,6 +128,19 @@ describe("FILE:LINE", () => {
     await assert.rejects(onLine(8), /could mean several strings/);
     await assert.rejects(onLine(80), /there is no such line/);
     await assert.rejects(onLine(2, "a.swift"), /strings can be found only in/);
+  });
+});
+
+describe("a string with a twin in the same code", () => {
+  it("is told from it by more of that code, before and after an edit", async () => {
+    const block =
+      'await client.threads.create_and_run(thread, "Sort each parcel.", stream_mode=stream_mode_of_today)\n';
+    const source = `${block}${block}${block}`;
+    const reader = await TargetFile.open("a.py");
+    const written = reader.rewritten(source, [{ target: targetOnLine(reader, source, 2), text: "New." }]);
+    assert.equal(written.source, block + block.replace("Sort each parcel.", "New.") + block);
+    assert.equal(reader.placeOf(written.targets[0], written.source).text, "New.");
+    assert.equal(reader.placeOf(written.targets[0], source).start, source.indexOf('"', block.length));
   });
 });
 
