@@ -76,7 +76,10 @@ export class Names {
       const [only, second] = name === "" || name.endsWith("*") ? [] : this.entries(name);
       return !second && only?.string()?.start === start;
     };
-    const own = nearest ? [nameOf(nearest), longNameOf(nearest)].find(finds) : undefined;
+    // A pattern that takes a result apart, as in `const { text } = …`, makes a poor part of a name.
+    const tidy =
+      nearest?.path.slice(nearest.path.findLastIndex((part) => /^[{[(]/.test(part)) + 1).join(".") ?? "";
+    const own = nearest ? [tidy, nameOf(nearest), longNameOf(nearest)].find(finds) : undefined;
     if (own !== undefined || !roleOf(value)) return own;
     const list = around.find((entry) => !entry.string() && this.entries(nameOf(entry)).length === 1);
     return (list ? this.messagesIn(list) : []).map(nameOf).find(finds);

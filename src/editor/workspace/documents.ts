@@ -54,21 +54,25 @@ export function textOfDocument(document: vscode.TextDocument): string {
 }
 
 export async function readInFolder(folder: vscode.WorkspaceFolder, file: string): Promise<string> {
-  return textOfDocument(await documentFor(uriInFolder(folder, file)));
+  return textOfDocument(await opened(uriInFolder(folder, file)));
 }
 
 /** The file that a command was called on, or else the active one. */
 export async function documentFor(uri: vscode.Uri | undefined): Promise<vscode.TextDocument> {
   const file = uri ?? vscode.window.activeTextEditor?.document.uri;
   if (!file) throw new Problem("input", "Open the file that holds the prompt first.");
-  const document = await vscode.workspace.openTextDocument(fileOf(file)).then(undefined, () => {
+  const document = await opened(fileOf(file));
+  await catchUp(document);
+  return document;
+}
+
+async function opened(file: vscode.Uri): Promise<vscode.TextDocument> {
+  return vscode.workspace.openTextDocument(file).then(undefined, () => {
     throw new Problem(
       "input",
       `${vscode.workspace.asRelativePath(file)} is missing, or can't be opened as text.`,
     );
   });
-  await catchUp(document);
-  return document;
 }
 
 /**

@@ -63,6 +63,14 @@ export class Workbench {
     return this.page.getByRole("tree", { name: "GEPA Runs" }).getByRole("treeitem").filter({ hasText: text });
   }
 
+  /** A row of the Prompts view. */
+  prompt(text: Text): Locator {
+    return this.page
+      .getByRole("tree", { name: "GEPA Prompts" })
+      .getByRole("treeitem")
+      .filter({ hasText: text });
+  }
+
   /** Waits for a question, and picks an answer to it. */
   async choose(question: Text, answer: Text) {
     await this.waitForQuickInput(question);

@@ -59,6 +59,7 @@ describe("the cursor finds", () => {
     ["a.py", "def f(x):\n    p = f\"Sort {x.get('a‸')}\"", { name: "f.p" }],
     ["a.py", 'P = ("a"\n ‸ "b")', { name: "P" }],
     ["a.py", 'P = "a"\nx‸ = 1', undefined],
+    ["a.ts", 'const { text } = await ask({ prompt: "So‸rt" })', { name: "prompt" }],
     ["a.yml", "a:\n  - p: |\n      So‸rt", { name: "a.0.p" }],
     ["SKILL.md", "---\ndescription: So‸rt\n---\nBody", { name: "description" }],
     ["SKILL.md", "---\ndescription: Sort\n---\nBo‸dy", undefined],
