@@ -1,14 +1,11 @@
-import { withMarksDoubled } from "./marks";
-import type { Place } from "./place";
+import { withMarksDoubled, type Template } from "./marks";
+import type { Marks } from "./outline";
 
 /**
  * A model's text as its place needs it: with the marks of a template doubled, and lines indented as their neighbours.
  * Both change the string's value, so they are done before the text is scored, and never when it is written.
  */
-export function fitted(
-  seed: Pick<Place, "text" | "interpolations" | "marks" | "margin">,
-  text: string,
-): string {
+export function fitted(seed: Template & { marks?: Marks; margin?: string }, text: string): string {
   const escaped = seed.marks ? withMarksDoubled(seed.marks, seed, text) : text;
   return seed.margin ? withMargin(escaped, seed.text, seed.margin) : escaped;
 }

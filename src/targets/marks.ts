@@ -1,8 +1,5 @@
 import { extensionOf, isProse } from "./fileKinds";
-import type { Use } from "./outline";
-
-/** The kind of fields that a program fills in a text. Outside a field, their marks must be doubled. */
-export type Marks = "braces" | "percent" | "dollar";
+import type { Marks, Use } from "./outline";
 
 /** Each pattern finds a doubled mark, a field (in group 1), or a lone mark (in group 2). */
 const TOKENS: Record<Marks, RegExp> = {
@@ -21,7 +18,7 @@ const SIGNS: { marks: Marks; languages: string[]; field: RegExp }[] = [
   },
 ];
 
-interface Template {
+export interface Template {
   text: string;
   interpolations: readonly string[];
 }

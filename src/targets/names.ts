@@ -35,8 +35,10 @@ export class Names {
   string(name: string): StringValue {
     const entry = this.entry(name);
     const value = entry.string();
+    // A parser that skips a fault after a name may give that name a later string.
+    const start = (entry.kind ? entry : (entry.key ?? entry)).start;
+    requireSound(this.outline, this.source, { start, end: value ? entry.start + 1 : entry.end });
     if (value) return value;
-    requireSound(this.outline, this.source, entry);
     const cause = this.outline.takesShortNames
       ? "is built at run time, and is not one written string"
       : "is not a string";
@@ -58,7 +60,7 @@ export class Names {
     });
     const messages = named
       .flatMap((list) => this.messagesIn(list))
-      .filter(({ string }) => hasWords(string()));
+      .filter((message) => hasWords(message.string()));
     const isList =
       messages.length > 0 && (own.length === 0 || own.some(({ path }) => path.at(-1) === "role"));
     return (isList ? messages : own).map((entry) => {

@@ -1,5 +1,4 @@
 import type { Span } from "./anchor";
-import type { Marks } from "./marks";
 
 /** Reads one kind of file. The outline and its values' `uses` are good until the next call. */
 export type Format = (source: string) => Outline;
@@ -50,6 +49,9 @@ export interface StringValue extends Span {
   /** Ways to hold another text, the nearest first. Any may be wrong: only reading the result again can tell. */
   rewrites(text: string): Iterable<Rewrite>;
 }
+
+/** The kind of fields that a program fills in a text. Outside a field, their marks must be doubled. */
+export type Marks = "braces" | "percent" | "dollar";
 
 /** What one statement does with a string. */
 export interface Use {

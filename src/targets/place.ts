@@ -1,9 +1,17 @@
 import { timesIn } from "../text/lines";
 import type { Span } from "./anchor";
 import { marginOf } from "./fit";
-import { loneMarkIn, marksOf, type Marks } from "./marks";
+import { loneMarkIn, marksOf } from "./marks";
 import { Names } from "./names";
-import { readable, requireSound, Unreadable, type Format, type Rewrite, type StringValue } from "./outline";
+import {
+  readable,
+  requireSound,
+  Unreadable,
+  type Format,
+  type Marks,
+  type Rewrite,
+  type StringValue,
+} from "./outline";
 
 /** A target as it stands in one text of its file. */
 export interface Place extends Span {

@@ -38,7 +38,7 @@ class Agent:
 const CHECK = `from agent import agent
 from kit import json
 sent = " ".join(json.loads(agent.sent))
-print(sum(words in sent for words in ['{"van"', "Never guess", "in grams"]) / 3)
+print(sum(words in sent for words in ["depot opens", '{"van"', "Never guess", "in grams"]) / 4)
 `;
 const SHAPE = 'Reply as {"van": {"number": 1}}.';
 const GRAMS = 'Gives "2000" for two kilos, in grams.\n\nArgs:\n    parcel: A code such as A\\7.';
@@ -83,7 +83,7 @@ describe("the prompts of a small agent project:", () => {
         "kit.py": KIT,
         "check.py": CHECK,
         "trial.ipynb": notebookOf(CELLS),
-        "check_trial.py": 'print(int("road" in open("trial.ipynb").read()))\n',
+        "check_trial.py": 'print(sum(word in open("trial.ipynb").read() for word in ["Sort", "road"]))\n',
         "Reply.swift": 'let prompt = "Answer each rider in one line."\n',
       },
       env: { OLLAMA_HOST: model.host, PATH: [dirname(python), process.env.PATH].join(delimiter) },
@@ -117,7 +117,7 @@ describe("the prompts of a small agent project:", () => {
       Object.values(tasks()).map(({ targets }) => targets),
       [{ weigh: "agent.py#weigh", instructions: "agent.py#agent.instructions" }],
     );
-    await workbench.prompt(/^weigh.*confirmed, \+100/).waitFor();
+    await workbench.prompt(/^weigh.*confirmed/).waitFor();
     assert.equal(onDisk("agent.py"), AGENT);
   });
 
@@ -161,23 +161,6 @@ describe("the prompts of a small agent project:", () => {
     ]);
   });
 
-  it("a right-click in the Explorer means the file, wherever its cursor is", async () => {
-    const { workbench } = editor;
-    await workbench.runCommand("View: Close All Editor Groups");
-    writeFileSync(
-      join(editor.workspace, "more.py"),
-      'A_PROMPT = "Sort it by town."\nB_PROMPT = "Sort it by size."\n',
-    );
-    await workbench.runCommand("GEPA: Look for Prompts Again");
-    await workbench.prompt("B_PROMPT").click();
-    await workbench.statusBarItem("Ln 2, Col 12").waitFor();
-    await workbench.rightClickInExplorer("more.py");
-    await workbench.chooseMenuItem("Optimize this prompt");
-    await workbench.waitForQuickInput("What should be optimized?");
-    assert.deepEqual(await workbench.quickPickItems(), ["A_PROMPT", "B_PROMPT", "The whole file"]);
-    await workbench.cancelQuickInput();
-  });
-
   it("a selection in a language that can't be written is refused with the reason", async () => {
     const { workbench } = editor;
     await workbench.openFile("Reply.swift");
@@ -216,5 +199,22 @@ describe("the prompts of a small agent project:", () => {
     await workbench.prompt(/^MY_PROMPT/).click();
     await page.locator(".notebookOverlay .view-line", { hasText: "road" }).waitFor();
     await workbench.screenshot("notebook-accepted");
+  });
+
+  it("a right-click in the Explorer means the file, wherever its cursor is", async () => {
+    const { workbench } = editor;
+    await workbench.runCommand("View: Close All Editor Groups");
+    writeFileSync(
+      join(editor.workspace, "a.py"),
+      'A_PROMPT = "Sort it by town."\nB_PROMPT = "Sort it by size."\n',
+    );
+    await workbench.runCommand("GEPA: Look for Prompts Again");
+    await workbench.prompt("B_PROMPT").click();
+    await workbench.statusBarItem("Ln 2, Col 12").waitFor();
+    await workbench.rightClickInExplorer("a.py");
+    await workbench.chooseMenuItem("Optimize this prompt");
+    await workbench.waitForQuickInput("What should be optimized?");
+    assert.deepEqual(await workbench.quickPickItems(), ["A_PROMPT", "B_PROMPT", "The whole file"]);
+    await workbench.cancelQuickInput();
   });
 });

@@ -30,13 +30,12 @@ export async function catchUp(document: vscode.TextDocument): Promise<void> {
   }
   // VS Code reads the file into its text document some time after the notebook was saved.
   const saved = decodeText(await vscode.workspace.fs.readFile(document.uri));
-  for (
-    const end = Date.now() + RELOAD_WAIT_MS;
-    !document.isDirty && withLineFeeds(document.getText()) !== saved;
-    await sleep(50)
-  )
+  const end = Date.now() + RELOAD_WAIT_MS;
+  while (!document.isDirty && withLineFeeds(document.getText()) !== saved) {
     if (Date.now() > end)
       throw new Problem("system", `VS Code has not yet read the saved ${name}. Try again.`);
+    await sleep(50);
+  }
 }
 
 /** Where a span of a cell's text lies in its notebook's file. */

@@ -1,7 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import type { Span } from "../anchor";
 import type { Piece } from "../literal/piece";
-import type { Marks } from "../marks";
+import type { Marks } from "../outline";
 
 /** What differs between programming languages, in terms of their tree-sitter grammars. */
 export interface Language {
