@@ -39,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     promptsChanged,
     promptsView,
+    // The view shows what the lenses do, and is brought up to date with them.
     promptsView.onDidChangeVisibility(() => lensesChanged.fire()),
     vscode.workspace.onDidGrantWorkspaceTrust(promptsTree.redraw),
     previewChanged,

@@ -15,9 +15,9 @@ const SQL =
 const MARKUP = /^\s*<(?:!doctype|html|div|svg|script|style)\b/i;
 /** Calls whose text is for a person. */
 const FOR_PEOPLE =
-  /(?:^|\.|::)(?:e?print\w*!?|puts|echo|input|question|confirm|alert|write\w*!?|log\w*|debug|info|warn\w*|error|exception|critical|fatal|panic!?|span|exit|assert\w*!?|add_argument|ArgumentParser|[Oo]ption|Argument|Prompt\.ask|prompt)$|^(?:console|log|logger|logging|st|click|typer)\.|(?:Error|Exception|Warning)$/;
+  /(?:^|\.|::)(?:e?print\w*!?|puts|echo|input|question|confirm|alert|write\w*!?|log\w*|debug|info|warn\w*|error|exception|critical|fatal|panic!?|span|exit|assert\w*!?|add_argument|ArgumentParser|[Oo]ption|Argument|Prompt\.ask|getpass)$|^prompt$|^(?:console|window|log|logger|logging|st|click|typer)\.|(?:Error|Exception|Warning)$/;
 const CALLS_A_MODEL =
-  /(?:^|\.|->)(?:run(?:_sync|_stream\w*|_async)?|a?invoke|a?stream|ask|chat|complete|completion|generate\w*|predict|send_?message\w*)$|Prompt|from_?(?:template|messages)$|^@?(?:Tool|P|SystemMessage|UserMessage|Description)$/i;
+  /(?:^|\.|->)(?:run(?:_sync|_stream\w*|_async)?|a?invoke|a?stream|ask|chat|complete|completion|generate\w*|predict|send_?message\w*)$|Prompt|instructions?$|preamble$|from_?(?:template|messages)$|^@?(?:Tool|P|SystemMessage|UserMessage|Description)$/i;
 /** Where a `description` is read by a model. */
 const DESCRIBES_FOR_A_MODEL = /tool|agent|function|schema|parameters|properties|Field$|^Task$|handoff/i;
 const TEST_DATA = /^(?:tests?|cases|test_?data|examples|rows|fixtures|evals?)$/i;
@@ -57,7 +57,8 @@ export function isLikelyPrompt(file: string, value: StringValue): boolean {
   if (!own) return false;
   const [name = ""] = own.names;
   if (own.documentsTool !== undefined) return own.documentsTool || (isToolsFile(file) && /^[a-z]/.test(name));
-  if (FOR_PEOPLE.test(own.calls[0] ?? "") && !NAMES_A_PROMPT.test(name)) return false;
+  // The answer to a question may be named as a prompt is, and so may the question's own keyword.
+  if (FOR_PEOPLE.test(own.calls[0] ?? "")) return false;
   if (own.names.slice(1).some((one) => TEST_DATA.test(one))) return false;
   const isDescription = /description$/i.test(name) || /\.describe$|^Annotated$/.test(own.calls[0] ?? "");
   if (isDescription)

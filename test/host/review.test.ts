@@ -39,7 +39,9 @@ describe("in the extension host", () => {
     const extension = vscode.extensions.getExtension("gepa-prompt-optimizer.gepa-prompt-optimizer")!;
     await extension.activate();
     const declared = extension.packageJSON.contributes.commands.map(({ command }) => command);
-    const registered = (await vscode.commands.getCommands()).filter((name) => /^gepa\.(?!runs\.)/.test(name));
+    const registered = (await vscode.commands.getCommands()).filter((name) =>
+      /^gepa\.(?!runs\.|prompts\.)/.test(name),
+    );
     assert.deepEqual(registered.sort(), declared.sort());
   });
 

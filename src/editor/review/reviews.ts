@@ -187,7 +187,13 @@ async function showDiff(shown: Shown, column?: vscode.ViewColumn): Promise<void>
   );
   const [line = 0] = review.preview.lines.values();
   const viewColumn = column ?? tabsOf(nameOf(shown))[0]?.group.viewColumn ?? columnOf(file);
-  const options = { viewColumn, preview: false, selection: new vscode.Range(line, 0, line, 0) };
+  // Without `override`, a notebook gets a diff of its own, which has no lenses.
+  const options = {
+    viewColumn,
+    preview: false,
+    selection: new vscode.Range(line, 0, line, 0),
+    override: true,
+  };
   const title = `${basename(file.path)} (review ${session.candidateId})`;
   await vscode.commands.executeCommand("vscode.diff", file, preview, title, options);
 }

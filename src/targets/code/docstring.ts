@@ -38,8 +38,9 @@ export function docstringPiece(piece: Piece, node: Node, source: string): Piece 
     indent,
     startsInline: !head.endsWith("\n"),
     open: quoting.open + head,
-    close: tail + quoting.close,
-    beforeLongClose: tail === "" && lines.length === 1 ? `\n${own}` : "",
+    // Python leaves the closing line in a docstring that has no other line to take a margin from.
+    close: (head.endsWith("\n") ? tail : "") + quoting.close,
+    beforeLongClose: head.endsWith("\n") ? "" : tail || (lines.length === 1 ? `\n${own}` : ""),
   });
   const all = [piece.quoting, ...piece.fallbacks];
   const [quoting = piece.quoting, ...fallbacks] = all.map((one) => framed(one, head, tail));
