@@ -13,6 +13,7 @@ import { margins, metrics } from "./metrics";
 import { nights } from "./nights";
 import { oversize } from "./oversize";
 import { panelSpeed } from "./panelSpeed";
+import { promptSpeed } from "./promptSpeed";
 import { reviewSpeed } from "./reviewSpeed";
 import { rowSpeed } from "./rowSpeed";
 import { scale } from "./scale";
@@ -35,6 +36,7 @@ const TABLES = {
   engine: engineSpeed,
   targets: targetSpeed,
   review: reviewSpeed,
+  prompts: promptSpeed,
   rows: rowSpeed,
   oversize,
   reset: workspaceReset,
@@ -55,7 +57,7 @@ const program = new Command("npm run bench --")
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {
   console.log(
-    `\n${name}${["targets", "rows", "oversize", "reset", "activation"].includes(name) ? "" : " (simulated)"}`,
+    `\n${name}${["targets", "prompts", "rows", "oversize", "reset", "activation"].includes(name) ? "" : " (simulated)"}`,
   );
   console.table(await TABLES[name](program.opts()));
 }

@@ -6,8 +6,10 @@ import { prepareTask } from "../run/prepareTask";
 import type { Services } from "../services";
 import { interviewing } from "../setup/interviewing";
 import { once } from "../setup/questions";
+import type { PromptItem } from "../views/promptsView";
 import { documentFor, folderOf, selectionIn } from "../workspace/documents";
 import { SettingsDraft } from "../workspace/settingsDraft";
+import { taskForItems } from "../workspace/taskForItems";
 import { taskForPrompt } from "../workspace/taskForPrompt";
 import { checkCritic } from "./checkCritic";
 
@@ -18,11 +20,11 @@ export const shorten: ChooseAim = () => Promise.resolve({ goal: "shorter" });
 
 /**
  * "Optimize this prompt", from the click to the run's end. Resolves to the run's folder.
- * @param wanted a task to run, or null for the file's own prompt wherever the cursor is
+ * @param wanted a task to run, prompts of the Prompts view, or null for the file's own prompt wherever the cursor is
  */
 export async function optimizePrompt(
   uri: vscode.Uri | undefined,
-  wanted: string | null | undefined,
+  wanted: string | [PromptItem, ...PromptItem[]] | null | undefined,
   services: Services,
   chooseAim?: ChooseAim,
 ): Promise<string> {
@@ -31,12 +33,13 @@ export async function optimizePrompt(
   const draft = new SettingsDraft(folderOf(document.uri), services.keys);
   return services.runner.run(draft.folder, services.panel, async (signal) => {
     // With no editor open, the panel would take the file's place and not stand beside it.
-    if (vscode.window.visibleTextEditors.length === 0) await vscode.window.showTextDocument(document);
+    if (vscode.window.visibleTextEditors.length + vscode.window.visibleNotebookEditors.length === 0)
+      await vscode.window.showTextDocument(document);
     const { name, prepared } = await interviewing(draft, document.uri, services, async () => {
       const { name, isDrafted } =
         typeof wanted === "string"
           ? { name: wanted, isDrafted: false }
-          : await taskForPrompt(draft, document, selection);
+          : wanted ? await taskForItems(draft, wanted) : await taskForPrompt(draft, document, selection);
       if (isDrafted) await once(["critic", name], () => checkCritic(draft, name, services, "Start the run"));
       const aim = await chooseAim?.(draft, name);
       return { name, prepared: await prepareTask(draft, name, services, signal, { aim }) };

@@ -61,10 +61,11 @@ async function askAndBuild<T>(
     } catch (error) {
       if (error instanceof UnlabelledRows) await offerToSkip(draft, name, error);
       else if (error instanceof Problem && error.remedy?.action === "setVariable") {
-        const value = await ask(`What fills {{${error.remedy.name}}}?`, {
-          prompt: "No column has that name, so every row gets this value.",
+        const variable = error.remedy;
+        const value = await ask(`What fills ${variable.written ?? `{{${variable.name}}}`}?`, {
+          prompt: `No column is named ${variable.name}, so every row gets this value.`,
         });
-        draft.set(["gepa.tasks", name, "variables", error.remedy.name], value);
+        draft.set(["gepa.tasks", name, "variables", variable.name], value);
       } else throw error;
     }
   }

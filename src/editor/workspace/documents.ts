@@ -6,6 +6,7 @@ import { prepareReplacement } from "../../replaceFile";
 import type { Span } from "../../targets/anchor";
 import { withLineFeeds } from "../../text/decode";
 import { choose } from "../setup/questions";
+import { catchUp, fileOf, spanInFile } from "./notebooks";
 
 export function requireTrust(): void {
   if (vscode.workspace.isTrusted) return;
@@ -19,7 +20,7 @@ export function requireTrust(): void {
 }
 
 export function folderOf(uri: vscode.Uri): vscode.WorkspaceFolder {
-  const folder = vscode.workspace.getWorkspaceFolder(uri);
+  const folder = vscode.workspace.getWorkspaceFolder(fileOf(uri));
   if (folder) return folder;
   throw new Problem(
     "input",
@@ -41,7 +42,7 @@ export async function chooseFolder(uri: vscode.Uri | undefined): Promise<vscode.
 
 /** A file's name in settings: relative, with forward slashes on every system. */
 export function nameInFolder(folder: vscode.WorkspaceFolder, uri: vscode.Uri): string {
-  return relative(folder.uri.fsPath, uri.fsPath).replaceAll(sep, "/");
+  return relative(folder.uri.fsPath, fileOf(uri).fsPath).replaceAll(sep, "/");
 }
 
 export function uriInFolder(folder: vscode.WorkspaceFolder, file: string): vscode.Uri {
@@ -56,7 +57,7 @@ export function textOfDocument(document: vscode.TextDocument): string {
 export async function readInFolder(folder: vscode.WorkspaceFolder, file: string): Promise<string> {
   const uri = uriInFolder(folder, file);
   try {
-    return textOfDocument(await documentFor(uri));
+    return textOfDocument(await opened(uri));
   } catch (error) {
     throw existsSync(uri.fsPath) ? error : problemInFile(file, undefined, "there is no such file.");
   }
@@ -66,6 +67,12 @@ export async function readInFolder(folder: vscode.WorkspaceFolder, file: string)
 export async function documentFor(uri: vscode.Uri | undefined): Promise<vscode.TextDocument> {
   const file = uri ?? vscode.window.activeTextEditor?.document.uri;
   if (!file) throw new Problem("input", "Open the file that holds the prompt first.");
+  const document = await opened(fileOf(file));
+  await catchUp(document);
+  return document;
+}
+
+async function opened(file: vscode.Uri): Promise<vscode.TextDocument> {
   return vscode.workspace.openTextDocument(file).then(undefined, () => {
     throw new Problem(
       "input",
@@ -85,12 +92,17 @@ export function editorsInUse(): readonly vscode.TextEditor[] {
 
 /** The cursor or the selection, if the document is the one in use. */
 export function selectionIn(document: vscode.TextDocument): Span | undefined {
-  const editor = editorsInUse().find((one) => one.document === document);
+  const editor = editorsInUse().find(
+    (one) => fileOf(one.document.uri).toString() === document.uri.toString(),
+  );
   if (!editor) return undefined;
   const { start, end } = editor.selection;
   const offsetOf = (position: vscode.Position): number =>
-    document.offsetAt(position) - (document.eol === vscode.EndOfLine.CRLF ? position.line : 0);
-  return { start: offsetOf(start), end: offsetOf(end) };
+    editor.document.offsetAt(position) - (editor.document.eol === vscode.EndOfLine.CRLF ? position.line : 0);
+  const span = { start: offsetOf(start), end: offsetOf(end) };
+  return editor.document === document
+    ? span
+    : spanInFile(editor.document.uri, span, textOfDocument(document));
 }
 
 /** Changes only what differs, in every file or none, as one undo step. Throws if the user typed in the meantime. */
