@@ -47,7 +47,9 @@ export function measuredScore(state: RunState, { id }: Candidate, objective?: st
     const resultsOn = (rowId: string): readonly Partial<Result>[] => {
       const { results = [], crashed, scored } = cells?.get(rowId) ?? {};
       const score = scoreOfCrash(state.lowestScore);
-      return crashed && !scored && Number.isFinite(score) ? results.map((one) => ({ ...one, score })) : results;
+      return crashed && !scored && Number.isFinite(score)
+        ? results.map((one) => ({ ...one, score }))
+        : results;
     };
     return scoreBy(metric, state.validationRowIds.map(resultsOn));
   }

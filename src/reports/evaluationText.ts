@@ -99,7 +99,10 @@ export function overallScoreOf({ rows, metric }: Pick<Evaluation, "rows" | "metr
   const zero = scoreOfCrash(scores.reduce((one, other) => Math.min(one, other)));
   if (!metric) return mean(rows.flatMap((result) => result.score ?? (hasCrashed(result) ? zero : [])));
   const runsOf = (result: RowResult): Partial<Result>[] =>
-    result.outcomes.map((outcome) => ({ ...outcome.tally, score: hasCrashed(result) ? zero : scoreIn(outcome) }));
+    result.outcomes.map((outcome) => ({
+      ...outcome.tally,
+      score: hasCrashed(result) ? zero : scoreIn(outcome),
+    }));
   return scoreBy(metric, rows.map(runsOf));
 }
 

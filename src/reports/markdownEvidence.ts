@@ -86,7 +86,7 @@ export function repeatPart({ task, flags, comparison, randomSeed, aim }: RunHead
         ...(aim?.newModel === undefined ? [] : ["--new-model", aim.newModel]),
         ...["--random-seed", String(randomSeed)],
       ];
-  return paragraphs("To repeat it:", fenced(`gepa ${words.map(shellWord).join(" ")}`, "sh"));
+  return paragraphs("To repeat it:", fenced(`gepa ${words.map((word) => shellWord(word)).join(" ")}`, "sh"));
 }
 
 /** Undefined for unsaved edits, which no command line has. */

@@ -39,7 +39,9 @@ export async function optimizePrompt(
       const { name, isDrafted } =
         typeof wanted === "string"
           ? { name: wanted, isDrafted: false }
-          : wanted ? await taskForItems(draft, wanted) : await taskForPrompt(draft, document, selection);
+          : wanted
+            ? await taskForItems(draft, wanted)
+            : await taskForPrompt(draft, document, selection);
       if (isDrafted) await once(["critic", name], () => checkCritic(draft, name, services, "Start the run"));
       const aim = await chooseAim?.(draft, name);
       return { name, prepared: await prepareTask(draft, name, services, signal, { aim }) };

@@ -32,7 +32,7 @@ export function pairsToSetAside(basis: Basis, rows: number, calls: number, size 
 
 /** The least budget whose verdict tests each of these sealed rows, or an ample number of them. */
 export function callsToTest(rows: number): number {
-  return Math.ceil((2 * Math.min(rows, AMPLE_PAIRS)) / SHARES.most);
+  return Math.ceil((2 * Math.min(rows, AMPLE_PAIRS)) / USUAL_TEST.mostShare);
 }
 
 /** How many pairs to run with the calls that are really left. Repeats tell nothing new of a sealed row with no noise. */
