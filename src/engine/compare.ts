@@ -1,5 +1,7 @@
 import { BudgetSpent } from "../ledger/budget";
+import { causeOf } from "../ledger/crashes";
 import type { Scoring } from "../ledger/scoring";
+import { Problem } from "../problem";
 import type { Look } from "../record/comparison";
 import type { Candidate, Components, Setup, StopReason } from "../record/events";
 import { unitOf, type Row } from "../record/row";
@@ -90,6 +92,12 @@ async function lookAtRows(scoring: Scoring, options: CompareOptions, verdictCall
     if (!(error instanceof BudgetSpent)) throw error;
   }
   if (ledger.state.usage.failedCalls > 0) scoring.requireAnyScore();
+  const [first, ...rest] = pairs.flatMap(({ outcomes: [theirs] }) => theirs ?? []);
+  if (first?.crashed && rest.every(({ crashed }) => crashed))
+    throw new Problem(
+      "system",
+      `With ${options.setup.comparison.names[0]} the program crashed on every row, so there is nothing to compare with. ${causeOf(first)}`,
+    );
 
   for (const { id } of [other, now]) ledger.emit({ type: "admitted", candidateId: id });
   if (!areSame) ledger.emit({ type: "led", candidateId: now.id });

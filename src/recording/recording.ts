@@ -27,6 +27,8 @@ export interface Recorded {
   toolCalls: ToolCall[];
   /** Of the calls that have a price. */
   cost: number;
+  isPriced: boolean;
+  tokens: number;
   /** The provider was down or limited, and the program did not get past that. */
   unserved?: Failure;
 }
@@ -59,7 +61,7 @@ export class Recording {
   private readonly passing: Promise<void>[] = [];
   /** By request, until the same request is served. */
   private readonly unserved = new Map<string, Failure>();
-  private cost = 0;
+  private readonly used = { cost: 0, isPriced: true, tokens: 0 };
 
   constructor(
     private readonly options: RecorderOptions,
@@ -103,7 +105,7 @@ export class Recording {
     if (lasting)
       throw new NoCredit(`The program's provider refused its key, or has no credit: ${lasting.message}`);
     const { steps, toolCalls } = this.transcript;
-    return { steps, toolCalls, cost: this.cost, unserved: failures[0] };
+    return { steps, toolCalls, ...this.used, unserved: failures[0] };
   }
 
   private async record(
@@ -152,7 +154,9 @@ export class Recording {
     this.unserved.delete(key);
     const tokens = reply.tokens ?? { input, output: estimateTokenCount(reply.generated) };
     const cost = reply.cost ?? price?.(tokens) ?? null;
-    this.cost += cost ?? 0;
+    this.used.cost += cost ?? 0;
+    this.used.isPriced &&= cost !== null;
+    this.used.tokens += tokens.input + tokens.output;
     reservation.settle({ cost, inputTokens: tokens.input, outputTokens: tokens.output });
   }
 

@@ -41,6 +41,11 @@ export class KeptParts {
     return [...new Set([...this.namedIn(this.seed.text), ...this.orderedIn(this.seed.text)])];
   }
 
+  /** The least text that its program can still fill. */
+  get skeleton(): string {
+    return [...new Set(this.namedIn(this.seed.text)), ...this.orderedIn(this.seed.text)].join("\n\n");
+  }
+
   get lostFrozenLines(): string | undefined {
     return this.target.frozen?.find((lines) => timesAsLines(this.seed.text, lines) === 0);
   }
@@ -55,16 +60,22 @@ export class KeptParts {
     const seed = this.seed.text;
     const frozen = this.target.frozen?.find((lines) => timesAsLines(text, lines) < timesAsLines(seed, lines));
     if (frozen !== undefined) return `The proposal changed lines that are frozen: ${frozen}`;
-    const [lost, invented] = [this.lostBetween(seed, text), this.lostBetween(text, seed)];
-    if (lost) return `The proposal lost the placeholder ${lost}.`;
-    if (invented) return `The proposal invented the placeholder ${invented}.`;
+    const lost = this.lostBetween(seed, text);
+    return lost ? `The proposal lost the placeholder ${lost}.` : this.faultInFilling(text, "The proposal");
+  }
+
+  /** Why the program that fills the seed would fail on this text. @param it what to call the text */
+  faultInFilling(text: string, it: string): string | undefined {
+    const seed = this.seed.text;
+    const invented = this.lostBetween(text, seed);
+    if (invented) return `${it} invented the placeholder ${invented}.`;
     const lone = this.seed.marks && loneMarkIn(this.seed.marks, { ...this.seed, text });
-    if (lone) return `The proposal has a lone ${lone}, which a format string must write as ${lone}${lone}.`;
+    if (lone) return `${it} has a lone ${lone}, which a format string must write as ${lone}${lone}.`;
     const order = this.orderedIn(seed).join(" ");
     if (this.orderedIn(text).join(" ") === order) return undefined;
     return this.ordered === ROLE_LINE
-      ? `The proposal must start exactly these messages, in this order: ${order || "none"}`
-      : `The proposal must have exactly these placeholders, in this order: ${order}`;
+      ? `${it} must start exactly these messages, in this order: ${order || "none"}`
+      : `${it} must have exactly these placeholders, in this order: ${order}`;
   }
 
   private namedIn(text: string): string[] {

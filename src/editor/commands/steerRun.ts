@@ -7,7 +7,7 @@ import { Seed } from "../../tasks/build/seed";
 import { RunTargets } from "../../tasks/run/runTargets";
 import type { Services } from "../services";
 import { ask, required } from "../setup/questions";
-import { folderOf, readInFolder } from "../workspace/documents";
+import { folderOf, readToScore } from "../workspace/documents";
 import { SettingsDraft } from "../workspace/settingsDraft";
 
 const LIMITS = {
@@ -59,7 +59,7 @@ export async function tryOwnEdit({ runner, keys }: Services): Promise<void> {
   const { journal, state, controls } = runner.live;
   const draft = new SettingsDraft(folderOf(vscode.Uri.file(journal.folder)), keys);
   const { all } = new RunTargets(journal.header, draft.raw, draft.folder.uri.fsPath);
-  const { texts } = await Seed.load(all, (file) => readInFolder(draft.folder, file));
+  const { texts } = await Seed.load(all, (file) => readToScore(draft.folder, file));
   const known = [
     ...state.candidates.filter(({ origin }) => origin !== "trial").map(({ components }) => components),
     ...state.offers,

@@ -16,6 +16,7 @@ import { loadRun } from "../run/savedRuns";
 import { todayOf } from "../run/today";
 import type { Services } from "../services";
 import { folderOf, readInFolder, replaceTexts, textOfDocument, uriInFolder } from "../workspace/documents";
+import { catchUp } from "../workspace/notebooks";
 import { SettingsDraft } from "../workspace/settingsDraft";
 import { writeSettings } from "../workspace/settingsFile";
 
@@ -148,6 +149,7 @@ export class ReviewSession {
         document: await vscode.workspace.openTextDocument(this.uriOf(review)),
       })),
     );
+    for (const { document } of opened) await catchUp(document);
     for (const { review, document } of opened) this.history.follow(review, textOfDocument(document), "edit");
     this.readFrozenLines();
     const changes = opened.flatMap(({ review, document }) => {

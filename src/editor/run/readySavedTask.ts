@@ -5,7 +5,7 @@ import { withProjectModel } from "../../tasks/promptfoo/projectModel";
 import { savedTask } from "../../tasks/run/savedTask";
 import type { Services } from "../services";
 import { choose } from "../setup/questions";
-import { folderOf, readInFolder } from "../workspace/documents";
+import { folderOf, readToScore } from "../workspace/documents";
 import { SettingsDraft } from "../workspace/settingsDraft";
 import type { ReadyTask } from "./readyTask";
 import { surroundingsOf } from "./surroundings";
@@ -21,7 +21,7 @@ export async function readySavedTask(
   await approvals.require(task, folder);
   const seed =
     Object.keys(task.targets).length > 0
-      ? await Seed.load(task.targets, (file) => readInFolder(folder, file))
+      ? await Seed.load(task.targets, (file) => readToScore(folder, file))
       : Seed.ofText("");
   const surroundings = { ...surroundingsOf(draft), approve: approvals.askerFor(folder) };
   if (!journal.header.endpoint) return withProjectModel({ task, seed, surroundings }, () => draft.providers);

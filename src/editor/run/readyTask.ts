@@ -12,7 +12,7 @@ import { chooseMissingModels } from "../setup/changeModels";
 import { offerToSkip } from "../setup/chooseRows";
 import { interviewing } from "../setup/interviewing";
 import { ask, askObjective } from "../setup/questions";
-import { readInFolder } from "../workspace/documents";
+import { readToScore } from "../workspace/documents";
 import type { SettingsDraft } from "../workspace/settingsDraft";
 import { surroundingsOf } from "./surroundings";
 
@@ -43,7 +43,7 @@ async function askAndBuild<T>(
   reflects: boolean,
 ): Promise<T> {
   const current = (): Task => readTask(draft.raw, name, process.env);
-  const seed = await Seed.load(current().targets, (file) => readInFolder(draft.folder, file));
+  const seed = await Seed.load(current().targets, (file) => readToScore(draft.folder, file));
   if (reflects && emptyIn(seed.texts).length > 0 && current().objective === undefined)
     draft.set(["gepa.tasks", name, "objective"], await askObjective(true));
   await chooseMissingModels(draft, current(), reflects);

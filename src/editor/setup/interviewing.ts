@@ -25,18 +25,22 @@ export async function interviewing<T>(
   const latest = unfinished.get(about.toString()) ?? new Map<string, string>();
   unfinished.set(about.toString(), latest);
   const [interview, restore] = [new Interview(latest), draft.checkpoint()];
+  let savesBefore = draft.saves;
 
   const mend = async (error: unknown): Promise<void> => {
     if (!(error instanceof Problem)) throw error;
     const problem = placedInTask(error, draft.raw, draft.folder.uri.fsPath);
     if (interview.answered.length === 0 && !draft.hasChanges) throw problem;
     for (;;) {
-      const next = await problems.askHowToMend(problem, draft, interview.answered.length > 0);
+      // Once a task is saved, the next pass finds it and asks none of these.
+      const mayChange = (): boolean => interview.answered.length > 0 && draft.saves === savesBefore;
+      const next = await problems.askHowToMend(problem, draft, mayChange);
       if (next === "again" || (await reopenOne(interview))) return;
     }
   };
   const result = await interview.conduct(() => {
     restore();
+    savesBefore = draft.saves;
     return interviews.run(interview, steps);
   }, mend);
   unfinished.delete(about.toString());

@@ -35,21 +35,21 @@ export class ProblemReporter {
 
   /**
    * Reports a fault of a set-up, and stays until the user says how to go on. Dismissing it cancels the set-up.
-   * @param hasAnswers whether there is an answer to change
+   * @param mayChange whether there is an answer to change
    */
   async askHowToMend(
     problem: Problem,
     draft: SettingsDraft,
-    hasAnswers: boolean,
+    mayChange: () => boolean,
   ): Promise<"again" | "change"> {
     this.log.error(problem.message);
     const { uri } = draft.folder;
     const [again, change] = [{ title: "Try Again" }, { title: "Change an Answer" }];
     const remedy = buttonFor(problem, uri);
-    // Settings that are still only a draft are mended by changing an answer.
-    const isAnswer = hasAnswers && problem.remedy?.action === "chooseModels";
-    const buttons = [...(remedy && !isAnswer ? [remedy] : []), ...(hasAnswers ? [change] : []), again];
+    // Models that are still only a draft are mended by changing an answer.
+    const isAnswer = mayChange() && problem.remedy?.action === "chooseModels";
     for (;;) {
+      const buttons = [...(remedy && !isAnswer ? [remedy] : []), ...(mayChange() ? [change] : []), again];
       const pressed = await vscode.window.showErrorMessage(shortened(problem.message), ...buttons);
       if (!pressed) throw new vscode.CancellationError();
       if (pressed !== remedy) return pressed === again ? "again" : "change";

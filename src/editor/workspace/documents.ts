@@ -63,6 +63,13 @@ export async function readInFolder(folder: vscode.WorkspaceFolder, file: string)
   }
 }
 
+/** For a text that is about to be scored. A notebook's unsaved cells are not in its file, so it is saved first. */
+export async function readToScore(folder: vscode.WorkspaceFolder, file: string): Promise<string> {
+  const uri = uriInFolder(folder, file);
+  if (existsSync(uri.fsPath)) await catchUp(await opened(uri));
+  return readInFolder(folder, file);
+}
+
 /** The file that a command was called on, or else the active one. */
 export async function documentFor(uri: vscode.Uri | undefined): Promise<vscode.TextDocument> {
   const file = uri ?? vscode.window.activeTextEditor?.document.uri;

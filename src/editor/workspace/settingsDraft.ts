@@ -11,11 +11,11 @@ import { unreadSettings, writeSettings } from "./settingsFile";
 export class SettingsDraft {
   /** Commands and addresses that the user has just typed, which need no approval. */
   typed: string[] = [];
+  saves = 0;
   private json = "";
   private changes: [JSONPath, unknown][] = [];
   private newProviders: Record<string, ProviderSettings> = {};
   private newKeys = new Map<string, string>();
-  private saves = 0;
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,

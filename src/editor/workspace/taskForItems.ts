@@ -3,6 +3,7 @@ import { isPromptfooConfig } from "../../targets/fileKinds";
 import type { Place } from "../../targets/place";
 import { settingOf, shortNameOf, type Target } from "../../targets/target";
 import { TargetFile } from "../../targets/targetFile";
+import { readTargets } from "../../tasks/settings/readSettings";
 import { unusedName } from "../../text/unusedName";
 import { choose } from "../setup/questions";
 import { setUpTask, type ChosenTask } from "../setup/setUpTask";
@@ -15,10 +16,16 @@ export async function taskForItems(
   draft: SettingsDraft,
   items: readonly [PromptItem, ...PromptItem[]],
 ): Promise<ChosenTask> {
-  const [{ place: first, tasks }, ...others] = items;
+  const [{ place: first }, ...others] = items;
   if (others.some(({ resourceUri }) => folderOf(resourceUri).index !== draft.folder.index))
     throw new Problem("input", "A task belongs to one workspace folder. Select prompts of only one.");
-  const shared = tasks.filter((task) => others.every((other) => other.tasks.includes(task)));
+  // A task may have been saved since the view was drawn.
+  const configured = readTargets(draft.raw);
+  const [tasks = [], ...ofOthers] = items.map(({ place, tasks }) => [
+    ...tasks,
+    ...configured.flatMap(({ task, target }) => (settingKey(target) === settingKey(place) ? task : [])),
+  ]);
+  const shared = [...new Set(tasks)].filter((task) => ofOthers.every((other) => other.includes(task)));
   const [only, second] = shared;
   if (only !== undefined)
     return {
@@ -44,6 +51,10 @@ export async function taskForItems(
   draft.set(["gepa.tasks", chosen.name, "targets"], Object.fromEntries(targets));
   draft.set(["gepa.tasks", chosen.name, "target"], undefined);
   return chosen;
+}
+
+function settingKey(target: Target): string {
+  return JSON.stringify(settingOf(target));
 }
 
 async function found(draft: SettingsDraft, target: Target): Promise<Place> {

@@ -39,10 +39,16 @@ export class ProgramCaller {
     let ran: Ran | undefined;
     let thrown: unknown;
     const send = async (): Promise<Billed<undefined>> => {
+      const started = performance.now();
       // A program that was cut off has run, so its call is settled before the error goes on.
       ran = await run().catch((error: unknown) => void (thrown = error));
       const spend = ran?.report.spend ?? { cost: null };
       if (ran?.recorded) await this.billTheRest(ran, ran.recorded, context);
+      if (ran?.recorded?.steps.length) {
+        const { cost, isPriced, tokens } = ran.recorded;
+        const seconds = (performance.now() - started) / 1000;
+        context.onUse?.({ seconds, tokens, ...(isPriced && { cost: Math.max(cost, spend.cost ?? 0) }) });
+      }
       const wait = ran && reasonToWait(ran);
       if (wait) throw new Failure("transient", wait.message, { spend, retryAfterMs: wait.retryAfterMs });
       return { result: undefined, spend };

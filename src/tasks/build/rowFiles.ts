@@ -40,6 +40,11 @@ export function mustPassColumnOf(task: Task): string {
   return task.columns?.mustPass ?? "mustPass";
 }
 
+/** Undefined where the task reads its rows in the usual way. */
+export function ownColumnsOf(task: Task): Reading | undefined {
+  return (task.columns ?? task.sheet ?? task.skipUnlabelled) ? columnsOf(task) : undefined;
+}
+
 export function columnsOf(task: Task): Reading {
   return {
     input: task.columns?.input ?? DEFAULT_COLUMNS.input,

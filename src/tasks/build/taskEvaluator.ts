@@ -70,7 +70,7 @@ export class TaskEvaluator {
     seed: Seed,
     rows: readonly Row[],
     surroundings: Surroundings,
-    datasets: readonly string[] = [],
+    datasets: readonly string[],
   ): Promise<TaskEvaluator> {
     const feedbackColumn = feedbackColumnOf(task, seed, rows);
     const sent = rows.map((row) => withoutColumn(row, feedbackColumn));
@@ -99,7 +99,7 @@ export class TaskEvaluator {
     built.evaluator = withMetric(evaluatorWithout(built.secrets, built.combined), task, rows, needsOutput);
     built.unscored = evaluatorWithout(
       built.secrets,
-      new CombinedEvaluator([NO_SCORE], answerer, [], feedbackColumn),
+      new CombinedEvaluator([NO_SCORE], answerer, [], feedbackColumn, tracerOf(seed)),
     );
     built.warnings.push(...built.programs.warnings, ...built.models.flatMap(({ warning }) => warning ?? []));
     return built;

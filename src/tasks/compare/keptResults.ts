@@ -37,7 +37,9 @@ export function keepingResults(inner: Evaluator, { store, role, causesOf, isUnch
       }
       const watch = watchUse(context, Date.now);
       const outcome = await inner.evaluate(components, row, watch.context);
-      if (outcome.status === "scored" && isUnchanged()) store.set(key, { outcome, use: watch.use() });
+      // A crash may come from what no file shows, such as a key that is not set.
+      if (outcome.status === "scored" && !outcome.crashed && isUnchanged())
+        store.set(key, { outcome, use: watch.use() });
       return outcome;
     },
   };

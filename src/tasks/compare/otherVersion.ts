@@ -7,6 +7,7 @@ import { leaderOf } from "../../record/scores";
 import { placeholdersIn } from "../../requests/placeholders";
 import type { Version } from "../../runs/header";
 import { Journal, JOURNAL_FILE } from "../../runs/journal";
+import { fitted } from "../../targets/fit";
 import { labelOf, targetOf, type Target } from "../../targets/target";
 import type { LoadedTask } from "../build/loadTask";
 import { columnsOf } from "../build/rowFiles";
@@ -121,7 +122,8 @@ async function seedInFile(today: Seed, words: string, read: Read): Promise<Seed>
       "input",
       `The task has ${today.components.length} texts, and ${labelOf(given)} holds one. Compare it with a revision or a run.`,
     );
-  return today.withTexts((await Seed.load({ [only.name]: given }, read)).texts);
+  const [{ text = "", isEncoded = false } = {}] = (await Seed.load({ [only.name]: given }, read)).components;
+  return today.withTexts({ [only.name]: isEncoded ? text : fitted(only, text) });
 }
 
 async function candidateOf(
@@ -146,6 +148,8 @@ async function candidateOf(
 /** With no instructions, the model must still be given the row. Generation settings and schemas are no prompt. */
 function onlyPlaceholders({ task, seed, built }: LoadedTask): Components {
   const prompts = seed.components.filter(({ target }) => !target?.ranges && !target?.outputSchema);
+  if (!built.requests)
+    return Object.fromEntries(prompts.map(({ name, kept }) => [name, kept?.skeleton ?? ""]));
   const found = prompts.map(({ text }) =>
     placeholdersIn(text, built.isFilled).filter(({ name }) => built.isFilled(name)),
   );

@@ -80,7 +80,7 @@ export function duelling(
     return { outcomes: await judged(outcomes, row, context), uses };
   };
   const judged = async (outcomes: Outcome[], row: Row, context: CallContext): Promise<Outcome[]> => {
-    const [one = "", other = ""] = outcomes.map(({ output }) => output);
+    const [one = {}, other = {}] = outcomes;
     // Another try of one side alone would be set against an output that is not the recorded one.
     if (outcomes.some(({ status }) => status === "failed"))
       return outcomes.map((own) =>

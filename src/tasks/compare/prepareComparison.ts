@@ -20,7 +20,7 @@ import { newWorkFolder } from "../../runs/runFolders";
 import { unfinishedWork } from "../../runs/unfinishedWork";
 import { inputConditionsOf, inputFilesOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
-import { columnsOf } from "../build/rowFiles";
+import { ownColumnsOf } from "../build/rowFiles";
 import { Seed } from "../build/seed";
 import type { TaskRows } from "../build/taskRows";
 import type { PreparedRun } from "../run/prepareRun";
@@ -40,6 +40,8 @@ export interface ComparisonOptions extends ComparisonRequest {
   read: (file: string) => Promise<string>;
   /** A task's calls are counted for a search, so they bind a comparison only where this asks for it. */
   maxCalls?: number | "as-a-run";
+  /** One that is cut short goes on under the limits that it was given. */
+  keepsLimits?: boolean;
   /** Those that gave the task, fit to be shown to anyone. */
   flags?: string[];
 }
@@ -93,7 +95,8 @@ export async function prepareComparison(
     flags: options.flags,
   };
   const unfinished = await unfinishedComparison(folder, header.conditions, project);
-  const limits: Limits = {
+  const earlierLimits = options.keepsLimits ? unfinished?.state.setup?.limits : undefined;
+  const limits: Limits = earlierLimits ?? {
     maxCalls: options.maxCalls === "as-a-run" ? loaded.limits.maxCalls : options.maxCalls,
     maxCost: loaded.limits.maxCost,
   };
@@ -167,7 +170,7 @@ function setupOf({ task, taskRows }: LoadedTask): Omit<Setup, "limits"> {
   return {
     ...{ strategy: "compare", frontier: "instance", mode, basis, drafted: [] },
     sealedRows: taskRows.sealed.length,
-    columns: task.columns && columnsOf(task),
+    columns: ownColumnsOf(task),
     modelWrittenRows: testedRows(taskRows).filter(isModelWritten).length || undefined,
   };
 }

@@ -4,7 +4,8 @@ import { hashOf } from "../../hash";
 import type { Evaluator } from "../../ledger/calls";
 import { messageOf, Problem } from "../../problem";
 import type { Conditions } from "../../record/conditions";
-import type { Components } from "../../record/events";
+import type { Components, Outcome } from "../../record/events";
+import type { Row } from "../../record/row";
 import { conditionsOf } from "../build/conditions";
 import type { LoadedTask } from "../build/loadTask";
 import type { Seed } from "../build/seed";
@@ -55,8 +56,15 @@ export async function buildSides(
     built.requests && !built.usesCopies && !task.promptfoo ? other.seed : seed.withTexts(other.seed.texts);
   let theirs: TaskEvaluator;
   try {
+    if (!built.requests) requireFillable(seed, theirSeed.texts);
     if (built.usesCopies) theirSeed.filesWith({});
-    theirs = await TaskEvaluator.build(theirTask, theirSeed, taskRows.all, onModel(surroundings, model));
+    theirs = await TaskEvaluator.build(
+      theirTask,
+      theirSeed,
+      taskRows.all,
+      onModel(surroundings, model),
+      taskRows.files,
+    );
   } catch (error) {
     if (!(error instanceof Problem) || model !== undefined) throw error;
     const remedy = error.remedy?.action === "setVariable" ? undefined : error.remedy;
@@ -73,6 +81,14 @@ export async function buildSides(
   });
   // A speed is a multiple of the first side's.
   return [await sideOf(theirTask, theirSeed, theirs), await sideOf(task, seed, isTimed ? theirs : built)];
+}
+
+/** The other text runs in today's program, and its crashes there would pass for the prompt's merit. */
+function requireFillable({ components }: Seed, texts: Components): void {
+  for (const { name, kept } of components) {
+    const fault = kept?.faultInFilling(texts[name] ?? "", "That text");
+    if (fault) throw new Problem("input", `today's program can't fill it. ${fault}`);
+  }
 }
 
 function requireModels({ task, built }: LoadedTask, isTimed: boolean): void {
@@ -108,13 +124,34 @@ export function evaluatorOf(loaded: LoadedTask, sides: readonly BuiltSide[], sco
     : own.map(({ evaluator }) => evaluator);
   const [other, now] = evaluators;
   if (!other || !now) throw new Error("A comparison has two sides.");
+  const { recording } = loaded.built.programs;
+  const noteModels = scored.comparesModels && recording && !recording.swap ? requiringTwoModels() : undefined;
   return {
     ...{ range: now.range, isSpeed: now.isSpeed, metric: now.metric },
-    evaluate: (components, row, context) => {
+    evaluate: async (components, row, context) => {
       // Two models may run the same text, so the look's calls are told apart by whose very object it is.
       const isOther = context.side ? context.side === "baseline" : components === sides[0]?.texts;
-      return (isOther ? other : now).evaluate(components, row, context);
+      const outcome = await (isOther ? other : now).evaluate(components, row, context);
+      noteModels?.(row, isOther, outcome);
+      return outcome;
     },
+  };
+}
+
+/** A program that ignores the name that it is given would be compared with itself. Its recorded steps show that. */
+function requiringTwoModels(): (row: Row, isOther: boolean, outcome: Outcome) => void {
+  const called = new Map<string, string>();
+  let haveDiffered = false;
+  return ({ id }, isOther, { steps = [] }) => {
+    const models = [...new Set(steps.flatMap(({ name }) => name ?? []))].sort().join(", ");
+    called.set(`${id} ${String(isOther)}`, models);
+    const opposite = called.get(`${id} ${String(!isOther)}`);
+    if (!models || !opposite || (haveDiffered ||= opposite !== models)) return;
+    throw new Problem(
+      "input",
+      `The program called ${models} on both sides. Have it take its model from GEPA_TASK_MODEL, or set the task's swapModel.`,
+      { action: "editSetting", path: ["gepa.tasks", "", "record"] },
+    );
   };
 }
 

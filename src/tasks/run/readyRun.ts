@@ -12,7 +12,7 @@ import { SplitFolder, splitNameOf } from "../../runs/splitFolder";
 import { historyOf, type Tested } from "../../runs/tries";
 import { conditionsOf, inputConditionsOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
-import { columnsOf } from "../build/rowFiles";
+import { ownColumnsOf } from "../build/rowFiles";
 import type { Seed } from "../build/seed";
 import { outputCommandOf } from "../build/taskCommands";
 import { aimOf } from "../build/taskGoal";
@@ -123,7 +123,7 @@ export async function readyRun(
         strategy: task.strategy ?? "default",
         rows: taskRows.rows,
         sealed: taskRows.sealed,
-        columns: (task.columns ?? task.sheet ?? task.skipUnlabelled) ? columnsOf(task) : undefined,
+        columns: ownColumnsOf(task),
         aim: more.mix ? undefined : aim,
         tryTest: models.tryTest,
         parts,
