@@ -182,6 +182,10 @@ async function unfinishedComparison(
 ): Promise<SavedRun | undefined> {
   const found = await unfinishedWork(folder, "comparison", conditions);
   if (!found || (found.state.updatedAt ?? 0) <= lapsedUpTo(folder)) return undefined;
+  // What made a look crash may have been mended since. Its other results are kept, and cost nothing again.
+  const { candidates, testStart } = found.state;
+  if (!testStart && candidates.some(({ cells }) => [...cells.values()].some(({ crashed }) => crashed)))
+    return undefined;
   try {
     project?.requireSameAs(found.journal.folder);
     return found;
