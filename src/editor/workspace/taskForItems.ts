@@ -3,6 +3,7 @@ import { isPromptfooConfig } from "../../targets/fileKinds";
 import type { Place } from "../../targets/place";
 import { settingOf, shortNameOf, type Target } from "../../targets/target";
 import { TargetFile } from "../../targets/targetFile";
+import { entriesOf } from "../../tasks/settings/readSettings";
 import { unusedName } from "../../text/unusedName";
 import { choose } from "../setup/questions";
 import { setUpTask, type ChosenTask } from "../setup/setUpTask";
@@ -36,8 +37,10 @@ export async function taskForItems(
   const place = await found(draft, first);
   // A prompt that is lost is better told of before the questions than after them.
   for (const other of others) await found(draft, other.place);
+  const known = entriesOf(draft.raw, "gepa.tasks");
   const chosen = await setUpTask(draft, first, place);
-  if (others.length === 0) return chosen;
+  // Set-up may find that a faulty task was meant, whose targets are the user's to mend.
+  if (others.length === 0 || known.has(chosen.name)) return chosen;
   const targets = new Map<string, unknown>();
   for (const { place: target } of items)
     targets.set(unusedName(shortNameOf(target), targets), settingOf(target));
