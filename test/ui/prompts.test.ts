@@ -184,7 +184,12 @@ describe("the prompts of a small agent project:", () => {
     await setUp("python3 check_trial.py");
     await workbench.prompt(/^MY_PROMPT.*confirmed/).waitFor({ timeout: 120_000 });
     assert.equal(tasks().MY_PROMPT.target, "trial.ipynb#MY_PROMPT");
-    await workbench.panel().getByRole("button", { name: "Review changes" }).click();
+    // A notebook has a webview of its own.
+    await until(async () => {
+      const buttons = page.frames().map((frame) => frame.getByRole("button", { name: "Review changes" }));
+      const counts = await Promise.all(buttons.map((button) => button.count()));
+      await buttons[counts.indexOf(1)].click();
+    });
     await workbench.codeLens(/Accept$/).waitFor();
     await workbench.screenshot("notebook-review");
     await workbench.codeLens(/Accept$/).click();

@@ -65,7 +65,7 @@ export class PromptsView {
     const runs = await Promise.all(
       tasks.map((task) => lastRunOf(this.services.library, folder.uri.fsPath, task)),
     );
-    const results = tasks.map((task, at) => `task ${task}, ${runs[at]?.short ?? "not yet run"}`);
+    const results = tasks.map((task, at) => `${runs[at]?.short ?? "not yet run"} (task ${task})`);
     const preview = lensText(text, PREVIEW_LENGTH);
     const item = new PromptItem(
       target.name === undefined ? preview || spec : lensText(target.name),
