@@ -1,4 +1,5 @@
 import { Problem } from "../problem";
+import { mixOf } from "../reports/mix";
 import { resultInShort, resultSentence } from "../reports/verdictText";
 import { Journal } from "../runs/journal";
 import { isLocked } from "../runs/lock";
@@ -54,7 +55,7 @@ async function lastRunOf(workspace: string, task: string): Promise<LastRun | nul
       if (!(error instanceof Problem)) throw error;
       tell(`Warning: ${error.message}`);
     });
-    if (run?.journal.header.task !== task || isLocked(runDir)) continue;
+    if (run?.journal.header.task !== task || isLocked(runDir) || mixOf(run.state)) continue;
     const { state } = run;
     return {
       runDir,

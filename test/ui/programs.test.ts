@@ -27,10 +27,9 @@ describe("whole programs, in the examples:", function () {
   const acceptAll = async () => {
     const { workbench } = editor;
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
-    await workbench
-      .codeLens(/Accept( All)?$/)
-      .first()
-      .click();
+    const [one, all] = [workbench.codeLens(/Accept$/).first(), workbench.codeLens("Accept All")];
+    await one.waitFor();
+    await ((await all.count()) > 0 ? all : one).click();
     await workbench.tab("(review").first().waitFor({ state: "hidden" });
     await workbench.runCommand("File: Save All Files");
   };
