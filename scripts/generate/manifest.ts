@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { REVIEW_GRAMMARS, reviewLanguageOf, REWRITE_LANGUAGE } from "../../src/editor/names";
+import { REVIEW_GRAMMARS, reviewLanguageOf } from "../../src/editor/names";
 import { settingsSchema } from "../../src/tasks/settings/schema";
 
 const REVIEW_DEFAULTS = {
@@ -11,11 +11,6 @@ const REVIEW_DEFAULTS = {
   "diffEditor.renderMarginRevertIcon": false,
   "editor.codeLens": true,
   "editor.wordWrap": "on",
-};
-const REWRITE_DEFAULTS = {
-  ...REVIEW_DEFAULTS,
-  "diffEditor.renderSideBySide": true,
-  "diffEditor.useInlineViewWhenSpaceIsLimited": false,
 };
 
 export function configuration(): object {
@@ -32,16 +27,13 @@ export function configuration(): object {
 export function reviewContributions(): object {
   const ids = Object.keys(REVIEW_GRAMMARS).map(reviewLanguageOf);
   return {
-    languages: [...ids, REWRITE_LANGUAGE].map((id) => ({ id })),
+    languages: ids.map((id) => ({ id })),
     grammars: reviewGrammars().map(({ language, path, grammar }) => ({
       language,
       scopeName: grammar.scopeName,
       path,
     })),
-    configurationDefaults: {
-      [ids.map((id) => `[${id}]`).join("")]: REVIEW_DEFAULTS,
-      [`[${REWRITE_LANGUAGE}]`]: REWRITE_DEFAULTS,
-    },
+    configurationDefaults: { [ids.map((id) => `[${id}]`).join("")]: REVIEW_DEFAULTS },
   };
 }
 

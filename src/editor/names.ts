@@ -86,6 +86,3 @@ export const REVIEW_GRAMMARS: Readonly<Record<string, string | undefined>> = {
 export function reviewLanguageOf(language: string): string {
   return `${REVIEW_SCHEME}-${language in REVIEW_GRAMMARS ? language : "plaintext"}`;
 }
-
-/** That of a text that was rewritten whole, whose settings put the old and the new side by side. */
-export const REWRITE_LANGUAGE = `${REVIEW_SCHEME}-rewrite`;

@@ -56,7 +56,7 @@ describe("a review", () => {
       assert.equal(onDisk(file), text);
     });
   };
-  const review = async (file: string) => {
+  const review = async (file: string, button = "Review changes") => {
     const { workbench } = editor;
     proposal = PROMPTS[file][2];
     await workbench.runCommand("View: Close All Editor Groups");
@@ -68,7 +68,7 @@ describe("a review", () => {
       .panel()
       .getByText(/^Better/)
       .waitFor({ timeout: 90_000 });
-    await workbench.panel().getByRole("button", { name: "Review changes" }).click();
+    await workbench.panel().getByRole("button", { name: button, exact: true }).first().click();
     await focusedPreview().waitFor();
     await workbench
       .codeLens(/Accept$/)
@@ -221,7 +221,8 @@ describe("a review", () => {
 
   it("undoes an Accept All of two files, and saves both with one Ctrl+S", async () => {
     const { workbench } = editor;
-    await review("pair.txt");
+    // The winner puts one of the two texts back, since the other is enough.
+    await review("pair.txt", "Review c1");
     await workbench.diff().locator('.monaco-editor.focused[data-uri*="pair.txt"]').waitFor();
     for (const undoes of [true, false]) {
       await workbench.codeLens("Accept All").click();
@@ -236,10 +237,12 @@ describe("a review", () => {
     await until(() => assert.equal(onDisk("twin.txt"), IMPROVED));
   });
 
-  it("offers a rewrite as one change, with the two texts side by side", async () => {
+  it("offers a rewrite as one change, with both texts in view", async () => {
     const { workbench, page } = editor;
     await review("whole.txt");
-    await workbench.diff().and(page.locator(".side-by-side")).waitFor();
+    await workbench.codeLensLabel("Rewritten as a whole").waitFor();
+    await shownLine("helpful").first().waitFor();
+    await shownLine("Decide").first().waitFor();
     assert.equal(await workbench.codeLens(/Accept$/).count(), 1);
     await workbench.screenshot("review-rewrite-dark");
     await workbench.setTheme("Light Modern");

@@ -144,7 +144,9 @@ function choicesFor({ session, review }: Shown, hunk: FileHunk): Lens[] {
       ["Unfreeze", "gepa.unfreeze", proposal, args],
     ];
   }
-  if (!hunk.hunk.conflict) return [["$(check) Accept", "gepa.review.accept"], reject];
+  const scope: Lens[] =
+    hunk.hunk.isRewrite && hunk.change.removed.length > 1 ? [["Rewritten as a whole"]] : [];
+  if (!hunk.hunk.conflict) return [["$(check) Accept", "gepa.review.accept"], reject, ...scope];
   const keepBoth: Lens = ["Keep Both", "gepa.review.accept", "Adds the proposal after your words"];
   return [
     ["Keep Mine", "gepa.review.reject", "Keeps your words, which are marked as removed"],
@@ -154,14 +156,13 @@ function choicesFor({ session, review }: Shown, hunk: FileHunk): Lens[] {
   ];
 }
 
-function notesOn({ run, candidateId }: ReviewSession, { hunk, change, frozen }: FileHunk): Lens[] {
+function notesOn({ run, candidateId }: ReviewSession, { change, frozen }: FileHunk): Lens[] {
   if (frozen !== undefined) return [];
   const evidence = evidenceFor(run.state, candidateId, change);
   const [measured, reason] = [evidenceText(evidence), evidence.reasons.join(" ")];
   const why = reason && `${measured ?? "Why"}: ${lensText(reason, REASON_LENGTH)}`;
   const quoted = rowsQuotedIn(run.state, candidateId, change);
   const lenses: (Lens | false)[] = [
-    hunk.isRewrite && change.removed.length > 1 && ["Rewritten as a whole"],
     quoted > 0 && [
       `$(table) Holds ${quoted} of your rows`,
       undefined,

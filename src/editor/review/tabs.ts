@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { FileReview } from "../../review/fileReview";
-import { reviewLanguageOf, REWRITE_LANGUAGE } from "../names";
+import { reviewLanguageOf } from "../names";
 import { editorOf, goTo, placedHunks, until, type PlacedHunk } from "./cursor";
 import { columnOf, nameOf, previewUriOf, tabsOf } from "./previews";
 import type { Shown } from "./session";
@@ -16,7 +15,7 @@ export async function showDiff(
   const { languageId } = await vscode.workspace.openTextDocument(file);
   await vscode.languages.setTextDocumentLanguage(
     await vscode.workspace.openTextDocument(preview),
-    isRewritten(review) ? REWRITE_LANGUAGE : reviewLanguageOf(languageId),
+    reviewLanguageOf(languageId),
   );
   const viewColumn = column ?? tabsOf(nameOf(shown))[0]?.group.viewColumn ?? columnOf(file);
   const selection = at ? new vscode.Range(at.range.start, at.range.start) : undefined;
@@ -40,11 +39,4 @@ export async function closeDiff(shown: Shown): Promise<void> {
   // The file comes first: closing its only tab would ask to save it.
   await showFile(shown);
   await vscode.window.tabGroups.close(tabsOf(nameOf(shown)));
-}
-
-/** An inline diff would shuffle two unrelated texts together wherever both have a blank line. */
-function isRewritten({ openHunks }: FileReview): boolean {
-  return openHunks.some(
-    ({ hunk, change }) => hunk.isRewrite && change.removed.length > 1 && change.lines.length > 1,
-  );
 }
