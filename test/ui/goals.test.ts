@@ -62,6 +62,10 @@ describe("goals and metrics, in the editor:", () => {
       request.model === "reflect" ? { status: 401, error: { message: "Not today." } } : shortening(request);
     await workbench.openFile("long.md");
     await workbench.rightClickInEditor("long.md");
+    await workbench.menuItem("Shorten this prompt").waitFor();
+    await editor.page.keyboard.press("Escape");
+    await editor.page.getByRole("button", { name: "GEPA Prompts Section" }).click();
+    await workbench.prompt("Urgent parcels").first().click({ button: "right" });
     await workbench.chooseMenuItem("Shorten this prompt");
     await panel.getByText(/Mend the cause, then resume/).waitFor();
 

@@ -7,6 +7,7 @@ import { isLeaderPerfect } from "../search/stops";
 /** The highest score. */
 export const better: Goal = {
   needsFailures: true,
+  needsGains: true,
   shareToKeep: () => undefined,
   objectionTo: () => undefined,
   bar: ({ leader }) => ({ rival: leader, slack: 0 }),

@@ -14,6 +14,7 @@ const LEAST_CUT = 0.05;
 /** The shortest text that scores no worse than the seed. */
 export const shorter: Goal = {
   needsFailures: false,
+  needsGains: false,
   shareToKeep: (search) => 1 - nextCut(search),
 
   objectionTo({ leader }, components) {

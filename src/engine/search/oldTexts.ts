@@ -12,7 +12,7 @@ import type { Search } from "./search";
 export function setAsideForOldTexts(search: Search): void {
   const { ledger, options, common, state } = search;
   const inUse = componentsInUse(search).length;
-  if (inUse < 2) return;
+  if (inUse < 2 || !search.goal.needsGains) return;
   // A child's newest change needs no trial, since its parent is that trial.
   const trials =
     options.parts.components === "together" ? inUse : changedIn(search.leader, search.seed).length;
@@ -22,7 +22,7 @@ export function setAsideForOldTexts(search: Search): void {
 /** Tries each component that the leader has changed at its old text, and keeps only the changes that help. */
 export async function tryOldTexts(search: Search): Promise<void> {
   const { ledger, state } = search;
-  if (state.isSearchOver || state.candidates.length === 0) return;
+  if (state.isSearchOver || state.candidates.length === 0 || !search.goal.needsGains) return;
   const changed = (): string[] => changedIn(search.leader, search.seed);
   const rewrites = changed().length > 1 ? rewritesIn(search) : [];
   const gainOf = (name: string): number =>

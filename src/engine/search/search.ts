@@ -25,6 +25,8 @@ export interface SearchOptions extends ScoringOptions {
 export interface Goal {
   /** Whether a text that gets its rows right leaves nothing to do. */
   readonly needsFailures: boolean;
+  /** Whether a change is worth keeping only if it raises the score. */
+  readonly needsGains: boolean;
   /** The share of its parent's length that the next proposal should keep, if the goal sets one. */
   shareToKeep(search: Search): number | undefined;
   /** Why this text could never lead, if that is plain before it is run. */

@@ -50,6 +50,20 @@ describe("the search for a shorter text", () => {
     assert.deepEqual(cuts, [55, 55, 28, 28, 14]);
   });
 
+  it("undoes no component's cut for having gained nothing", async () => {
+    const { leader } = await shortening(
+      {},
+      {
+        seed: { one: FULL, other: FULL },
+        limits: { maxCalls: 2000, maxIterations: 2 },
+        parts: { selector: "current-best", components: "in-turn", merge: false },
+        score: () => 1,
+        revise: () => HALF,
+      },
+    );
+    assert.deepEqual(leader.components, { one: HALF, other: HALF });
+  });
+
   it("works with the reference strategy too, on a seed with no failure", async () => {
     const { leader } = await shortening({ [FULL]: [], [HALF]: [] }, { strategy: "reference" });
     assert.equal(leader.components.prompt, HALF);
