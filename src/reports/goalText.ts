@@ -83,6 +83,6 @@ export function modelsNote(state: RunState): string {
   const isSeedKept = leaderOf(state) === state.candidates[0];
   const moved =
     move &&
-    ` The test set ${isSeedKept ? "your prompt, unchanged," : "the new text"} on ${move.to} against your prompt on ${move.from}.`;
+    ` This is ${isSeedKept ? "your prompt, unchanged," : "the new text"} on ${move.to} against your prompt on ${move.from}.`;
   return `${moved ?? ""}${searchModel === undefined ? "" : ` Only the search ran on ${searchModel}.`}`;
 }

@@ -83,7 +83,7 @@ describe("goals and metrics, in the editor:", () => {
     await panel.getByLabel("Candidates by score and tokens").locator("#mark-c1").click();
     await workbench.screenshot("score-against-tokens");
     await panel.getByLabel("Details").getByLabel("Review c1").click();
-    await until(async () => assert.match(await workbench.diffText(), /depot 13/));
+    await until(async () => assert.match(await workbench.diffText(), /depot 4 has a long history\.\n$/));
   });
 
   it("Move to Another Model tests the move, and switches the task only when asked", async () => {

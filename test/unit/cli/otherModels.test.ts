@@ -21,7 +21,7 @@ describe("a run with a second task model", () => {
     assert.ok(best!.text.includes(LEARNED_RULE));
     assert.match(
       verdict.sentence,
-      /^No worse: 0 points .* For each thousand calls it saves \$9\.00\. .*The test set the new text on small against your prompt on task\./,
+      /^No worse: 0 points .* For each thousand calls it saves \$9\.00\. .*This is the new text on small against your prompt on task\./,
     );
     assert.deepEqual(
       [...new Set(requestsTo("task").map(({ messages }) => messages[0].content.trim()))],
