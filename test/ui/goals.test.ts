@@ -62,6 +62,10 @@ describe("goals and metrics, in the editor:", () => {
       request.model === "reflect" ? { status: 401, error: { message: "Not today." } } : shortening(request);
     await workbench.openFile("long.md");
     await workbench.rightClickInEditor("long.md");
+    await workbench.menuItem("Shorten this prompt").waitFor();
+    await editor.page.keyboard.press("Escape");
+    await editor.page.getByRole("button", { name: "GEPA Prompts Section" }).click();
+    await workbench.prompt("Urgent parcels").first().click({ button: "right" });
     await workbench.chooseMenuItem("Shorten this prompt");
     await panel.getByText(/Mend the cause, then resume/).waitFor();
 
@@ -79,7 +83,7 @@ describe("goals and metrics, in the editor:", () => {
     await panel.getByLabel("Candidates by score and tokens").locator("#mark-c1").click();
     await workbench.screenshot("score-against-tokens");
     await panel.getByLabel("Details").getByLabel("Review c1").click();
-    await until(async () => assert.match(await workbench.diffText(), /depot 13/));
+    await until(async () => assert.match(await workbench.diffText(), /depot 4 has a long history\.\n$/));
   });
 
   it("Move to Another Model tests the move, and switches the task only when asked", async () => {
