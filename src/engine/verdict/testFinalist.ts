@@ -13,6 +13,7 @@ import {
   untestedVerdict,
 } from "../../record/verdict";
 import { shuffled, type Random } from "../random";
+import { withCrashScored } from "./crashes";
 import { judge, MOST_LEFT_OUT, type Unit } from "./judge";
 import { MOST_PAIRS, pairsToRun } from "./size";
 
@@ -140,7 +141,7 @@ function unitsOf(state: RunState, pairs: readonly Pair[]): Unit[] {
   const lowest = scoreOfFailure(state);
   const units = new Map<string, Unit>();
   for (const { unit, outcomes } of pairs) {
-    const [seed, finalist] = outcomes;
+    const [seed, finalist] = outcomes.map((outcome) => withCrashScored(state, outcome));
     const scores = seed && finalist ? [scoreIn(seed), scoreIn(finalist)] : [];
     const usable = scores.some((score) => score !== undefined)
       ? [{ seed: scores[0] ?? lowest, finalist: scores[1] ?? lowest }]

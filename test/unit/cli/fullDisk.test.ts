@@ -28,11 +28,11 @@ describe("on a full disk", () => {
     ];
     await optimize([...FEW_ROWS.slice(2), ...flags, "--run-dir", "run"]);
     const before = filesIn(folder);
-    const { exitCode, stderr } = await withRoomFor(8, ["apply", "run"]);
+    const { exitCode, stderr } = await withRoomFor(8, ["apply", "run", "--candidate", "c1"]);
     assert.match(stderr, /can't be written: EFBIG.* No file was changed/);
     const { ".gepa/.gitignore": ignoreRules } = filesIn(folder);
     assert.deepEqual([exitCode, filesIn(folder)], [1, { ...before, ".gepa/.gitignore": ignoreRules }]);
-    await gepa(["apply", "run"]);
+    await gepa(["apply", "run", "--candidate", "c1"]);
     assert.ok(read("seed.txt").includes(LEARNED_RULE) && read("long.txt").includes(LEARNED_RULE));
   });
 

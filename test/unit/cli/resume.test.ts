@@ -95,10 +95,9 @@ describe("a run that is cut short", () => {
     assert.doesNotMatch(read(JOURNAL), /hush|127\.0\.0\.1/);
     env.XDG_STATE_HOME = temporaryFolder();
     assert.match((await resume()).error, /can't choose a command.*Give its flags again/);
-    assert.equal(
-      (await resume(...SEED_FLAGS, "--evaluator", command, "--reflection-model", "reflect")).status,
-      "finished",
-    );
+    const flags = [...SEED_FLAGS, "--evaluator", command, "--reflection-model", "reflect"];
+    assert.match((await resume(...flags, "--task-model", "other")).error, /began: the task model/);
+    assert.equal((await resume(...flags, "--task-model", "task")).status, "finished");
 
     const plain = await hangingAt(30);
     await plain.end();

@@ -113,7 +113,7 @@ describe("gepa optimize: targets", () => {
       ...settings({ targets, dataset: "few.csv" }, EQUALS),
     };
     const { json, requestsTo, gepa, read } = await project(files, { reply: proposing(edit) });
-    const { runDir } = await json(["--task", "t", "--components", "together", ...ONCE]);
+    const { runDir, best } = await json(["--task", "t", "--components", "together", ...ONCE]);
     const sent = requestsTo("task").map(({ top_p, response_format }) => [
       top_p,
       (response_format as never)["json_schema"]["schema"],
@@ -124,7 +124,9 @@ describe("gepa optimize: targets", () => {
       inputOf(requestsTo("reflect").at(-1)!),
       /top_p from 0 to 1[^]*It works with "text"[^]*by air/,
     );
-    assert.equal((await gepa(["apply", runDir])).exitCode, 0);
+    // Only the text's change helps, so the result has no other.
+    assert.equal(best!.components.dials.includes("0.25"), false);
+    assert.equal((await gepa(["apply", runDir, "--candidate", "c1"])).exitCode, 0);
     assert.equal(read("c.toml"), "top_p = 0.25\n");
   });
 
@@ -239,7 +241,7 @@ describe("gepa apply", () => {
   it("writes no file where one has a conflict, or is in another encoding", async () => {
     const task = settings(
       { targets: { a: "a.md", b: "b.md" }, search: { components: "together" } },
-      { type: "command", command: HAS_RULE },
+      { type: "command", command: `grep -o "by air" "$GEPA_COMPONENTS_FILE" | wc -l` },
     );
     const { apply, read, write } = await optimized({ "a.md": "Sort it.\n", "b.md": "Sort it.\n", ...task }, [
       "--task",

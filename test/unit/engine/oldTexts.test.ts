@@ -110,6 +110,19 @@ describe("a program's crashes", () => {
     return crashes;
   };
 
+  it("count as zero in the verdict, on either side or on both", async () => {
+    const hangs = { status: "failed", error: "It hung.", diagnostics: {}, crashed: true } as const;
+    const { state } = await runEngine({
+      ...GENERALIZING,
+      range: null,
+      seed: { prompt: "know a\nknow b" },
+      limits: { maxIterations: 1 },
+      revise: ({ parent }) => `${parent.prompt}\nknow c`,
+      score: (text, row) => knowsTopic(text, row) || hangs,
+    });
+    assert.deepEqual([state.verdict?.gain, state.verdict?.rows, state.verdict?.leftOut], [0.25, 20, 0]);
+  });
+
   it("are its own where the call that worked still does, if only on a second try", async () => {
     const tries = [crashed, worked];
     assert.equal(await after(Array(25).fill(worked)).check(async () => tries.shift()!), undefined);
