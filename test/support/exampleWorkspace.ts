@@ -1,5 +1,5 @@
 import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { ROOT } from "../../scripts/tools/paths";
 import { temporaryFolder } from "./editor/folders";
 import { standInAgent } from "./programModel";
@@ -12,10 +12,10 @@ export function copyExamples(folder: string): void {
   symlinkSync(join(ROOT, "node_modules/openai"), join(folder, "node_modules/openai"), "junction");
 }
 
-/** A PATH on which `claude` is the stand-in agent. */
-export function pathWithAgent(keepsRules: string): string {
+/** The path of the stand-in agent, which is named `claude`. */
+export function agentThatKeepsRules(when: string): string {
   const tasks = readFileSync(join(ROOT, "examples/coding/tasks.jsonl"), "utf8");
-  const bin = temporaryFolder({ claude: standInAgent(tasks, keepsRules), "package.json": {} });
-  chmodSync(join(bin, "claude"), 0o755);
-  return [bin, process.env.PATH].join(delimiter);
+  const agent = join(temporaryFolder({ claude: standInAgent(tasks, when), "package.json": {} }), "claude");
+  chmodSync(agent, 0o755);
+  return agent;
 }

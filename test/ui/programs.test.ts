@@ -5,7 +5,7 @@ import { after, before, describe, it } from "mocha";
 import { proposing } from "../support/cli";
 import { temporaryFolder } from "../support/editor/folders";
 import { launchEditor, type Editor } from "../support/editor/launch";
-import { copyExamples, pathWithAgent } from "../support/exampleWorkspace";
+import { copyExamples, agentThatKeepsRules } from "../support/exampleWorkspace";
 import { HOUSE_RULES, MENDED_SEARCH, retrievalModels } from "../support/programModel";
 import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel";
 import { until } from "../support/until";
@@ -16,6 +16,7 @@ describe("whole programs, in the examples:", function () {
   let editor: Editor;
   /** While this file is there, the agent fails as under a rate limit. */
   let outage: string;
+  let agent: string;
   const onDisk = (file: string) => readFileSync(join(editor.workspace, file), "utf8");
   const optimize = async (file: string, words: string) => {
     await editor.workbench.openFile(file);
@@ -23,7 +24,7 @@ describe("whole programs, in the examples:", function () {
     await editor.workbench.chooseMenuItem("Optimize this prompt");
   };
   const ending = (sentence: RegExp) =>
-    editor.workbench.panel().getByText(sentence).first().waitFor({ timeout: 400_000 });
+    editor.workbench.panel().getByText(sentence).first().waitFor({ timeout: 300_000 });
   const acceptAll = async () => {
     const { workbench } = editor;
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
@@ -51,10 +52,11 @@ describe("whole programs, in the examples:", function () {
     writeFileSync(join(workspace, ".vscode/settings.json"), JSON.stringify(settings));
     outage = join(temporaryFolder(), "outage");
     const isDown = `fs.existsSync(${JSON.stringify(outage)}) && (console.error("Rate limit reached"), process.exit(1))`;
+    agent = agentThatKeepsRules(`${isDown} || guide.includes("RangeError")`);
     editor = await launchEditor({
       workspace,
       userSettings: { "gepa.taskModel": "ollama/task", "gepa.reflectionModel": "ollama/reflect" },
-      env: { OLLAMA_HOST: model.host, PATH: pathWithAgent(`${isDown} || guide.includes("RangeError")`) },
+      env: { OLLAMA_HOST: model.host },
     });
   });
   after(() => Promise.all([editor.close(), model.close()]));
@@ -110,7 +112,7 @@ describe("whole programs, in the examples:", function () {
     await workbench.choose("Which examples", "tasks.jsonl");
     await workbench.waitForQuickInput("How is a result scored?");
     await workbench.filterAndPick("An agent does each task");
-    await workbench.reply("The command that runs the agent", "cd coding && claude -p");
+    await workbench.reply("The command that runs the agent", `cd coding && "${agent}"`);
     await workbench.reply("The command that runs the tests", "node coding/hidden-tests.mjs");
     await workbench.waitForQuickInput("tests that the agent must not see");
     await workbench.screenshot("agent-set-up");

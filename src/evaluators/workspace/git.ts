@@ -65,23 +65,35 @@ export async function extractTree(folder: string, tree: string, into: string): P
   });
 }
 
-/** Stores a copy's files once, so that each later repository has only to add what differs from them. */
-export async function storeFiles(copy: string, store: string): Promise<void> {
+/** Stores a copy's files once, so that each later repository has only to add what differs. Resolves to their paths. */
+export async function storeFiles(copy: string, store: string): Promise<Set<string>> {
   await rm(store, { recursive: true, force: true, maxRetries: 3 });
   await makeRepository(store);
-  await git(copy, [`--git-dir=${store}`, "--work-tree=.", "add", "--all"]);
+  const inStore = (...words: string[]): Promise<string> =>
+    git(copy, [`--git-dir=${store}`, "--work-tree=.", ...words]);
+  await inStore("add", "--all");
+  await inStore("write-tree");
+  return new Set((await inStore("ls-files", "-z")).split("\0"));
 }
 
-/** Makes a copy a repository of one commit. The project's history would show what was taken out of the copy. */
-export async function commitFiles(copy: string, store: string): Promise<void> {
+/**
+ * Makes a copy a repository of one commit. The project's history would show what was taken out of the copy.
+ * @param changed the files that are not the stored ones. `git add` and `git commit` would each look at all.
+ */
+export async function commitFiles(copy: string, store: string, changed: readonly string[]): Promise<void> {
   const repository = join(copy, ".git");
   await makeRepository(repository);
   await writeFile(join(repository, "objects", "info", "alternates"), `${join(store, "objects")}\n`);
-  // A store of no files has no index.
-  await copyFile(join(store, "index"), join(repository, "index")).catch(() => undefined);
-  await git(copy, ["add", "--all"]);
-  const noHooks = ["-c", `core.hooksPath=${join(repository, "hooks")}`];
-  await git(copy, [...noHooks, "commit", "--quiet", "--allow-empty", "--message=The start of the task"]);
+  await copyFile(join(store, "index"), join(repository, "index"));
+  const input = changed.map((path) => `${path}\0`).join("");
+  await git(copy, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input });
+  const commit = await git(copy, [
+    "commit-tree",
+    "-m",
+    "The start of the task",
+    await git(copy, ["write-tree"]),
+  ]);
+  await writeFile(join(repository, "refs", "heads", "main"), `${commit}\n`);
 }
 
 /** `git init` would take another process, and the user's templates and hooks with it. */

@@ -1,14 +1,20 @@
 import * as fs from "node:fs";
-import { copyFile, readdir } from "node:fs/promises";
+import { copyFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Item, Items } from "./items";
 
 const OWNER_MAY_ALL = 0o700;
 const COPIES_AT_ONCE = 64;
+/** Looking at files one by one is several times as fast as through the thread pool, but must leave others a turn. */
+const FILES_IN_A_TURN = 1000;
 
 /** A folder that is made to hold exactly the items that it is given. It copies only what has changed. */
 export class Mirror {
-  private readonly placed = new Map<string, { from: string; stamp: string }>();
+  /** The files that were put in with no time of their own, since it last forgot. */
+  readonly renewed = new Set<string>();
+  private readonly placed = new Map<string, { from: string; stats: fs.Stats }>();
+  private seen = 0;
 
   constructor(readonly folder: string) {}
 
@@ -36,11 +42,13 @@ export class Mirror {
   /** The items' own files may have changed, so none that is here can be kept. */
   forget(): void {
     this.placed.clear();
+    this.renewed.clear();
   }
 
   /** Removes all that is unwanted or has changed. It never follows a link. */
   private async clear(parent: string, wanted: Items, kept: Set<string>): Promise<void> {
-    for (const name of await readdir(join(this.folder, parent))) {
+    for (const name of fs.readdirSync(`${this.folder}/${parent}`)) {
+      if (++this.seen % FILES_IN_A_TURN === 0) await nextTurn();
       const path = parent ? `${parent}/${name}` : name;
       const [full, item] = [`${this.folder}/${path}`, wanted.get(path)];
       const stats = fs.lstatSync(full);
@@ -52,7 +60,7 @@ export class Mirror {
         continue;
       }
       const placed = this.placed.get(path);
-      if (item && placed?.from === item.from && placed.stamp === stampOf(stats)) kept.add(path);
+      if (item && placed?.from === item.from && isUntouched(placed.stats, stats)) kept.add(path);
       else fs.unlinkSync(full);
     }
   }
@@ -67,7 +75,8 @@ export class Mirror {
         // On macOS and Windows a copy keeps the time of its source.
         fs.utimesSync(to, time ?? new Date(), time ?? new Date());
       } else fs.symlinkSync(from, to, kind === "shared" ? "junction" : undefined);
-      this.placed.set(path, { from, stamp: stampOf(fs.lstatSync(to)) });
+      this.placed.set(path, { from, stats: fs.lstatSync(to) });
+      if (!time) this.renewed.add(path);
     };
     for (let at = 0; at < others.length; at += COPIES_AT_ONCE)
       await Promise.all(others.slice(at, at + COPIES_AT_ONCE).map(placeOne));
@@ -84,6 +93,12 @@ export class Mirror {
 }
 
 /** A command can set a file's time of modification back, but not its time of change. */
-function stampOf({ size, mode, ino, mtimeMs, ctimeMs }: fs.Stats): string {
-  return `${size} ${mode} ${ino} ${mtimeMs} ${ctimeMs}`;
+function isUntouched(then: fs.Stats, now: fs.Stats): boolean {
+  return (
+    then.ctimeMs === now.ctimeMs &&
+    then.mtimeMs === now.mtimeMs &&
+    then.size === now.size &&
+    then.mode === now.mode &&
+    then.ino === now.ino
+  );
 }

@@ -29,11 +29,17 @@ export interface Copy {
   giveBack(): void;
 }
 
+/** What a slot's store of git objects was made from. No tree stands for the project as it is. */
+interface Base {
+  tree?: string;
+  items: Items;
+  stored: ReadonlySet<string>;
+}
+
 interface Slot {
   place: string;
   mirror: Mirror;
-  /** What its store of git objects was made from. No tree stands for the project as it is. */
-  base?: { tree?: string; items: Items };
+  base?: Base;
 }
 
 /** git tells a changed file by whole seconds, so the stored files are dated before any that may replace them. */
@@ -99,13 +105,20 @@ export class WorkspaceCopies {
     const slot = this.free.splice(alike, 1)[0] ?? (await this.newSlot());
     const { mirror, place } = slot;
 
-    const base = await this.baseOf(slot, tree, frozen);
-    const laid = fixture === undefined ? undefined : inside(without(frozen, graderFiles), fixture);
-    const written = only(frozen, new Set(targets.values()));
-    await mirror.become(laid ? overlaid(overlaid(base, without(laid, hidden)), written) : base);
+    const { items: base, stored } = await this.baseOf(slot, tree, frozen);
+    const laid =
+      fixture === undefined ? undefined : without(inside(without(frozen, graderFiles), fixture), hidden);
+    const items = laid ? overlaid(overlaid(base, laid), only(frozen, new Set(targets.values()))) : base;
+    await mirror.become(items);
     for (const [file, text] of this.options.filesWith(components))
       await writeFile(join(mirror.folder, targets.get(file) ?? file), text);
-    if (usesGit) await commitFiles(mirror.folder, join(place, ".store"));
+    const changed = [
+      ...targets.values(),
+      ...(laid?.keys() ?? []),
+      ...[...mirror.renewed].filter((path) => stored.has(path)),
+    ];
+    const isFile = (path: string): boolean => (items.get(path)?.kind ?? "folder") !== "folder";
+    if (usesGit) await commitFiles(mirror.folder, join(place, ".store"), changed.filter(isFile));
     return {
       folder: mirror.folder,
       addGraderFiles: () => mirror.replace(graderFiles, only(frozen, graderFiles)),
@@ -145,8 +158,8 @@ export class WorkspaceCopies {
     return slot;
   }
 
-  private async baseOf(slot: Slot, tree: string | undefined, frozen: Items): Promise<Items> {
-    if (slot.base && slot.base.tree === tree) return slot.base.items;
+  private async baseOf(slot: Slot, tree: string | undefined, frozen: Items): Promise<Base> {
+    if (slot.base && slot.base.tree === tree) return slot.base;
     const { hidden, fromToday, usesGit } = this.project;
     let all = frozen;
     if (tree !== undefined) {
@@ -159,9 +172,10 @@ export class WorkspaceCopies {
     const items = without(all, hidden);
     slot.mirror.forget();
     await slot.mirror.become(items, new Date(Date.now() - BACKDATING_MS));
-    if (usesGit) await storeFiles(slot.mirror.folder, join(slot.place, ".store"));
-    slot.base = { tree, items };
-    return items;
+    const stored = usesGit
+      ? await storeFiles(slot.mirror.folder, join(slot.place, ".store"))
+      : new Set<string>();
+    return (slot.base = { tree, items, stored });
   }
 }
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { delimiter, dirname } from "node:path";
 import { proposing, useProjects } from "../../support/cli";
-import { copyExamples, pathWithAgent } from "../../support/exampleWorkspace";
+import { copyExamples, agentThatKeepsRules } from "../../support/exampleWorkspace";
 import { HOUSE_RULES, MENDED_SEARCH, retrievalModels } from "../../support/programModel";
 
 describe("the examples of whole programs", function () {
@@ -38,7 +39,7 @@ describe("the examples of whole programs", function () {
     const reply = proposing((parent, count) => `${parent}\n${HOUSE_RULES} (${count})`);
     const { folder, env, json, read, gepa } = await project({}, { reply });
     copyExamples(folder);
-    env.PATH = pathWithAgent("name.length % 3 === 0");
+    env.PATH = [dirname(agentThatKeepsRules("name.length % 3 === 0")), env.PATH].join(delimiter);
     const before = read("coding/src/fares.mjs");
     const result = await json(["--task", "coding", "--max-calls", "50"]);
     assert.equal(result.verdict.status, "no-change", result.stderr);

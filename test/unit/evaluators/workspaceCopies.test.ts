@@ -65,7 +65,7 @@ describe("a copy of the workspace", function () {
     });
     const { run } = await plan(folder);
     const look =
-      "find . -path ./.git -prune -o -printf '%p %y %m\\n' | sort; cat same-size; git status -s; git log --all --format=%s";
+      "find . -path ./.git -prune -o -printf '%p %y %m\\n' | sort; cat same-size; git diff-index HEAD; git status -s; git log --all --format=%s";
     const fresh = await run(look);
     await run(`cp -p same-size time; printf Odd > same-size; touch -r time same-size; rm gone; chmod 700 mode
       rm -r folder; ln -s ${folder}/node_modules folder; mkdir -p new/deep; touch new/deep/file x.log; chmod 500 new/deep
