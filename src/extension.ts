@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Application } from "./editor/application";
@@ -11,7 +11,7 @@ export function activate(context: vscode.ExtensionContext): void {
   let loading: Promise<Application> | undefined;
   const application = (): Promise<Application> =>
     (loading ??= import("./editor/application").then(({ createApplication }) =>
-      createApplication(context, previewChanged, lensesChanged, runsTree),
+      createApplication(context, previewChanged, lensesChanged, runsTree, promptsTree),
     ));
 
   const previewChanged = new vscode.EventEmitter<vscode.Uri>();
@@ -25,7 +25,23 @@ export function activate(context: vscode.ExtensionContext): void {
     },
   });
   const runsTree = { isVisible: () => runsView.visible, redraw: () => runsChanged.fire() };
+  // VS Code asks for a view's items only once it is open, and this one starts closed.
+  const promptsChanged = new vscode.EventEmitter<void>();
+  const promptsView = vscode.window.createTreeView<vscode.TreeItem>("gepa.prompts", {
+    canSelectMany: true,
+    treeDataProvider: {
+      onDidChangeTreeData: promptsChanged.event,
+      getTreeItem: (item) => item,
+      getChildren: async (parent) => (await application()).promptItems(parent),
+    },
+  });
+  const promptsTree = { isVisible: () => promptsView.visible, redraw: () => promptsChanged.fire() };
   context.subscriptions.push(
+    promptsChanged,
+    promptsView,
+    // The view shows what the lenses do, and is brought up to date with them.
+    promptsView.onDidChangeVisibility(() => lensesChanged.fire()),
+    vscode.workspace.onDidGrantWorkspaceTrust(promptsTree.redraw),
     previewChanged,
     lensesChanged,
     runsChanged,
@@ -69,14 +85,14 @@ function watchRuns(application: () => Promise<Application>, refresh: () => void)
     refresh();
   };
   const folders = vscode.workspace.workspaceFolders ?? [];
-  if (
-    folders.some(({ uri }) => ["runs", "staged"].some((name) => existsSync(join(uri.fsPath, ".gepa", name))))
-  ) {
+  if (folders.some(({ uri }) => hasRuns(join(uri.fsPath, ".gepa")))) {
     showRuns();
     if (vscode.workspace.isTrusted) void application().then((loaded) => loaded.offerInterrupted());
   }
   // A run's journal changes all the time, and is followed once its lock is seen.
-  const watcher = vscode.workspace.createFileSystemWatcher("**/.gepa/{runs/*,runs/*/lock,staged/**}");
+  const watcher = vscode.workspace.createFileSystemWatcher(
+    "**/.gepa/{runs/*,runs/*/lock,work/*-comparison-*/lock,staged/**}",
+  );
   return [
     watcher,
     ...[watcher.onDidCreate, watcher.onDidDelete].map((listen) => listen(showRuns)),
@@ -85,6 +101,14 @@ function watchRuns(application: () => Promise<Application>, refresh: () => void)
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(refresh),
   ];
+}
+
+function hasRuns(data: string): boolean {
+  const work = join(data, "work");
+  return (
+    ["runs", "staged"].some((name) => existsSync(join(data, name))) ||
+    (existsSync(work) && readdirSync(work).some((name) => name.includes("-comparison-")))
+  );
 }
 
 /** A workspace with no task gets no Testing view from us. */

@@ -9,6 +9,7 @@ import { REPORT_FORMATS } from "../reports/runReport";
 import { KeptReplies } from "../runs/keptReplies";
 import { settleApply } from "../runs/replaceAll";
 import { applyCommand } from "./applyCommand";
+import { addCompareCommands } from "./compareCommand";
 import { draftCommand, type DraftFlags } from "./draftCommand";
 import { evaluateCommand, type EvaluateFlags } from "./evaluateCommand";
 import { EXIT_CODES } from "./exitCodes";
@@ -18,6 +19,7 @@ import {
   withOptimizeFlags,
   withScoringFlags,
   withSeedFlags,
+  WITH_ROWS,
   type ColumnFlags,
   type OptimizeFlags,
 } from "./flags";
@@ -61,6 +63,8 @@ withScoringFlags(program.command("evaluate"))
     process.exitCode = await evaluateCommand(flags);
   });
 
+addCompareCommands(program);
+
 withModelFlags(withSeedFlags(program.command("draft")))
   .description("Has the reflection model draft rows and a rubric for a prompt that has none.")
   .option("--max-cost <usd>", "US dollars", numberUpTo(Number.MAX_VALUE))
@@ -85,6 +89,7 @@ program
   .argument("<run-dir>")
   .option("--json", "as the JSON result")
   .addOption(new Option("--format <format>", "as a report").choices(REPORT_FORMATS).conflicts("json"))
+  .option(...WITH_ROWS)
   .action(showCommand);
 
 withScoringFlags(program.command("replay"))
@@ -99,6 +104,12 @@ program
   .argument("<run-dir>")
   .option("--candidate <id>", "another candidate than the best")
   .action(applyCommand);
+
+program
+  .command("targets")
+  .description("Lists this folder's likely prompts, each with its task and last result. Calls no model.")
+  .option("--json", "print exactly one JSON result on standard output")
+  .action(async (flags: { json?: boolean }) => (await import("./targetsCommand")).targetsCommand(flags));
 
 program
   .command("clear-replies")
@@ -134,13 +145,14 @@ function reportFailure(error: unknown): number {
   // Commander has already printed its help, its version or its complaint.
   const fromCommander = error instanceof CommanderError;
   if (fromCommander && error.exitCode === 0) return EXIT_CODES.finished;
+  const flags = error instanceof Problem && error.flags ? ` Or give ${error.flags}.` : "";
   if (!fromCommander)
-    tell(error instanceof Problem ? `error: ${error.message}` : String((error as Error).stack));
+    tell(error instanceof Problem ? `error: ${error.message}${flags}` : String((error as Error).stack));
   if (process.argv.includes("--json") && !(error instanceof OutputLost)) {
     const result = jsonResult(EMPTY_STATE, {
       status: "failed",
       stopReason: "error",
-      error: messageOf(error),
+      error: messageOf(error) + flags,
     });
     printJson(result);
   }

@@ -12,6 +12,7 @@ export function resumeLine(runDir: string, flags: OptimizeFlags): string {
     output !== undefined && ["--output", output],
     ...report.map((file) => ["--report", file]),
     stage !== undefined && [stage ? "--stage" : "--no-stage"],
+    flags.withRows && ["--with-rows"],
     json && ["--json"],
     requireConfirmed && ["--require-confirmed"],
     verbose && ["--verbose"],
@@ -26,5 +27,5 @@ export function sameCommandLine(...flags: string[]): string {
 }
 
 function lineOf(words: readonly string[]): string {
-  return `Go on, in this folder, with: gepa ${words.map(shellWord).join(" ")}`;
+  return `Go on, in this folder, with: gepa ${words.map((word) => shellWord(word)).join(" ")}`;
 }

@@ -1,23 +1,27 @@
 import * as vscode from "vscode";
-import { evidenceDetails, evidenceFor } from "../reports/evidence";
 import { KeptReplies } from "../runs/keptReplies";
 import { settleApply } from "../runs/replaceAll";
+import { targetSchema } from "../targets/target";
 import { AgentTools } from "./agents/tools";
 import { addExample } from "./commands/addExample";
 import { checkCritic } from "./commands/checkCritic";
+import { compareAgain, comparePrompt } from "./commands/comparePrompt";
 import { addToTask, freezeLines, unfreezeLines } from "./commands/editTargets";
 import { deleteRun, exportRun, replayRuns } from "./commands/manageRuns";
-import { optimizePrompt } from "./commands/optimizePrompt";
+import { chooseNewModel, switchModel } from "./commands/moveModel";
+import { optimizePrompt, shorten } from "./commands/optimizePrompt";
 import { resumeRun } from "./commands/resumeRun";
 import { revealRow } from "./commands/revealRow";
 import { scoreMix } from "./commands/scoreMix";
+import { showPrompt } from "./commands/showPrompt";
 import { addBudget, giveHint, tryOwnEdit } from "./commands/steerRun";
 import { trySample } from "./commands/trySample";
 import { dryRunPrompt, evaluatePrompt } from "./commands/tryTask";
 import type { CommandName } from "./names";
+import { reviewCommands } from "./review/commands";
 import { HunkLenses } from "./review/lenses";
 import { previewIn } from "./review/previews";
-import { hunksFor, Reviews } from "./review/reviews";
+import { Reviews } from "./review/reviews";
 import { Approvals } from "./run/approvals";
 import { offerInterrupted } from "./run/offerInterrupted";
 import { RunLibrary } from "./run/runLibrary";
@@ -28,6 +32,7 @@ import { changeKey, changeModels } from "./setup/changeModels";
 import { configureTask } from "./setup/configureTask";
 import { RunPanel } from "./views/panel";
 import { asPlainText, ProblemReporter } from "./views/problemReporter";
+import { PromptGroup, PromptItem, promptItemsIn, PromptsView } from "./views/promptsView";
 import { Reports } from "./views/reports";
 import { RunsRefresher, type RunsTree } from "./views/runsRefresher";
 import { RunItem, runItems } from "./views/runsView";
@@ -48,13 +53,23 @@ export interface Application {
   resolveTests(controller: vscode.TestController, item: vscode.TestItem | undefined): Promise<void>;
   runItems(parent: RunItem | undefined): Promise<RunItem[]>;
   refreshRuns(): void;
+  promptItems(parent: vscode.TreeItem | undefined): Promise<vscode.TreeItem[]>;
   offerInterrupted(): Promise<void>;
   restorePanel(panel: vscode.WebviewPanel, saved: unknown): Promise<void>;
   lensesOf(document: vscode.TextDocument): Promise<vscode.CodeLens[]>;
 }
 
 const RUNS_VIEW_MS = 1000;
-const REPEATABLE: CommandName[] = ["gepa.optimize", "gepa.resume", "gepa.evaluate"];
+/** For files that change outside the editor. */
+const LOOK_FOR_PROMPTS_MS = 30_000;
+const REPEATABLE: CommandName[] = [
+  "gepa.optimize",
+  "gepa.shorten",
+  "gepa.moveModel",
+  "gepa.resume",
+  "gepa.evaluate",
+  "gepa.compare",
+];
 
 /** Builds the editor's parts and gives each command its work. */
 export function createApplication(
@@ -62,13 +77,14 @@ export function createApplication(
   previewChanged: vscode.EventEmitter<vscode.Uri>,
   lensesChanged: vscode.EventEmitter<void>,
   runsTree: RunsTree,
+  promptsTree: RunsTree,
 ): Application {
   const log = vscode.window.createOutputChannel("GEPA", { log: true });
   const keys = new Keys(context.secrets);
   const problems = new ProblemReporter(log);
-  const reviews = new Reviews(previewChanged, keys);
   const runner = new Runner(log);
   const library = new RunLibrary(runner);
+  const reviews = new Reviews(previewChanged, { keys, library, memory: context.workspaceState });
   const panel = new RunPanel(context.extensionUri, runner, library, problems, keys);
   const targetLenses = new TargetLenses(keys, library);
   const runs = new RunsRefresher(runsTree, () => runItems(services));
@@ -95,10 +111,19 @@ export function createApplication(
     approvals: new Approvals(memory),
   };
   let testView: TestView | undefined;
+  const promptsView = new PromptsView(services);
+  const prompts = new RunsRefresher(promptsTree, () => promptsView.groups(), LOOK_FOR_PROMPTS_MS);
+  const refreshPrompts = throttled(() => {
+    if (promptsTree.isVisible()) void prompts.refresh();
+  }, RUNS_VIEW_MS);
   const parts = [
     log,
+    prompts,
+    lensesChanged.event(refreshPrompts),
+    vscode.workspace.onDidSaveTextDocument(refreshPrompts),
+    vscode.workspace.onDidSaveNotebookDocument(refreshPrompts),
     reviews,
-    new HunkLenses(reviews),
+    new HunkLenses(reviews, runner),
     runner,
     library,
     panel,
@@ -111,20 +136,43 @@ export function createApplication(
   const onTask =
     (work: (draft: SettingsDraft, name: string, services: Services) => Promise<unknown>) =>
     async (uri: unknown, wanted: unknown): Promise<unknown> => {
-      const { draft, name } = await chooseTask(uriIn(uri), textIn(wanted), keys);
+      const { draft, name } = await chooseTask(uriIn(uri), textIn(wanted), services);
       return work(draft, name, services);
     };
+  const onPrompt =
+    (chooseAim?: Parameters<typeof optimizePrompt>[3]) =>
+    (from: unknown, task: unknown): Promise<string> => {
+      const [first, ...others] = promptItemsIn(from, task);
+      // The Explorer adds a list of the selected files. A click there is on the file, wherever its cursor is.
+      const wanted = task === null || Array.isArray(task) ? null : textIn(task);
+      return optimizePrompt(uriIn(from), first ? [first, ...others] : wanted, services, chooseAim);
+    };
   const runFolderOf = async (argument: unknown): Promise<string> =>
-    runIn(argument) ?? (await chooseRunFolder());
+    runIn(argument) ?? (await chooseRunFolder(library));
   const commands: Record<CommandName, (...args: unknown[]) => unknown> = {
-    "gepa.optimize": (uri, task) => optimizePrompt(uriIn(uri), task === null ? null : textIn(task), services),
+    "gepa.optimize": onPrompt(),
+    "gepa.shorten": onPrompt(shorten),
+    "gepa.moveModel": onPrompt(chooseNewModel),
+    "gepa.switchModel": async (run) => switchModel(await runFolderOf(run), services),
+    "gepa.showPrompt": (uri, target) =>
+      uri instanceof vscode.Uri && showPrompt(uri, targetSchema.parse(target)),
+    "gepa.refreshPrompts": () => prompts.refresh(),
     "gepa.trySample": () => trySample(context.extensionUri, services),
+    "gepa.openManual": () =>
+      vscode.commands.executeCommand(
+        "markdown.showPreview",
+        vscode.Uri.joinPath(context.extensionUri, "dist", "manual.md"),
+      ),
     "gepa.evaluate": onTask(evaluatePrompt),
+    "gepa.compare": (from, task) => comparePrompt(from, textIn(task), services),
+    "gepa.compareAgain": async (run) => compareAgain(await runFolderOf(run), services, false),
+    "gepa.confirmComparison": async (run) => compareAgain(await runFolderOf(run), services, true),
     "gepa.dryRun": onTask(dryRunPrompt),
     "gepa.checkCritic": onTask(checkCritic),
     "gepa.configureTask": onTask(configureTask),
-    "gepa.addExample": () => addExample(keys),
-    "gepa.addToTask": (uri) => addToTask(uriIn(uri), keys),
+    "gepa.addExample": () => addExample(services),
+    "gepa.addToTask": (from) =>
+      addToTask(uriIn(from), keys, from instanceof PromptItem ? from.place : undefined),
     "gepa.freeze": (uri) => freezeLines(uriIn(uri), keys),
     "gepa.unfreeze": (uri, lines) => unfreezeLines(uriIn(uri), textIn(lines), keys),
     "gepa.scoreMix": async (from) => {
@@ -158,36 +206,23 @@ export function createApplication(
       const folder = runIn(from);
       const run =
         folder === undefined ? (panel.run ?? (await chooseSavedRun(library))) : await library.open(folder);
-      const finalist = from instanceof RunItem ? run.state.leaderId : undefined;
-      await reviews.open(run.journal.folder, textIn(candidateId) ?? finalist ?? (await chooseCandidate(run)));
+      const wantsBest = from instanceof RunItem || candidateId === "best";
+      const wanted = wantsBest ? run.state.leaderId : textIn(candidateId);
+      await reviews.open(run.journal.folder, wanted ?? (await chooseCandidate(run)));
     },
     "gepa.revealRow": async () => {
       const run = panel.run ?? (await chooseSavedRun(library));
       panel.show(run, await revealRow(run));
     },
-    "gepa.chooseModels": async (uri) => changeModels(await chooseFolder(uriIn(uri)), keys),
+    "gepa.chooseModels": async (uri, task, role) =>
+      changeModels(await chooseFolder(uriIn(uri)), services, textIn(task), textIn(role)),
     "gepa.setKey": (provider) => changeKey(textIn(provider), keys),
-    "gepa.review.accept": (uri, hunk) => reviews.decide("accept", uriIn(uri), hunkIn(hunk)),
-    "gepa.review.reject": (uri, hunk) => reviews.decide("reject", uriIn(uri), hunkIn(hunk)),
-    "gepa.review.acceptAll": (uri) => reviews.decide("accept", uriIn(uri), "all"),
-    "gepa.review.rejectAll": (uri) => reviews.decide("reject", uriIn(uri), "all"),
-    "gepa.review.next": (uri) => reviews.step(uriIn(uri), 1),
-    "gepa.review.previous": (uri) => reviews.step(uriIn(uri), -1),
-    "gepa.review.explain": async (uri, hunk) => {
-      const {
-        session: { run, candidateId },
-        review,
-      } = await reviews.shownIn(uriIn(uri));
-      const shown = panel.run?.journal.folder === run.journal.folder ? panel.run : run;
-      for (const { change } of hunksFor(review, hunkIn(hunk)))
-        panel.show(shown, evidenceDetails(evidenceFor(run.state, candidateId, change)));
-    },
-    "gepa.review.undo": () => reviews.undo(),
-    "gepa.review.save": () => reviews.save(),
+    ...reviewCommands(reviews, panel),
   };
 
   const execute = async (name: CommandName, args: unknown[]): Promise<unknown> => {
     try {
+      if (name === "gepa.openManual") return await commands[name]();
       // A command that no menu shows can still be called.
       requireTrust();
       for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
@@ -209,6 +244,8 @@ export function createApplication(
     resolveTests: (controller, item) => (testView ??= new TestView(controller, services)).resolve(item),
     runItems: async (parent) => parent?.children ?? (await runs.items()),
     refreshRuns,
+    promptItems: async (parent) =>
+      parent instanceof PromptGroup ? parent.children : parent ? [] : prompts.items(),
     offerInterrupted: () => offerInterrupted(services),
     restorePanel: (kept, saved) => panel.restore(kept, saved),
     lensesOf: (document) => targetLenses.of(document),
@@ -216,6 +253,7 @@ export function createApplication(
 }
 
 function uriIn(argument: unknown): vscode.Uri | undefined {
+  if (argument instanceof PromptItem) return argument.resourceUri;
   return argument instanceof vscode.Uri ? argument : undefined;
 }
 
@@ -225,8 +263,4 @@ function textIn(argument: unknown): string | undefined {
 
 function runIn(argument: unknown): string | undefined {
   return argument instanceof RunItem ? argument.runFolder : textIn(argument);
-}
-
-function hunkIn(argument: unknown): number | "at-cursor" {
-  return typeof argument === "number" ? argument : "at-cursor";
 }

@@ -1,12 +1,21 @@
 export const COMMAND_NAMES = [
   "gepa.optimize",
+  "gepa.shorten",
+  "gepa.moveModel",
+  "gepa.switchModel",
   "gepa.trySample",
+  "gepa.openManual",
   "gepa.evaluate",
+  "gepa.compare",
+  "gepa.compareAgain",
+  "gepa.confirmComparison",
   "gepa.dryRun",
   "gepa.checkCritic",
   "gepa.configureTask",
   "gepa.addExample",
   "gepa.addToTask",
+  "gepa.showPrompt",
+  "gepa.refreshPrompts",
   "gepa.freeze",
   "gepa.unfreeze",
   "gepa.scoreMix",
@@ -33,13 +42,17 @@ export const COMMAND_NAMES = [
   "gepa.review.next",
   "gepa.review.previous",
   "gepa.review.explain",
+  "gepa.review.useProposal",
+  "gepa.review.nextHunk",
+  "gepa.review.previousHunk",
   "gepa.review.undo",
+  "gepa.review.redo",
   "gepa.review.save",
 ] as const;
 
 export type CommandName = (typeof COMMAND_NAMES)[number];
 
-export const TOOL_NAMES = ["gepa_evaluate", "gepa_optimize", "gepa_result"] as const;
+export const TOOL_NAMES = ["gepa_evaluate", "gepa_compare", "gepa_optimize", "gepa_result"] as const;
 
 export type ToolName = (typeof TOOL_NAMES)[number];
 
@@ -64,6 +77,7 @@ export const REVIEW_GRAMMARS: Readonly<Record<string, string | undefined>> = {
   csharp: "source.cs",
   rust: "source.rust",
   ruby: "source.ruby",
+  php: "text.html.php",
   typescriptreact: "source.tsx",
   javascriptreact: "source.js.jsx",
   shellscript: "source.shell",
@@ -72,3 +86,6 @@ export const REVIEW_GRAMMARS: Readonly<Record<string, string | undefined>> = {
 export function reviewLanguageOf(language: string): string {
   return `${REVIEW_SCHEME}-${language in REVIEW_GRAMMARS ? language : "plaintext"}`;
 }
+
+/** That of a text that was rewritten whole, whose settings put the old and the new side by side. */
+export const REWRITE_LANGUAGE = `${REVIEW_SCHEME}-rewrite`;

@@ -1,5 +1,6 @@
 import type { CallContext, Meter } from "../ledger/calls";
 import { Outage, Problem } from "../problem";
+import type { Spend } from "../record/events";
 import { RequestRefused, type CallOptions, type ChatModel } from "./chatModel";
 
 /** OpenAI's JSON mode refuses a request that lacks the word JSON. */
@@ -15,13 +16,9 @@ export async function preflight(
   context: CallContext,
   options: CallOptions = {},
 ): Promise<void> {
-  const reserve: Meter["reserve"] = async (...asked) => {
-    const reservation = await context.meter.reserve(...asked);
-    return { ...reservation, settle: (spend) => reservation.settle({ ...spend, isPreflight: true }) };
-  };
   const messages = [{ role: "user", content: PREFLIGHT_REQUEST }] as const;
   try {
-    await model.complete(messages, { ...context, meter: { reserve } }, options);
+    await model.complete(messages, asPreflight(context), options);
   } catch (error) {
     if (!(error instanceof RequestRefused)) throw namingSetting(error, setting);
     const { sampling = {}, tools, outputSchema } = options;
@@ -30,9 +27,25 @@ export async function preflight(
     throw new Problem(
       "input",
       `${sentence(error.message)} It refuses even a request of a few words. Check the setting ${setting}${besides}.`,
-      { action: "editSetting", path: ["gepa.tasks"] },
+      {
+        action: "editSetting",
+        path: setting.includes(".") ? ["gepa.evaluators"] : ["gepa.tasks", "", setting],
+      },
     );
   }
+}
+
+/** The same context, for calls whose bills count but say nothing of what a run's other calls will cost. */
+export function asPreflight(context: CallContext, onSpend?: (spend: Spend) => void): CallContext {
+  const reserve: Meter["reserve"] = async (...asked) => {
+    const reservation = await context.meter.reserve(...asked);
+    const settle = (spend: Spend): void => {
+      onSpend?.(spend);
+      reservation.settle({ ...spend, isPreflight: true });
+    };
+    return { ...reservation, settle };
+  };
+  return { ...context, meter: { reserve } };
 }
 
 /**
@@ -64,11 +77,8 @@ function namingSetting(error: unknown, setting: string): unknown {
   // Such as the cost limit's error, which is about another setting.
   if (error.remedy?.action === "editSetting" && error.remedy.path[0] !== "gepa.tasks") return error;
   const key = error.remedy?.action === "setKey" ? "its provider's key, and " : "";
-  return new Problem(
-    error.kind,
-    `${sentence(error.message)} Check ${key}the setting ${setting}.`,
-    error.remedy,
-  );
+  const message = `${sentence(error.message)} Check ${key}the setting ${setting}.`;
+  return Object.assign(new Problem(error.kind, message, error.remedy), { about: error.about });
 }
 
 function sentence(text: string): string {

@@ -1,4 +1,17 @@
-import type { Candidate, Components, Ending, EventOf, Findings, Role, Setup, Verdict, Doubt } from "./events";
+import type { Look } from "./comparison";
+import type {
+  Candidate,
+  Components,
+  Ending,
+  EventOf,
+  Findings,
+  Role,
+  Setup,
+  Use,
+  Verdict,
+  Doubt,
+} from "./events";
+import type { Result } from "./metrics";
 
 /** What a run's events fold into. It holds scores; outputs stay in the journal, at the positions noted here. */
 export interface RunState {
@@ -33,6 +46,7 @@ export interface RunState {
   /** The user's own edits that have yet to be tried. */
   readonly offers: readonly Components[];
   readonly verdict?: Verdict;
+  readonly look?: Look;
   readonly usage: Usage;
   /** How many of each role's calls a kept reply answered. */
   readonly reused?: Readonly<Partial<Record<Role, number>>>;
@@ -51,6 +65,8 @@ export interface RunState {
 export interface RowSummary {
   readonly id: string;
   readonly label: string;
+  /** By column. A long text is given by its length. */
+  readonly cells: Readonly<Record<string, string | number>>;
   readonly file?: string;
   readonly line?: number;
   readonly position: number;
@@ -75,6 +91,10 @@ export interface Cell {
   readonly crashed?: boolean;
   /** The latest named scores. */
   readonly objectives?: Readonly<Record<string, number>>;
+  /** Each of them, where a metric needs more than their total. A failure has no score of its own. */
+  readonly results?: readonly Partial<Result>[];
+  /** What the latest that was paid for took. */
+  readonly use?: Use;
   /** The position of the latest one. */
   readonly position: number;
 }
@@ -84,6 +104,7 @@ export interface Test {
   readonly candidateId: string;
   readonly rowId: string;
   readonly score?: number;
+  readonly use?: Use;
   readonly position: number;
 }
 

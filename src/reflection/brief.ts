@@ -1,7 +1,7 @@
 import type { Check } from "../datasets/checkSchema";
 import type { Columns } from "../datasets/columns";
 import type { CallOptions, Message } from "../models/chatModel";
-import type { Components } from "../record/events";
+import type { Components, Metric } from "../record/events";
 import type { Row } from "../record/row";
 import type { Ranges } from "./guards/generationSettings";
 import type { RowText } from "./guards/rowText";
@@ -34,6 +34,10 @@ export interface Brief {
   feedbackColumn?: string;
   /** The right label by row id, where the task sorts inputs into a few. */
   labels?: ReadonlyMap<string, string>;
+  /** How the rows' scores become one, if not by their plain mean. */
+  metric?: Metric["name"];
+  /** The column that says how much each row counts. */
+  weightColumn?: string;
   mustPass?: readonly Row[];
   rowText?: RowText;
 }
@@ -47,6 +51,8 @@ export interface ComponentBrief {
   ranges?: Ranges;
   /** It is the text that instructs the model, and so the place for examples. */
   takesExamples?: boolean;
+  /** Gives a new text the escapes and the indentation that its place needs. */
+  fitted?: (text: string) => string;
 }
 
 /** A schema or generation settings are no prompt, though they belong to one. */

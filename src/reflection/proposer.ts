@@ -43,12 +43,15 @@ export class ModelProposer implements Proposer {
 
   async draft(component: string, lastRefusal: string | undefined, context: CallContext): Promise<Reflection> {
     const reflection = await this.ask([draftRequest(this.brief, component, lastRefusal)], "", context);
-    return withText(reflection, (text) => `${text}\n`);
+    return withText(
+      reflection,
+      (text) => this.brief.components?.[component]?.fitted?.(`${text}\n`) ?? `${text}\n`,
+    );
   }
 
   async revise(revision: Revision, context: CallContext): Promise<Reflection> {
     const parent = revision.parent[revision.component] ?? "";
-    const { placeholders: kept = [], ranges } = this.brief.components?.[revision.component] ?? {};
+    const { placeholders: kept = [], ranges, fitted } = this.brief.components?.[revision.component] ?? {};
     const placeholders = [
       ...new Set([...kept, ...placeholdersIn(parent, this.isFilled).map(({ written }) => written)]),
     ];
@@ -56,7 +59,8 @@ export class ModelProposer implements Proposer {
       revisionRequest(this.brief, revision, placeholders, length),
     );
     const reflection = await this.ask(requests, parent, context);
-    return ranges ? withText(reflection, (text) => tidySettings(text, ranges)) : reflection;
+    if (ranges) return withText(reflection, (text) => tidySettings(text, ranges));
+    return fitted ? withText(reflection, fitted) : reflection;
   }
 
   blame(suspicion: Suspicion): ((context: CallContext) => Promise<Reflection>) | undefined {

@@ -2,30 +2,35 @@ import { readableFieldsOf } from "../datasets/columns";
 import { mean, sum } from "../record/arithmetic";
 import type { RowResult, Evaluation } from "../record/evaluation";
 import type { Outcome } from "../record/events";
+import { scoreBy, type Result } from "../record/metrics";
 import type { Row } from "../record/row";
 import { scoreIn, scoreOfCrash } from "../record/scores";
 import { reducedSteps, stepsText } from "../record/steps";
 import { counted } from "../text/figures";
 import { resultFields } from "./details";
 import { spendText } from "./figures";
+import { metricName } from "./goalText";
 import { scaleOf, scoreText } from "./scores";
 
 const MOST_ROWS_SHOWN = 20;
 const STEPS_LENGTH = 2000;
 
 export function evaluationSentence(evaluation: Evaluation): string {
-  const { rows, noise, cutShort, error, sealedRows } = evaluation;
+  const { rows, noise, cutShort, error, sealedRows, metric } = evaluation;
   const scale = scaleOf(evaluation);
   const scored = rows.filter((result) => result.score !== undefined || hasCrashed(result));
   const crashed = rows.filter(hasCrashed).length;
   const runs = sum(scored.map(({ outcomes }) => outcomes.length));
   const spread = (noise ?? 0) / Math.sqrt(runs || 1);
-  const margin =
-    noise === undefined ? "" : ` ±${Number((scale === "percent" ? 100 * spread : spread).toPrecision(2))}`;
+  const margin = metric
+    ? ` in ${metricName(metric)}`
+    : noise === undefined
+      ? ""
+      : ` ±${Number((scale === "percent" ? 100 * spread : spread).toPrecision(2))}`;
   const hasRows = rows.some(({ row }) => row.value !== null);
   const flaky = rows.filter(isFlaky).length;
   const sentences = [
-    `It scores ${scoreText(meanScoreOf(rows), scale)}${margin}${hasRows ? ` on ${counted(scored.length, "row")}` : ""}.`,
+    `It scores ${scoreText(overallScoreOf(evaluation), scale)}${margin}${hasRows ? ` on ${counted(scored.length, "row")}` : ""}.`,
     crashed > 0 && `The program crashed or timed out on ${crashed} of them, and each counts as zero.`,
     rows.length > scored.length && `${rows.length - scored.length} more could not be scored.`,
     noise !== undefined && hasRows && `${counted(flaky, "row")} changed between repeats.`,
@@ -87,11 +92,18 @@ export function indented(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
 }
 
-export function meanScoreOf(rows: readonly RowResult[]): number | undefined {
+/** By the task's metric. Rows that failed are no part of it, but a crash of the user's program counts as zero. */
+export function overallScoreOf({ rows, metric }: Pick<Evaluation, "rows" | "metric">): number | undefined {
   const scores = rows.flatMap(({ score }) => score ?? []);
   if (scores.length === 0) return undefined;
   const zero = scoreOfCrash(scores.reduce((one, other) => Math.min(one, other)));
-  return mean(rows.flatMap((result) => result.score ?? (hasCrashed(result) ? zero : [])));
+  if (!metric) return mean(rows.flatMap((result) => result.score ?? (hasCrashed(result) ? zero : [])));
+  const runsOf = (result: RowResult): Partial<Result>[] =>
+    result.outcomes.map((outcome) => ({
+      ...outcome.tally,
+      score: hasCrashed(result) ? zero : scoreIn(outcome),
+    }));
+  return scoreBy(metric, rows.map(runsOf));
 }
 
 function hasCrashed({ outcomes }: RowResult): boolean {

@@ -19,6 +19,8 @@ export interface PromptFormat {
   syntax: Syntax;
   /** Values for the names that nothing else fills. */
   defaults?: Readonly<Record<string, Json>>;
+  /** For a name that stands for an interpolation, that code as the file has it. */
+  expressions?: ReadonlyMap<string, string>;
   /** Makes messages of the rendered text. */
   split?: (rendered: string) => Message[];
   /** Gives a value the form that the file's own tools would. */
@@ -73,6 +75,13 @@ export class PromptTemplate {
           "input",
           `The placeholder ${written} would show the model the answer. The expected column never fills one.`,
         );
+      const expression = this.format.expressions?.get(name);
+      if (expression !== undefined && !this.isFilled(name))
+        throw new Problem(
+          "input",
+          `Nothing fills ${expression}. Give it a value in a column or a variable named ${name}.`,
+          { action: "setVariable", name, written: expression },
+        );
       if (!isOptional && !this.isFilled(name))
         throw new Problem(
           "input",
@@ -87,7 +96,7 @@ export class PromptTemplate {
       if (unfilled)
         throw problemInRow(row, `this row has no "${unfilled.name}" to fill ${unfilled.written}.`);
       if (sent.every((path) => valueAt(row.value, path) === undefined))
-        throw missingColumn(row, this.columns.input, "input");
+        throw missingColumn(row, this.rows, this.columns.input, "input");
       const fault = this.format.syntax === plain ? undefined : this.faultOn(prompt, row);
       if (fault) throw problemInRow(row, `the prompt can't be rendered with this row: ${fault}.`);
     }
@@ -126,7 +135,9 @@ export class PromptTemplate {
   private assembled(prompt: Prompt, input: readonly Message[], render: (text: string) => string): Message[] {
     const [first, ...rest] = input;
     const role = !first ? "user" : isSystemTurn(first) ? first.role : "system";
-    const lone = (content: string): Message[] => this.format.split?.(content) ?? [{ role, content }];
+    // Some providers refuse an empty message, which is what a comparison with no prompt would send.
+    const lone = (content: string): Message[] =>
+      prompt === "" && first ? [] : (this.format.split?.(content) ?? [{ role, content }]);
     const own =
       typeof prompt === "string" ? lone(render(prompt)) : prompt.map((message) => withTexts(message, render));
     // A logged conversation starts with the system prompt of its day.
@@ -170,7 +181,7 @@ export class PromptTemplate {
       throw new Problem(
         "input",
         `The prompt can't be read as a ${this.format.syntax.name} template: ${causeOf(error)}. If it is none, set the task's template to "plain". An output command can run any engine.`,
-        { action: "editSetting", path: ["gepa.tasks"] },
+        { action: "editSetting", path: ["gepa.tasks", "", "template"] },
       );
     }
   }

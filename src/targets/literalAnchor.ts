@@ -1,20 +1,37 @@
-import type { Anchor } from "./anchor";
-import { Unreadable, type StringValue } from "./outline";
+import type { Anchor, Span } from "./anchor";
+import { readable, Unreadable, type StringValue } from "./outline";
 
 const CONTEXT_LENGTH = 32;
-/** Enough source to hold that much once its white space is gone. */
-const CONTEXT_WINDOW = 400;
+/** So many characters of source hold one of code, even with deep indentation. */
+const SOURCE_PER_CHARACTER = 12.5;
 
 /** Knows a string by its decoded ends and the code around it, less all that a formatter would change. */
-export function literalAnchorOf(source: string, { start, end, text }: StringValue): Anchor {
-  const squeezed = (from: number, to: number): string =>
-    source.slice(Math.max(0, from), to).replace(/[\s"'`,;]/g, "");
+export function literalAnchorOf(source: string, value: StringValue, length = CONTEXT_LENGTH): Anchor {
+  const { before, after } = codeAround(source, value, length);
   return {
-    before: squeezed(start - CONTEXT_WINDOW, start).slice(-CONTEXT_LENGTH),
-    starts: text.slice(0, CONTEXT_LENGTH),
-    ends: text.slice(-CONTEXT_LENGTH),
-    after: squeezed(end, end + CONTEXT_WINDOW).slice(0, CONTEXT_LENGTH),
+    before: before.slice(-length),
+    starts: value.text.slice(0, CONTEXT_LENGTH),
+    ends: value.text.slice(-CONTEXT_LENGTH),
+    after: after.slice(0, length),
   };
+}
+
+/** With as much of the code around it as tells it from its twins. */
+export function distinctAnchorOf(
+  source: string,
+  strings: readonly StringValue[],
+  value: StringValue,
+): Anchor {
+  const twins = strings.filter(({ text }) => text.startsWith(value.text.slice(0, CONTEXT_LENGTH)));
+  for (let length = CONTEXT_LENGTH; ; length *= 2) {
+    const anchor = literalAnchorOf(source, value, length);
+    if (twins.length < 2 || length >= source.length) return anchor;
+    if (readable(() => literalOfAnchor(source, twins, anchor))?.start === value.start) return anchor;
+  }
+}
+
+export function contextLengthOf({ before, after }: Anchor): number {
+  return Math.max(CONTEXT_LENGTH, before.length, after.length);
 }
 
 /** Any two of its four marks will do. The string's own words count for more, as code repeats itself. */
@@ -23,10 +40,28 @@ export function literalOfAnchor(
   strings: readonly StringValue[],
   anchor: Anchor,
 ): StringValue {
+  const [before, starts, ends, after] = [
+    squeezed(anchor.before),
+    anchor.starts.trim(),
+    anchor.ends.trim(),
+    squeezed(anchor.after),
+  ];
+  // A mark may have any length. One that is just as we would write it settles a tie.
+  const scoreOf = (mark: string, fits: boolean, isExact: boolean): number =>
+    isExact ? 1.01 : Number(mark !== "" && fits);
   const scored = strings.map((value) => {
-    const { before, starts, ends, after } = literalAnchorOf(source, value);
-    const own = Number(starts === anchor.starts) + Number(ends === anchor.ends);
-    return { value, score: 1.1 * own + Number(before === anchor.before) + Number(after === anchor.after) };
+    const [code, own, text] = [
+      codeAround(source, value, contextLengthOf(anchor)),
+      literalAnchorOf(source, value),
+      value.text.trim(),
+    ];
+    const words =
+      scoreOf(starts, text.startsWith(starts), own.starts === anchor.starts) +
+      scoreOf(ends, text.endsWith(ends), own.ends === anchor.ends);
+    const around =
+      scoreOf(before, code.before.endsWith(before), own.before === anchor.before) +
+      scoreOf(after, code.after.startsWith(after), own.after === anchor.after);
+    return { value, score: 1.1 * words + around };
   });
   const [best, second] = scored
     .filter(({ score }) => score >= 2)
@@ -35,4 +70,15 @@ export function literalOfAnchor(
   if (second?.score === best.score)
     throw new Unreadable("the string to optimize matches more than one place");
   return best.value;
+}
+
+function codeAround(source: string, { start, end }: Span, length: number): { before: string; after: string } {
+  return {
+    before: squeezed(source.slice(Math.max(0, start - length * SOURCE_PER_CHARACTER), start)),
+    after: squeezed(source.slice(end, end + length * SOURCE_PER_CHARACTER)),
+  };
+}
+
+function squeezed(code: string): string {
+  return code.replace(/[\s"'`,;]/g, "");
 }

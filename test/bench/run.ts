@@ -4,13 +4,17 @@ import { strategies, time } from "./arena/tables";
 import { WORLDS } from "./arena/worlds";
 import { activation } from "./activation";
 import { calibration, power } from "./calibration";
+import { comparisons } from "./comparisons";
 import { engineSpeed } from "./engineSpeed";
 import { everyWrite } from "./everyWrite";
 import { faults } from "./faults";
 import { luck } from "./luck";
+import { margins, metrics } from "./metrics";
 import { nights } from "./nights";
 import { oversize } from "./oversize";
 import { panelSpeed } from "./panelSpeed";
+import { promptSpeed } from "./promptSpeed";
+import { reviewSpeed } from "./reviewSpeed";
 import { rowSpeed } from "./rowSpeed";
 import { scale } from "./scale";
 import { targetSpeed } from "./targetSpeed";
@@ -21,13 +25,18 @@ const TABLES = {
   time,
   calibration,
   power,
+  metrics,
+  margins,
   luck,
   nights,
+  comparisons,
   faults,
   writes: everyWrite,
   scale,
   engine: engineSpeed,
   targets: targetSpeed,
+  review: reviewSpeed,
+  prompts: promptSpeed,
   rows: rowSpeed,
   oversize,
   reset: workspaceReset,
@@ -48,7 +57,7 @@ const program = new Command("npm run bench --")
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(TABLES)) {
   console.log(
-    `\n${name}${["targets", "rows", "oversize", "reset", "activation"].includes(name) ? "" : " (simulated)"}`,
+    `\n${name}${["targets", "prompts", "rows", "oversize", "reset", "activation"].includes(name) ? "" : " (simulated)"}`,
   );
   console.table(await TABLES[name](program.opts()));
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { execa } from "execa";
 import fc from "fast-check";
 import { describe, it } from "mocha";
@@ -39,6 +39,24 @@ const PROGRAMS: Record<
     text: (strings) =>
       `x = @x = "<x>"\n${strings.map((one) => `s = ${one}\nputs s.unpack1("H*")\n`).join("")}`,
     run: async (file) => run(await findProgram("ruby"), file),
+  },
+  php: {
+    text: (strings) =>
+      `<?php $x = "<x>"; $a = ["k" => $x]; $o = (object) ["a" => $x];\n${strings.map((one) => `$s = ${one};\necho bin2hex($s), "\\n";\n`).join("")}`,
+    run: async (file) => run(await findProgram("php"), file),
+  },
+  kt: {
+    text: (strings) =>
+      `fun p(s: String) = println(s.toByteArray().joinToString("") { "%02x".format(it) })
+      fun main() { val x = "<x>"\n${strings.map((one) => `p(${one})\n`).join("")}}`,
+    run: async (file) => {
+      const [java, kotlinc] = [await findProgram("java"), await findProgram("kotlinc")];
+      // conda-forge's script finds the compiler by that prefix.
+      await execa(kotlinc, [file, "-nowarn", "-include-runtime", "-d", `${file}.jar`], {
+        env: { JAVACMD: java, CONDA_PREFIX: dirname(dirname(kotlinc)) },
+      });
+      return run(java, "-jar", `${file}.jar`);
+    },
   },
   rs: {
     text: (strings) =>

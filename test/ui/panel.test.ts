@@ -13,7 +13,7 @@ import { largeRun } from "../support/largeRun";
 import { saveRun } from "../support/savedRuns";
 import { until } from "../support/until";
 
-const TABS = ["Frontier", "Progress", "Lineage", "Compare", "Iterations"];
+const TABS = ["Frontier", "Progress", "Lineage", "Compare", "Slices", "Iterations"];
 
 const isKeptMerge = ({ origin, admitted }: RunState["candidates"][number]) => admitted && origin === "merge";
 
@@ -37,7 +37,7 @@ describe("the panel, on simulated runs,", () => {
     // A page that has the focus takes it back a moment after a palette closes, which would close the next one.
     await editor.workbench.openFile("prompt.md");
     await editor.workbench.runCommand("GEPA: Open a Saved Run");
-    await editor.workbench.choose("Which run?", `-${name}-`);
+    await editor.workbench.choose("Which run?", new RegExp(`^${name}$`));
     await editor.workbench.tab(`GEPA: ${name}`).waitFor();
   };
   const passesAxe = async () => assert.deepEqual(await accessibilityFaults(panel()), []);
@@ -208,8 +208,9 @@ describe("the panel, on simulated runs,", () => {
       (await row.locator(".sides strong").allTextContents()).join(" "),
       new RegExp(`^c0 .*${state.leaderId}$`),
     );
-    const line = /line (\d+)/.exec(await row.getByRole("button").innerText())![1];
-    await row.getByRole("button").click();
+    const place = row.getByRole("button", { name: /line \d+/ });
+    const line = /line (\d+)/.exec(await place.innerText())![1];
+    await place.click();
     await editor.workbench.editor("arena").waitFor();
     await editor.workbench.statusBarItem(`Ln ${line}, Col 1`).waitFor();
   });

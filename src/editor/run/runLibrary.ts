@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { Problem } from "../../problem";
-import { hasWinner } from "../../record/verdict";
+import { hasWinner, isShown } from "../../record/verdict";
+import { mixOf, type ScoredMix } from "../../reports/mix";
 import { budgetPercent, usageText } from "../../reports/summary";
 import { resultInShort, resultSentence } from "../../reports/verdictText";
 import { warmUp } from "../../reports/warmUp";
@@ -24,6 +25,8 @@ export interface RunSummary {
   isConfirmed?: boolean;
   hasWinner?: boolean;
   time?: number;
+  /** Of a run that only scores a mix of hunks. */
+  mix?: ScoredMix;
 }
 
 const FOLLOW_MS = 500;
@@ -51,7 +54,7 @@ export class RunLibrary implements vscode.Disposable {
     const { latest } = this.runner;
     const known = latest?.isLive && latest.journal.folder === folder ? latest : this.followed.get(folder);
     if (known) return known;
-    const run = { isLive: isLocked(folder), ...(await Journal.load(folder)) };
+    const run = { isLive: isLocked(folder), ...(await Journal.load(folder, "comparison")) };
     await warmUp(run.state);
     if (!run.isLive || run.journal.header.staged) return { ...run, isLive: false };
     if (!this.followed.has(folder)) void this.follow(run);
@@ -98,12 +101,12 @@ export class RunLibrary implements vscode.Disposable {
 
 function summarized({ journal: { folder, header }, state, isLive }: Run): RunSummary {
   const { ending, verdict, startedAt: time } = state;
-  const about = { folder, header, time, usage: usageText(state) };
+  const about = { folder, header, time, usage: usageText(state), mix: mixOf(state) };
   if (isLive)
     return {
       ...about,
       phase: "running",
-      short: `running, ${budgetPercent(state)} of budget`,
+      short: header.comparison ? "comparing" : `running, ${budgetPercent(state)} of budget`,
       sentence: "It is going on.",
     };
   const isInterrupted = !ending || ending.stopReason === "interrupted";
@@ -111,8 +114,8 @@ function summarized({ journal: { folder, header }, state, isLive }: Run): RunSum
     ...about,
     short: resultInShort(state),
     sentence: resultSentence(state),
-    isConfirmed: verdict?.status === "confirmed",
-    hasWinner: hasWinner(state),
+    isConfirmed: isShown(verdict),
+    hasWinner: !header.comparison && hasWinner(state),
     phase: isInterrupted ? "interrupted" : ending.status === "finished" ? "finished" : "stopped",
   };
 }

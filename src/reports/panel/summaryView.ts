@@ -1,12 +1,15 @@
 import { afterKill } from "../../record/lostCalls";
 import { leaderOf } from "../../record/scores";
 import type { RunState } from "../../record/state";
-import { bestCandidate } from "../../record/verdict";
+import { bestCandidate, isShown } from "../../record/verdict";
 import type { RunHeader } from "../../runs/header";
 import { labelOf } from "../../targets/target";
 import type { Standing } from "../../tasks/run/standing";
 import { counted, dollars } from "../../text/figures";
+import { endsText, marginText } from "../goalText";
 import { gainFigure, scaleOf, sizeText } from "../scores";
+import type { SideBySide } from "../sideBySide";
+import { sliceWarnings } from "../slices";
 import { todaySentence } from "../standingText";
 import { activityText, stopSentence, usageText } from "../summary";
 import { testFaults } from "../testFaults";
@@ -29,6 +32,7 @@ export interface SummaryView {
   explanation: string;
   gain?: GainView;
   facts: { figure: string; name: string }[];
+  sides?: SideBySide;
   next?: string;
   /** What the main button reviews. It is not advised where the fresh calls favoured the seed. */
   review?: { candidateId: string; isAdvised: boolean };
@@ -45,7 +49,9 @@ export interface GainView {
   interval: [number, number];
   /** How far from zero the measured noise alone would put the gain, nine times in ten. */
   noise?: number;
-  labels: { low: string; high: string; gain: string; interval: string; noise?: string };
+  /** The loss that still counts as no worse. */
+  margin?: number;
+  labels: { low: string; high: string; gain: string; interval: string; noise?: string; margin?: string };
 }
 
 const STANDINGS = { waiting: " Nothing has been applied.", accepted: " It has been accepted.", stale: "" };
@@ -62,13 +68,13 @@ export function summaryView(
   const verdict = isStale ? undefined : state.verdict;
   const [only, second] = Object.values(header.targets);
   const leader = leaderOf(state);
-  const status = verdict?.status === "confirmed" || verdict?.status === "worse" ? verdict.status : "open";
+  const status = isShown(verdict) ? "confirmed" : verdict?.status === "worse" ? "worse" : "open";
   const cut = cutShort(state);
   const text = isLive ? activityText(state) : `${cut ? `${cut} ` : ""}${todaySentence(state, { standing })}`;
   const [headline = text] = /^.*?(?:\.(?= )|$)/m.exec(text) ?? [];
   return {
     title: only && !second ? labelOf(only) : (header.task ?? only?.file ?? "Run"),
-    subtitle: [...new Set([header.taskModel, header.reflectionModel])]
+    subtitle: [...new Set([modelsOf(header, state), header.reflectionModel])]
       .filter(Boolean)
       .join(", reflecting with "),
     tone: isLive ? "live" : ending?.error === undefined ? status : "failed",
@@ -85,8 +91,14 @@ export function summaryView(
     budget: isLive ? budgetView(state) : undefined,
     notes: notesOf(header, state, presence, standing),
     canReveal: !isLive && Boolean(setup?.sealedRows) && verdict !== undefined && tests.length > 0,
-    warnings: [...state.warnings, ...(isLive ? [] : testFaults(state))],
+    warnings: [...state.warnings, ...(isLive ? [] : [...sliceWarnings(state), ...testFaults(state)])],
   };
+}
+
+function modelsOf({ taskModel }: RunHeader, { setup }: RunState): string | undefined {
+  const { move, searchModel } = setup ?? {};
+  const tested = move ? `from ${move.from} to ${move.to}` : taskModel;
+  return searchModel === undefined ? tested : `${tested ?? ""}, searching with ${searchModel}`;
 }
 
 /** Said first, since what a run had found when it was cut short is no result. An error says so itself. */
@@ -101,19 +113,22 @@ function gainView(state: RunState): GainView | undefined {
   // An interval on the search's own rows would look like evidence.
   if (!verdict?.interval || verdict.gain === null || verdict.obstacle || verdict.basis === "too-few")
     return undefined;
-  const { gain, interval, confidence } = verdict;
+  const { gain, interval, confidence, margin, metric } = verdict;
   const pairs = tests.length / 2 || verdict.rows;
-  const noise = ofOneCall === undefined ? undefined : NINE_IN_TEN * ofOneCall * Math.sqrt(2 / pairs);
+  const noise =
+    ofOneCall === undefined || metric ? undefined : NINE_IN_TEN * ofOneCall * Math.sqrt(2 / pairs);
   const scale = scaleOf(state.setup);
-  const figure = (value: number): string => gainFigure(value, scale);
+  const [low = "", high = ""] = endsText(interval, scale, margin);
   return {
     gain,
     interval,
     noise,
+    ...(margin !== undefined && { margin }),
     labels: {
-      low: figure(interval[0]),
-      high: figure(interval[1]),
-      gain: figure(gain),
+      low,
+      high,
+      gain: gainFigure(gain, scale),
+      ...(margin !== undefined && { margin: `the margin, a loss of ${marginText(margin, scale)}` }),
       interval: `${percentage(confidence)} interval`,
       noise:
         noise === undefined

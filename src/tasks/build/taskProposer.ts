@@ -3,6 +3,7 @@ import { SEARCHING_PROVIDERS } from "../../models/webSearch";
 import { Problem } from "../../problem";
 import type { ComponentBrief } from "../../reflection/brief";
 import { ModelProposer } from "../../reflection/proposer";
+import { fitted } from "../../targets/fit";
 import { judgesOutput } from "../settings/evaluatorSettings";
 import type { LoadedTask } from "./loadTask";
 import { columnsOf } from "./rowFiles";
@@ -37,6 +38,8 @@ export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProp
     hasAnswers: hasAnswers(checks),
     checks,
     feedbackColumn: built.feedbackColumn,
+    metric: task.metric,
+    weightColumn: task.columns?.weight,
     mustPass: taskRows.rows.mustPass,
     components: briefsOf(loaded),
   };
@@ -60,13 +63,14 @@ function briefsOf({ task, seed, built }: LoadedTask): Record<string, ComponentBr
     task.outputCommand === undefined ||
     (seed.components.length === 1 && task.evaluators.some(({ settings }) => judgesOutput(settings)));
   return Object.fromEntries(
-    seed.components.map(({ name, target, kept }) => [
+    seed.components.map(({ name, target, kept, ...place }) => [
       name,
       {
         ...target,
         maxLength: maxLengthOf(task, target),
         placeholders: kept?.placeholders ?? [],
         takesExamples: built.kind === "prompt" && isOneStep && name === main?.name,
+        fitted: (text: string) => fitted(place, text),
       },
     ]),
   );

@@ -3,6 +3,7 @@ import { STRATEGY_NAMES, searchSchema } from "../../engine/settings";
 import { MEASURES } from "../../evaluators/combinedEvaluator";
 import { messagesSchema } from "../../models/chatModel";
 import { providerSchema } from "../../models/providers";
+import { GOAL_NAMES, METRIC_NAMES } from "../../record/events";
 import { ROW_TEXT_POLICIES } from "../../reflection/guards/rowText";
 import { SYNTAX_NAMES } from "../../requests/syntax";
 import { targetSettingSchema } from "../../targets/target";
@@ -75,6 +76,14 @@ const scoredSettings = {
       .describe("Rows that are all sealed for the verdict, less any whose input the search has too."),
     "file",
   ),
+  sheet: flagged(
+    "rows",
+    text.optional().describe("The sheet of a workbook. By default the first that has the input column."),
+  ),
+  skipUnlabelled: flagged(
+    "rows",
+    z.boolean().optional().describe("Leave out the rows whose right answer is blank."),
+  ),
   columns: z
     .strictObject({
       input: text.optional().describe("The column with the model's input. By default `input`."),
@@ -91,6 +100,11 @@ const scoredSettings = {
         .optional()
         .describe(
           "The column with people's own reasons, which only reflection is shown, or `none`. By default `feedback`.",
+        ),
+      weight: text
+        .optional()
+        .describe(
+          "The column with how much each row counts, where an empty cell is 1. By default all count the same.",
         ),
     })
     .optional()
@@ -158,6 +172,50 @@ const scoredSettings = {
     .optional()
     .describe("Overrides `gepa.taskModel`. With no `name`, it is that model with these settings."),
   criticModel: modelSchema.optional().describe("Overrides `gepa.criticModel`."),
+  goal: flagged(
+    "search",
+    z
+      .enum(GOAL_NAMES)
+      .optional()
+      .describe(
+        "`better`, the default, looks for a higher score, and `shorter` for the shortest text that is no worse.",
+      ),
+  ),
+  newModel: flagged(
+    "search",
+    modelSchema
+      .optional()
+      .describe(
+        "A task model to move to. The prompt is optimized for it, and tested against your prompt on the present one.",
+      ),
+    "name",
+  ),
+  searchModel: flagged(
+    "search",
+    modelSchema
+      .optional()
+      .describe("A cheaper task model for the search alone. The verdict still uses the real one."),
+    "name",
+  ),
+  margin: flagged(
+    "search",
+    z
+      .number()
+      .positive()
+      .optional()
+      .describe(
+        "The loss of score that still counts as no worse, for a shorter text or a move. By default 0.05 of the scale, which is 5 points.",
+      ),
+  ),
+  metric: flagged(
+    "scoring",
+    z
+      .enum(METRIC_NAMES)
+      .optional()
+      .describe(
+        "How the rows' scores become one. `mean` is the default. In `macro-f1` and `balanced-accuracy`, a rare label counts as much as a common one.",
+      ),
+  ),
   mode: flagged(
     "rows",
     z
@@ -228,10 +286,12 @@ export const steeringSettings = {
     "file",
   ),
   budget: z
-    .union([z.enum(BUDGET_NAMES), limitsSchema])
+    .union([z.enum(BUDGET_NAMES), limitsSchema], {
+      error: 'it must be "light", "medium" or "heavy", or limits such as {"maxCalls": 100} or {"maxCost": 2}',
+    })
     .optional()
     .describe(
-      "Hard limits, or a size: calls for about 8, 20 or 50 proposals and the verdict. By default 50 calls for a command, else `medium`.",
+      "Hard limits, or a size: calls for about 8, 20 or 50 proposals and the verdict. By default `medium`. For a command it is 50 calls, or up to 256 where the verdict needs them to test the sealed rows.",
     ),
   stop: flagged(
     "stops",

@@ -25,7 +25,7 @@ describe("gepa optimize: targets", () => {
       withRule,
     );
     const args = ["--seed", "a.py#P", "--scorer", "equals", "--dataset", "few.csv", ...ONCE];
-    assert.match((await json(args)).error!, /Nothing fills the placeholder \{\{depot\.name\}\}/);
+    assert.match((await json(args)).error!, /Nothing fills \$?\{depot\.name.*\}\. .* named depot\.name/);
     const { best } = await json([...args, "--variable", "depot.name=Quay"]);
     assert.match(inputOf(requestsTo("task")[0]), /^Sort \{all\}:\nAn? .* at Quay$/);
     assert.equal(best!.text, `Sort {all}:\n{input!s} at {depot.name}\n${LEARNED_RULE}`);
@@ -257,6 +257,18 @@ describe("gepa apply", () => {
       assert.match(stderr, message);
       assert.deepEqual([exitCode, read("a.md")], [2, "Sort it.\n"]);
     }
+  });
+
+  it("skips a change to a line that was frozen since the run", async () => {
+    const task = (target: unknown) => settings({ target }, { type: "command", command: HAS_RULE });
+    const { apply, read, write } = await optimized({ "a.md": "Sort it.\n", ...task("a.md") }, [
+      "--task",
+      "t",
+    ]);
+    const [[file, frozen]] = Object.entries(task({ file: "a.md", frozen: ["Sort it."] }));
+    write(file, typeof frozen === "string" ? frozen : JSON.stringify(frozen));
+    assert.match((await apply()).stderr, /Skipped 1 change in a\.md.*\nSort it\.\nNothing was written/);
+    assert.equal(read("a.md"), "Sort it.\n");
   });
 
   it("moves a selection's anchor in the settings", async () => {
