@@ -78,10 +78,15 @@ describe("a review", () => {
 
   before(async () => {
     model = await startScriptedModel({
-      reply: ({ model, messages }) =>
-        model === "reflect" && messages[0].content.includes("<current>")
+      reply: ({ model, messages: [{ content }] }) => {
+        // The pair works only with the rule in both texts, so that both changes are kept.
+        const timesOf = (words: string) => content.split(words).length - 1;
+        if (model === "task" && timesOf("Answer air or road.") === 2 && timesOf(LEARNED_RULE) < 2)
+          return "road";
+        return model === "reflect" && content.includes("<current>")
           ? `<diagnosis>It never says when to fly.</diagnosis>\n<proposal>\n${proposal.trimEnd()}\n</proposal>`
-          : undefined,
+          : undefined;
+      },
     });
     const tasks = Object.entries(PROMPTS).map(
       ([file, [target]]) =>

@@ -18,7 +18,7 @@ export async function componentsDue(
   const inTurn = (names: readonly string[]): string[] =>
     names.slice((iteration - 1) % names.length).slice(0, 1);
   if (parts.components === "together" || inUse.length === 1) return inUse;
-  if (parts.components === "in-turn") return inTurn(inUse);
+  if (parts.components === "in-turn" || !search.goal.needsFailures) return inTurn(inUse);
 
   const failures = traces.filter(({ outcome }) => !isPerfect(search.state, scoreIn(outcome)));
   const involved = inUse.filter((name) =>

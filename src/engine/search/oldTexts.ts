@@ -2,7 +2,7 @@ import { BudgetSpent } from "../../ledger/budget";
 import { sum } from "../../record/arithmetic";
 import { sameText } from "../../record/components";
 import { changedIn, componentsInUse, rewritesIn } from "./components";
-import { brokenMustPass } from "./contest";
+import { brokenMustPass, rerunError } from "./contest";
 import type { Search } from "./search";
 
 // An ablation of the finalist. A proposal wins or loses whole, so a change that does nothing can ride along with one
@@ -12,7 +12,7 @@ import type { Search } from "./search";
 export function setAsideForOldTexts(search: Search): void {
   const { ledger, options, common, state } = search;
   const inUse = componentsInUse(search).length;
-  if (inUse < 2) return;
+  if (inUse < 2 || !search.goal.needsFailures) return;
   // A child's newest change needs no trial, since its parent is that trial.
   const trials =
     options.parts.components === "together" ? inUse : changedIn(search.leader, search.seed).length;
@@ -22,7 +22,8 @@ export function setAsideForOldTexts(search: Search): void {
 /** Tries each component that the leader has changed at its old text, and keeps only the changes that help. */
 export async function tryOldTexts(search: Search): Promise<void> {
   const { ledger, state } = search;
-  if (state.isSearchOver || state.candidates.length === 0) return;
+  // A cut is not meant to raise the score, and has already been held against the seed.
+  if (!search.goal.needsFailures || state.isSearchOver || state.candidates.length === 0) return;
   const changed = (): string[] => changedIn(search.leader, search.seed);
   const rewrites = changed().length > 1 ? rewritesIn(search) : [];
   const gainOf = (name: string): number =>
@@ -61,7 +62,7 @@ async function tryOldText(search: Search, name: string): Promise<void> {
   const restored = search.current({ id });
   const { gain } = metric.compare(search.state, search.leader, restored, common);
   // A change that does nothing still seems to gain or lose what a second run of the same text would.
-  const helps = gain > (search.state.noise ?? 0) * Math.sqrt(2 / common.length);
+  const helps = gain > rerunError(search, 1);
   if (helps || (await brokenMustPass(search, { iteration: 0, challenger: restored }))) return;
   if (!restored.admitted) ledger.emit({ type: "admitted", candidateId: id });
   ledger.emit({ type: "led", candidateId: id });

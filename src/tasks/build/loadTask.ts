@@ -36,7 +36,7 @@ const DEFAULT_COMMAND_CALLS = 50;
 export async function loadTask(task: Task, seed: Seed, surroundings: Surroundings): Promise<LoadedTask> {
   const parts = partsOfTask(task);
   const taskRows = await loadTaskRows(task, surroundings.folder, { seed, testsets: surroundings.testsets });
-  const built = await TaskEvaluator.build(task, seed, taskRows.all, surroundings, taskRows.files);
+  const built = await TaskEvaluator.build(task, seed, taskRows, surroundings);
   // What a command scores may be code, in which a word that is also a label means nothing.
   const labels = labelsOf(built.kind === "prompt" ? taskRows.rows.training : [], columnsOf(task).expected);
   const limits = limitsOf(task, taskRows.sealed.length, (count) =>

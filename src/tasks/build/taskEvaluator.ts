@@ -25,6 +25,7 @@ import { withMetric } from "./taskMetric";
 import { buildModel, type TaskModel } from "./taskModels";
 import { TaskPrograms } from "./taskPrograms";
 import { tracerOf } from "./taskRecording";
+import type { TaskRows } from "./taskRows";
 import { evaluatorWithout, modelWithout, secretsOf } from "./withoutSecrets";
 
 const CALLS_AT_ONCE = { command: 1, speed: 1, worker: 1, http: 4 };
@@ -68,9 +69,8 @@ export class TaskEvaluator {
   static async build(
     task: Task,
     seed: Seed,
-    rows: readonly Row[],
+    { all: rows, files: datasets }: Pick<TaskRows, "all" | "files">,
     surroundings: Surroundings,
-    datasets: readonly string[] = [],
   ): Promise<TaskEvaluator> {
     const feedbackColumn = feedbackColumnOf(task, seed, rows);
     const sent = rows.map((row) => withoutColumn(row, feedbackColumn));

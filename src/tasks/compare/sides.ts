@@ -56,7 +56,7 @@ export async function buildSides(
   let theirs: TaskEvaluator;
   try {
     if (built.usesCopies) theirSeed.filesWith({});
-    theirs = await TaskEvaluator.build(theirTask, theirSeed, taskRows.all, onModel(surroundings, model));
+    theirs = await TaskEvaluator.build(theirTask, theirSeed, taskRows, onModel(surroundings, model));
   } catch (error) {
     if (!(error instanceof Problem) || model !== undefined) throw error;
     const remedy = error.remedy?.action === "setVariable" ? undefined : error.remedy;

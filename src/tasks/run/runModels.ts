@@ -39,7 +39,7 @@ export class RunModels {
           path,
           `${nameOfModel(model) ?? ""} is already the task model, so there is nothing to move to.`,
         );
-      return TaskEvaluator.build({ ...task, taskModel }, seed, taskRows.all, surroundings);
+      return TaskEvaluator.build({ ...task, taskModel }, seed, taskRows, surroundings);
     };
     const finalist = (await builtFor("newModel")) ?? built;
     return new RunModels(loaded, {

@@ -205,13 +205,16 @@ describe("paid work that is cut short:", () => {
       NODE_OPTIONS: `--import ${pathToFileURL(join(folder, "signal.cjs"))}`,
       SIGNAL: "SIGKILL",
     });
-    await gepa(["apply", "run"]);
+    await gepa(["apply", "run", "--candidate", "c1"]);
     assert.deepEqual(changed(), [true, false]);
     env.SIGNAL = "SIGCONT";
     assert.match((await gepa(["show", "run"])).stderr, /An apply was cut short, and has been undone/);
     assert.deepEqual(changed(), [false, false]);
     env.SIGNAL = "SIGINT";
-    assert.match((await gepa(["apply", "run"])).stderr, /Wrote c1 into seed\.txt and other\.txt/);
+    assert.match(
+      (await gepa(["apply", "run", "--candidate", "c1"])).stderr,
+      /Wrote c1 into seed\.txt and other\.txt/,
+    );
     assert.deepEqual(changed(), [true, true]);
   });
 });

@@ -77,6 +77,22 @@ describe("five components, of which one is faulty", () => {
     assert.deepEqual(changedIn(leader.components), ["fine", "faulty"]);
   });
 
+  it("cuts that score the same all stay, where the goal is a shorter text", async () => {
+    const { leader } = await runEngine({
+      ...GENERALIZING,
+      aim: { goal: "shorter" },
+      seed: { one: "x".repeat(400), two: "y".repeat(400) },
+      limits: { maxCalls: 900, maxIterations: 1 },
+      parts: { components: "together" },
+      score: () => 1,
+      revise: ({ parent, component }) => parent[component].slice(0, 100),
+    });
+    assert.deepEqual(
+      Object.values(leader.components).map(({ length }) => length),
+      [100, 100],
+    );
+  });
+
   it("a change stays where a must-pass row or the validator needs it", async () => {
     const [needs] = rowsOn("z", 1, "must");
     const task: Script = { ...GENERALIZING, seed: SEED, parts: { components: "together" }, revise: learnOne };
