@@ -2,7 +2,7 @@ import { BudgetSpent } from "../../ledger/budget";
 import { sum } from "../../record/arithmetic";
 import { sameText } from "../../record/components";
 import { changedIn, componentsInUse, rewritesIn } from "./components";
-import { brokenMustPass } from "./contest";
+import { brokenMustPass, rerunError } from "./contest";
 import type { Search } from "./search";
 
 // An ablation of the finalist. A proposal wins or loses whole, so a change that does nothing can ride along with one
@@ -61,7 +61,7 @@ async function tryOldText(search: Search, name: string): Promise<void> {
   const restored = search.current({ id });
   const { gain } = metric.compare(search.state, search.leader, restored, common);
   // A change that does nothing still seems to gain or lose what a second run of the same text would.
-  const helps = gain > (search.state.noise ?? 0) * Math.sqrt(2 / common.length);
+  const helps = gain > rerunError(search, 1);
   if (helps || (await brokenMustPass(search, { iteration: 0, challenger: restored }))) return;
   if (!restored.admitted) ledger.emit({ type: "admitted", candidateId: id });
   ledger.emit({ type: "led", candidateId: id });

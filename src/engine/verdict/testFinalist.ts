@@ -16,6 +16,7 @@ import {
   untestedVerdict,
 } from "../../record/verdict";
 import { shuffled, type Random } from "../random";
+import { withCrashScored } from "./crashes";
 import { judge, MOST_LEFT_OUT, type Unit } from "./judge";
 import { sideScores } from "./sideScores";
 import { MOST_PAIRS, pairsToRun } from "./size";
@@ -156,7 +157,7 @@ export function unitsOf(state: RunState, pairs: readonly Pair[]): Unit[] {
   const lowest = scoreOfFailure(state);
   const units = new Map<string, Unit>();
   for (const { unit, outcomes } of pairs) {
-    const [seed, finalist] = outcomes;
+    const [seed, finalist] = outcomes.map((outcome) => withCrashScored(state, outcome));
     const scores = seed && finalist ? [scoreIn(seed), scoreIn(finalist)] : [];
     // A call that got no answer has no tally, and the other side's tells of the same row.
     const ofRow = (seed ?? finalist)?.tally ?? finalist?.tally;

@@ -58,13 +58,7 @@ export async function buildSides(
   try {
     if (!built.requests) requireFillable(seed, theirSeed.texts);
     if (built.usesCopies) theirSeed.filesWith({});
-    theirs = await TaskEvaluator.build(
-      theirTask,
-      theirSeed,
-      taskRows.all,
-      onModel(surroundings, model),
-      taskRows.files,
-    );
+    theirs = await TaskEvaluator.build(theirTask, theirSeed, taskRows, onModel(surroundings, model));
   } catch (error) {
     if (!(error instanceof Problem) || model !== undefined) throw error;
     const remedy = error.remedy?.action === "setVariable" ? undefined : error.remedy;
