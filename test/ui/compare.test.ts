@@ -154,6 +154,17 @@ describe("Compare with…", () => {
     await editor.workbench.screenshot("compare-confirmed");
   });
 
+  it("is offered in the Prompts view", async () => {
+    const { workbench, page } = editor;
+    await page.getByRole("button", { name: "GEPA Prompts Section" }).click();
+    await workbench.prompt("task parcels").hover();
+    await workbench.prompt("task parcels").getByRole("button", { name: "Compare with" }).click();
+    await workbench.choose("Compare your prompt with what?", "The saved file");
+    await panel()
+      .getByRole("row", { name: /the saved file your prompt/ })
+      .waitFor();
+  });
+
   it("compares two models from the right-click menu, and leaves the settings alone", async () => {
     const { workbench, workspace } = editor;
     const settings = () => readFileSync(join(workspace, ".vscode/settings.json"), "utf8");

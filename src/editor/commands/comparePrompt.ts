@@ -4,29 +4,20 @@ import { isInside } from "../../paths";
 import { Problem } from "../../problem";
 import type { ComparisonRequest } from "../../runs/header";
 import { Journal } from "../../runs/journal";
-import { labelOf, targetOf, type Target } from "../../targets/target";
-import { TargetFile } from "../../targets/targetFile";
+import { targetOf } from "../../targets/target";
 import { prepareComparison, type ComparisonOptions } from "../../tasks/compare/prepareComparison";
 import type { PreparedRun } from "../../tasks/run/prepareRun";
-import { readTargets, readTask } from "../../tasks/settings/readSettings";
+import { readTask } from "../../tasks/settings/readSettings";
 import { decodeText } from "../../text/decode";
 import { withReadyTask } from "../run/readyTask";
 import type { Services } from "../services";
 import { chooseOther } from "../setup/chooseOther";
-import { choose } from "../setup/questions";
-import { setUpTask } from "../setup/setUpTask";
-import { documentFor, folderOf, readInFolder, selectionIn, uriInFolder } from "../workspace/documents";
+import { interviewing } from "../setup/interviewing";
+import { PromptItem } from "../views/promptsView";
+import { documentFor, folderOf, selectionIn, uriInFolder } from "../workspace/documents";
 import { SettingsDraft } from "../workspace/settingsDraft";
+import { taskForItems } from "../workspace/taskForItems";
 import { taskForPrompt } from "../workspace/taskForPrompt";
-
-/** An item of the Prompts view. */
-interface PromptItem {
-  target: string;
-  resourceUri: vscode.Uri;
-  /** The target as settings hold it, where its words name only a line. */
-  place?: Target;
-  tasks?: readonly string[];
-}
 
 /** "Compare with…", on a file, on a task's lens or on an item of the Prompts view. Resolves to the comparison's folder. */
 export async function comparePrompt(
@@ -34,18 +25,21 @@ export async function comparePrompt(
   wanted: string | undefined,
   services: Services,
 ): Promise<string> {
-  const item = isPromptItem(from) ? from : undefined;
+  const item = from instanceof PromptItem ? from : undefined;
   const document = await documentFor(from instanceof vscode.Uri ? from : item?.resourceUri);
   const draft = new SettingsDraft(folderOf(document.uri), services.keys);
   const selection = selectionIn(document);
   return services.runner.run(draft.folder, services.panel, async (signal) => {
     // With no editor open, the panel would take the file's place and not stand beside it.
-    if (vscode.window.visibleTextEditors.length === 0) await vscode.window.showTextDocument(document);
-    const name =
-      wanted ??
-      (item ? await taskOfItem(draft, item) : (await taskForPrompt(draft, document, selection)).name);
-    const other = await chooseOther(draft, readTask(draft.raw, name, process.env), services);
-    return prepareTaskComparison(draft, name, services, { ...other, confirms: false, signal });
+    if (vscode.window.visibleTextEditors.length + vscode.window.visibleNotebookEditors.length === 0)
+      await vscode.window.showTextDocument(document);
+    return interviewing(draft, document.uri, services, async () => {
+      const name =
+        wanted ??
+        (await (item ? taskForItems(draft, [item]) : taskForPrompt(draft, document, selection))).name;
+      const other = await chooseOther(draft, readTask(draft.raw, name, process.env), services);
+      return prepareTaskComparison(draft, name, services, { ...other, confirms: false, signal });
+    });
   });
 }
 
@@ -122,25 +116,4 @@ async function requireOwnFiles(
     ))
   )
     throw new vscode.CancellationError();
-}
-
-function isPromptItem(value: unknown): value is PromptItem {
-  const { target, resourceUri } = (value ?? {}) as Partial<PromptItem>;
-  return typeof target === "string" && resourceUri instanceof vscode.Uri;
-}
-
-/** A task that has this prompt, or else a new one for it. */
-async function taskOfItem(
-  draft: SettingsDraft,
-  { target, place = targetOf(target), tasks }: PromptItem,
-): Promise<string> {
-  const configured = readTargets(draft.raw).flatMap((one) =>
-    labelOf(one.target) === target ? one.task : [],
-  );
-  const choices = [...new Set(tasks ?? configured)].map((name) => ({ label: name, value: name }));
-  const [only, second] = choices;
-  if (only) return second ? choose("Which task?", choices) : only.value;
-  const reader = await TargetFile.open(place.file, [place]);
-  return (await setUpTask(draft, place, reader.placeOf(place, await readInFolder(draft.folder, place.file))))
-    .name;
 }

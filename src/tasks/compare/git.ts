@@ -77,6 +77,8 @@ async function beside(
     stripFinalNewline: false,
     maxBuffer: MOST_BYTES,
     reject: false,
+    // Its handlers would turn the signal of a full disk into the end of this process.
+    cleanup: false,
   });
   if (!failed) return { text: decodeText(stdout), fault: "" };
   const said = code === "ENOENT" ? "git is not installed" : decodeText(stderr).split("\n")[0];

@@ -32,7 +32,7 @@ import type { Surroundings } from "../surroundings";
 import { commitOf } from "./git";
 import { otherVersion, type OtherVersion } from "./otherVersion";
 import { pairwiseCriticOf, withCriticIfNeeded } from "./pairwise";
-import { buildSides, conditionsOfBoth, evaluatorOf, onModel } from "./sides";
+import { buildSides, conditionsOfBoth, evaluatorOf } from "./sides";
 
 export interface ComparisonOptions extends ComparisonRequest {
   signal: AbortSignal;
@@ -59,7 +59,7 @@ export async function prepareComparison(
   const aimless = { goal: undefined, margin: undefined, newModel: undefined, searchModel: undefined };
   const task = await withCriticIfNeeded({ ...given, ...aimless }, folder);
   const ownModel = model === undefined ? undefined : nameOfModel(task.taskModel);
-  const loaded = await loadTask(task, seed, onModel(surroundings, ownModel));
+  const loaded = await loadTask(task, seed, surroundings);
   const { taskRows, built } = loaded;
   const other = await otherVersion(options.against, loaded, read);
   const sides = await buildSides(loaded, other, model, surroundings);

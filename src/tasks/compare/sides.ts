@@ -8,6 +8,7 @@ import type { Components } from "../../record/events";
 import { conditionsOf } from "../build/conditions";
 import type { LoadedTask } from "../build/loadTask";
 import type { Seed } from "../build/seed";
+import { outputCommandOf } from "../build/taskCommands";
 import { criticModelOf, TaskEvaluator } from "../build/taskEvaluator";
 import type { ProjectWatch } from "../run/projectWatch";
 import { nameOfModel, withModelReplaced } from "../settings/modelSettings";
@@ -22,13 +23,6 @@ export interface BuiltSide {
   texts: Components;
   built: TaskEvaluator;
   conditions: Conditions;
-}
-
-/** A program is told which model to call, where two are compared. */
-export function onModel(surroundings: Surroundings, model: string | undefined): Surroundings {
-  return model === undefined
-    ? surroundings
-    : { ...surroundings, env: { ...surroundings.env, GEPA_TASK_MODEL: model } };
 }
 
 /** The other version, and then the prompt as it is now. Throws if the other doesn't suit the rows. */
@@ -56,7 +50,7 @@ export async function buildSides(
   let theirs: TaskEvaluator;
   try {
     if (built.usesCopies) theirSeed.filesWith({});
-    theirs = await TaskEvaluator.build(theirTask, theirSeed, taskRows.all, onModel(surroundings, model));
+    theirs = await TaskEvaluator.build(theirTask, theirSeed, taskRows.all, surroundings, taskRows.files);
   } catch (error) {
     if (!(error instanceof Problem) || model !== undefined) throw error;
     const remedy = error.remedy?.action === "setVariable" ? undefined : error.remedy;
@@ -65,19 +59,18 @@ export async function buildSides(
   const sideOf = async (own: Task, { texts }: Seed, evaluator: TaskEvaluator): Promise<BuiltSide> => ({
     texts,
     built: evaluator,
-    conditions: {
-      ...(await conditionsOf(own, evaluator, folder)),
-      ...(model !== undefined &&
-        !evaluator.requests && { taskModel: hashOf(nameOfModel(own.taskModel) ?? "") }),
-    },
+    conditions: await conditionsOf(own, evaluator, folder),
   });
   // A speed is a multiple of the first side's.
   return [await sideOf(theirTask, theirSeed, theirs), await sideOf(task, seed, isTimed ? theirs : built)];
 }
 
+function partsOf(task: Task): object[] {
+  return [outputCommandOf(task) ?? [], task.evaluators.map(({ settings }) => settings)].flat();
+}
+
 function requireModels({ task, built }: LoadedTask, isTimed: boolean): void {
-  const runsProgram =
-    task.outputCommand !== undefined || task.evaluators.some(({ settings }) => "command" in settings);
+  const runsProgram = partsOf(task).some((part) => "command" in part);
   if (isTimed || !(built.taskModel ?? runsProgram))
     throw new Problem("input", "This task calls no task model, so there are no two models to compare.");
   if (nameOfModel(task.taskModel) === undefined)
@@ -142,7 +135,9 @@ function sideEvaluator({ task, seed }: LoadedTask, side: BuiltSide, scored: Scor
   };
   const files = project && filesAround(project, [seed, saved], texts);
   // Nothing shows when a service has changed, and a time holds only beside the one that was taken with it.
-  const isKnown = task.evaluators.every(({ settings: { type } }) => type !== "http" && type !== "speed");
+  const isKnown = partsOf(task).every(
+    (part) => !("url" in part) && !("type" in part && part.type === "speed"),
+  );
   const store = surroundings.models.replies;
   if (!store || !isKnown || (project && !files)) return measured;
   return keepingResults(measured, {

@@ -93,6 +93,13 @@ describe("the sides of a comparison", () => {
     assert.equal(await callsAfter("helper.txt", "two"), 40);
   });
 
+  it("of a program find no answers in their copies of the project", async () => {
+    const program = "if grep -qs road few.csv; then echo air; else echo road; fi";
+    const { jsonOf } = await project({ "seed.txt": EDITED, "old.txt": SEED, "run.sh": program });
+    const { look } = await jsonOf(["compare", ...PROGRAM_FLAGS, "--workspace-copy", "--against", "old.txt"]);
+    assert.deepEqual([look.rows, look.fixed, look.broken], [8, 0, 0]);
+  });
+
   it("differ by a prompt file's parameters too", async () => {
     const file = (temperature: number) =>
       `modelParameters:\n  temperature: ${temperature}\nmessages:\n  - role: system\n    content: Sort it.\n  - role: user\n    content: "{{input}}"\n`;
