@@ -33,7 +33,8 @@ export async function comparePrompt(
   const selection = selectionIn(document);
   return services.runner.run(draft.folder, services.panel, async (signal) => {
     // With no editor open, the panel would take the file's place and not stand beside it.
-    if (vscode.window.visibleTextEditors.length === 0) await vscode.window.showTextDocument(document);
+    if (vscode.window.visibleTextEditors.length + vscode.window.visibleNotebookEditors.length === 0)
+      await vscode.window.showTextDocument(document);
     return interviewing(draft, document.uri, services, async () => {
       const { name, isDrafted } =
         wanted === undefined
