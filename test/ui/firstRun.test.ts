@@ -189,7 +189,7 @@ describe("a first run, from right-click to accepted hunk,", () => {
       .panel()
       .getByText("No change: no candidate beat the seed, which scored 100%")
       .waitFor();
-    assert.match(model.requests[0].messages[0].content, /Be quick/);
+    assert.match(model.requests[0].messages[0].content, /parcel quickly/);
     assert.equal(await editor.workbench.notification("No row is sealed").count(), 0);
     assert.equal(onDisk("prompt.md"), SEED);
   });
