@@ -254,7 +254,7 @@ describe("the panel, on simulated runs,", () => {
       for (const tab of TABS) {
         await editor.workbench.panelTab(tab);
         if (tab === "Iterations") await panel().locator(".iteration .cell").first().click();
-        await panel().getByRole("tabpanel").locator("li").first().waitFor();
+        await panel().getByRole("tabpanel").locator("li, tbody tr").first().waitFor();
         if (width === 1000)
           await panel()
             .getByRole("tablist")
