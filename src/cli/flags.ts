@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
 import { CHECK_TYPES } from "../datasets/checkSchema";
 import type { Limits } from "../record/events";
-import { BUDGET_NAMES } from "../tasks/settings/schema";
+import { BUDGET_NAMES } from "../tasks/settings/steeringSettings";
 import { httpUrl, numberUpTo, wholeNumber, withItem, withJson, withPair } from "./flagValues";
 import { SWITCH_NAMES, withSettingFlags } from "./settingFlags";
 

@@ -8,7 +8,7 @@ import { isModelWritten, MODEL_WRITTEN, type Row } from "../../record/row";
 import { extensionOf } from "../../targets/fileKinds";
 import { columnsOf } from "../../tasks/build/rowFiles";
 import { entriesOf, readTask } from "../../tasks/settings/readSettings";
-import type { Services } from "../services";
+import type { SetUpServices } from "../setup/interviewing";
 import { ask, choose } from "../setup/questions";
 import { asPlainText } from "../views/problemReporter";
 import { chooseTask } from "../workspace/chooseTask";
@@ -24,7 +24,7 @@ import {
 import { SettingsDraft } from "../workspace/settingsDraft";
 
 /** "Add as example": makes the selection the input of a new row. */
-export async function addExample(services: Services): Promise<void> {
+export async function addExample(services: SetUpServices): Promise<void> {
   const editor = editorsInUse().find(({ selection }) => !selection.isEmpty);
   const input = editor?.document.getText(editor.selection).replaceAll("\r\n", "\n").trim();
   if (!input) throw new Problem("input", "Select the example's input first.");

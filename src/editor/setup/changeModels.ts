@@ -3,11 +3,10 @@ import { judgesOutput } from "../../tasks/settings/evaluatorSettings";
 import { nameOfModel } from "../../tasks/settings/modelSettings";
 import { modelSettingOf } from "../../tasks/settings/placedInTask";
 import { readEvaluators, type Task } from "../../tasks/settings/readSettings";
-import type { Services } from "../services";
 import { originOf, type Keys } from "../workspace/keys";
 import { SettingsDraft, userProviders } from "../workspace/settingsDraft";
 import { askKey, chooseModel } from "./chooseModel";
-import { interviewing } from "./interviewing";
+import { interviewing, type SetUpServices } from "./interviewing";
 import { choose } from "./questions";
 
 const ROLES = ["task", "reflection", "critic"] as const;
@@ -17,7 +16,7 @@ const ROLES = ["task", "reflection", "critic"] as const;
 /** @param role with `task`, the one model of it that failed */
 export async function changeModels(
   folder: vscode.WorkspaceFolder,
-  services: Pick<Services, "keys" | "problems">,
+  services: SetUpServices,
   task?: string,
   role?: string,
 ): Promise<true> {

@@ -1,11 +1,17 @@
 import * as vscode from "vscode";
 import { Problem } from "../../problem";
 import { placedInTask } from "../../tasks/settings/placedInTask";
-import type { Services } from "../services";
 import { lensText } from "../views/lens";
+import type { ProblemReporter } from "../views/problemReporter";
+import type { Keys } from "../workspace/keys";
 import type { SettingsDraft } from "../workspace/settingsDraft";
 import { Interview } from "./interview";
 import { choose, interviews } from "./questions";
+
+export interface SetUpServices {
+  keys: Keys;
+  problems: ProblemReporter;
+}
 
 /** The answers of set-ups that did not end, by what they were for. They last as long as the window. */
 const unfinished = new Map<string, Map<string, string>>();
@@ -18,7 +24,7 @@ const unfinished = new Map<string, Map<string, string>>();
 export async function interviewing<T>(
   draft: SettingsDraft,
   about: vscode.Uri,
-  { problems }: Pick<Services, "problems">,
+  { problems }: Pick<SetUpServices, "problems">,
   steps: () => Promise<T>,
 ): Promise<T> {
   if (interviews.getStore()) return steps();

@@ -2,8 +2,7 @@ import * as vscode from "vscode";
 import { isPromptfooConfig } from "../../targets/fileKinds";
 import { labelOf } from "../../targets/target";
 import { readTargets } from "../../tasks/settings/readSettings";
-import type { Services } from "../services";
-import { interviewing } from "../setup/interviewing";
+import { interviewing, type SetUpServices } from "../setup/interviewing";
 import { choose } from "../setup/questions";
 import { chooseFolder, documentFor, nameInFolder, selectionIn } from "./documents";
 import { SettingsDraft } from "./settingsDraft";
@@ -13,7 +12,7 @@ import { taskForPrompt } from "./taskForPrompt";
 export async function chooseTask(
   given: vscode.Uri | undefined,
   wanted: string | undefined,
-  services: Pick<Services, "keys" | "problems">,
+  services: SetUpServices,
 ): Promise<{ draft: SettingsDraft; name: string }> {
   const active = vscode.window.activeTextEditor?.document.uri;
   const uri = given ?? (active && vscode.workspace.getWorkspaceFolder(active) && active);

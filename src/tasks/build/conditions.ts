@@ -9,7 +9,7 @@ import type { ConditionKey, Conditions } from "../../record/conditions";
 import type { Components } from "../../record/events";
 import type { Row } from "../../record/row";
 import type { Task } from "../settings/readSettings";
-import { steeringSettings } from "../settings/schema";
+import { steeringSettings } from "../settings/steeringSettings";
 import type { LoadedTask } from "./loadTask";
 import { columnsOf } from "./rowFiles";
 import { outputCommandOf } from "./taskCommands";
