@@ -20,7 +20,7 @@ import { newWorkFolder } from "../../runs/runFolders";
 import { unfinishedWork } from "../../runs/unfinishedWork";
 import { inputConditionsOf, inputFilesOf } from "../build/conditions";
 import { loadTask, type LoadedTask } from "../build/loadTask";
-import { columnsOf } from "../build/rowFiles";
+import { ownColumnsOf } from "../build/rowFiles";
 import { Seed } from "../build/seed";
 import type { TaskRows } from "../build/taskRows";
 import type { PreparedRun } from "../run/prepareRun";
@@ -32,7 +32,7 @@ import type { Surroundings } from "../surroundings";
 import { commitOf } from "./git";
 import { otherVersion, type OtherVersion } from "./otherVersion";
 import { pairwiseCriticOf, withCriticIfNeeded } from "./pairwise";
-import { buildSides, conditionsOfBoth, evaluatorOf, onModel } from "./sides";
+import { buildSides, conditionsOfBoth, evaluatorOf } from "./sides";
 
 export interface ComparisonOptions extends ComparisonRequest {
   signal: AbortSignal;
@@ -40,6 +40,8 @@ export interface ComparisonOptions extends ComparisonRequest {
   read: (file: string) => Promise<string>;
   /** A task's calls are counted for a search, so they bind a comparison only where this asks for it. */
   maxCalls?: number | "as-a-run";
+  /** One that is cut short goes on under the limits that it was given. */
+  keepsLimits?: boolean;
   /** Those that gave the task, fit to be shown to anyone. */
   flags?: string[];
 }
@@ -59,7 +61,7 @@ export async function prepareComparison(
   const aimless = { goal: undefined, margin: undefined, newModel: undefined, searchModel: undefined };
   const task = await withCriticIfNeeded({ ...given, ...aimless }, folder);
   const ownModel = model === undefined ? undefined : nameOfModel(task.taskModel);
-  const loaded = await loadTask(task, seed, onModel(surroundings, ownModel));
+  const loaded = await loadTask(task, seed, surroundings);
   const { taskRows, built } = loaded;
   const other = await otherVersion(options.against, loaded, read);
   const sides = await buildSides(loaded, other, model, surroundings);
@@ -93,7 +95,8 @@ export async function prepareComparison(
     flags: options.flags,
   };
   const unfinished = await unfinishedComparison(folder, header.conditions, project);
-  const limits: Limits = {
+  const earlierLimits = options.keepsLimits ? unfinished?.state.setup?.limits : undefined;
+  const limits: Limits = earlierLimits ?? {
     maxCalls: options.maxCalls === "as-a-run" ? loaded.limits.maxCalls : options.maxCalls,
     maxCost: loaded.limits.maxCost,
   };
@@ -167,7 +170,7 @@ function setupOf({ task, taskRows }: LoadedTask): Omit<Setup, "limits"> {
   return {
     ...{ strategy: "compare", frontier: "instance", mode, basis, drafted: [] },
     sealedRows: taskRows.sealed.length,
-    columns: task.columns && columnsOf(task),
+    columns: ownColumnsOf(task),
     modelWrittenRows: testedRows(taskRows).filter(isModelWritten).length || undefined,
   };
 }
@@ -179,6 +182,10 @@ async function unfinishedComparison(
 ): Promise<SavedRun | undefined> {
   const found = await unfinishedWork(folder, "comparison", conditions);
   if (!found || (found.state.updatedAt ?? 0) <= lapsedUpTo(folder)) return undefined;
+  // What made a look crash may have been mended since. Its other results are kept, and cost nothing again.
+  const { candidates, testStart } = found.state;
+  if (!testStart && candidates.some(({ cells }) => [...cells.values()].some(({ crashed }) => crashed)))
+    return undefined;
   try {
     project?.requireSameAs(found.journal.folder);
     return found;

@@ -4,10 +4,12 @@ import { hashOf } from "../../hash";
 import type { Evaluator } from "../../ledger/calls";
 import { messageOf, Problem } from "../../problem";
 import type { Conditions } from "../../record/conditions";
-import type { Components } from "../../record/events";
+import type { Components, Outcome } from "../../record/events";
+import type { Row } from "../../record/row";
 import { conditionsOf } from "../build/conditions";
 import type { LoadedTask } from "../build/loadTask";
 import type { Seed } from "../build/seed";
+import { outputCommandOf } from "../build/taskCommands";
 import { criticModelOf, TaskEvaluator } from "../build/taskEvaluator";
 import type { ProjectWatch } from "../run/projectWatch";
 import { nameOfModel, withModelReplaced } from "../settings/modelSettings";
@@ -22,13 +24,6 @@ export interface BuiltSide {
   texts: Components;
   built: TaskEvaluator;
   conditions: Conditions;
-}
-
-/** A program is told which model to call, where two are compared. */
-export function onModel(surroundings: Surroundings, model: string | undefined): Surroundings {
-  return model === undefined
-    ? surroundings
-    : { ...surroundings, env: { ...surroundings.env, GEPA_TASK_MODEL: model } };
 }
 
 /** The other version, and then the prompt as it is now. Throws if the other doesn't suit the rows. */
@@ -55,8 +50,9 @@ export async function buildSides(
     built.requests && !built.usesCopies && !task.promptfoo ? other.seed : seed.withTexts(other.seed.texts);
   let theirs: TaskEvaluator;
   try {
+    if (!built.requests) requireFillable(seed, theirSeed.texts);
     if (built.usesCopies) theirSeed.filesWith({});
-    theirs = await TaskEvaluator.build(theirTask, theirSeed, taskRows.all, onModel(surroundings, model));
+    theirs = await TaskEvaluator.build(theirTask, theirSeed, taskRows, surroundings);
   } catch (error) {
     if (!(error instanceof Problem) || model !== undefined) throw error;
     const remedy = error.remedy?.action === "setVariable" ? undefined : error.remedy;
@@ -65,19 +61,26 @@ export async function buildSides(
   const sideOf = async (own: Task, { texts }: Seed, evaluator: TaskEvaluator): Promise<BuiltSide> => ({
     texts,
     built: evaluator,
-    conditions: {
-      ...(await conditionsOf(own, evaluator, folder)),
-      ...(model !== undefined &&
-        !evaluator.requests && { taskModel: hashOf(nameOfModel(own.taskModel) ?? "") }),
-    },
+    conditions: await conditionsOf(own, evaluator, folder),
   });
   // A speed is a multiple of the first side's.
   return [await sideOf(theirTask, theirSeed, theirs), await sideOf(task, seed, isTimed ? theirs : built)];
 }
 
+/** The other text runs in today's program, and its crashes there would pass for the prompt's merit. */
+function requireFillable({ components }: Seed, texts: Components): void {
+  for (const { name, kept } of components) {
+    const fault = kept?.faultInFilling(texts[name] ?? "", "That text");
+    if (fault) throw new Problem("input", `today's program can't fill it. ${fault}`);
+  }
+}
+
+function partsOf(task: Task): object[] {
+  return [outputCommandOf(task) ?? [], task.evaluators.map(({ settings }) => settings)].flat();
+}
+
 function requireModels({ task, built }: LoadedTask, isTimed: boolean): void {
-  const runsProgram =
-    task.outputCommand !== undefined || task.evaluators.some(({ settings }) => "command" in settings);
+  const runsProgram = partsOf(task).some((part) => "command" in part);
   if (isTimed || !(built.taskModel ?? runsProgram))
     throw new Problem("input", "This task calls no task model, so there are no two models to compare.");
   if (nameOfModel(task.taskModel) === undefined)
@@ -108,13 +111,34 @@ export function evaluatorOf(loaded: LoadedTask, sides: readonly BuiltSide[], sco
     : own.map(({ evaluator }) => evaluator);
   const [other, now] = evaluators;
   if (!other || !now) throw new Error("A comparison has two sides.");
+  const { recording } = loaded.built.programs;
+  const noteModels = scored.comparesModels && recording && !recording.swap ? requiringTwoModels() : undefined;
   return {
     ...{ range: now.range, isSpeed: now.isSpeed, metric: now.metric },
-    evaluate: (components, row, context) => {
+    evaluate: async (components, row, context) => {
       // Two models may run the same text, so the look's calls are told apart by whose very object it is.
       const isOther = context.side ? context.side === "baseline" : components === sides[0]?.texts;
-      return (isOther ? other : now).evaluate(components, row, context);
+      const outcome = await (isOther ? other : now).evaluate(components, row, context);
+      noteModels?.(row, isOther, outcome);
+      return outcome;
     },
+  };
+}
+
+/** A program that ignores the name that it is given would be compared with itself. Its recorded steps show that. */
+function requiringTwoModels(): (row: Row, isOther: boolean, outcome: Outcome) => void {
+  const called = new Map<string, string>();
+  let haveDiffered = false;
+  return ({ id }, isOther, { steps = [] }) => {
+    const models = [...new Set(steps.flatMap(({ name }) => name ?? []))].sort().join(", ");
+    called.set(`${id} ${String(isOther)}`, models);
+    const opposite = called.get(`${id} ${String(!isOther)}`);
+    if (!models || !opposite || (haveDiffered ||= opposite !== models)) return;
+    throw new Problem(
+      "input",
+      `The program called ${models} on both sides. Have it take its model from GEPA_TASK_MODEL, or set the task's swapModel.`,
+      { action: "editSetting", path: ["gepa.tasks", "", "record"] },
+    );
   };
 }
 
@@ -142,7 +166,9 @@ function sideEvaluator({ task, seed }: LoadedTask, side: BuiltSide, scored: Scor
   };
   const files = project && filesAround(project, [seed, saved], texts);
   // Nothing shows when a service has changed, and a time holds only beside the one that was taken with it.
-  const isKnown = task.evaluators.every(({ settings: { type } }) => type !== "http" && type !== "speed");
+  const isKnown = partsOf(task).every(
+    (part) => !("url" in part) && !("type" in part && part.type === "speed"),
+  );
   const store = surroundings.models.replies;
   if (!store || !isKnown || (project && !files)) return measured;
   return keepingResults(measured, {

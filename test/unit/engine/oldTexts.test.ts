@@ -77,6 +77,22 @@ describe("five components, of which one is faulty", () => {
     assert.deepEqual(changedIn(leader.components), ["fine", "faulty"]);
   });
 
+  it("cuts that score the same all stay, where the goal is a shorter text", async () => {
+    const { leader } = await runEngine({
+      ...GENERALIZING,
+      aim: { goal: "shorter" },
+      seed: { one: "x".repeat(400), two: "y".repeat(400) },
+      limits: { maxCalls: 900, maxIterations: 1 },
+      parts: { components: "together" },
+      score: () => 1,
+      revise: ({ parent, component }) => parent[component].slice(0, 100),
+    });
+    assert.deepEqual(
+      Object.values(leader.components).map(({ length }) => length),
+      [100, 100],
+    );
+  });
+
   it("a change stays where a must-pass row or the validator needs it", async () => {
     const [needs] = rowsOn("z", 1, "must");
     const task: Script = { ...GENERALIZING, seed: SEED, parts: { components: "together" }, revise: learnOne };
@@ -109,6 +125,19 @@ describe("a program's crashes", () => {
       crashes.hear({ type: "evaluated", iteration: 0, candidateId: "c0", rowId: "row", outcome });
     return crashes;
   };
+
+  it("count as zero in the verdict, on either side or on both", async () => {
+    const hangs = { status: "failed", error: "It hung.", diagnostics: {}, crashed: true } as const;
+    const { state } = await runEngine({
+      ...GENERALIZING,
+      range: null,
+      seed: { prompt: "know a\nknow b" },
+      limits: { maxIterations: 1 },
+      revise: ({ parent }) => `${parent.prompt}\nknow c`,
+      score: (text, row) => knowsTopic(text, row) || hangs,
+    });
+    assert.deepEqual([state.verdict?.gain, state.verdict?.rows, state.verdict?.leftOut], [0.25, 20, 0]);
+  });
 
   it("are its own where the call that worked still does, if only on a second try", async () => {
     const tries = [crashed, worked];
