@@ -24,7 +24,7 @@ describe("whole programs, in the examples:", function () {
     await editor.workbench.chooseMenuItem("Optimize this prompt");
   };
   const ending = (sentence: RegExp) =>
-    editor.workbench.panel().getByText(sentence).first().waitFor({ timeout: 300_000 });
+    editor.workbench.panel().getByText(sentence).first().waitFor({ timeout: 180_000 });
   const acceptAll = async () => {
     const { workbench } = editor;
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
@@ -51,7 +51,9 @@ describe("whole programs, in the examples:", function () {
     writeFileSync(join(workspace, ".vscode/settings.json"), JSON.stringify(settings));
     outage = join(temporaryFolder(), "outage");
     const isDown = `fs.existsSync(${JSON.stringify(outage)}) && (console.error("Rate limit reached"), process.exit(1))`;
-    agent = agentThatKeepsRules(`${isDown} || guide.includes("RangeError")`);
+    // Like a real agent's steps, its log shows what it read, so a ruined file raises no doubt.
+    const logs = `console.error("Read", guide.slice(0, 20))`;
+    agent = agentThatKeepsRules(`${isDown} || ${logs} || guide.includes("RangeError")`);
     editor = await launchEditor({
       workspace,
       userSettings: { "gepa.taskModel": "ollama/task", "gepa.reflectionModel": "ollama/reflect" },
