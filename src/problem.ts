@@ -15,7 +15,8 @@ export class Problem extends Error {
   }
 
   orGive(flags: string): this {
-    return Object.assign(this, { flags });
+    this.flags = flags;
+    return this;
   }
 }
 

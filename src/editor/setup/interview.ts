@@ -44,7 +44,7 @@ export class Interview {
   async answer(
     question: Question,
     fits: (answer: string) => Promise<boolean> | boolean,
-    put: (last: string | undefined, goBack: (() => StartOver) | undefined) => Promise<string>,
+    put: (last: string | undefined, goBack: (() => Error) | undefined) => Promise<string>,
   ): Promise<string> {
     const { id } = question;
     // A step that asks twice has found the first answer wrong.

@@ -122,8 +122,9 @@ async function seedInFile(today: Seed, words: string, read: Read): Promise<Seed>
       "input",
       `The task has ${today.components.length} texts, and ${labelOf(given)} holds one. Compare it with a revision or a run.`,
     );
-  const [{ text = "", isEncoded = false } = {}] = (await Seed.load({ [only.name]: given }, read)).components;
-  return today.withTexts({ [only.name]: isEncoded ? text : fitted(only, text) });
+  const [other] = (await Seed.load({ [only.name]: given }, read)).components;
+  const text = other?.text ?? "";
+  return today.withTexts({ [only.name]: other?.isEncoded ? text : fitted(only, text) });
 }
 
 async function candidateOf(
