@@ -43,6 +43,7 @@ export type Remedy =
   | { action: "setVariable"; name: string; written?: string }
   | { action: "chooseModels" }
   | { action: "resume"; runFolder: string }
+  | { action: "optimize"; file: string; task?: string }
   | { action: "trustWorkspace" };
 
 export function problemInFile(file: string, line: number | undefined, cause: string): Problem {

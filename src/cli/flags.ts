@@ -109,7 +109,7 @@ export function withScoringFlags(command: Command): Command {
     "the column with how much each row counts",
   );
   return withModelFlags(withColumnFlags(command))
-    .optionsGroup("Hard limits:")
+    .optionsGroup("Limits:")
     .option("--max-calls <n>", "evaluator calls", wholeNumber(1))
     .option("--max-cost <usd>", "US dollars", numberUpTo(Number.MAX_VALUE));
 }

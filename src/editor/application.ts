@@ -187,9 +187,9 @@ export function createApplication(
     "gepa.stop": () => runner.stop(),
     "gepa.pause": () => runner.live.controls.pause(),
     "gepa.resume": async (run) => resumeRun(await runFolderOf(run), services),
-    "gepa.addBudget": () => addBudget(services),
-    "gepa.hint": () => giveHint(services),
-    "gepa.tryMyEdit": () => tryOwnEdit(services),
+    "gepa.addBudget": (run) => addBudget(services, runIn(run)),
+    "gepa.hint": (run) => giveHint(services, runIn(run)),
+    "gepa.tryMyEdit": (run) => tryOwnEdit(services, runIn(run)),
     "gepa.replay": (run) => replayRuns(runIn(run), services),
     "gepa.clearReplies": async (uri) => {
       const { fsPath } = (await chooseFolder(uriIn(uri))).uri;

@@ -74,7 +74,7 @@ export function optimize(
       ledger.catchUp();
       if (isTestOpen(ledger.state)) return "budget";
     }
-    if (newLimits) controls.setLimits(newLimits);
+    if (newLimits) controls.steer({ type: "limited", limits: newLimits });
     const stopReason = ledger.state.isSearchOver
       ? (ledger.state.testStart?.stopReason ?? "budget")
       : await searchWithinBudget(search, options);

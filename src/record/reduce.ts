@@ -6,6 +6,7 @@ import {
   EMPTY_STATE,
   NO_USAGE,
   type Cell,
+  type Evaluation,
   type Iteration,
   type RunState,
   type ScoredCandidate,
@@ -141,12 +142,9 @@ class Step {
         this.spend(event);
         return undefined;
       case "underpowered":
+        return { ...this.withWarning(event.message), weakness: event };
       case "warned":
-        return {
-          warnings: [...state.warnings.filter((one) => one !== event.message), event.message].slice(
-            -MOST_WARNINGS,
-          ),
-        };
+        return this.withWarning(event.message);
       case "hinted":
         return { hints: [...state.hints, event.hint] };
       case "offered":
@@ -191,6 +189,7 @@ class Step {
       results: outcome.tally && [...(before?.results ?? []), { ...outcome.tally, score }],
       use: use ?? before?.use,
       position: state.events,
+      ...(before && extremesAfter(before, { score, position: state.events })),
     };
     const own = this.inPlace ? (cells as Map<string, Cell>) : new Map(cells);
     Object.assign(state, this.withCandidate(candidateId, { cells: own.set(rowId, cell) }));
@@ -234,6 +233,11 @@ class Step {
       );
   }
 
+  private withWarning(message: string): Changes {
+    const others = this.state.warnings.filter((one) => one !== message);
+    return { warnings: [...others, message].slice(-MOST_WARNINGS) };
+  }
+
   private withCandidate(id: string, change: Partial<ScoredCandidate>): Changes {
     const index = indexOfCandidate(this.state, id);
     const candidate = this.state.candidates[index];
@@ -258,6 +262,18 @@ class Step {
     own[index] = item;
     return own;
   }
+}
+
+function extremesAfter(cell: Cell, latest: Evaluation): Pick<Cell, "extremes"> {
+  const only = { score: cell.scored > 0 ? cell.total / cell.scored : undefined, position: cell.position };
+  const rank = ({ score = -Number.MAX_VALUE }: Evaluation): number => score;
+  const [worst, best] = cell.extremes ?? [only, only];
+  if (rank(latest) < rank(worst)) return { extremes: [latest, best] };
+  return rank(latest) > rank(best)
+    ? { extremes: [worst, latest] }
+    : cell.extremes
+      ? { extremes: cell.extremes }
+      : {};
 }
 
 function added(usage: Usage, more: Partial<Usage>): Usage {

@@ -55,6 +55,8 @@ export interface RunState {
   readonly spending: Readonly<Partial<Record<Role, Spending>>>;
   readonly findings?: Findings;
   readonly warnings: readonly string[];
+  /** The warning that the test can prove little, and what would mend that. */
+  readonly weakness?: Omit<EventOf<"underpowered">, "type">;
   /** The finalist is fixed, until new limits let the search go on. */
   readonly isSearchOver?: boolean;
   readonly isPausing?: boolean;
@@ -96,6 +98,13 @@ export interface Cell {
   /** What the latest that was paid for took. */
   readonly use?: Use;
   /** The position of the latest one. */
+  readonly position: number;
+  /** The worst and the best of them, once two have differed. A failure has no score. */
+  readonly extremes?: readonly [Evaluation, Evaluation];
+}
+
+export interface Evaluation {
+  readonly score?: number;
   readonly position: number;
 }
 

@@ -1,10 +1,11 @@
 import { readableFieldsOf } from "../datasets/columns";
 import type { Outcome, RunEvent } from "../record/events";
-import { candidateIn, indexOfCandidate } from "../record/lookup";
+import { candidateIn } from "../record/lookup";
 import { scoreOf } from "../record/scores";
 import type { Cell, RowSummary, RunState } from "../record/state";
 import { partsOf, titleOf } from "../record/steps";
 import { counted } from "../text/figures";
+import { rulingText, versionName } from "./names";
 import { scoreText } from "./scores";
 
 export interface Details {
@@ -27,7 +28,7 @@ export async function cellDetails(
   const row = state.rows.find(({ id }) => id === rowId);
   const cell = candidateIn(state, candidateId)?.cells.get(rowId);
   const fields = (await Promise.all([rowFields(row, read), cellFields(cell, read)])).flat();
-  const name = state.setup?.comparison?.names[indexOfCandidate(state, candidateId)] ?? candidateId;
+  const name = versionName(state, candidateId);
   return row?.file === undefined
     ? { title: name, fields }
     : { title: `${name} on ${row.file}, line ${row.line ?? "?"}`, fields, rowId };
@@ -38,10 +39,10 @@ export function candidateDetails(state: RunState, candidateId: string): Details 
   const texts = Object.entries(components);
   const fields: Fields = [
     ["reason", reason ?? ""],
-    [`iteration ${iteration}`, state.iterations[iteration - 1]?.reason ?? ""],
+    [`iteration ${iteration}`, rulingText(state, state.iterations[iteration - 1]) ?? ""],
     ...texts.map(([name, text]): Fields[number] => [texts.length > 1 ? name : "text", text]),
   ];
-  return { title: candidateId, fields: fields.filter(([, text]) => text) };
+  return { title: versionName(state, candidateId), fields: fields.filter(([, text]) => text) };
 }
 
 export async function rowFields(row: RowSummary | undefined, read: ReadEvent): Promise<Fields> {
@@ -49,9 +50,14 @@ export async function rowFields(row: RowSummary | undefined, read: ReadEvent): P
   return used?.type === "rowUsed" ? readableFieldsOf(used.row) : [];
 }
 
-export async function cellFields(cell: Cell | undefined, read: ReadEvent): Promise<Fields> {
-  const evaluated = cell && (await read(cell.position));
-  if (!cell || evaluated?.type !== "evaluated") return [["score", "Not scored."]];
+/** @param position of one of the cell's runs, by default the latest */
+export async function cellFields(
+  cell: Cell | undefined,
+  read: ReadEvent,
+  position?: number,
+): Promise<Fields> {
+  const evaluated = cell && (await read(position ?? cell.position));
+  if (!cell || evaluated?.type !== "evaluated") return [["score", "Not run."]];
   const { outcome } = evaluated;
   const repeats: Fields = cell.scored > 1 ? [[`mean of ${cell.scored} runs`, scoreText(scoreOf(cell))]] : [];
   return [

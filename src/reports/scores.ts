@@ -34,7 +34,7 @@ export function candidateScoreText(state: RunState, candidate: ScoredCandidate):
 export function gainText(gain: number, scale: Scale): string {
   const figure = gainFigure(gain, scale);
   if (scale === "percent") return `${figure} ${/^.1$/.test(figure) ? "point" : "points"}`;
-  return scale === "speed" ? `${figure} the seed's speed` : figure;
+  return scale === "speed" ? `${figure} the speed` : figure;
 }
 
 /** A small gain is never rounded to none: that would hide which side of it an interval ends on. */

@@ -5,6 +5,7 @@ import { leaderOf } from "../record/scores";
 import type { RunState, Test } from "../record/state";
 import { scoreOfFailure } from "../record/verdict";
 import { resultFields, type Details, type ReadEvent } from "./details";
+import { versionName } from "./names";
 
 export interface SealedRow {
   /** All that may be said of it until it is revealed. */
@@ -41,6 +42,7 @@ export function sealedRowsOf(state: RunState): SealedRow[] {
 
 /** The row, and what each side made of it. */
 export async function revealed(
+  state: RunState,
   { tests, change }: SealedRow,
   read: ReadEvent,
 ): Promise<{ row?: Row; details: Details }> {
@@ -50,8 +52,11 @@ export async function revealed(
   );
   const row = events[0]?.row;
   const results = events.flatMap(({ candidateId, outcome }) =>
-    resultFields(outcome).map(([name, text]): Details["fields"][number] => [`${candidateId} ${name}`, text]),
+    resultFields(outcome).map(([name, text]): Details["fields"][number] => [
+      `${versionName(state, candidateId)}: ${name}`,
+      text,
+    ]),
   );
-  const title = `${row?.file ?? "The dataset"}, line ${row?.line ?? "?"}: ${change}, and no longer sealed`;
+  const title = `${row?.file ?? "The dataset"}, line ${row?.line ?? "?"}: ${change}, and no longer kept aside`;
   return { row, details: { title, fields: [...(row ? readableFieldsOf(row) : []), ...results] } };
 }

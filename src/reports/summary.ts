@@ -3,6 +3,7 @@ import type { RunState } from "../record/state";
 import { counted } from "../text/figures";
 import { comparingText } from "./compare/lookText";
 import { costText, spendText, tokensText } from "./figures";
+import { versionName } from "./names";
 
 const STOP_SENTENCES: Record<StopReason, string> = {
   budget: "The budget could not pay for another proposal.",
@@ -47,18 +48,21 @@ export function activityText(state: RunState): string {
   const { candidates, iterations, isSearchOver, leaderId = "", setup, isPausing } = state;
   if (isPausing) return "Pausing, once the calls in flight are in";
   if (setup?.comparison) return comparingText(state);
-  const [finalist, baseline] = setup?.move
-    ? [`${leaderId || "the seed"} on ${setup.move.to}`, `the seed on ${setup.move.from},`]
-    : [leaderId, "the seed"];
+  const nameOf = (id: string): string => versionName(state, id);
+  const [finalist, own] = [nameOf(leaderId), nameOf("c0")];
+  const sides = setup?.move
+    ? `${finalist} on ${setup.move.to} against ${own} on ${setup.move.from},`
+    : `${finalist} against ${own}`;
   if (isSearchOver)
-    return `Testing ${finalist} against ${baseline} on ${setup?.basis === "sealed" ? "the sealed rows" : "fresh runs"}`;
-  if (candidates[1]?.origin === "mix") return "Scoring the mix and the seed";
+    return `Testing ${sides} on ${setup?.basis === "sealed" ? "the examples kept aside" : "fresh runs"}`;
+  if (candidates[1]?.origin === "mix") return "Scoring the mix and your prompt";
   const iteration = iterations.find(({ result }) => !result) ?? iterations.at(-1);
-  if (!iteration && candidates.at(-1)?.origin === "examples") return "Trying your rows as examples";
-  if (!iteration) return candidates.length ? "Scoring the seed" : "Drafting the seed";
+  if (!iteration && candidates.at(-1)?.origin === "examples")
+    return "Trying some of your examples in the prompt";
+  if (!iteration) return candidates.length ? `Scoring ${own}` : "Writing a first draft";
   const step = iteration.childId
-    ? `trying ${iteration.childId}`
-    : `${iteration.rowIds.length > 0 ? "reflecting on" : "running"} ${iteration.parentId}`;
+    ? `trying ${nameOf(iteration.childId)}`
+    : `${iteration.rowIds.length > 0 ? "reflecting on" : "running"} ${nameOf(iteration.parentId)}`;
   return `Iteration ${iteration.number}: ${step}`;
 }
 

@@ -1,6 +1,7 @@
 import { leaderOf, scoreOf } from "../record/scores";
 import type { RowSummary, RunState } from "../record/state";
-import { counted } from "../text/figures";
+import { capitalized, counted } from "../text/figures";
+import { versionName } from "./names";
 import { scaleOf, scoreText } from "./scores";
 
 /** With fewer tries than these, a row that never passed may only be hard. */
@@ -51,12 +52,12 @@ function faultsInScores(state: RunState): string[] {
     lost.filter(({ id }) => leader !== seed && passed.has(id)),
     lost.filter((row) => !passed.has(row.id) && !failsSeed(row)),
   ].map(listed);
+  const [own, best] = [versionName(state, "c0"), capitalized(versionName(state, leader?.id ?? ""))];
   return [
-    broken && `${leader?.id ?? ""} breaks ${broken} that the seed passes.`,
-    suspect &&
-      `${leader?.id ?? ""} fails ${suspect} that the seed was not run on. It may have broken what worked.`,
-    unpassed && `No candidate ever passed ${unpassed}. Check the expected answers there.`,
-    failing && `The evaluation failed for every candidate on ${failing}.`,
+    broken && `${best} breaks ${broken} that ${own} passes.`,
+    suspect && `${best} fails ${suspect} that ${own} was not run on. It may have broken what worked.`,
+    unpassed && `Every version that was tried got ${unpassed} wrong.`,
+    failing && `Every version that was tried ended in an error on ${failing}.`,
   ].filter((fault) => fault !== undefined);
 }
 

@@ -58,13 +58,16 @@ function triedIn({ candidates }: RunState): ScoredCandidate[] {
   return candidates.slice(1).filter(({ origin, cells }) => origin !== "trial" && cells.size > 0);
 }
 
-function quotesNote(state: RunState): string {
+/** The terminal speaks of rows, and the panel of examples. */
+type Noun = "row" | "example";
+
+export function quotesNote(state: RunState, noun: Noun = "row"): string {
   const { length = 0 } = leaderOf(state)?.quotes ?? {};
-  return length > 0 ? ` The new text holds ${length} of your rows.` : "";
+  return length > 0 ? ` The new text holds ${length} of your ${noun}s.` : "";
 }
 
 /** What became of the proposals, as far as the run can tell. It quotes none, since they may hold rows. */
-function whyNoChange(state: RunState, fault = "scored no better"): string {
+export function whyNoChange(state: RunState, fault = "scored no better"): string {
   const { iterations, ending } = state;
   if (ending?.status !== "finished") return "";
   const tried = triedIn(state);
@@ -79,11 +82,11 @@ function whyNoChange(state: RunState, fault = "scored no better"): string {
   return ` Of the proposals, ${new Intl.ListFormat("en").format(parts.filter((part) => part !== false))}.`;
 }
 
-function rowsNote({ setup, validationRowIds }: RunState): string {
+export function rowsNote({ setup, validationRowIds }: RunState, noun: Noun = "row"): string {
   const written = setup?.modelWrittenRows ?? 0;
   const all = written >= (setup?.basis === "sealed" ? setup.sealedRows : validationRowIds.length);
   return written > 0
-    ? ` A model wrote ${all ? "these" : `${written} of these`} rows, so real inputs may differ.`
+    ? ` A model wrote ${all ? "these" : `${written} of these`} ${noun}s, so real inputs may differ.`
     : "";
 }
 
@@ -103,32 +106,36 @@ export function resultInShort(state: RunState): string {
 }
 
 export function verdictText(verdict: Verdict, scale: Scale, isMove = false): string {
-  const { gain, basis, obstacle, fixed, broken, leftOut, attempt, confidence, searchGain, repeated } =
-    verdict;
-  const inSearch = gainText(searchGain, scale);
+  const { gain, basis, obstacle, fixed, broken, searchGain } = verdict;
   if (gain === null && obstacle !== "failures") {
     const cause =
       obstacle === "budget"
         ? "the budget left too little to test the finalist"
         : "the run ended before the finalist was tested";
-    return `Can't tell: ${cause}. The search showed ${inSearch}, which may be luck.`;
+    return `Can't tell: ${cause}. The search showed ${gainText(searchGain, scale)}, which may be luck.`;
   }
   const sentences = [
     finding(verdict, scale),
     marginSentence(verdict, scale),
     verdict.saving && savingSentences(verdict.saving, isMove),
     basis === "sealed" && `${fixed} fixed, ${broken} broken.`,
-    rareLosses(verdict, scale),
-    advice(verdict, scale),
-    leftOut > 0 && !obstacle && `${leftOut} more could not be scored.`,
-    // In a move, the search never ran the side that the verdict measures against.
-    !isMove && `The search showed ${inSearch}.`,
-    attempt > 1 &&
-      `This is try ${attempt} on these rows, so it was tested at ${percentage((1 - confidence) / 2)} and not 5%.`,
-    (verdict.uses ?? 0) > attempt && `These rows have been used for ${verdict.uses} tests in all.`,
-    repeated && "An earlier run tested this same finalist, and its verdict stands.",
+    ...caveatsOf(verdict, scale, "row"),
   ];
   return sentences.filter(Boolean).join(" ");
+}
+
+/** What limits a verdict, and what would settle it. */
+export function caveatsOf(verdict: Verdict, scale: Scale, noun: Noun): (string | false | undefined)[] {
+  const { obstacle, leftOut, attempt, confidence, uses = 0, repeated } = verdict;
+  return [
+    rareLosses(verdict, scale, noun),
+    advice(verdict, scale, noun),
+    leftOut > 0 && !obstacle && `${leftOut} more could not be scored.`,
+    attempt > 1 &&
+      `This is try ${attempt} on these ${noun}s, so it was tested at ${percentage((1 - confidence) / 2)} and not 5%.`,
+    uses > attempt && `These ${noun}s have been used for ${uses} tests in all.`,
+    repeated && "An earlier run tested this same text, and its verdict stands.",
+  ];
 }
 
 function finding(
@@ -156,27 +163,27 @@ function finding(
  * On a graded scale, many small gains can pass the test while a rare large loss that the rows missed cancels them.
  * Rows miss what happens to at most three in their number (the rule of three), and that can't cancel a larger gain.
  */
-function rareLosses(verdict: Verdict, scale: Scale): string | undefined {
+function rareLosses(verdict: Verdict, scale: Scale, noun: Noun): string | undefined {
   const { status, basis, gain, rows, fixed, broken, margin, metric } = verdict;
   // The interval of a margin or a metric already allows for them.
   if ((margin ?? metric) !== undefined) return undefined;
   if (status !== "confirmed" || basis !== "sealed" || gain === null) return undefined;
   const passesOrFails = ties(gain * rows, fixed - broken);
   if (passesOrFails || (scale === "percent" && gain > 3 / rows)) return undefined;
-  return `That shows a gain on typical rows, and not that it would outweigh a large loss on one row in ${Math.ceil(rows / 3)}, which could have been missed.`;
+  return `That shows a gain on typical ${noun}s, and not that it would outweigh a large loss on one ${noun} in ${Math.ceil(rows / 3)}, which could have been missed.`;
 }
 
-function advice(verdict: Verdict, scale: Scale): string | undefined {
+function advice(verdict: Verdict, scale: Scale, noun: Noun): string | undefined {
   const { rowsToSettle, gainToSettle, untestedRows, basis, grouped } = verdict;
   if (rowsToSettle === undefined) return undefined;
-  const unit = grouped ? "group" : "row";
+  const unit = grouped ? "group" : noun;
   if (untestedRows !== undefined)
-    return `A larger budget would test it on up to ${counted(untestedRows, `more sealed ${unit}`)}.`;
+    return `A larger budget would test it on up to ${counted(untestedRows, `more ${unit}`)}.`;
   if (rowsToSettle > MOST_ROWS_WORTH_ASKING)
     return `A ${verdict.margin === undefined ? "gain" : "margin"} this small would take thousands more to settle.`;
   const more =
     basis === "sealed"
-      ? `${counted(roughly(rowsToSettle), `more sealed ${unit}`)} (${roughly(rowsToSettle / SEALED_SHARE)} new ${unit}s)`
+      ? counted(roughly(rowsToSettle / SEALED_SHARE), `new ${unit}`)
       : counted(roughly(rowsToSettle), "more pair");
   if (verdict.margin !== undefined) return `If it is truly as good, about ${more} would show that.`;
   const what =

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { FieldList } from "./DetailsPane";
 import { useAnswer } from "./host";
 import { ReviewLink, RowEditLinks, RowLink } from "./links";
+import { useNames } from "./names";
 import { Picker } from "./Picker";
 import type { ViewProps } from "./selection";
 
@@ -11,6 +12,7 @@ const ROWS_AT_ONCE = 20;
 /** The selected candidate, or else the leader, beside another: at first the seed. */
 export function Compare({ view, selection }: ViewProps): JSX.Element {
   const { candidates } = view;
+  const nameOf = useNames();
   const [seed] = candidates;
   const [baseId, setBaseId] = useState(seed?.id ?? "");
   const [most, setMost] = useState(ROWS_AT_ONCE);
@@ -20,12 +22,13 @@ export function Compare({ view, selection }: ViewProps): JSX.Element {
     candidates.findLast(({ id }) => id !== baseId);
   const ids: [string, string] = [baseId, chosen?.id ?? baseId];
   const answer = useAnswer({ about: "comparison", ids, most }, view);
-  if (!chosen) return <p class="empty">There is only the seed so far, and so nothing to compare it with.</p>;
+  if (!chosen)
+    return <p class="empty">There is only your prompt so far, and so nothing to compare it with.</p>;
 
-  const options = candidates.map(({ id, score }) => ({ value: id, label: `${id} (${score})` }));
+  const options = candidates.map(({ id, score }) => ({ value: id, label: `${nameOf(id)} (${score})` }));
   return (
     <section aria-label="Comparison">
-      {!view.sideNames && (
+      {!view.isComparison && (
         <div class="controls">
           <Picker
             label="Compare"

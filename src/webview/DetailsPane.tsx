@@ -1,4 +1,5 @@
 import { Fragment, type ComponentChildren, type JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Details, Fields } from "../reports/details";
 import { useAnswer } from "./host";
 import { ReviewLink, RowEditLinks, RowLink } from "./links";
@@ -16,7 +17,7 @@ export function SubjectPane({
   const candidate = view.candidates.find(({ id }) => id === selection.candidateId);
   return (
     <DetailsPane details={details} onClose={() => selection.select(undefined)}>
-      {details.title === candidate?.id && (
+      {candidate && details.title === view.names[candidate.id] && (
         <span class="quiet">
           {candidate.score}, {candidate.note}
         </span>
@@ -39,14 +40,21 @@ interface Props {
 export function DetailsPane({ details, onClose, children }: Props): JSX.Element {
   const close = (): void => {
     // The focus would otherwise be lost with the pane.
-    document.querySelector<HTMLElement>('[role="tab"][aria-selected="true"]')?.focus({ preventScroll: true });
+    if (document.activeElement?.closest("aside"))
+      document
+        .querySelector<HTMLElement>('[role="tab"][aria-selected="true"]')
+        ?.focus({ preventScroll: true });
     onClose();
   };
-  const onKeyDown = ({ key }: KeyboardEvent): void => {
-    if (key === "Escape") close();
-  };
+  useEffect(() => {
+    const onKeyDown = ({ key }: KeyboardEvent): void => {
+      if (key === "Escape") close();
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  });
   return (
-    <aside aria-label="Details" tabIndex={0} onKeyDown={onKeyDown}>
+    <aside aria-label="Details" tabIndex={0}>
       <div class="title">
         <h2>{details.title}</h2>
         {children}

@@ -24,7 +24,8 @@ function Strengths({ view: { strengths, candidates }, selection }: ViewProps): J
   return (
     <section class="strengths" aria-labelledby="strengths">
       <h2 id="strengths">
-        <span class="star">★</span> On the frontier <span class="quiet">The search builds on these.</span>
+        <span class="star">★</span> On the frontier{" "}
+        <span class="quiet">Each is best at something, so the search builds on them.</span>
       </h2>
       <ul>
         {strengths.slice(0, most).map(({ candidateId: id, text }) => (

@@ -5,6 +5,7 @@ import type { IterationView } from "../reports/panel/iterationViews";
 import { cellLook } from "./cells";
 import { useAnswer } from "./host";
 import { CandidateLink, ReviewLink } from "./links";
+import { useNames } from "./names";
 import type { ViewProps } from "./selection";
 
 /** Each brings two buffers, and a message from VS Code holds some 250. */
@@ -26,7 +27,7 @@ export function Iterations({ view, selection }: ViewProps): JSX.Element {
   );
   return (
     <section aria-label="Iterations">
-      {count === 0 && <p class="empty">No iteration has begun. The seed is scored first.</p>}
+      {count === 0 && <p class="empty">No iteration has begun. Your prompt is scored first.</p>}
       <ul ref={list}>
         {iterations?.map((one) => (
           <Iteration key={one.number} iteration={one} view={view} selection={selection} />
@@ -49,6 +50,7 @@ export function Iterations({ view, selection }: ViewProps): JSX.Element {
 
 function Iteration({ iteration, view, selection }: ViewProps & { iteration: IterationView }): JSX.Element {
   const { number, result, intent, reason, usage, hasReflection, resultId, rows, sides } = iteration;
+  const nameOf = useNames();
   return (
     <li class={number === selection.iteration ? "iteration selected" : "iteration"}>
       <span class="number quiet">{number}</span>
@@ -66,7 +68,7 @@ function Iteration({ iteration, view, selection }: ViewProps & { iteration: Iter
                     key={rowId}
                     class={`cell ${kind}`}
                     style={{ "--level": level }}
-                    title={`${candidateId}: ${text}\n${label}`}
+                    title={`${nameOf(candidateId)}: ${text}\n${label}`}
                     aria-pressed={candidateId === selection.candidateId && rowId === selection.rowId}
                     onClick={() => selection.select({ candidateId, rowId })}
                   />

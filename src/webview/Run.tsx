@@ -9,6 +9,7 @@ import { DetailsPane, SubjectPane } from "./DetailsPane";
 import { Frontier } from "./Frontier";
 import { host, send } from "./host";
 import { Iterations } from "./Iterations";
+import { Names } from "./names";
 import { selectionOf } from "./selection";
 import { Slices } from "./Slices";
 import { Summary } from "./Summary";
@@ -21,8 +22,8 @@ const COMPARISON_TABS: typeof RUN_TABS = ["Compare", "Slices"];
 export function Run({ view, revealed }: { view: RunView; revealed?: Details }): JSX.Element {
   const [saved] = useState(() => (host.getState()?.runFolder === view.id ? host.getState() : undefined));
   const [wanted, setTab] = useState(saved?.tab);
-  const tabs = view.sideNames ? COMPARISON_TABS : RUN_TABS;
-  const tab = tabs.find((one) => one === wanted) ?? (view.sideNames ? "Compare" : "Frontier");
+  const tabs = view.isComparison ? COMPARISON_TABS : RUN_TABS;
+  const tab = tabs.find((one) => one === wanted) ?? (view.isComparison ? "Compare" : "Frontier");
   const [subject, select] = useState(revealed ? undefined : saved?.subject);
   useEffect(() => host.setState({ runFolder: view.id, tab, subject }), [tab, subject]);
   useEffect(() => {
@@ -35,7 +36,7 @@ export function Run({ view, revealed }: { view: RunView; revealed?: Details }): 
   const selection = selectionOf(view, subject, select);
   const View = VIEWS[tab];
   return (
-    <>
+    <Names.Provider value={view.names}>
       <main>
         <Summary summary={view.summary} />
         {view.candidates.length > 0 && (
@@ -48,6 +49,6 @@ export function Run({ view, revealed }: { view: RunView; revealed?: Details }): 
       {!subject && revealed && (
         <DetailsPane details={revealed} onClose={() => send({ type: "hideRevealed" })} />
       )}
-    </>
+    </Names.Provider>
   );
 }

@@ -2,24 +2,25 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Breakdown, Confusion } from "../reports/panel/breakdown";
 import { useAnswer } from "./host";
+import { useNames } from "./names";
 import { Picker } from "./Picker";
 import type { Selection, ViewProps } from "./selection";
 
 /** Where the selected candidate, or else the leader, does well and badly beside the seed. */
 export function Slices({ view, selection }: ViewProps): JSX.Element {
-  const { candidates, sideNames } = view;
+  const { candidates, isComparison } = view;
   const [column, setColumn] = useState<string>();
   const [seed] = candidates;
   const chosen =
     candidates.find(({ id }) => id === selection.candidateId) ??
     candidates.find(({ isLeader }) => isLeader) ??
-    candidates.at(sideNames ? -1 : 0);
+    candidates.at(isComparison ? -1 : 0);
   const [seedId = "", id = ""] = [seed?.id, chosen?.id];
   // A comparison's table always has both sides, whichever of them the matrix shows.
-  const otherId = (sideNames && candidates.at(-1)?.id) ?? id;
+  const otherId = isComparison ? (candidates.at(-1)?.id ?? id) : id;
   const answer = useAnswer({ about: "breakdown", ids: [seedId, otherId], shownId: id, column }, view);
-  const nameOf = (one: string): string => sideNames?.[one === seedId ? 0 : 1] ?? one;
-  if (answer?.columns.length === 0) return <p class="empty">This task has no rows, and so no slices.</p>;
+  const nameOf = useNames();
+  if (answer?.columns.length === 0) return <p class="empty">This task has no examples, and so no slices.</p>;
 
   return (
     <section aria-label="Slices">
@@ -51,7 +52,7 @@ function Scores({ answer: { column, slices }, names }: { answer: Breakdown; name
     <table class="figures" aria-label={`Scores by ${column ?? ""}`}>
       <thead>
         <tr>
-          {[column, "rows", ...names, ...(isPair ? ["change"] : [])].map((name, at) => (
+          {[column, "examples", ...names, ...(isPair ? ["change"] : [])].map((name, at) => (
             <th key={at} scope="col">
               {name}
             </th>
@@ -89,7 +90,7 @@ function Matrix({ confusion: { given, lines }, candidateId, name, selection }: M
   return (
     <>
       <h2 id="confusion">
-        Confusion matrix of {name} <span class="quiet">Click a count to go through its rows.</span>
+        Confusion matrix of {name} <span class="quiet">Click a count to go through its examples.</span>
       </h2>
       <div class="wide">
         <table class="figures matrix" aria-labelledby="confusion">

@@ -1,11 +1,19 @@
 import type { JSX } from "preact";
 import type { SummaryView } from "../reports/panel/summaryView";
+import { Answers } from "./Answers";
 import { Gain } from "./charts/Gain";
 import { send } from "./host";
 import { SideTable } from "./SideTable";
 
 export function Summary({ summary }: { summary: SummaryView }): JSX.Element {
-  const { tone, gain, facts, budget, notes } = summary;
+  const { tone, gain, answers, budget, notes } = summary;
+  const chart = gain && <Gain view={gain} />;
+  const meter = budget && (
+    <>
+      <progress value={budget.share} aria-label="Budget used" />
+      <p>{budget.left}</p>
+    </>
+  );
   return (
     <header>
       <div class="about">
@@ -13,27 +21,18 @@ export function Summary({ summary }: { summary: SummaryView }): JSX.Element {
         <span class="quiet">{summary.subtitle}</span>
       </div>
       <div class={`verdict ${tone}`}>
-        <p class="result" role="status">
-          <strong>{summary.headline}</strong> {summary.explanation && <span>{summary.explanation}</span>}
-        </p>
-        {(gain ?? facts.length > 0) && (
-          <div class="evidence">
-            {gain && <Gain view={gain} />}
-            <ul class="facts">
-              {facts.map(({ figure, name }) => (
-                <li key={name}>
-                  <strong>{figure}</strong> <span class="quiet">{name}</span>
-                </li>
-              ))}
-            </ul>
-          </div>
+        {summary.headline && (
+          <p class="result" role="status">
+            <strong>{summary.headline}</strong> {summary.explanation && <span>{summary.explanation}</span>}
+          </p>
         )}
-        {summary.sides && <SideTable sides={summary.sides} />}
-        {budget && (
+        {answers ? (
+          <Answers answers={answers} chart={chart} budget={meter} isOver={!summary.headline} />
+        ) : (
           <>
-            <progress value={budget.share} aria-label="Budget used" />
-            <p>{budget.left}</p>
-            <p class="quiet">Used: {budget.used}</p>
+            {chart}
+            {summary.sides && <SideTable sides={summary.sides} />}
+            {meter}
           </>
         )}
         {summary.next && <p class="next">{summary.next}</p>}
@@ -50,7 +49,7 @@ export function Summary({ summary }: { summary: SummaryView }): JSX.Element {
         ))}
         {summary.canReveal && (
           <button class="link" onClick={() => send({ type: "reveal" })}>
-            Reveal one…
+            Reveal an example kept aside…
           </button>
         )}
       </p>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { send } from "./host";
+import { useNames } from "./names";
 import type { Selection } from "./selection";
 
 export function ReviewLink({
@@ -9,25 +10,32 @@ export function ReviewLink({
   candidateId: string;
   tabIndex?: number;
 }): JSX.Element {
+  const nameOf = useNames();
   const review = (event: MouseEvent): void => {
     event.stopPropagation();
     send({ type: "review", candidateId });
   };
   return (
-    <button class="link review" aria-label={`Review ${candidateId}`} tabIndex={tabIndex} onClick={review}>
+    <button
+      class="link review"
+      aria-label={`Review ${nameOf(candidateId)}`}
+      tabIndex={tabIndex}
+      onClick={review}
+    >
       Review
     </button>
   );
 }
 
 export function CandidateLink({ id, selection }: { id: string; selection: Selection }): JSX.Element {
+  const nameOf = useNames();
   return (
     <button
       class="link id"
       aria-pressed={selection.candidateId === id}
       onClick={() => selection.select({ candidateId: id })}
     >
-      {id}
+      {nameOf(id)}
     </button>
   );
 }

@@ -42,6 +42,7 @@ export const pageMessageSchema = z.discriminatedUnion("type", [
       "addBudget",
       "hint",
       "tryMyEdit",
+      "addRows",
       "switchModel",
       "compareAgain",
       "confirmComparison",

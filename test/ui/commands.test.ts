@@ -59,7 +59,7 @@ describe("an evaluator command", () => {
     await workbench.dialogButton("Run").click();
     const child = await endlessChildIn(editor.workspace);
     await workbench.statusBarItem("GEPA: 0% of budget").waitFor();
-    await workbench.panel().getByText("Scoring the seed").waitFor();
+    await workbench.panel().getByText("Scoring your prompt").waitFor();
     await workbench.panel().getByRole("button", { name: "Stop" }).click();
     await workbench.panel().getByText("You stopped it.").waitFor();
     await workbench.statusBarItem("GEPA: stopped").waitFor();
@@ -82,14 +82,14 @@ describe("an evaluator command", () => {
     await workbench.waitForQuickInput("The most evaluator calls");
     await workbench.answer("48");
 
-    await workbench.panel().getByText("Better, on these inputs only: +0.5").waitFor();
+    await workbench.result(/\+0\.5 .*Yes, it is better on these inputs/);
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
     await workbench.codeLens(/Accept$/).waitFor();
     await workbench.screenshot("seedless");
     // A page can report its focus late, and only the active group shows its buttons.
-    await workbench.tab("review c1").click();
+    await workbench.tab("review version 1").click();
     await editor.page.getByRole("button", { name: /^Accept All/ }).click();
-    await workbench.tab("review c1").waitFor({ state: "hidden" });
+    await workbench.tab("review version 1").waitFor({ state: "hidden" });
     assert.equal(await workbench.editorText("empty.md"), IMPROVED);
 
     const settings = readFileSync(join(editor.workspace, ".vscode/settings.json"), "utf8");

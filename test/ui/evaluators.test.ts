@@ -61,8 +61,7 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.reply("What should this text achieve?", "Send each parcel the right way");
     await workbench.choose("Which examples", rows);
   };
-  const ending = (sentence: RegExp) =>
-    editor.workbench.panel().getByText(sentence).waitFor({ timeout: 90_000 });
+  const ending = (sentence: RegExp) => editor.workbench.result(sentence, 90_000);
 
   before(async () => {
     model = await startScriptedModel({ reply: script });
@@ -102,7 +101,7 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.screenshot("critic-check");
     await workbench.pick("Have the model mend");
     await workbench.choose("The critic agrees with you on 5 of 5", "Start the run");
-    await ending(/^Better: \+100 points .* A model wrote these rows/);
+    await ending(/\+100 points.*Yes, it is better.*A model wrote these examples/);
     await (
       await workbench.panelTab("Progress")
     )
@@ -126,7 +125,7 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.choose("How is a result scored?", "It runs faster");
     await workbench.reply("The command that runs the program", "sh slow.sh");
     await workbench.choose("How much may one run use?", "The standard budget");
-    await ending(/^Better, on these inputs only: [\d.]+× the seed's speed/);
+    await ending(/[\d.]+× the speed.*Yes, it is better on these inputs/);
     await workbench.screenshot("speed");
     assert.deepEqual(settings()["gepa.evaluators"].slow, { type: "speed", command: "sh slow.sh" });
   });
@@ -144,7 +143,7 @@ describe("from no evaluator to a finished run,", () => {
       await workbench.pick(column);
     }
     await workbench.choose("How much may one run use?", "Light");
-    await ending(/gained \+50 points/);
+    await ending(/\+50 points on the examples/);
   });
 
   it("Evaluate and Dry Run show their reports", async () => {
@@ -204,7 +203,7 @@ describe("from no evaluator to a finished run,", () => {
       )
         .getByText(/^The reflection model: .* tokens unknown, cost unknown/)
         .waitFor();
-      await ending(/gained \+33 points/);
+      await ending(/\+33 points on the examples/);
     });
 
   it("a promptfoo project is scored by its own assertions, and the unsupported one is named", async () => {
@@ -215,7 +214,7 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.screenshot("assertions");
     await workbench.pick("own assertions");
     await workbench.choose("How much may one run use?", "Light");
-    await ending(/^No change: no candidate beat the seed, which scored 50%/);
+    await ending(/50% your prompt.*No version beat your prompt/);
     assert.deepEqual(settings()["gepa.evaluators"].assertions, {
       type: "checks",
       withoutAssertions: ["latency"],

@@ -8,8 +8,7 @@ import { IMPROVED, LEARNED_RULE, REWORDED_OPENING, ROWS_CSV, SEED } from "../sup
 import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel";
 import { until } from "../support/until";
 
-const RESULT =
-  "Can't tell: there are too few rows to seal any. On the search's own rows it gained +44 points";
+const RESULT = /\+44 points on the examples.*Can't tell\. There were too few examples/;
 
 // One user's first sitting, in order: each test goes on from where the one before left the editor.
 describe("a first run, from right-click to accepted hunk,", () => {
@@ -86,9 +85,8 @@ describe("a first run, from right-click to accepted hunk,", () => {
     await optimize();
     await answerUpToBudget();
     await editor.workbench.pick("The standard budget");
-    await editor.workbench.panel().getByText(RESULT).waitFor();
+    await editor.workbench.result(RESULT);
     await editor.workbench.statusBarItem("GEPA: unconfirmed").waitFor();
-    await editor.workbench.notificationButton("No row is sealed", "Go On Unconfirmed").click();
     assert.deepEqual(JSON.parse(onDisk(".vscode/settings.json")), {
       "gepa.evaluators": { equals: { type: "checks", checks: [{ type: "equals", ignoreCase: true }] } },
       "gepa.taskModel": "ollama/task",
@@ -107,9 +105,9 @@ describe("a first run, from right-click to accepted hunk,", () => {
 
   it("marks the frontier, and shows any cell's row, output, score and diagnostics as text", async () => {
     const panel = editor.workbench.panel();
-    assert.deepEqual(await panel.locator(".strengths .id").allTextContents(), ["c1"]);
-    await panel.locator('.heatmap [title^="c0"][title$="An urgent violin"]').click();
-    await panel.getByText("c0 on parcels.csv, line 8").waitFor();
+    assert.deepEqual(await panel.locator(".strengths .id").allTextContents(), ["version 1"]);
+    await panel.locator('.heatmap [title^="your prompt"][title$="An urgent violin"]').click();
+    await panel.getByText("your prompt on parcels.csv, line 8").waitFor();
     const [input, expected, output, score, ...rest] = await panel.locator("dd").allTextContents();
     assert.deepEqual(
       [input, expected, output, score, rest.at(-1)],
@@ -117,7 +115,7 @@ describe("a first run, from right-click to accepted hunk,", () => {
     );
     await editor.workbench.screenshot("panel");
 
-    await panel.locator('.heatmap [title^="c1"][title*="onerror"]').click();
+    await panel.locator('.heatmap [title^="version 1"][title*="onerror"]').click();
     await panel.locator("dd", { hasText: "<img src=x onerror=alert(1)>" }).waitFor();
     assert.equal(await panel.locator("img").count(), 0);
   });
@@ -151,10 +149,10 @@ describe("a first run, from right-click to accepted hunk,", () => {
   it("still has the candidate after a reload, and the file as it was", async () => {
     await editor.workbench.reload();
     assert.equal(onDisk("prompt.md"), SEED);
-    await editor.workbench.panel().getByText(RESULT).waitFor();
+    await editor.workbench.result(RESULT);
     await editor.workbench.runCommand("GEPA: Review a Candidate");
     await editor.workbench.waitForQuickInput("Which candidate");
-    await editor.workbench.pick("c1");
+    await editor.workbench.pick("version 1");
     await editor.workbench.codeLens("Accept All").waitFor();
     assert.equal(await editor.workbench.diffText(), IMPROVED);
   });
@@ -166,14 +164,14 @@ describe("a first run, from right-click to accepted hunk,", () => {
     await page.keyboard.press("End");
     await page.keyboard.press("ArrowLeft");
     await page.keyboard.insertText(" quickly");
-    await workbench.tab("review c1").click();
+    await workbench.tab("review version 1").click();
     await workbench.codeLensLabel("Conflict with your edit").waitFor();
     await until(async () => assert.equal(await workbench.codeLens(/Accept$/).count(), 1));
     await workbench.screenshot("conflict");
     await workbench.codeLens(/Accept$/).click();
     await workbench.codeLens("Accept All").waitFor({ state: "hidden" });
     await workbench.codeLens("Keep Mine").click();
-    await workbench.tab("review c1").waitFor({ state: "hidden" });
+    await workbench.tab("review version 1").waitFor({ state: "hidden" });
     assert.equal(
       await workbench.editorText("prompt.md"),
       `${SEED.replace("parcel.", "parcel quickly.")}${LEARNED_RULE}\n`,
@@ -185,12 +183,8 @@ describe("a first run, from right-click to accepted hunk,", () => {
     model.options.reply = undefined;
     await editor.workbench.rightClickInExplorer("prompt.md");
     await editor.workbench.chooseMenuItem("Optimize this prompt");
-    await editor.workbench
-      .panel()
-      .getByText("No change: no candidate beat the seed, which scored 100%")
-      .waitFor();
+    await editor.workbench.result(/100% your prompt.*No version beat your prompt/);
     assert.match(model.requests[0].messages[0].content, /parcel quickly/);
-    assert.equal(await editor.workbench.notification("No row is sealed").count(), 0);
     assert.equal(onDisk("prompt.md"), SEED);
   });
 
@@ -200,7 +194,7 @@ describe("a first run, from right-click to accepted hunk,", () => {
     await workbench.waitForQuickInput("Which run?");
     await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Enter");
-    await workbench.panel().getByText(RESULT).waitFor();
+    await workbench.result(RESULT);
     await (await workbench.panelTab("Iterations")).getByRole("button", { name: "Reflection 1" }).click();
     await workbench.panel().locator("dd", { hasText: LEARNED_RULE }).waitFor();
   });

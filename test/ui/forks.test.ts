@@ -63,10 +63,7 @@ describe("in an editor", () => {
   const assertOptimizes = async () => {
     const { workbench } = editor;
     await workbench.runCommand("GEPA: Optimize this prompt");
-    await workbench
-      .panel()
-      .getByText(/^Better/)
-      .waitFor();
+    await workbench.result(/Yes, it is better/);
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
     await workbench
       .codeLens(/Accept$/)

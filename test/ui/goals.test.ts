@@ -71,7 +71,7 @@ describe("goals and metrics, in the editor:", () => {
 
     model.options.reply = shortening;
     await panel.getByRole("button", { name: "Resume" }).click();
-    await panel.getByText(/^No worse: 0 points/).waitFor();
+    await workbench.result(/0 points on.*Yes, it is no worse/);
     await panel.getByText(/For each thousand calls it saves [\d,]+ tokens and \$0\.\d+/).waitFor();
     await panel.getByText("the margin, a loss of 20 points").waitFor();
     assert.equal(savedTask("long").goal, undefined);
@@ -80,9 +80,9 @@ describe("goals and metrics, in the editor:", () => {
 
     await panel.getByLabel("against").selectOption("tokens");
     await panel.getByText("tokens for each call (lower is better)").waitFor();
-    await panel.getByLabel("Candidates by score and tokens").locator("#mark-c1").click();
+    await panel.getByLabel("Versions by score and tokens").locator("#mark-c1").click();
     await workbench.screenshot("score-against-tokens");
-    await panel.getByLabel("Details").getByLabel("Review c1").click();
+    await panel.getByLabel("Details").getByLabel("Review version 1").click();
     await until(async () => assert.match(await workbench.diffText(), /depot 4 has a long history\.\n$/));
   });
 
@@ -93,7 +93,7 @@ describe("goals and metrics, in the editor:", () => {
     await workbench.openFile("moving.md");
     await workbench.runCommand("GEPA: Move to Another Model…");
     await workbench.choose("Which model do you want to move to?", "ollama/small");
-    await panel.getByText(/the new text on ollama\/small against your prompt on ollama\/task/).waitFor();
+    await workbench.result(/your prompt on ollama\/task.*version \d on ollama\/small.*Yes/);
     await workbench.screenshot("move");
     assert.equal(savedTask("moving").taskModel, undefined);
     await panel.getByRole("button", { name: "Switch to ollama/small" }).click();

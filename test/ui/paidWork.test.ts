@@ -74,7 +74,7 @@ describe("paid work is kept:", () => {
     await workbench.reply("API key for openai", "the-second-key");
     await workbench
       .panel()
-      .getByText(/^Better: \+50 points/)
+      .getByText(/\+50 points.*Yes, it is better/)
       .first()
       .waitFor();
     assert.equal(readdirSync(join(editor.workspace, ".gepa/runs")).length, 1);

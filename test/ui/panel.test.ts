@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { after, before, describe, it } from "mocha";
 import type { Ending, TimedEvent } from "../../src/record/events";
 import type { RunState } from "../../src/record/state";
+import { versionName } from "../../src/reports/names";
+import { scoreText } from "../../src/reports/scores";
 import { simulate } from "../bench/arena/simulate";
 import { WORLDS, type WorldSettings } from "../bench/arena/worlds";
 import { accessibilityFaults } from "../support/editor/accessibility";
@@ -15,6 +17,7 @@ import { until } from "../support/until";
 
 const TABS = ["Frontier", "Progress", "Lineage", "Compare", "Slices", "Iterations"];
 
+const nameOf = (id: string) => versionName({}, id);
 const isKeptMerge = ({ origin, admitted }: RunState["candidates"][number]) => admitted && origin === "merge";
 
 /** So that a change to the search leaves these tests a run with all that they look at. */
@@ -76,16 +79,16 @@ describe("the panel, on simulated runs,", () => {
 
   it("shows the scores of the last of 300 candidates, and reaches a mark that is covered", async () => {
     await open("crowded");
-    const line = panel().getByRole("row").filter({ hasText: "c299" });
+    const line = panel().getByRole("row").filter({ hasText: "version 299" });
     await line.waitFor();
-    assert.equal(await line.locator(".cell.scored").count(), 3);
-    const marks = panel().getByRole("listbox", { name: "Candidates by" });
-    await marks.getByRole("option", { name: "c299: " }).waitFor();
+    assert.equal(await line.locator(".cell:not(.waiting)").count(), 3);
+    const marks = panel().getByRole("listbox", { name: "Versions by" });
+    await marks.getByRole("option", { name: "version 299: " }).waitFor();
     const ids = await marks.getByRole("option").evaluateAll((all) => all.map(({ id }) => id));
     const covered = Array.from({ length: 300 }, (_, at) => at).find((at) => !ids.includes(`mark-c${at}`))!;
     for (let step = 0; step <= covered; step++) {
       await marks.press("ArrowRight");
-      await marks.getByRole("option", { name: `c${step}: `, selected: true }).waitFor();
+      await marks.getByRole("option", { name: `${nameOf(`c${step}`)}: `, selected: true }).waitFor();
     }
     await editor.workbench.screenshot("panel-crowded");
   });
@@ -96,10 +99,10 @@ describe("the panel, on simulated runs,", () => {
         .locator(".lineage")
         .evaluate((box, to) => box.scrollTo(0, to), top);
     await editor.workbench.panelTab("Lineage");
-    const leader = panel().getByRole("option", { name: "c299: " });
+    const leader = panel().getByRole("option", { name: "version 299: " });
     await panel().getByRole("button", { name: "Close" }).click();
     await scrollTo(0);
-    await panel().getByRole("option", { name: "c0: " }).waitFor();
+    await panel().getByRole("option", { name: "your prompt: " }).waitFor();
     assert.equal(await leader.count(), 0);
     await scrollTo(100_000);
     await leader.waitFor();
@@ -107,25 +110,27 @@ describe("the panel, on simulated runs,", () => {
     await editor.workbench.panelTab("Frontier");
   });
 
-  it("puts the verdict first, with its interval, the rows fixed and broken, the money and one button", async () => {
+  it("says how good it is, whether to trust that, and what it cost, with one button", async () => {
     await open("confirmed");
+    await editor.workbench.result("Yes, it is better");
+    const { fixed, broken, scores } = state.verdict!;
+    const [before, after] = scores!.map((score) => scoreText(score, "percent"));
+    assert.equal(
+      await panel().locator(".scores").textContent(),
+      `${before} your prompt → ${after} ${nameOf(state.leaderId!)}`,
+    );
+    await panel().locator(".measured").getByText(`${fixed} fixed, ${broken} broken`).waitFor();
     await panel()
-      .getByRole("status")
-      .getByText(/^Better: /)
+      .locator(".cost")
+      .getByText(`$${state.usage.knownCost.toFixed(2)}`)
       .waitFor();
-    const { fixed, broken } = state.verdict!;
-    assert.deepEqual(await panel().locator(".facts li").allTextContents(), [
-      `${fixed} fixed`,
-      `${broken} broken`,
-      `$${state.usage.knownCost.toFixed(2)} spent`,
-    ]);
     const box = async (part: string) => (await panel().locator(`.gain svg .${part}`).boundingBox())!;
-    const [zero, band, interval] = [await box("zero"), await box("band"), await box("interval")];
-    assert.ok(band.x < zero.x && zero.x < band.x + band.width && zero.x < interval.x);
+    assert.ok((await box("zero")).x < (await box("interval")).x);
+    await editor.workbench.screenshot("panel-confirmed");
     assert.deepEqual(await panel().locator(".primary, .secondary").allTextContents(), ["Review changes"]);
     await panel()
       .locator(".strengths li", { hasText: "Best in the search." })
-      .getByRole("button", { name: state.leaderId, exact: true })
+      .getByRole("button", { name: nameOf(state.leaderId!), exact: true })
       .waitFor();
   });
 
@@ -141,19 +146,21 @@ describe("the panel, on simulated runs,", () => {
     const { id, iteration } = state.candidates.find(isKeptMerge)!;
     await editor.workbench.panelTab("Lineage");
     await panel()
-      .getByRole("option", { name: `${id}: ` })
+      .getByRole("option", { name: `${nameOf(id)}: ` })
       .locator("circle")
       .click({ force: true });
-    await selected().getByText(id, { exact: true }).waitFor();
+    await selected().getByText(nameOf(id), { exact: true }).waitFor();
     for (const tab of ["Progress", "Frontier"])
       await (
         await editor.workbench.panelTab(tab)
       )
-        .getByRole("option", { name: `${id}: `, selected: true })
+        .getByRole("option", { name: `${nameOf(id)}: `, selected: true })
         .waitFor();
-    await panel().locator(".candidate.selected strong").getByText(id, { exact: true }).waitFor();
+    await panel().locator(".candidate.selected strong").getByText(nameOf(id), { exact: true }).waitFor();
     await editor.workbench.panelTab("Compare");
-    await panel().getByText(`${id} is better on`).waitFor();
+    await panel()
+      .getByText(`${nameOf(id)} is better on`)
+      .waitFor();
     await editor.workbench.panelTab("Iterations");
     await panel()
       .locator(".iteration.selected .number")
@@ -163,10 +170,10 @@ describe("the panel, on simulated runs,", () => {
 
   it("plots any two objectives", async () => {
     await editor.workbench.panelTab("Frontier");
-    await panel().getByRole("listbox", { name: "Candidates by score and length" }).waitFor();
+    await panel().getByRole("listbox", { name: "Versions by score and length" }).waitFor();
     await panel().getByLabel("Plot").selectOption("length");
     await panel().getByLabel("against").selectOption("score");
-    await panel().getByRole("listbox", { name: "Candidates by length and score" }).waitFor();
+    await panel().getByRole("listbox", { name: "Versions by length and score" }).waitFor();
   });
 
   it("works by keyboard, from the tabs to a cell and a diff", async () => {
@@ -184,29 +191,37 @@ describe("the panel, on simulated runs,", () => {
     });
     const second = state.candidates.filter(({ admitted }) => admitted)[1].id;
     for (const [key, title] of [
-      ["ArrowDown", /^c0$/],
-      ["ArrowRight", /^c0 on arena, line/],
-      ["ArrowDown", new RegExp(`^${second} on arena`)],
+      ["ArrowDown", /^your prompt$/],
+      ["ArrowRight", /^your prompt on arena, line/],
+      ["ArrowDown", new RegExp(`^${nameOf(second)} on arena`)],
     ] as const) {
       await page.keyboard.press(key);
       await selected().getByText(title).waitFor();
+    }
+    await page.keyboard.press("Escape");
+    await selected().waitFor({ state: "hidden" });
+    for (const title of ["your prompt", nameOf(second)]) {
+      await page.keyboard.press("ArrowDown");
+      await selected().getByText(title, { exact: true }).waitFor();
     }
     await page.keyboard.press("End");
     await panel()
       .locator(`[aria-colindex="${await grid.getAttribute("aria-colcount")}"][aria-selected="true"]`)
       .waitFor();
     await page.keyboard.press("Enter");
-    await workbench.tab(`review ${second}`).waitFor();
+    await workbench.tab(`review ${nameOf(second)}`).waitFor();
   });
 
   it("shows two candidates side by side where they differ, and opens a row at its line", async () => {
     await editor.workbench.panelTab("Compare");
     await panel().getByRole("combobox").first().selectOption(state.leaderId!);
-    await panel().getByText(`${state.leaderId} is better on`).waitFor();
+    await panel()
+      .getByText(`${nameOf(state.leaderId!)} is better on`)
+      .waitFor();
     const row = panel().locator(".difference").first();
     assert.match(
       (await row.locator(".sides strong").allTextContents()).join(" "),
-      new RegExp(`^c0 .*${state.leaderId}$`),
+      new RegExp(`^your prompt .*${nameOf(state.leaderId!)}$`),
     );
     const place = row.getByRole("button", { name: /line \d+/ });
     const line = /line (\d+)/.exec(await place.innerText())![1];
@@ -218,12 +233,12 @@ describe("the panel, on simulated runs,", () => {
   it("comes back after a reload, at the same tab and selection", async () => {
     await editor.workbench.reload();
     await panel().getByRole("tab", { name: "Compare", selected: true }).waitFor();
-    await selected().getByText(state.leaderId!, { exact: true }).waitFor();
+    await selected().getByText(nameOf(state.leaderId!), { exact: true }).waitFor();
     await panel().getByRole("button", { name: "Close" }).click();
   });
 
   for (const [name, next] of Object.entries({
-    unconfirmed: /^(Keep the text|Accept only)/,
+    unconfirmed: /^(Keep your prompt|Accept only)/,
     interrupted: /^Resume to go on/,
     paused: /^Mend the cause, then resume/,
     failed: /^Mend the cause, then resume/,
@@ -247,10 +262,7 @@ describe("the panel, on simulated runs,", () => {
       await editor.page.setViewportSize({ width, height: 1100 });
       await open("confirmed");
       await editor.workbench.setTheme(theme);
-      await panel()
-        .getByRole("status")
-        .getByText(/^Better: /)
-        .waitFor();
+      await editor.workbench.result("Yes, it is better");
       for (const tab of TABS) {
         await editor.workbench.panelTab(tab);
         if (tab === "Iterations") await panel().locator(".iteration .cell").first().click();

@@ -102,7 +102,7 @@ describe("bad input names its cause, spends nothing and offers its remedy:", () 
     await workbench.notificationButton("The task model (openai/task) refused the key", "Set API Key").click();
     await workbench.waitForQuickInput("API key for openai");
     await workbench.answer(KEY);
-    await workbench.panel().getByText("On the search's own rows it gained +50 points").waitFor();
+    await workbench.result("+50 points on the examples that the search itself used");
     assert.equal(stranger.requests.length, 0);
     for (const file of [join(editor.workspace, ".vscode/settings.json"), editor.userSettingsPath]) {
       assert.doesNotMatch(readFileSync(file, "utf8"), new RegExp(KEY));
@@ -117,7 +117,7 @@ describe("bad input names its cause, spends nothing and offers its remedy:", () 
     await workbench.answer("Swift Post");
     await workbench.tab("GEPA: variable").waitFor();
     await workbench.panel().getByText("variable.md").waitFor();
-    await workbench.panel().getByText("On the search's own rows it gained +50 points").waitFor();
+    await workbench.result("+50 points on the examples that the search itself used");
     assert.match(model.requests.at(-1)!.messages[0].content, /You work for Swift Post\./);
   });
 
@@ -133,7 +133,7 @@ describe("bad input names its cause, spends nothing and offers its remedy:", () 
     model.options.preflight = undefined;
     await optimize(editor, "retired.md");
     await workbench.panel().getByText("retired.md").waitFor();
-    await workbench.panel().getByText("On the search's own rows it gained +50 points").waitFor();
+    await workbench.result("+50 points on the examples that the search itself used");
   });
 
   it("a model to replace, with one at another endpoint", async () => {

@@ -23,8 +23,7 @@ describe("whole programs, in the examples:", function () {
     await editor.workbench.openMenuAt(file, words);
     await editor.workbench.chooseMenuItem("Optimize this prompt");
   };
-  const ending = (sentence: RegExp) =>
-    editor.workbench.panel().getByText(sentence).first().waitFor({ timeout: 180_000 });
+  const ending = (sentence: RegExp) => editor.workbench.result(sentence, 180_000);
   const acceptAll = async () => {
     const { workbench } = editor;
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
@@ -67,7 +66,7 @@ describe("whole programs, in the examples:", function () {
     const before = onDisk("retrieval/prompts.mjs");
     await optimize("retrieval/prompts.mjs", "general topic");
     await workbench.dialogButton("Run").click();
-    await ending(/^Better: /);
+    await ending(/Yes, it is better/);
     await workbench
       .panel()
       .getByText(/never sent "greet", "translate", "shorten"/)
@@ -125,7 +124,7 @@ describe("whole programs, in the examples:", function () {
     rmSync(outage);
     model.options.reply = withRules;
     await workbench.panel().getByRole("button", { name: "Resume" }).click();
-    await ending(/^Better: \+75 points/);
+    await ending(/\+75 points.*Yes, it is better/);
     await acceptAll();
     await until(() =>
       assert.ok(onDisk("coding/AGENTS.md").endsWith(`${HOUSE_RULES}\n`), "The rules are not there."),

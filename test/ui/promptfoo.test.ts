@@ -77,10 +77,7 @@ describe("a promptfoo project", () => {
     await optimize();
     await workbench.dialogButton("Run").click();
     await workbench.tab("GEPA: desk").waitFor();
-    await workbench
-      .panel()
-      .getByText(/^Better: \+50 points/)
-      .waitFor();
+    await workbench.result(/\+50 points.*Yes, it is better/);
 
     const scored = model.requests.filter(
       (request) => request.model === "task" && request.max_tokens === 1024,

@@ -53,10 +53,7 @@ describe("a project's own request,", () => {
       .getByText(new RegExp(`^${task}\\.`))
       .first()
       .waitFor();
-    await editor.workbench
-      .panel()
-      .getByText(/^Better: \+50 points/)
-      .waitFor();
+    await editor.workbench.result(/\+50 points.*Yes, it is better/);
   };
 
   before(async () => {

@@ -64,10 +64,7 @@ describe("a review", () => {
     await workbench.runCommand("Notifications: Clear All Notifications");
     await workbench.rightClickInExplorer(file);
     await workbench.chooseMenuItem("Optimize this prompt");
-    await workbench
-      .panel()
-      .getByText(/^Better/)
-      .waitFor({ timeout: 90_000 });
+    await workbench.result(/Yes, it is better/, 90_000);
     await workbench.panel().getByRole("button", { name: button, exact: true }).first().click();
     await focusedPreview().waitFor();
     await workbench
@@ -145,23 +142,20 @@ describe("a review", () => {
     await workbench.codeLens(/This mix: 50%.*, your original: 50%/).waitFor();
     await workbench.notification("This mix scored 50%").waitFor();
     await workbench.statusBarItem("GEPA: confirmed").waitFor();
-    await workbench
-      .panel()
-      .getByText(/^Better/)
-      .waitFor();
+    await workbench.result(/Yes, it is better/);
     await workbench.screenshot("review-mix");
   });
 
   it("undoes and redoes the rejection that closed it", async () => {
     const { workbench } = editor;
     await workbench.codeLens(/Reject$/).click();
-    await workbench.tab("review c1").waitFor({ state: "hidden" });
+    await workbench.tab("review version 1").waitFor({ state: "hidden" });
     await workbench.codeLens("Last run: confirmed").or(workbench.focusedEditor("long.md")).first().waitFor();
     await press("ControlOrMeta+z");
     await workbench.codeLens(/Reject$/).waitFor();
     assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
     await press("ControlOrMeta+y");
-    await workbench.tab("review c1").waitFor({ state: "hidden" });
+    await workbench.tab("review version 1").waitFor({ state: "hidden" });
     await press("ControlOrMeta+Home");
     await workbench.codeLens("Last run: confirmed").waitFor();
   });
@@ -172,7 +166,7 @@ describe("a review", () => {
       await workbench.openFile("typed.txt");
       await workbench.select("typed.txt", words);
       await page.keyboard.type(text);
-      await workbench.tab("review c1").click();
+      await workbench.tab("review version 1").click();
     };
     await review("typed.txt");
     await typeAt("river", "canal");
@@ -192,7 +186,7 @@ describe("a review", () => {
     await workbench.quickPickItem("Keep Both").waitFor();
     await workbench.screenshot("review-conflict-dark");
     await workbench.pick("Use Proposal");
-    await workbench.tab("review c1").waitFor({ state: "hidden" });
+    await workbench.tab("review version 1").waitFor({ state: "hidden" });
     await saved("typed.txt", `${PROMPTS["typed.txt"][2].replace("river", "canal")}\n`);
   });
 
@@ -227,7 +221,7 @@ describe("a review", () => {
   it("undoes an Accept All of two files, and saves both with one Ctrl+S", async () => {
     const { workbench } = editor;
     // The winner puts one of the two texts back, since the other is enough.
-    await review("pair.txt", "Review c1");
+    await review("pair.txt", "Review version 1");
     await workbench.diff().locator('.monaco-editor.focused[data-uri*="pair.txt"]').waitFor();
     for (const undoes of [true, false]) {
       await workbench.codeLens("Accept All").click();

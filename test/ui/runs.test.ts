@@ -12,6 +12,7 @@ import { startScriptedModel, type ScriptedModel } from "../support/scriptedModel
 import { until } from "../support/until";
 
 const HINT = "Think of the urgent ones.";
+const LATER_HINT = "Mind the weight.";
 
 describe("runs that are kept and steered:", () => {
   let model: ScriptedModel;
@@ -82,7 +83,20 @@ describe("runs that are kept and steered:", () => {
     await shows(/^Pausing/);
     second(useless(2));
     await shows("You paused it.");
-    await shows(/2 reflections/);
+    await shows(/2 to rewrite them/);
+  });
+
+  it("while it is paused it takes a hint and more budget too", async () => {
+    const { workbench } = editor;
+    const { length } = model.requests;
+    await button("Hint…").click();
+    await workbench.reply("A hint for the reflection model", LATER_HINT);
+    await shows(`Your hint: ${LATER_HINT}`);
+    await button("Add budget…").click();
+    await workbench.reply("How many more iterations?", "1");
+    await shows(/^Left: 4 of 6 iterations/);
+    assert.equal(model.requests.length, length);
+    await workbench.screenshot("paused");
   });
 
   it("after an edit it goes on from its own seed, and tries the edit as a candidate", async () => {
@@ -93,11 +107,12 @@ describe("runs that are kept and steered:", () => {
     await button("Resume").click();
     await workbench.dialogButton("Go On").click();
     const third = await nextReflection();
+    assert.ok(model.requests.at(-1)!.messages[0].content.includes(LATER_HINT));
     await button("Try my edit").click();
     await shows("1 edit of yours will be tried next.");
     third(useless(3));
-    await shows(/^Better: \+50 points/);
-    await shows("leader, your edit of c0");
+    await editor.workbench.result(/\+50 points.*Yes, it is better/);
+    await shows("leader, your own edit of your prompt");
     await workbench.editor("prompt.md").click();
     await workbench.runCommand("File: Revert File");
   });
@@ -121,7 +136,7 @@ describe("runs that are kept and steered:", () => {
     await shows("It runs in a terminal or another window.");
     reply(`<proposal>${SEED}At night.\n${LEARNED_RULE}</proposal>`);
     await terminal.finally(close);
-    await shows(/^Better: \+50 points/);
+    await editor.workbench.result(/\+50 points.*Yes, it is better/);
     await workbench.run(/^Awaiting review/).waitFor();
     await workbench.run(/^nightly.*confirmed/).click();
     await shows("This result was staged for review.");

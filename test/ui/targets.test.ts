@@ -82,10 +82,7 @@ describe("prompts where they live, in the examples:", () => {
   it("optimizes a Python f-string from its name, against the project's own tests", async () => {
     await rightClick("support/reply.py", "build_prompt", "Optimize this prompt");
     await setUp("python3 -m unittest discover -s support");
-    await editor.workbench
-      .panel()
-      .getByText(/^Better, on these inputs only: \+40 points/)
-      .waitFor({ timeout: 90_000 });
+    await editor.workbench.result(/\+40 points.*Yes, it is better on these inputs/, 90_000);
     await editor.workbench.codeLens("Last run: confirmed, +40 points").waitFor();
     assert.equal(tasks().build_prompt.target, "support/reply.py#build_prompt");
     assert.match(
@@ -159,10 +156,7 @@ describe("prompts where they live, in the examples:", () => {
     const { workbench, page } = editor;
     await workbench.codeLens("Optimize").click();
     await workbench.dialogButton("Run").click();
-    await workbench
-      .panel()
-      .getByText(/^Better, on these inputs only: \+67 points/)
-      .waitFor({ timeout: 90_000 });
+    await workbench.result(/\+67 points.*Yes, it is better on these inputs/, 90_000);
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
     await workbench.tab("tools.json (review").waitFor();
     // This tab opens last, and would close a palette as it takes the focus.

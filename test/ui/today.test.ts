@@ -65,7 +65,7 @@ describe("what changes on disk:", () => {
     const args = [join(ROOT, "dist/cli.js"), "resume", runFolder(), "--stage"];
     await execa(process.execPath, args, { cwd, env }).finally(close);
     await workbench.statusBarItem("GEPA: confirmed").click();
-    await shows(/^Better: \+50 points/);
+    await editor.workbench.result(/\+50 points.*Yes, it is better/);
   });
 
   it("the status bar and the panel let go of a run that is deleted", async () => {

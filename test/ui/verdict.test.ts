@@ -104,11 +104,9 @@ describe("the verdict, in the editor,", () => {
   it("confirms a gain on rows that the panel never shows", async () => {
     await optimize("many.md");
     const panel = editor.workbench.panel();
-    await panel
-      .getByText(
-        /^Better: \+50 points \(90% interval .*\) on 18 rows the search never saw\. 9 fixed, 0 broken\./,
-      )
-      .waitFor();
+    await editor.workbench.result(
+      /50% your prompt → 100% version 1\+50 points on 18 examples kept aside: 9 fixed, 0 broken\..*Yes, it is better/,
+    );
     await editor.workbench.statusBarItem("GEPA: confirmed").waitFor();
     const titles = await panel
       .locator(".heatmap .cell")
@@ -138,10 +136,10 @@ describe("the verdict, in the editor,", () => {
   it("reveals one sealed row, which unseals it", async () => {
     const { workbench } = editor;
     const before = savedSplit();
-    await workbench.panel().getByRole("button", { name: "Reveal one" }).click();
-    await workbench.waitForQuickInput("Which sealed row?");
-    await workbench.pick("Row 1 of those fixed");
-    await workbench.panel().getByText("fixed, and no longer sealed").waitFor();
+    await workbench.panel().getByRole("button", { name: "Reveal an example" }).click();
+    await workbench.waitForQuickInput("Which example?");
+    await workbench.pick("Example 1 of those fixed");
+    await workbench.panel().getByText("fixed, and no longer kept aside").waitFor();
     await workbench.panel().locator("dd", { hasText: "An urgent parcel" }).waitFor();
     const added = savedSplit().searched.filter((key) => !before.searched.includes(key));
     assert.equal(added.length, 1);
@@ -155,14 +153,19 @@ describe("the verdict, in the editor,", () => {
     await editor.page.setViewportSize(size);
   });
 
+  it("then asks for no more budget, which it could not use, and offers a new run", async () => {
+    const { workbench } = editor;
+    await workbench.runCommand("GEPA: Resume");
+    await workbench.choose("Which run?", /^many$/);
+    await workbench.notificationButton("which rows are sealed", "Start a New Run").click();
+    await workbench.result("on 17 examples kept aside");
+  });
+
   it("says how many rows a winner holds as examples, and marks them in the diff", async () => {
     const { workbench } = editor;
     model.options.reply = learnsFromExamples;
     await optimize("shown.md");
-    await workbench
-      .panel()
-      .getByText(/^Better: .* The new text holds 21 of your rows\./)
-      .waitFor();
+    await workbench.result(/The new text holds 21 of your examples\..*Yes, it is better/);
     await workbench.panel().getByRole("button", { name: "Review changes" }).click();
     await workbench.codeLensLabel(/Holds 21 of your rows/).waitFor();
     await workbench.screenshot("examples");
@@ -181,10 +184,7 @@ describe("the verdict, in the editor,", () => {
     await workbench.runCommand("Notifications: Clear All Notifications");
     await optimize("grouped.md");
     await workbench.tab("GEPA: grouped").waitFor();
-    await workbench
-      .panel()
-      .getByText(/^Better: .* 9 fixed, 0 broken\./)
-      .waitFor();
+    await workbench.result(/9 fixed, 0 broken\..*Yes, it is better/);
   });
 
   it("stops before spending where a column named group leaves too few groups, and runs once that is off", async () => {
@@ -197,10 +197,7 @@ describe("the verdict, in the editor,", () => {
     await addToTask("trial", { columns: { group: "none" } });
     await optimize("trial.md");
     await workbench.tab("GEPA: trial").waitFor();
-    await workbench
-      .panel()
-      .getByText(/^Better: .* on 18 rows/)
-      .waitFor();
+    await workbench.result(/on 18 examples.*Yes, it is better/);
   });
 
   it("pauses when a file changes during the test, and goes on once that file is ignored", async () => {
@@ -221,7 +218,8 @@ describe("the verdict, in the editor,", () => {
     await workbench.dialogButton("Run").click();
     await until(() => assert.equal(model.hanging.size, 1));
     await workbench.screenshot("underpowered");
-    await workbench.notificationButton("Even a perfect candidate", "Stop and Add Rows").click();
+    await workbench.panel().getByText("Even a perfect version").waitFor();
+    await workbench.panel().getByRole("button", { name: "Stop and add examples" }).click();
     await workbench.editor("easy.csv").waitFor();
     await workbench.statusBarItem("GEPA: stopped").waitFor();
   });

@@ -1,7 +1,5 @@
 import * as vscode from "vscode";
 import type { RunHeader } from "../../runs/header";
-import { readTask } from "../../tasks/settings/readSettings";
-import { offeringRows } from "../run/offerRows";
 import { prepareTask } from "../run/prepareTask";
 import type { Services } from "../services";
 import { interviewing } from "../setup/interviewing";
@@ -35,7 +33,7 @@ export async function optimizePrompt(
     // With no editor open, the panel would take the file's place and not stand beside it.
     if (vscode.window.visibleTextEditors.length + vscode.window.visibleNotebookEditors.length === 0)
       await vscode.window.showTextDocument(document);
-    const { name, prepared } = await interviewing(draft, document.uri, services, async () => {
+    return interviewing(draft, document.uri, services, async () => {
       const { name, isDrafted } =
         typeof wanted === "string"
           ? { name: wanted, isDrafted: false }
@@ -44,14 +42,7 @@ export async function optimizePrompt(
             : await taskForPrompt(draft, document, selection);
       if (isDrafted) await once(["critic", name], () => checkCritic(draft, name, services, "Start the run"));
       const aim = await chooseAim?.(draft, name);
-      return { name, prepared: await prepareTask(draft, name, services, signal, { aim }) };
+      return prepareTask(draft, name, services, signal, { aim });
     });
-    return offeringRows(
-      prepared,
-      readTask(draft.raw, name, process.env),
-      draft.folder,
-      services.runner,
-      services.memory,
-    );
   });
 }

@@ -13,7 +13,7 @@ export async function resumeRun(runFolder: string, services: Services): Promise<
     return compareAgain(runFolder, services);
   return services.runner.run(folderOf(vscode.Uri.file(runFolder)), services.panel, async (signal) => {
     const run = await loadRun(runFolder);
-    const limits = run.state.ending?.status === "finished" ? await askLimits(run.state) : undefined;
+    const limits = run.state.ending?.status === "finished" ? () => askLimits(run.state) : undefined;
     const { task, seed, surroundings } = await readySavedTask(run, services);
     const keepsSeed = Object.keys(task.targets).length > 0 && hasOtherSeed(run.state, seed);
     const detail =

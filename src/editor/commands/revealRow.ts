@@ -13,17 +13,17 @@ export async function revealRow({ journal, state, isLive }: Run): Promise<Detail
   const rows = sealedRowsOf(state);
   const { split } = journal.header;
   if (isLive || !state.verdict || split === undefined || rows.length === 0)
-    throw new Problem("input", "This run has no verdict on sealed rows.");
+    throw new Problem("input", "This run has no verdict on examples kept aside.");
   const firstOfKind = (change: string): number => rows.findIndex((row) => row.change === change);
   const chosen = await choose(
-    "Which sealed row?",
+    "Which example?",
     rows.map((row, index) => ({
-      label: `Row ${index - firstOfKind(row.change) + 1} of those ${row.change}`,
+      label: `Example ${index - firstOfKind(row.change) + 1} of those ${row.change}`,
       value: row,
     })),
-    "A row that you see is unsealed for good: later runs search it, and this one can't go on.",
+    "An example that you see is no longer kept aside: later runs search it, and this one can't go on.",
   );
-  const { row, details } = await revealed(chosen, journal.eventAt.bind(journal));
+  const { row, details } = await revealed(state, chosen, journal.eventAt.bind(journal));
   const workspace = folderOf(vscode.Uri.file(journal.folder)).uri.fsPath;
   if (row) unseal(workspace, split, row, state.setup?.columns ?? DEFAULT_COLUMNS);
   return details;

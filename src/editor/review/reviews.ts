@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { Problem } from "../../problem";
+import { versionName } from "../../reports/names";
 import { loadRun } from "../run/savedRuns";
 import { noteMilestone } from "../views/walkthrough";
 import { textOfDocument } from "../workspace/documents";
@@ -64,7 +65,7 @@ export class Reviews implements vscode.Disposable {
       if (trouble) throw trouble;
       const rejected = known?.history.hasRejected(candidateId) ? ", but for what you rejected" : "";
       void vscode.window.showInformationMessage(
-        `The file already holds everything that ${candidateId} proposes${rejected}.`,
+        `The file already holds everything that ${versionName(session.run.state, candidateId)} proposes${rejected}.`,
       );
     });
   }

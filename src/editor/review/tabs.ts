@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { versionName } from "../../reports/names";
 import { reviewLanguageOf } from "../names";
 import { editorOf, goTo, placedHunks, until, type PlacedHunk } from "./cursor";
 import { columnOf, nameOf, previewUriOf, tabsOf } from "./previews";
@@ -21,7 +22,7 @@ export async function showDiff(
   const selection = at ? new vscode.Range(at.range.start, at.range.start) : undefined;
   // Without `override`, a kind of file that is set to open as a preview or a notebook gets a diff with no lenses.
   const options = { viewColumn, preview: false, selection, override: true };
-  const title = `${basename(file.path)} (review ${session.candidateId})`;
+  const title = `${basename(file.path)} (review ${versionName(session.run.state, session.candidateId)})`;
   await vscode.commands.executeCommand("vscode.diff", file, preview, title, options);
   await until(vscode.window.onDidChangeVisibleTextEditors, () => editorOf(shown) !== undefined);
   if (at) await goTo(shown, at);

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { Problem } from "../../problem";
 import type { Candidate } from "../../record/events";
+import { versionName } from "../../reports/names";
 import { candidateScoreText } from "../../reports/scores";
 import { warmUp } from "../../reports/warmUp";
 import { Journal } from "../../runs/journal";
@@ -64,10 +65,10 @@ export function chooseCandidate({ state }: Run): Promise<string> {
     .toSorted((one, other) => rank(one) - rank(other))
     .filter(({ origin }) => origin !== "trial")
     .map((candidate) => ({
-      label: candidate.id,
-      description: candidate.admitted ? candidateScoreText(state, candidate) : "not kept",
+      label: versionName(state, candidate.id),
+      description: candidate.admitted ? candidateScoreText(state, candidate) : "dropped",
       detail: candidate.reason,
       value: candidate.id,
     }));
-  return choose("Which candidate?", choices);
+  return choose("Which version?", choices);
 }

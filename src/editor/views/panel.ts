@@ -25,6 +25,7 @@ import type { Run, RunDisplay, Runner } from "../run/runner";
 import { todayOf } from "../run/today";
 import type { Keys } from "../workspace/keys";
 import { openRow } from "./openRow";
+import { openSealedFile } from "./openSealedFile";
 import { asPlainText, type ProblemReporter } from "./problemReporter";
 import { throttled } from "./throttled";
 
@@ -190,7 +191,9 @@ export class RunPanel implements RunDisplay, vscode.Disposable {
       case "ready":
         return;
       case "act":
-        return execute(`gepa.${message.action}`, run.journal.folder);
+        if (message.action !== "addRows") return execute(`gepa.${message.action}`, run.journal.folder);
+        await execute("gepa.stop");
+        return openSealedFile(run, this.keys);
       case "reveal":
         return execute("gepa.revealRow");
       case "hideRevealed": {

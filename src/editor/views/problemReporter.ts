@@ -139,6 +139,12 @@ function buttonFor({ remedy, about: cause }: Problem, about: vscode.Uri | undefi
       };
     case "resume":
       return resumeButton(remedy.runFolder);
+    case "optimize":
+      return {
+        title: "Start a New Run",
+        press: async () =>
+          run("gepa.optimize", uriInFolder(await chooseFolder(about), remedy.file), remedy.task),
+      };
     case "trustWorkspace":
       return {
         title: "Manage Workspace Trust",

@@ -25,19 +25,19 @@ export function powerWarning(
   const warning = (cause: string): EventOf<"underpowered"> => ({
     type: "underpowered",
     lacks,
-    message: `${cause} ${lacks === "rows" ? "Add new rows." : "Raise the budget."}`,
+    message: `${cause} ${lacks === "rows" ? "Add new examples." : "Raise the budget."}`,
   });
   if (basis === "too-few")
     return warning(
-      "No row is sealed, so no result can be confirmed. Sealing takes 20 rows, some of them never searched.",
+      "No example is kept aside, so no result can be confirmed. That takes 20 examples, some of them never searched.",
     );
 
   const units = basis === "sealed" ? Math.min(pairs, sealedUnits) : pairs;
   const noun =
     basis === "sealed"
       ? sealedUnits < sealedRows
-        ? "sealed groups of rows"
-        : "sealed rows"
+        ? "groups of examples kept aside"
+        : "examples kept aside"
       : "pairs of runs";
   if (margin !== undefined)
     return units < needed
@@ -65,7 +65,7 @@ export function powerWarning(
   const chance = chanceOfAtLeast(needed, units, room);
   if (chance >= 0.5) return undefined;
   return warning(
-    `Even a perfect candidate has about a ${Math.max(1, Math.round(100 * chance))}% chance of being confirmed: it must fix ${needed} of ${units} ${noun}, and the seed already gets too many right.`,
+    `Even a perfect version has about a ${Math.max(1, Math.round(100 * chance))}% chance of being confirmed: it must fix ${needed} of ${units} ${noun}, and your prompt already gets too many right.`,
   );
 }
 

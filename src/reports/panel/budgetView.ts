@@ -1,12 +1,11 @@
 import type { RunState } from "../../record/state";
 import { counted, dollars } from "../../text/figures";
 import { durationText } from "../figures";
-import { budgetShare, usageText } from "../summary";
+import { budgetShare } from "../summary";
 import { secondsLeft } from "./timeLeft";
 
 export interface BudgetView {
   share: number;
-  used: string;
   /** Of each limit, and the time that this is likely to take. */
   left: string;
 }
@@ -24,7 +23,6 @@ export function budgetView(state: RunState): BudgetView {
   const time = seconds === undefined ? "" : `, about ${durationText(Math.max(1, seconds))}`;
   return {
     share: budgetShare(state),
-    used: usageText(state),
     left: `Left: ${limits.filter(Boolean).join(", ")}${time}`,
   };
 }

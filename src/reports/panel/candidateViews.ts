@@ -3,6 +3,7 @@ import type { Frontier } from "../../record/frontier";
 import type { RunState, ScoredCandidate } from "../../record/state";
 import { counted } from "../../text/figures";
 import { metricName } from "../goalText";
+import { versionName } from "../names";
 import { candidateScoreText } from "../scores";
 
 export interface CandidateView {
@@ -23,15 +24,15 @@ export interface CandidateView {
 const MOST_SHOWN = { kept: 500, dropped: 100 };
 
 const ORIGINS: Record<Candidate["origin"], string> = {
-  seed: "seed",
+  seed: "the starting point",
   reflection: "from",
   trial: "from",
-  examples: "your rows as examples in",
+  examples: "your examples added to",
   merge: "merged from",
   shortened: "shortened from",
   restored: "one old text put back in",
   mix: "your mix of hunks, from",
-  user: "your edit of",
+  user: "your own edit of",
 };
 
 export function shownCandidates(
@@ -59,7 +60,7 @@ export function candidateView(
     iteration === 0
       ? state.iterations.length > 0 || state.ending?.status === "finished"
       : state.iterations[iteration - 1]?.result !== undefined;
-  const fate = isSettled ? "not kept" : isLive ? "being scored" : "unfinished";
+  const fate = isSettled ? "dropped" : isLive ? "being scored" : "unfinished";
   return {
     id,
     origin,
@@ -70,22 +71,24 @@ export function candidateView(
     onFrontier: frontier.has(candidate),
     canReview: canReview(state, candidate),
     score: admitted ? candidateScoreText(state, candidate) : fate,
-    note: `${isLeader ? "leader, " : ""}${descentOf(candidate)}`,
+    note: `${isLeader ? "leader, " : ""}${descentOf(state, candidate)}`,
   };
 }
 
-function descentOf(candidate: Candidate): string {
-  return `${ORIGINS[candidate.origin]} ${candidate.parents.join(" and ")}`.trim();
+function descentOf(state: RunState, { origin, parents }: Candidate): string {
+  return `${ORIGINS[origin]} ${parents.map((id) => versionName(state, id)).join(" and ")}`.trim();
 }
 
 export function scoreNote({ noise, setup, validationRowIds }: RunState, leftOut: number): string {
   const notes = [
     setup?.mode === "generalize" &&
-      `Scores are on the ${counted(validationRowIds.length, "row")} that candidates are compared on.`,
+      `These are the search's own scores, on ${counted(validationRowIds.length, "example")}. Those kept aside are not shown.`,
     setup?.metric && `Each is a ${metricName(setup.metric)}.`,
     setup?.searchModel !== undefined && `They were measured on ${setup.searchModel}.`,
-    noise !== undefined && !setup?.metric && "± is how much running the same rows again would move a score.",
-    leftOut > 0 && `Left out: ${counted(leftOut, "older candidate")}.`,
+    noise !== undefined &&
+      !setup?.metric &&
+      "± is how much running the same examples again would move a score.",
+    leftOut > 0 && `Left out: ${counted(leftOut, "older version")}.`,
   ];
   return notes.filter(Boolean).join(" ");
 }

@@ -1,10 +1,11 @@
 import { ties } from "../../record/arithmetic";
-import { candidateIn, indexOfCandidate } from "../../record/lookup";
+import { candidateIn } from "../../record/lookup";
 import { advantage, scoreOf } from "../../record/scores";
 import type { RunState } from "../../record/state";
 import { counted } from "../../text/figures";
 import { cellFields, rowFields, type Fields, type ReadEvent } from "../details";
 import { placeOf } from "../evaluationText";
+import { versionName } from "../names";
 
 /** Two candidates on the rows where their scores differ. */
 export interface Comparison {
@@ -44,23 +45,23 @@ export async function comparison(
     );
   const worse = differing.filter(({ gain }) => gain < 0).length;
 
-  const nameOf = (id = ""): string => state.setup?.comparison?.names[indexOfCandidate(state, id)] ?? id;
+  const nameOf = (id = ""): string => versionName(state, id);
   const rows = differing.slice(0, most).map(async ({ row, sides, gain }) => ({
     id: row.id,
     place: row.file === undefined ? undefined : placeOf(row),
     fields: await rowFields(row, read),
     sides: await Promise.all(
-      sides.map(async (cell, side) => ({
-        candidateId: ids[side] ?? "",
-        name: nameOf(ids[side]),
-        isBetter: gain > 0 === (side === 1),
-        fields: await cellFields(cell, read),
-      })),
+      sides.map(async (cell, side) => {
+        const isBetter = gain > 0 === (side === 1);
+        // Of a row's repeats, the latest may be alike on both sides.
+        const fields = await cellFields(cell, read, cell.extremes?.[Number(isBetter)]?.position);
+        return { candidateId: ids[side] ?? "", name: nameOf(ids[side]), isBetter, fields };
+      }),
     ),
   }));
-  const sentence = `Of ${counted(shared.length, "search row")}, ${nameOf(ids[1])} is better on ${differing.length - worse} and worse on ${worse}.`;
+  const sentence = `Of ${counted(shared.length, "example")}, ${nameOf(ids[1])} is better on ${differing.length - worse} and worse on ${worse}.`;
   return {
-    sentence: shared.length === 0 ? "They have run no row in common." : sentence,
+    sentence: shared.length === 0 ? "They have run no example in common." : sentence,
     total: differing.length,
     rows: await Promise.all(rows),
   };

@@ -3,10 +3,9 @@ import type { RunState, ScoredCandidate } from "../../record/state";
 
 /** Candidates against rows. Scores are packed, since there may be half a million. */
 export interface HeatmapView {
-  rows: { id: string; label: string }[];
+  /** In the order of their file. */
+  rows: { id: string; label: string; line?: number }[];
   lines: Line[];
-  /** The best of the candidates' scores on each row. NaN where no candidate did worse, so that there is no lead to mark. */
-  tops: Float32Array;
   /** The scores of an empty cell and of a full one. */
   range: [lowest: number, highest: number];
 }
@@ -19,37 +18,26 @@ export interface Line {
 
 export function heatmapView(state: RunState, pool: readonly ScoredCandidate[]): HeatmapView {
   const { validationRowIds, setup } = state;
-  const labels = new Map(state.rows.map(({ id, label }) => [id, label]));
-  const rows = validationRowIds.map((id) => ({ id, label: labels.get(id) ?? "" }));
+  const known = new Map(state.rows.map((row) => [row.id, row]));
+  const columns = validationRowIds
+    .map((id, from) => ({ id, from, label: known.get(id)?.label ?? "", line: known.get(id)?.line }))
+    .sort((one, other) => (one.line ?? Number.MAX_VALUE) - (other.line ?? Number.MAX_VALUE));
 
   // Lines share their memory: past some 250 buffers in a message, VS Code drops them without a word.
-  const allScores = new Float32Array(pool.length * rows.length);
+  const allScores = new Float32Array(pool.length * columns.length);
   const lines = pool.map(({ id: candidateId }, at): Line => {
-    const scores = allScores.subarray(at * rows.length, (at + 1) * rows.length);
-    scores.set(rowScores(state, candidateId));
+    const scores = allScores.subarray(at * columns.length, (at + 1) * columns.length);
+    const own = rowScores(state, candidateId);
+    columns.forEach(({ from }, column) => (scores[column] = own[from] ?? NaN));
     return { candidateId, scores };
   });
   return {
-    rows,
+    rows: columns.map(({ id, label, line }) => ({ id, label, line })),
     lines,
-    tops: topsOf(lines, rows.length),
     range: setup?.range ?? rangeOf(state),
   };
 }
 
 function rangeOf({ lowestScore = 0, highestScore = 0 }: RunState): HeatmapView["range"] {
   return [lowestScore < highestScore ? lowestScore : Math.min(0, lowestScore), highestScore];
-}
-
-function topsOf(lines: readonly Line[], rowCount: number): Float32Array {
-  const tops = new Float32Array(rowCount).fill(-Infinity);
-  const bottoms = new Float32Array(rowCount).fill(Infinity);
-  for (const { scores } of lines) {
-    for (let column = 0; column < rowCount; column++) {
-      const score = scores[column] ?? NaN;
-      if (score > (tops[column] ?? 0)) tops[column] = score;
-      if (score < (bottoms[column] ?? 0)) bottoms[column] = score;
-    }
-  }
-  return tops.map((top, column) => (top > (bottoms[column] ?? 0) ? top : NaN));
 }

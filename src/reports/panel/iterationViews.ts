@@ -1,7 +1,8 @@
 import { candidateIn } from "../../record/lookup";
 import { scoreOf } from "../../record/scores";
-import type { Cell, RunState } from "../../record/state";
+import type { Cell, Iteration, RunState } from "../../record/state";
 import { tokensText } from "../figures";
+import { rulingText } from "../names";
 import { usageText } from "../summary";
 
 export interface IterationView {
@@ -31,26 +32,37 @@ export function iterationViews(
   const kept = new Map(
     state.candidates.flatMap(({ id, iteration, admitted }) => (admitted ? [[iteration, id]] : [])),
   );
+  const leaders = new Set(state.leads.map(({ candidateId }) => candidateId));
+  // From what became of its candidate, since earlier releases wrote "rejected" beside some that led.
+  const outcomeOf = ({ number, result, childId }: Iteration): string => {
+    const keptId = kept.get(number);
+    if (!result) return isLive ? "Running" : "Unfinished";
+    if (keptId !== undefined) return leaders.has(keptId) ? "Took the lead" : "Did not take the lead";
+    return childId === undefined && result === "skipped" ? "Nothing to try" : "Dropped";
+  };
   return state.iterations
     .slice(first - 1, last)
     .reverse()
-    .map(({ number, parentId, childId, rowIds, result, reason, reflectionPosition, usage }) => ({
-      number,
-      reason,
-      result: result ?? (isLive ? "running" : "unfinished"),
-      intent: candidateIn(state, childId)?.reason,
-      usage: `${usageText({ usage })}, ${tokensText(usage)}`,
-      resultId: kept.get(number) ?? childId,
-      hasReflection: reflectionPosition !== undefined,
-      rows: rowIds.map((id) => ({ id, label: labels.get(id) ?? "" })),
-      sides: [parentId, childId]
-        .flatMap((side) => candidateIn(state, side) ?? [])
-        .map(({ id, cells }) => ({
-          candidateId: id,
-          isChild: id === childId,
-          scores: Float32Array.from(rowIds, (rowId) => packedScore(cells.get(rowId))),
-        })),
-    }));
+    .map((iteration) => {
+      const { number, parentId, childId, rowIds, reflectionPosition, usage } = iteration;
+      return {
+        number,
+        reason: rulingText(state, iteration),
+        result: outcomeOf(iteration),
+        intent: candidateIn(state, childId)?.reason,
+        usage: `${usageText({ usage })}, ${tokensText(usage)}`,
+        resultId: kept.get(number) ?? childId,
+        hasReflection: reflectionPosition !== undefined,
+        rows: rowIds.map((id) => ({ id, label: labels.get(id) ?? "" })),
+        sides: [parentId, childId]
+          .flatMap((side) => candidateIn(state, side) ?? [])
+          .map(({ id, cells }) => ({
+            candidateId: id,
+            isChild: id === childId,
+            scores: Float32Array.from(rowIds, (rowId) => packedScore(cells.get(rowId))),
+          })),
+      };
+    });
 }
 
 function packedScore(cell: Cell | undefined): number {

@@ -11,6 +11,7 @@ export interface Action {
     | "addBudget"
     | "hint"
     | "tryMyEdit"
+    | "addRows"
     | "switchModel"
     | "compareAgain"
     | "confirmComparison"
@@ -21,12 +22,20 @@ export interface Action {
 
 /** The buttons that a run's state calls for. */
 export function actionsFor(
-  { ending, isSearchOver, candidates, setup, verdict }: RunState,
+  { ending, isSearchOver, candidates, setup, verdict, weakness, rows }: RunState,
   isLive: boolean,
 ): Action[] {
   if (candidates[1]?.origin === "mix") return isLive ? [{ action: "stop", label: "Stop" }] : [];
+  const steering: Action[] = isSearchOver
+    ? []
+    : [
+        { action: "hint", label: "Hint…" },
+        { action: "tryMyEdit", label: "Try my edit" },
+        { action: "addBudget", label: "Add budget…" },
+      ];
   if (!isLive) {
-    if (ending?.status !== "finished") return [{ action: "resume", label: "Resume", isMain: true }];
+    if (ending?.status !== "finished")
+      return [{ action: "resume", label: "Resume", isMain: true }, ...steering];
     const actions: Action[] = [];
     if (setup?.move && isShown(verdict))
       actions.push({ action: "switchModel", label: `Switch to ${setup.move.to}` });
@@ -34,15 +43,12 @@ export function actionsFor(
       actions.push({ action: "resume", label: "Go on with more budget…" });
     return actions;
   }
-  const steering: Action[] = [
-    { action: "hint", label: "Hint…" },
-    { action: "tryMyEdit", label: "Try my edit" },
-    { action: "addBudget", label: "Add budget…" },
-  ];
+  const lacksRows = weakness?.lacks === "rows" && rows[0]?.file !== undefined;
   return [
     { action: "pause", label: "Pause" },
     { action: "stop", label: "Stop" },
-    ...(isSearchOver ? [] : steering),
+    ...steering,
+    ...(lacksRows ? [{ action: "addRows", label: "Stop and add examples" } as const] : []),
   ];
 }
 
@@ -56,15 +62,15 @@ export function nextStep({ staged }: RunHeader, state: RunState): string | undef
   const verdict = verdictOf(state);
   const { status, obstacle, untestedRows, margin } = verdict;
   if (isShown(verdict)) return adviceOnShown(state);
-  if (obstacle === "budget") return "Go on with more budget to test the finalist.";
+  if (obstacle === "budget") return "Go on with more budget to test the best version.";
   if (obstacle) return "Find out why the evaluations failed, then optimize again.";
-  if (status === "unconfirmed" && untestedRows) return "Go on with more budget to test it on more rows.";
+  if (status === "unconfirmed" && untestedRows) return "Go on with more budget to test it on more examples.";
   if (setup?.move && favoursSeed(verdict)) return `Stay on ${setup.move.from}, with the text that you have.`;
   if (margin !== undefined && !favoursSeed(verdict))
-    return "Add rows, or take it only if you could bear the loss at the low end of the interval.";
+    return "Add examples, or take it only if you could bear the loss at the low end of the interval.";
   if (status !== "no-change")
     return bestCandidate(state) === candidates[0]
-      ? "Keep the text that you have."
+      ? "Keep your prompt."
       : "Accept only the changes that you would have made yourself.";
   if (setup?.goal === "shorter" && !noneWasTried(state))
     return "A wider margin would allow a cut that loses a little.";
@@ -74,7 +80,7 @@ export function nextStep({ staged }: RunHeader, state: RunState): string | undef
       ? "Raise the target score."
       : "Go on with more budget to try a proposal.";
   return ending.stopReason === "perfect"
-    ? "Add rows that the text gets wrong, then optimize again."
+    ? "Add examples that your prompt gets wrong, then optimize again."
     : "Iterations tells why each proposal failed. A stronger reflection model or more budget may help.";
 }
 
@@ -83,6 +89,6 @@ function adviceOnShown(state: RunState): string | undefined {
   if (state.setup?.move && hasWinner(state))
     return "Accept the changes before you switch: the new model was tested with them.";
   return state.setup?.goal === "shorter" && hasWinner(state)
-    ? "Read what was cut before you accept it: your rows can't vouch for a rule that none of them tests."
+    ? "Read what was cut before you accept it: your examples can't vouch for a rule that none of them tests."
     : undefined;
 }

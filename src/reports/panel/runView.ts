@@ -3,6 +3,7 @@ import { frontierOf } from "../../record/frontier";
 import type { RunState } from "../../record/state";
 import type { RunHeader } from "../../runs/header";
 import type { Standing } from "../../tasks/run/standing";
+import { versionName } from "../names";
 import { scaleOf } from "../scores";
 import { spendingLines } from "../summary";
 import { candidateView, scoreNote, shownCandidates, type CandidateView } from "./candidateViews";
@@ -17,8 +18,9 @@ export interface RunView {
   /** The run's folder. */
   id: string;
   summary: SummaryView;
-  /** What a comparison calls its two candidates. A run has none. */
-  sideNames?: [string, string];
+  isComparison: boolean;
+  /** What each candidate is called, by its id. */
+  names: Partial<Record<string, string>>;
   /** In order of proposal. A staged result has none, since it holds no search. */
   candidates: CandidateView[];
   /** What the figures beside each candidate mean, where that needs saying. */
@@ -52,7 +54,8 @@ export function runView(
   return {
     id,
     summary: header.comparison ? comparisonSummary(header, state, presence, summary) : summary,
-    sideNames: state.setup?.comparison?.names,
+    isComparison: state.setup?.comparison !== undefined,
+    names: Object.fromEntries(state.candidates.map((one) => [one.id, versionName(state, one.id)])),
     candidates,
     scoreNote: scoreNote(state, leftOut),
     isPercent: scaleOf(state.setup) === "percent",

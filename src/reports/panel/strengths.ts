@@ -35,13 +35,13 @@ export function strengthsOf(
       ...winners.map(
         ({ axis, id }) => id === candidateId && `${axis.lowerIsBetter ? "Lowest" : "Highest"} ${axis.name}.`,
       ),
-      led.length > 0 && `Beats the others on ${counted(led.length, "row")}${example}.`,
+      led.length > 0 && `Beats the others on ${counted(led.length, "example")}${example}.`,
     ];
     return {
       candidateId,
       text:
         merits.filter(Boolean).join(" ") ||
-        (ids.length > 1 ? "It may be best on rows that not all of these have run." : "It has no rival."),
+        (ids.length > 1 ? "It may be best on examples that not all of these have run." : "It has no rival."),
     };
   });
 }

@@ -17,8 +17,8 @@ import type { PreparedRun } from "./prepareRun";
 import { readyRun, type Readied, type RunOptions } from "./readyRun";
 
 export interface ResumeOptions extends RunOptions {
-  /** Replace the run's own. They count from its start. */
-  limits?: Limits;
+  /** Replace the run's own. They count from its start, and are asked for only once it is known that it can go on. */
+  limits?: Limits | (() => Promise<Limits>);
   /** Go on from the run's own seed, though the file has another text now. */
   keepsSeed?: boolean;
 }
@@ -52,9 +52,11 @@ export async function prepareResume(
   }
   const changes = await changesSince(journal, ready);
   if (changes.length > 0) {
+    const [target] = Object.values(header.targets);
     throw new Problem(
       "input",
       `This has changed since the run began: ${changes.map(nameOfCondition).join(", ")}. Old and new scores can't be mixed. ${wayOnAfter(changes)}`,
+      target && { action: "optimize", file: target.file, task: header.task },
     );
   }
   ready.project?.requireSameAs(folder);
@@ -69,7 +71,14 @@ export async function prepareResume(
 
   const past = new Past(state);
   await journal.replay((event, position) => past.add(event, position));
-  const newLimits = options.limits && { ...state.setup?.limits, ...options.limits };
+  const limits =
+    typeof options.limits === "function"
+      ? await options.limits().catch(async (error: unknown) => {
+          await ready.close();
+          throw error;
+        })
+      : options.limits;
+  const newLimits = limits && { ...state.setup?.limits, ...limits };
   return {
     header: { ...header, inputs: inputFilesOf(ready.loaded) },
     folder,

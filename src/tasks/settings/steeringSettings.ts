@@ -80,7 +80,7 @@ export const steeringSettings = {
     })
     .optional()
     .describe(
-      "Hard limits, or a size: calls for about 8, 20 or 50 proposals and the verdict. By default `medium`. For a command it is 50 calls, or up to 256 where the verdict needs them to test the sealed rows.",
+      "Limits, or a size: calls for about 8, 20 or 50 proposals and the verdict. By default `medium`. For a command it is 50 calls, or up to 256 where the verdict needs them to test the sealed rows.",
     ),
   stop: flagged(
     "stops",

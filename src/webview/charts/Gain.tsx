@@ -1,33 +1,26 @@
 import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
-import type { GainView } from "../../reports/panel/summaryView";
+import type { GainView } from "../../reports/panel/gainView";
 import { useWidth } from "../useWidth";
 
 /** Room at each side for an end's figure. */
 const MARGIN = 40;
 const MIDDLE = 32;
 
-/** The verdict's interval against zero, over the band that noise alone would reach. */
-export function Gain({
-  view: { gain, interval, noise = 0, margin = 0, labels },
-}: {
-  view: GainView;
-}): JSX.Element {
+/** The verdict's interval against zero. */
+export function Gain({ view: { gain, interval, margin = 0, labels } }: { view: GainView }): JSX.Element {
   const [box, width] = useWidth();
-  const [lowest, highest] = [Math.min(interval[0], -noise, -margin, 0), Math.max(interval[1], noise, 0)];
+  const [lowest, highest] = [Math.min(interval[0], -margin, 0), Math.max(interval[1], 0)];
   const slack = (highest - lowest) / 10 || 1;
   const x = scaleLinear(
     [Math.min(lowest, -slack), Math.max(highest, slack)],
     [MARGIN, Math.max(MARGIN, width - MARGIN)],
   );
   const [low, high, zero] = [x(interval[0]), x(interval[1]), x(0)];
-  const name = `A gain of ${labels.gain}, with a ${labels.interval} from ${labels.low} to ${labels.high}`;
+  const name = `A gain of ${labels.gain}, and from ${labels.low} to ${labels.high} is ${labels.interval}`;
   return (
     <div class="gain" ref={box}>
       <svg width={width} height={66} role="img" aria-label={name}>
-        {noise > 0 && (
-          <rect class="band" x={x(-noise)} width={x(noise) - x(-noise)} y={MIDDLE - 12} height={24} />
-        )}
         <path class="grid" d={`M0 ${MIDDLE}H${width}`} />
         <path class="zero" d={`M${zero} ${MIDDLE - 14}v32`} />
         {margin > 0 && <path class="margin" d={`M${x(-margin)} ${MIDDLE - 14}v7m0 14v7`} />}
@@ -53,11 +46,6 @@ export function Gain({
         {labels.margin && (
           <li>
             <span class="key margin" /> {labels.margin}
-          </li>
-        )}
-        {labels.noise && (
-          <li>
-            {noise > 0 && <span class="key band" />} {labels.noise}
           </li>
         )}
       </ul>

@@ -5,10 +5,9 @@ import type { ViewProps } from "../selection";
 import { treePlaces, type Point } from "./layout";
 import { MarkKeys, Marks, type Mark } from "./Marks";
 
-const STEP = { x: 100, y: 34 };
+const STEP = { x: 150, y: 34 };
 const MARGIN = { x: 14, y: 14 };
 const WORDS: Partial<Record<CandidateView["origin"], string>> = {
-  seed: "seed",
   examples: "examples",
   merge: "merged",
   shortened: "shortened",
@@ -18,8 +17,8 @@ const WORDS: Partial<Record<CandidateView["origin"], string>> = {
 };
 
 /** Who came from whom. The line that led to the leader runs down the left. */
-export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Element {
-  const { marks, descents, merges } = useMemo(() => graphOf(candidates), [candidates]);
+export function Lineage({ view: { candidates, names }, selection }: ViewProps): JSX.Element {
+  const { marks, descents, merges } = useMemo(() => graphOf(candidates, names), [candidates]);
   const [scroll, setScroll] = useState<Point>({ x: 0, y: 0 });
   // The box is never larger than the window.
   const isInView = ({ x, y }: Point): boolean =>
@@ -34,7 +33,7 @@ export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Ele
   }, [selection.candidateId]);
   return (
     <section aria-labelledby="lineage">
-      <h2 id="lineage">Where each candidate came from</h2>
+      <h2 id="lineage">Where each version came from</h2>
       <div
         class="lineage"
         ref={box}
@@ -46,7 +45,7 @@ export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Ele
         >
           <path class="edge" d={descents} />
           <path class="edge second" d={merges} />
-          <Marks name="Candidates by descent" marks={marks} selection={selection} isInView={isInView} />
+          <Marks name="Versions by descent" marks={marks} selection={selection} isInView={isInView} />
         </svg>
       </div>
       <ul class="legend quiet">
@@ -59,7 +58,10 @@ export function Lineage({ view: { candidates }, selection }: ViewProps): JSX.Ele
   );
 }
 
-function graphOf(candidates: readonly CandidateView[]): { marks: Mark[]; descents: string; merges: string } {
+function graphOf(
+  candidates: readonly CandidateView[],
+  names: ViewProps["view"]["names"],
+): { marks: Mark[]; descents: string; merges: string } {
   const places = treePlaces(candidates, candidates.find(({ isLeader }) => isLeader)?.id);
   const pixelsOf = (id: string): Point => {
     const { x = 0, y = 0 } = places.get(id) ?? {};
@@ -68,7 +70,7 @@ function graphOf(candidates: readonly CandidateView[]): { marks: Mark[]; descent
   const marks = candidates.map((candidate) => ({
     candidate,
     ...pixelsOf(candidate.id),
-    label: `${candidate.id} ${WORDS[candidate.origin] ?? ""}`.trim(),
+    label: [names[candidate.id], WORDS[candidate.origin]].filter(Boolean).join(", "),
   }));
   const edgesOf = (isMerge: boolean): string =>
     candidates

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { CandidateView } from "../../reports/panel/candidateViews";
 import { send } from "../host";
+import { useNames } from "../names";
 import type { Selection } from "../selection";
 
 export interface Mark {
@@ -77,10 +78,11 @@ function uncoveredOf(marks: readonly Mark[]): Set<Mark> {
 /** There may be hundreds, and a click changes two. */
 function Dot(props: Mark & { isSelected: boolean; select: Selection["select"] }): JSX.Element {
   const { candidate, x, y, label, isSelected, select } = props;
+  const name = useNames()(candidate.id);
   return useMemo(() => {
     const { id, score, note, origin, isKept, isLeader, onFrontier } = candidate;
     const shape = onFrontier ? "star" : isKept ? "kept" : "dropped";
-    const text = label ?? (origin === "seed" ? "seed" : (isLeader || isSelected) && id);
+    const text = label ?? ((origin === "seed" || isLeader || isSelected) && name);
     return (
       <g
         id={`mark-${id}`}
@@ -90,7 +92,7 @@ function Dot(props: Mark & { isSelected: boolean; select: Selection["select"] })
         onClick={() => select({ candidateId: id })}
         onDblClick={() => review(candidate)}
       >
-        <title>{`${id}: ${score}, ${note}${onFrontier ? ", on the frontier" : ""}`}</title>
+        <title>{`${name}: ${score}, ${note}${onFrontier ? ", on the frontier" : ""}`}</title>
         <circle class="ring" r={10} />
         <path class={shape} d={SHAPES[shape]} />
         {text && <text {...(label ? { x: 13, y: 4 } : { y: -13, "text-anchor": "middle" })}>{text}</text>}
@@ -104,7 +106,7 @@ function review({ id, canReview }: CandidateView): void {
 }
 
 export function MarkKeys({ hasDropped = false }: { hasDropped?: boolean }): JSX.Element {
-  const meanings = { star: "on the frontier", kept: "kept", ...(hasDropped && { dropped: "not kept" }) };
+  const meanings = { star: "on the frontier", kept: "kept", ...(hasDropped && { dropped: "dropped" }) };
   return (
     <>
       {Object.entries(meanings).map(([shape, meaning]) => (

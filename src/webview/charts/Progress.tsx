@@ -11,7 +11,7 @@ export function Progress({ view, selection }: ViewProps): JSX.Element {
     return spent === undefined || score === undefined ? [] : { candidate, spent, score };
   });
   const [first, ...steps] = leads;
-  if (!first) return <p class="empty">There is nothing to draw until the seed has a score.</p>;
+  if (!first) return <p class="empty">There is nothing to draw until your prompt has a score.</p>;
   const hasBand = band !== undefined && band[1] > band[0];
   return (
     <section aria-labelledby="progress">
@@ -39,7 +39,7 @@ export function Progress({ view, selection }: ViewProps): JSX.Element {
               d={`M${x(first.spent)} ${y(first.score)}${steps.map(({ spent, score }) => `H${x(spent)}V${y(score)}`).join("")}H${x(total)}`}
             />
             <Marks
-              name="Candidates by score and spend"
+              name="Versions by score and spend"
               marks={points.map(({ candidate, spent, score }) => ({ candidate, x: x(spent), y: y(score) }))}
               selection={selection}
             />
@@ -53,7 +53,11 @@ export function Progress({ view, selection }: ViewProps): JSX.Element {
         </li>
         <li>
           {hasBand && <span class="key band" />}
-          {hasBand ? "the seed's noise" : band ? "the seed's repeats all agreed" : "noise not measured"}
+          {hasBand
+            ? "where your prompt would score again"
+            : band
+              ? "your prompt's repeats all agreed"
+              : "noise not measured"}
         </li>
       </ul>
       <p class="quiet">

@@ -41,7 +41,7 @@ export function Scatter({ view: { axes, candidates }, selection }: ViewProps): J
         />
       </div>
       {points.length === 0 ? (
-        <p class="empty">No candidate has a value for both.</p>
+        <p class="empty">No version has a value for both.</p>
       ) : (
         <Plot x={plotted(across, "x")} y={plotted(up, "y")}>
           {(x, y) => (
@@ -53,7 +53,7 @@ export function Scatter({ view: { axes, candidates }, selection }: ViewProps): J
                   .join("")}
               />
               <Marks
-                name={`Candidates by ${up.name} and ${across.name}`}
+                name={`Versions by ${up.name} and ${across.name}`}
                 marks={points.map((one) => ({ ...one, x: x(one.x), y: y(one.y) }))}
                 selection={selection}
               />

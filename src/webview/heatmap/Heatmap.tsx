@@ -1,24 +1,18 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { CELL_MEANINGS, cellLook } from "../cells";
 import { send } from "../host";
 import type { ViewProps } from "../selection";
 import { useWidth } from "../useWidth";
+import { ColumnLabels } from "./ColumnLabels";
 import { CAPTION_WIDTH, cellId, HeatmapLine, LINE_HEIGHT } from "./HeatmapLine";
 
 const MOST_LINES = 12;
-const CELL_WIDTH = { least: 7, most: 28 };
-
-const LEGEND = {
-  "scored full": "high",
-  scored: "low",
-  "scored full leads": "best on its row",
-  failed: "failed",
-  waiting: "not scored",
-};
+const CELL_WIDTH = { least: 11, most: 28 };
 
 /** Candidates against rows. Only the cells in view are in the page, so its size doesn't matter. It is one tab stop. */
 export function Heatmap({ view, selection }: ViewProps): JSX.Element {
-  const { rows, lines } = view.heatmap;
+  const { rows, lines, range } = view.heatmap;
   const [box, width] = useWidth();
   // Unknown until the grid has scrolled to its first line, so that no cell is drawn in vain.
   const [scroll, setScroll] = useState<{ left: number; top: number }>();
@@ -65,11 +59,26 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
     else return;
     event.preventDefault();
   };
+  const kinds = new Set<string>(
+    shownLines.flatMap((at) =>
+      shownColumns.map((one) => cellLook(lines[at]?.scores[one] ?? NaN, range).kind),
+    ),
+  );
   const isInView = shownLines.includes(line) && (column < 0 || shownColumns.includes(column));
 
   return (
-    <section class="rows" aria-labelledby="heatmap">
-      <h2 id="heatmap">Candidates on each row</h2>
+    <section
+      class="rows"
+      aria-labelledby="heatmap"
+      style={{
+        "--cell-width": `${cellWidth}px`,
+        "--caption-width": `${CAPTION_WIDTH}px`,
+        "--line-height": `${LINE_HEIGHT}px`,
+        "--lines": MOST_LINES,
+      }}
+    >
+      <h2 id="heatmap">Each version on each example</h2>
+      <ColumnLabels rows={rows} columns={shownColumns} cellWidth={cellWidth} scrolled={scroll?.left ?? 0} />
       <div
         ref={box}
         class="heatmap"
@@ -79,12 +88,6 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
         aria-rowcount={lines.length}
         aria-colcount={rows.length + 1}
         aria-activedescendant={isInView ? cellId(line, column) : undefined}
-        style={{
-          "--cell-width": `${cellWidth}px`,
-          "--caption-width": `${CAPTION_WIDTH}px`,
-          "--line-height": `${LINE_HEIGHT}px`,
-          "--lines": MOST_LINES,
-        }}
         onKeyDown={onKeyDown}
         onScroll={({ currentTarget: { scrollLeft, scrollTop } }) =>
           setScroll({ left: scrollLeft, top: scrollTop })
@@ -102,17 +105,20 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
               key={at}
               {...{ at, cellWidth, heatmap: view.heatmap, columns: shownColumns, onSelect: selectAt }}
               candidate={byId.get(lines[at]?.candidateId ?? "")}
+              name={view.names[lines[at]?.candidateId ?? ""] ?? ""}
               selected={at === line ? column : undefined}
             />
           ))}
         </div>
       </div>
       <ul class="legend quiet">
-        {Object.entries(LEGEND).map(([kind, meaning]) => (
-          <li key={kind}>
-            <span class={`cell ${kind}`} /> {meaning}
-          </li>
-        ))}
+        {Object.entries(CELL_MEANINGS)
+          .filter(([kind]) => kinds.has(kind))
+          .map(([kind, meaning]) => (
+            <li key={kind}>
+              <span class={`cell ${kind}`} /> {meaning}
+            </li>
+          ))}
       </ul>
       {view.scoreNote && <p class="quiet">{view.scoreNote}</p>}
     </section>

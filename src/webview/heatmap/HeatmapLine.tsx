@@ -6,12 +6,13 @@ import { cellLook } from "../cells";
 import { ReviewLink } from "../links";
 
 export const LINE_HEIGHT = 24;
-export const CAPTION_WIDTH = 168;
+export const CAPTION_WIDTH = 208;
 
 interface Props {
   heatmap: HeatmapView;
   at: number;
   candidate?: CandidateView;
+  name: string;
   /** Those in view. */
   columns: readonly number[];
   cellWidth: number;
@@ -30,7 +31,7 @@ export function cellId(line: number, column: number): string {
   return `cell-${line}-${column}`;
 }
 
-function drawn({ heatmap, at, candidate, columns, cellWidth, selected, onSelect }: Props): JSX.Element {
+function drawn({ heatmap, at, candidate, name, columns, cellWidth, selected, onSelect }: Props): JSX.Element {
   const { id = "", score, note, onFrontier, canReview } = candidate ?? {};
   const { scores = [] } = heatmap.lines[at] ?? {};
   return (
@@ -51,7 +52,7 @@ function drawn({ heatmap, at, candidate, columns, cellWidth, selected, onSelect 
         <span class="star" role="img" aria-label={onFrontier ? "On the frontier" : "Off the frontier"}>
           {onFrontier && "★"}
         </span>
-        <strong>{id}</strong>
+        <strong>{name}</strong>
         <span class="score" title={score}>
           {score}
         </span>
@@ -59,16 +60,15 @@ function drawn({ heatmap, at, candidate, columns, cellWidth, selected, onSelect 
       </div>
       {columns.map((column) => {
         const { kind, level, text } = cellLook(scores[column] ?? NaN, heatmap.range);
-        const leads = kind === "scored" && scores[column] === heatmap.tops[column];
         return (
           <div
             key={column}
             id={cellId(at, column)}
-            class={`cell ${kind}${leads ? " leads" : ""}`}
+            class={`cell ${kind}`}
             role="gridcell"
             aria-colindex={column + 2}
             aria-selected={column === selected}
-            title={`${id}: ${text}${leads ? ", best on its row" : ""}\n${heatmap.rows[column]?.label ?? ""}`}
+            title={`${name}: ${text}\n${heatmap.rows[column]?.label ?? ""}`}
             style={{ left: `${CAPTION_WIDTH + column * cellWidth}px`, "--level": level }}
             onClick={() => onSelect(at, column)}
           />

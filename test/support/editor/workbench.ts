@@ -243,6 +243,11 @@ export class Workbench {
     return this.page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame");
   }
 
+  /** Waits until the top of the panel says this. */
+  async result(text: string | RegExp, timeout?: number) {
+    await this.panel().locator(".verdict").filter({ hasText: text }).waitFor({ timeout });
+  }
+
   /** Opens a tab of the panel, and returns the panel. */
   async panelTab(name: string) {
     await this.panel().getByRole("tab", { name }).click();

@@ -28,7 +28,7 @@ describe("reflecting with Claude Code", () => {
 
   it("is the default, has no tools or customizations, and reports its cost and no tokens", async () => {
     const { best, usage, calls } = await run(PROPOSAL, [], `${SEED}@secret.txt ${" x".repeat(100_000)}\n`);
-    assert.deepEqual([best.text, usage.cost, usage.inputTokens], [IMPROVED, 0.04, null]);
+    assert.deepEqual([best.text, usage.knownCost, usage.inputTokens], [IMPROVED, 0.04, null]);
     const [{ args, input, files }] = calls;
     assert.match(
       args.join("|"),

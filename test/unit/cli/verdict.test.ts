@@ -76,7 +76,7 @@ describe("gepa optimize: the verdict", () => {
     const { json, jsonOf, model } = await project();
     const { verdict: open } = await json([...MANY_ROWS, "--max-calls", "28", "--run-dir", "run"]);
     assert.deepEqual([open.status, open.rows + open.untestedRows!], ["unconfirmed", 18]);
-    assert.match(open.sentence, /A larger budget would test it on up to \d+ more sealed rows/);
+    assert.match(open.sentence, /A larger budget would test it on up to \d+ more rows/);
     const { verdict } = await jsonOf(["resume", "run", "--base-url", model.url, "--max-calls", "300"]);
     assert.deepEqual([verdict.status, verdict.rows, verdict.attempt], ["confirmed", 18, 2]);
   });
@@ -188,7 +188,7 @@ describe("gepa optimize: the verdict", () => {
     const { json } = await project();
     const { verdict, stderr, exitCode } = await json(FEW_ROWS);
     assert.deepEqual([exitCode, verdict.status, verdict.gain], [0, "unconfirmed", 0.5]);
-    assert.match(stderr, /Warning: No row is sealed[^]*Iteration 1[^]*too few rows to seal/);
+    assert.match(stderr, /Warning: No example is kept aside[^]*Iteration 1[^]*too few rows to seal/);
   });
 
   it("warns early that the rows can prove little, and goes on", async () => {
@@ -197,7 +197,7 @@ describe("gepa optimize: the verdict", () => {
     assert.equal(exitCode, 0);
     assert.match(
       stderr,
-      /Warning: Even a perfect candidate.*5 of 6 sealed rows.*Add new rows[^]*Iteration 1/,
+      /Warning: Even a perfect version.*5 of 6 examples kept aside.*Add new examples[^]*Iteration 1/,
     );
   });
 });

@@ -199,25 +199,34 @@ describe("a run that is steered", () => {
   });
 
   it("spends an added budget", async () => {
-    const { state } = await steered((controls) => controls.setLimits({ maxCalls: 150 }), {
-      limits: { maxCalls: 80 },
-    });
+    const { state } = await steered(
+      (controls) => controls.steer({ type: "limited", limits: { maxCalls: 150 } }),
+      {
+        limits: { maxCalls: 80 },
+      },
+    );
     assert.ok(state.usage.evaluatorCalls > 100 && state.usage.evaluatorCalls <= 150);
   });
 
   it("shows a hint to every later reflection", async () => {
-    const { revisions } = await steered((controls) => controls.hint("Try k."), {}, 100);
+    const { revisions } = await steered(
+      (controls) => controls.steer({ type: "hinted", hint: "Try k." }),
+      {},
+      100,
+    );
     assert.deepEqual([revisions[0].hints, revisions.at(-1)!.hints], [[], ["Try k."]]);
   });
 
   it("races the user's edit, and takes no steering once the search is over", async () => {
     const prompt = ["seed", ...[..."abcdefghijkl"].map((topic) => `know ${topic}`)].join("\n");
     let kept!: Controls;
-    const { state, lines } = await steered((controls) => (kept = controls).offer({ prompt }));
+    const { state, lines } = await steered((controls) =>
+      (kept = controls).steer({ type: "offered", components: { prompt } }),
+    );
     assert.deepEqual(
       [state.candidates.filter(({ origin }) => origin === "user").length, new Set(lines).size],
       [1, 13],
     );
-    assert.equal(kept.hint("Too late."), false);
+    assert.equal(kept.steer({ type: "hinted", hint: "Too late." }), false);
   });
 });

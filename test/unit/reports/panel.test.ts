@@ -1,95 +1,31 @@
 import assert from "node:assert/strict";
-import type { Outcome, RunEvent, Setup, Verdict } from "../../../src/record/events";
+import type { RunEvent, Setup, Verdict } from "../../../src/record/events";
 import { reduce } from "../../../src/record/reduce";
 import { EMPTY_STATE } from "../../../src/record/state";
-import { untestedVerdict } from "../../../src/record/verdict";
 import { resultForAgent } from "../../../src/reports/agentText";
 import { comparison } from "../../../src/reports/panel/comparison";
 import { iterationViews } from "../../../src/reports/panel/iterationViews";
 import { runView } from "../../../src/reports/panel/runView";
 import { testFaults } from "../../../src/reports/testFaults";
 import { cellLook } from "../../../src/webview/cells";
-
-const HEADER = { targets: {}, reflectionModel: "m", randomSeed: 1, conditions: {}, inputs: [] };
-const ROWS = ["a", "b", "c", "d"];
-const SETUP: Setup = {
-  strategy: "reference",
-  frontier: "instance",
-  basis: "sealed",
-  sealedRows: 8,
-  mode: "generalize",
-  limits: { maxCalls: 48 },
-  drafted: [],
-  range: [0, 1],
-};
-
-/** A score for each of ROWS: null is a failure, and undefined is not run. */
-function candidate(id: string, text: string, scores: (number | null | undefined)[]): RunEvent[] {
-  const outcomeOf = (score: number | null): Outcome =>
-    score === null
-      ? { status: "failed", error: "It crashed.", diagnostics: {} }
-      : {
-          status: "scored",
-          score,
-          output: `by ${id}`,
-          objectives: { latency: -text.length },
-          diagnostics: {},
-        };
-  const descent =
-    id === "c0"
-      ? { parents: [], origin: "seed" as const }
-      : { parents: ["c0"], origin: "reflection" as const };
-  const iteration = id === "c0" ? 0 : 1;
-  return [
-    { type: "proposed", iteration, candidate: { id, components: { prompt: text }, ...descent } },
-    ...scores.flatMap((score, at): RunEvent[] =>
-      score === undefined
-        ? []
-        : [{ type: "evaluated", iteration, candidateId: id, rowId: ROWS[at], outcome: outcomeOf(score) }],
-    ),
-    { type: "admitted", candidateId: id },
-  ];
-}
-
-const SEARCH: RunEvent[] = [
-  { type: "started", setup: SETUP },
-  { type: "planned", validationRowIds: ROWS },
-  ...ROWS.map((id, at): RunEvent => ({
-    type: "rowUsed",
-    row: { id, value: { input: `row ${id}` }, file: "rows.csv", line: at + 2 },
-  })),
-  ...candidate("c0", "seed", [0, 0, 1, 1]),
-  { type: "noiseMeasured", noise: 0.2 },
-  { type: "iterationStarted", iteration: 1, parentId: "c0" },
-  ...candidate("c1", "a longer text", [1, 1, 0, 1]),
-  { type: "led", candidateId: "c1" },
-  ...candidate("c2", "x", [0, null, undefined, 1]),
-  { type: "iterationEnded", iteration: 1, result: "kept", reason: "" },
-];
-
-/** The first event is at 0 s, and every later one at 60 s. */
-const stateOf = (events: RunEvent[]) =>
-  events.reduce((state, event, at) => reduce(state, { at: at ? 60_000 : 0, event }), EMPTY_STATE);
-const viewOf = (events: RunEvent[]) => runView("run", HEADER, stateOf(events), "ended");
-const judged = (verdict: Partial<Verdict>): RunEvent[] => [
-  ...SEARCH,
-  { type: "judged", verdict: { ...untestedVerdict("sealed", 0.25), rows: 8, ...verdict } },
-  { type: "ended", ending: { status: "finished", stopReason: "budget" } },
-];
+import { candidate, HEADER, judged, ROWS, SEARCH, SETUP, stateOf, viewOf } from "../../support/smallRun";
 
 describe("the panel's data", () => {
-  it("keeps failed and unscored cells apart from zeros, and marks no lead where all tie", () => {
-    const { lines, tops } = viewOf(SEARCH).heatmap;
+  it("keeps failed and unscored cells apart from zeros", () => {
+    const { lines, range } = viewOf(SEARCH).heatmap;
     assert.deepEqual([...lines[2].scores], [0, -Infinity, NaN, 1]);
-    assert.deepEqual([...tops], [1, 1, 1, NaN]);
+    assert.deepEqual(
+      [...lines[2].scores, 0.5].map((score) => cellLook(score, range).text),
+      ["wrong", "error", "not run", "right", "0.5"],
+    );
   });
 
   it("says what each candidate of the frontier is best at", () => {
     assert.deepEqual(viewOf(SEARCH).strengths, [
-      { candidateId: "c1", text: "Best in the search. Beats the others on 2 rows, such as “row a”." },
+      { candidateId: "c1", text: "Best in the search. Beats the others on 2 examples, such as “row a”." },
       {
         candidateId: "c0",
-        text: "Lowest length. Lowest latency. Beats the others on 1 row: “row c”.",
+        text: "Lowest length. Lowest latency. Beats the others on 1 example: “row c”.",
       },
     ]);
   });
@@ -100,7 +36,7 @@ describe("the panel's data", () => {
       ...candidate("c0", "seed", [0, 1]),
       ...candidate("c1", "text", [1, 0, 1]),
     ]);
-    assert.match(strengths.find(({ candidateId }) => candidateId === "c1")!.text, /on 1 row: “row a”/);
+    assert.match(strengths.find(({ candidateId }) => candidateId === "c1")!.text, /on 1 example: “row a”/);
   });
 
   it("labels a row by the task's input column", () => {
@@ -124,6 +60,44 @@ describe("the panel's data", () => {
       { type: "admitted", candidateId: "c2" },
     ]);
     assert.equal(iterationViews(state, 1, 1, true)[0].resultId, "c2");
+  });
+
+  it("names an iteration by what became of its candidate, whatever the journal calls it", () => {
+    const outcomeOf = (events: RunEvent[], result: "kept" | "rejected") => {
+      const ended = { type: "iterationEnded", iteration: 1, result, reason: "c1 did not beat c0." } as const;
+      const [view] = iterationViews(stateOf([...SEARCH.slice(0, 14), ...events, ended]), 1, 1, false);
+      assert.equal(view.reason, "Version 1 did not beat your prompt.");
+      return view.result;
+    };
+    const made = candidate("c1", "text", [1, 1, 0, 1]);
+    assert.deepEqual(
+      [
+        outcomeOf([...made, { type: "led", candidateId: "c1" }], "rejected"),
+        outcomeOf(made, "kept"),
+        outcomeOf(made.slice(0, -1), "rejected"),
+      ],
+      ["Took the lead", "Did not take the lead", "Dropped"],
+    );
+  });
+
+  it("compares the repeats of a row that differed, and not the latest, which may be alike", async () => {
+    const again = (candidateId: string, score: number, output: string): RunEvent => ({
+      type: "evaluated",
+      iteration: 1,
+      candidateId,
+      rowId: "d",
+      outcome: { status: "scored", score, output, diagnostics: {} },
+    });
+    const events = [...SEARCH, again("c1", 0, "a slip"), again("c1", 1, "by c0")];
+    const { rows } = await comparison(stateOf(events), ["c0", "c1"], 9, async (at) => events[at]);
+    const { sides } = rows.find(({ id }) => id === "d")!;
+    assert.deepEqual(
+      sides.map(({ isBetter, fields }) => [isBetter, fields[0][1]]),
+      [
+        [true, "by c0"],
+        [false, "a slip"],
+      ],
+    );
   });
 
   it("says first that a run was cut short, and offers no sealed row before the verdict", () => {
@@ -198,22 +172,19 @@ describe("the panel's data", () => {
       return [review!.isAdvised, next];
     };
     assert.deepEqual(adviceOn({ status: "confirmed", gain: 0.5, interval: [0.2, 0.8] }), [true, undefined]);
-    assert.deepEqual(adviceOn({ gain: -0.1, interval: [-0.4, 0.2] }), [
-      false,
-      "Keep the text that you have.",
-    ]);
+    assert.deepEqual(adviceOn({ gain: -0.1, interval: [-0.4, 0.2] }), [false, "Keep your prompt."]);
   });
 
   it("draws no interval that comes from the search's own rows", () => {
     const verdict = { gain: 0.5, interval: [0.2, 0.8] as [number, number] };
-    assert.equal(viewOf(judged(verdict)).summary.gain!.labels.noise, "re-run noise, ±16");
+    assert.equal(viewOf(judged(verdict)).summary.gain!.labels.low, "+20");
     assert.equal(viewOf(judged({ ...verdict, basis: "too-few" })).summary.gain, undefined);
   });
 
   it("compares two candidates where they differ, the broken rows first", async () => {
     const compare = (id: string) => comparison(stateOf(SEARCH), ["c0", id], 2, async (at) => SEARCH[at]);
     const { sentence, total, rows } = await compare("c1");
-    assert.equal(sentence, "Of 4 search rows, c1 is better on 2 and worse on 1.");
+    assert.equal(sentence, "Of 4 examples, version 1 is better on 2 and worse on 1.");
     assert.equal(total, 3);
     assert.deepEqual(
       rows.map(({ place, sides }) => [
@@ -222,8 +193,8 @@ describe("the panel's data", () => {
         sides[1].fields[0][1],
       ]),
       [
-        ["rows.csv, line 4", "c0", "by c1"],
-        ["rows.csv, line 2", "c1", "by c1"],
+        ["rows.csv, line 4", "your prompt", "by c1"],
+        ["rows.csv, line 2", "version 1", "by c1"],
       ],
     );
     assert.deepEqual((await compare("c2")).rows[0].sides[1].fields, [["failed", "It crashed."]]);
@@ -245,8 +216,11 @@ describe("a staged result's summary", () => {
     runView("run", { ...HEADER, staged: true }, state, "ended", standing).summary;
 
   it("claims no gain once it is stale", () => {
-    const { headline, tone, gain, facts } = summaryOf({ status: "stale", cause: "a.csv has changed" });
-    assert.deepEqual([headline, tone, gain, facts], ["Stale: a.csv has changed.", "open", undefined, []]);
+    const { headline, tone, gain, answers } = summaryOf({ status: "stale", cause: "a.csv has changed" });
+    assert.deepEqual(
+      [headline, tone, gain, answers],
+      ["Stale: a.csv has changed.", "open", undefined, undefined],
+    );
   });
 
   it("says whether it has been applied", () => {
@@ -268,16 +242,19 @@ describe("a row that every later candidate fails", () => {
     ).join();
 
   it("puts its label in doubt only if the seed fails it too", () => {
-    assert.match(faultsWith(0), /^No candidate ever passed 1 row \(rows\.csv:2\)/);
+    assert.match(faultsWith(0), /^Every version that was tried got 1 row \(rows\.csv:2\) wrong\.$/);
     assert.equal(faultsWith(1), "");
   });
 
   it("is otherwise laid at the winner's door", () => {
-    assert.match(faultsWith(undefined), /^c1 fails 1 row \(rows\.csv:2\) that the seed was not run on/);
+    assert.match(
+      faultsWith(undefined),
+      /^Version 1 fails 1 row \(rows\.csv:2\) that your prompt was not run on/,
+    );
     const outcome = { status: "scored", score: 1, diagnostics: {} } as const;
     assert.equal(
       faultsWith(undefined, { type: "tested", candidateId: "c0", row: { id: "a", value: null }, outcome }),
-      "c1 breaks 1 row (rows.csv:2) that the seed passes.",
+      "Version 1 breaks 1 row (rows.csv:2) that your prompt passes.",
     );
   });
 });

@@ -18,10 +18,10 @@ const CONFIRMED: Verdict = {
 };
 
 describe("the verdict's sentence", () => {
-  it("gives both gains, the interval, and the rows fixed and broken", () => {
+  it("gives the gain, the interval, and the rows fixed and broken", () => {
     assert.equal(
       verdictText(CONFIRMED, "percent"),
-      "Better: +18 points (90% interval +7 to +29) on 30 rows the search never saw. 7 fixed, 1 broken. The search showed +24 points.",
+      "Better: +18 points (90% interval +7 to +29) on 30 rows the search never saw. 7 fixed, 1 broken.",
     );
   });
 
@@ -31,9 +31,9 @@ describe("the verdict's sentence", () => {
   });
 
   for (const [gain, interval, said] of [
-    [61.7, [54.2, 69], "62.7× the seed's speed (90% interval 55.2× to 70×)"],
-    [0.04, [0.0003, 0.08], "1.04× the seed's speed (90% interval 1.0003× to 1.08×)"],
-    [-0.9, [-1.2, -0.002], "0.1× the seed's speed (90% interval 0× to 0.998×)"],
+    [61.7, [54.2, 69], "62.7× the speed (90% interval 55.2× to 70×)"],
+    [0.04, [0.0003, 0.08], "1.04× the speed (90% interval 1.0003× to 1.08×)"],
+    [-0.9, [-1.2, -0.002], "0.1× the speed (90% interval 0× to 0.998×)"],
   ] as [number, [number, number], string][])
     it(`says a speed gain of ${gain} as a multiple of the seed's`, () => {
       const text = verdictText({ ...CONFIRMED, gain, interval }, "speed");
@@ -46,20 +46,20 @@ describe("the verdict's sentence", () => {
       { status: "worse", gain: -0.01, interval: [-0.02, -0.004] },
       /^Worse: −1 point \(90% interval −2 to −0\.4\)/,
     ],
-    [{ ...open, rowsToSettle: 14 }, /^Can't tell: .* could be chance.* 20 more sealed rows \(50 new rows\)/],
+    [{ ...open, rowsToSettle: 14 }, /^Can't tell: .* could be chance.* About 50 new rows/],
     [
       { ...open, rowsToSettle: 90, gainToSettle: 0.05 },
-      /\(300 new rows\) would show a true gain of \+5 points\./,
+      /300 new rows would show a true gain of \+5 points\./,
     ],
     [
       { status: "confirmed", gain: 0.02, interval: [0.01, 0.03], rows: 30, fixed: 25, broken: 5 },
       /25 fixed, 5 broken\. That shows a gain on typical rows, and not .* on one row in 10,/,
     ],
-    [{ status: "confirmed", gain: 0.2, rows: 30, fixed: 25, broken: 5 }, /5 broken\. The search/],
-    [{ status: "confirmed", gain: 0.03, rows: 200, fixed: 6, broken: 0 }, /0 broken\. The search/],
+    [{ status: "confirmed", gain: 0.2, rows: 30, fixed: 25, broken: 5 }, /5 broken\.$/],
+    [{ status: "confirmed", gain: 0.03, rows: 200, fixed: 6, broken: 0 }, /0 broken\.$/],
     [{ ...open, rowsToSettle: 9000 }, /thousands more/],
     [{ ...open, interval: null, rows: 1 }, /\+18 points on 1 row the/],
-    [{ basis: "inputs" }, /^Better, on these inputs only: .* in 30 fresh pairs of runs\. The search/],
+    [{ basis: "inputs" }, /^Better, on these inputs only: .* in 30 fresh pairs of runs\.$/],
     [
       { ...open, basis: "inputs", rowsToSettle: 1 },
       /^Can't tell, on these inputs only: .* 1 more pair would/,
