@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
+import { parse } from "jsonc-parser";
 import { EXAMPLES, ROOT } from "../../../scripts/tools/paths";
 import { parcelRows, proposing, useProjects } from "../../support/cli";
 import { temporaryFolder } from "../../support/editor/folders";
@@ -18,6 +19,14 @@ const PAGES = [
 function commandsIn(page: string): string[] {
   const blocks = [...readFileSync(join(ROOT, page), "utf8").matchAll(/```sh\n([^]*?)```/g)];
   return blocks.flatMap(([, text]) => text.replaceAll("\\\n", "").trim().split("\n"));
+}
+
+/** A page's first block in that language. */
+function blockIn(page: string, language: string): string {
+  const [, text] = new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(
+    readFileSync(join(ROOT, page), "utf8"),
+  )!;
+  return text.replaceAll(/^ +/gm, "");
 }
 
 /** A folder of executables, to put first on PATH. */
@@ -46,8 +55,13 @@ describe("what the docs tell users to type", function () {
   it("runs, line by line", async () => {
     const improve = proposing((parent) => `${parent}\n${LEARNED_RULE}`)!;
     const drafts = { criteria: ["It is right."], cases: parcelRows(40).map(({ input }) => ({ input })) };
+    const toolsGuide = "docs/guide-agent-tools.md";
+    const toolSettings = parse(`{${blockIn(toolsGuide, "jsonc")}}`);
     const { folder, env, cli, model } = await project(
       {
+        "tools.json": blockIn(toolsGuide, "json"),
+        "tool-calls.csv": blockIn(toolsGuide, "csv"),
+        "app/support.py": `SYSTEM_PROMPT = """${SEED}"""\n`,
         "prompt.md": SEED,
         "promptfooconfig.yaml": JSON.stringify({
           prompts: ["{{input}}", `${SEED}{{input}}`],
@@ -64,8 +78,14 @@ describe("what the docs tell users to type", function () {
           .join("")}`,
         "bench.sh": `#!/bin/sh\n${hasRule('"$GEPA_CANDIDATE_FILE"')}\n`,
         ".vscode/settings.json": {
-          "gepa.evaluators": { labels: { type: "checks", checks: [{ type: "equals" }] } },
-          "gepa.tasks": { triage: { target: "prompt.md", dataset: "rows.csv", evaluator: "labels" } },
+          "gepa.evaluators": {
+            labels: { type: "checks", checks: [{ type: "equals" }] },
+            ...toolSettings["gepa.evaluators"],
+          },
+          "gepa.tasks": {
+            triage: { target: "prompt.md", dataset: "rows.csv", evaluator: "labels" },
+            ...toolSettings["gepa.tasks"],
+          },
         },
       },
       {
@@ -73,6 +93,9 @@ describe("what the docs tell users to type", function () {
         cost: 0.001,
         reply: (request) =>
           improve(request) ??
+          (request.messages.some(({ content }) => content.includes('In "feedback"'))
+            ? JSON.stringify({ feedback: "It will do.", score: 1 })
+            : undefined) ??
           (/"criteria"|"cases"/.test(request.messages[0].content) ? JSON.stringify(drafts) : undefined),
       },
     );
