@@ -55,8 +55,9 @@ function faultsInScores(state: RunState): string[] {
   const [own, best] = [versionName(state, "c0"), capitalized(versionName(state, leader?.id ?? ""))];
   return [
     broken && `${best} breaks ${broken} that ${own} passes.`,
-    suspect && `${best} fails ${suspect} that ${own} was not run on. It may have broken what worked.`,
-    unpassed && `Every version that was tried got ${unpassed} wrong.`,
+    suspect &&
+      `${best} fails ${suspect} that ${own} was never run on, so it is not known which does better there.`,
+    unpassed && `Every version that was tried fails the same ${unpassed}.`,
     failing && `Every version that was tried ended in an error on ${failing}.`,
   ].filter((fault) => fault !== undefined);
 }
@@ -67,6 +68,6 @@ function listed(rows: readonly { file?: string; line?: number }[]): string | und
     .sort((one, other) => (one.line ?? 0) - (other.line ?? 0));
   const places = found.slice(0, MOST_NAMED).map(({ file = "", line = 0 }) => `${file}:${line}`);
   return found.length > 0
-    ? `${counted(found.length, "row")} (${places.join(", ")}${found.length > MOST_NAMED ? ", …" : ""})`
+    ? `${counted(found.length, "example")} (${places.join(", ")}${found.length > MOST_NAMED ? ", …" : ""})`
     : undefined;
 }

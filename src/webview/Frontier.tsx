@@ -32,7 +32,10 @@ function Strengths({ view: { strengths, candidates }, selection }: ViewProps): J
           <li key={id} class={selection.candidateId === id ? "selected" : undefined}>
             <CandidateLink id={id} selection={selection} />
             <span>
-              {text} <span class="quiet">({byId.get(id)?.note})</span>
+              {text}{" "}
+              <span class="quiet">
+                ({byId.get(id)?.score}, {byId.get(id)?.note})
+              </span>
             </span>
             {byId.get(id)?.canReview && <ReviewLink candidateId={id} />}
           </li>

@@ -38,7 +38,11 @@ export function Slices({ view, selection }: ViewProps): JSX.Element {
           onChange={(candidateId) => selection.select({ candidateId })}
         />
       </div>
-      {answer && <Scores answer={answer} names={[...new Set([seedId, otherId])].map(nameOf)} />}
+      {answer && (
+        <div class="wide" role="group" aria-label="Scores" tabIndex={0}>
+          <Scores answer={answer} names={[...new Set([seedId, otherId])].map(nameOf)} />
+        </div>
+      )}
       {answer?.confusion && (
         <Matrix confusion={answer.confusion} candidateId={id} name={nameOf(id)} selection={selection} />
       )}

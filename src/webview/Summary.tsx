@@ -71,9 +71,10 @@ function Buttons({ summary: { review, actions, tone } }: { summary: SummaryView 
           Review changes
         </button>
       )}
-      {actions.map(({ action, label, isMain }) => (
+      {actions.map(({ action, label, tooltip, isMain }) => (
         <button
           key={action}
+          title={tooltip}
           class={isMain ? "primary" : tone === "live" ? "secondary" : "link"}
           onClick={() => send({ type: "act", action })}
         >

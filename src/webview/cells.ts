@@ -1,7 +1,7 @@
 export const CELL_MEANINGS = {
   right: "right",
   wrong: "wrong",
-  scored: "the fuller, the higher",
+  scored: "a graded score: the fuller, the higher",
   failed: "error",
   waiting: "not run",
 };

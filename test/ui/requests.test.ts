@@ -70,8 +70,11 @@ describe("a project's own request,", () => {
           notes: ["Be quick."],
           expected,
         })),
+        "calls.json": ROWS,
         "agent.md": SEED,
         "log.jsonl": ROWS.map((row) => JSON.stringify(logged(row))).join("\n"),
+        "tools.json":
+          '[\n{ "name": "air",\n"description": "Sends a parcel by some means." },\n{ "name": "road" }]',
         "open.j2": `${SEED}{% if true %}Now.`,
         ".vscode/settings.json": {
           "gepa.taskModel": "ollama/task",
@@ -104,6 +107,28 @@ describe("a project's own request,", () => {
     assert.deepEqual(body, { ...STREAMED, ...logged(row), messages });
     await editor.workbench.panel().locator(".heatmap .cell").first().click();
     await editor.workbench.screenshot("conversation");
+  });
+
+  it("as a tool's description, is sent in its list of tools, with a system message", async () => {
+    const { workbench } = editor;
+    const { length } = model.requests;
+    await workbench.openFile("tools.json");
+    await workbench.putCursorAt("tools.json", "some means");
+    await workbench.runCommand("GEPA: Optimize this prompt");
+    await workbench.reply("What should this text achieve?", "Send each parcel the right way");
+    await workbench.choose("Which examples", "calls.json");
+    await workbench.choose("How is a result scored?", "Another check");
+    await workbench.choose("Which check?", "It calls the right tool");
+    await workbench.reply("What system message goes with these tools?", "You send parcels.");
+    await workbench.choose("How much may one run use?", "Light");
+    await workbench.statusBarItem("GEPA: no change").waitFor();
+    const { messages, tools } = sentIn(model.requests[length]).body as Pick<ChatRequest, "messages"> & {
+      tools: { function: { description?: string } }[];
+    };
+    assert.deepEqual(
+      [messages[0].content, tools[0].function.description],
+      ["You send parcels.", "Sends a parcel by some means."],
+    );
   });
 
   it("as a broken template, is refused before any call, and runs once it is mended", async () => {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { leaderOf } from "../../record/scores";
 import { evidenceFor, evidenceText, rowsQuotedIn } from "../../reports/evidence";
+import { versionName } from "../../reports/names";
 import { candidateScoreText } from "../../reports/scores";
 import { todayInShort, todaySentence } from "../../reports/standingText";
 import type { FileHunk } from "../../review/fileReview";
@@ -62,7 +63,12 @@ export class HunkLenses implements vscode.CodeLensProvider, vscode.Disposable {
         lensAt(Math.min(line, lineCount - 1), title, command, args, tooltip);
     const { run, candidate } = nameOfPreview(uri);
     if (candidate !== session.candidateId)
-      return [lensAt(0, `Review ${candidate} again`, "gepa.reviewCandidate", [run, candidate])];
+      return [
+        lensAt(0, `Review ${versionName(session.run.state, candidate)} again`, "gepa.reviewCandidate", [
+          run,
+          candidate,
+        ]),
+      ];
     const forAll = await lensesForAll(session);
     const { trouble } = review.preview;
     if (trouble) return [lensAt(0, `$(warning) ${lensText(trouble.message)}`)];
@@ -110,7 +116,7 @@ async function lensesForAll(session: ReviewSession): Promise<Lens[]> {
     several && ["Reject All", "gepa.review.rejectAll"],
     session.mix && (await mixLens(session)),
     next && [
-      `Next: ${next.id}`,
+      `Next: ${versionName(state, next.id)}`,
       "gepa.review.next",
       `Also on the frontier, with ${candidateScoreText(state, next)}`,
     ],

@@ -24,11 +24,7 @@ export async function chooseCheck(): Promise<Check> {
       value: () => ({ type: "jsonFields", ignoreCase: true }),
     },
     { label: "It is short enough…", value: askLength },
-    {
-      label: "It calls the right tool",
-      description: "give the task its tools with Configure Task",
-      value: () => ({ type: "toolCall" }),
-    },
+    { label: "It calls the right tool", value: () => ({ type: "toolCall" }) },
   ]);
   return pick();
 }

@@ -24,6 +24,7 @@ import { chooseMissingModels } from "./changeModels";
 import { addEvaluator, chooseEvaluator } from "./chooseEvaluator";
 import { chooseMetric } from "./chooseMetric";
 import { chooseColumns, chooseRows, offerToSkip } from "./chooseRows";
+import { chooseTools } from "./chooseTools";
 import { ask, askObjective, choose, interviews } from "./questions";
 
 export interface ChosenTask {
@@ -69,9 +70,12 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
   };
   draft.set(["gepa.tasks", name], task);
   const read = readTask(draft.raw, name, process.env);
+  const runsProgram = read.evaluators.some(({ settings }) => startsProgram(settings));
+  if (!runsProgram)
+    draft.set(["gepa.tasks", name], { ...task, ...(await chooseTools(read, target.file, draft.folder)) });
   if (rows) await askAboutBlanks(draft, name, read, rows.rows);
   await chooseMissingModels(draft, read, true);
-  const budget = await chooseBudget(!read.evaluators.some(({ settings }) => startsProgram(settings)));
+  const budget = await chooseBudget(!runsProgram);
   if (budget) draft.set(["gepa.tasks", name, "budget"], budget);
   if (chosen === "draft") await draftFor(draft, name, evaluator, join(dirname(target.file), name));
   return { name, isDrafted: chosen === "draft" };
@@ -129,7 +133,9 @@ export async function chooseBudget(usesTaskModel: boolean): Promise<TaskSettings
   const fits = (amount: number): boolean =>
     amount > 0 && (isCalls ? Number.isSafeInteger(amount) : Number.isFinite(amount));
   const answer = await ask(isCalls ? "The most evaluator calls" : "The most US dollars", {
-    prompt: "A run stops before it would pass this limit.",
+    prompt: isCalls
+      ? "A run stops before it would pass this limit."
+      : "A run starts no call that it expects to pass this limit.",
     validateInput: (text) =>
       fits(Number(text)) ? undefined : `Enter a ${isCalls ? "whole number" : "number"} above 0.`,
   });

@@ -92,7 +92,7 @@ function notYet(state: RunState): Answer {
   const test = basis === "sealed" ? "a test on examples that were kept aside" : "a test on fresh runs";
   return {
     short: "Not yet.",
-    more: `The search picks whatever scores best, so its own scores flatter. The run ends with ${test}.`,
+    more: `The search picks whatever scores best, so its own scores tend to be too high. The run ends with ${test}.`,
   };
 }
 
@@ -122,7 +122,9 @@ function findingOf({ status, basis, gain, obstacle, margin, rows, leftOut }: Ver
   if (status === "no-worse") return { short: `Yes, it is no worse${scope}.`, more: "" };
   if (status === "worse")
     return { short: `It is worse${scope}.`, more: `${unseen} loss is too large to put down to luck.` };
-  return cantTell(margin === undefined ? "A difference of this size could be luck." : "");
+  if (margin !== undefined) return cantTell("");
+  const lost = gain < 0 ? "It led in the search, but not in this test. " : "";
+  return cantTell(`${lost}A difference of this size could be luck.`);
 }
 
 function noChange(state: RunState): Answer {

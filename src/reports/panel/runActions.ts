@@ -17,6 +17,7 @@ export interface Action {
     | "confirmComparison"
     | "exportRun";
   label: string;
+  tooltip?: string;
   isMain?: boolean;
 }
 
@@ -29,8 +30,12 @@ export function actionsFor(
   const steering: Action[] = isSearchOver
     ? []
     : [
-        { action: "hint", label: "Hint…" },
-        { action: "tryMyEdit", label: "Try my edit" },
+        { action: "hint", label: "Hint…", tooltip: "Give advice to the model that writes new versions" },
+        {
+          action: "tryMyEdit",
+          label: "Try my edit",
+          tooltip: "Edit the prompt in its file, and then enter it in this run",
+        },
         { action: "addBudget", label: "Add budget…" },
       ];
   if (!isLive) {

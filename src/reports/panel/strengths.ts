@@ -32,9 +32,7 @@ export function strengthsOf(
     const example = led[0]?.label ? `${led.length > 1 ? ", such as" : ":"} “${shortened(led[0].label)}”` : "";
     const merits = [
       candidateId === (leaderId ?? candidates[0]?.id) && "Best in the search.",
-      ...winners.map(
-        ({ axis, id }) => id === candidateId && `${axis.lowerIsBetter ? "Lowest" : "Highest"} ${axis.name}.`,
-      ),
+      ...winners.map(({ axis, id }) => id === candidateId && meritOn(axis)),
       led.length > 0 && `Beats the others on ${counted(led.length, "example")}${example}.`,
     ];
     return {
@@ -62,6 +60,10 @@ function soleLeadersOf(lines: readonly Line[], rowCount: number): (string | unde
     }
   }
   return leaders.map((id, column) => ((runs[column] ?? 0) > 1 ? id : undefined));
+}
+
+function meritOn({ name, lowerIsBetter }: Axis): string {
+  return name === "length" ? "Shortest." : `${lowerIsBetter ? "Lowest" : "Highest"} ${name}.`;
 }
 
 function soleBestOn({ values, lowerIsBetter }: Axis, ids: readonly string[]): string | undefined {

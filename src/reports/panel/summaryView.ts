@@ -64,7 +64,7 @@ export function summaryView(
     title: only && !second ? labelOf(only) : (header.task ?? only?.file ?? "Run"),
     subtitle: [...new Set([modelsOf(header, state), header.reflectionModel])]
       .filter(Boolean)
-      .join(", reflecting with "),
+      .join(", rewritten by "),
     tone: isLive ? "live" : ending?.error === undefined ? status : "failed",
     headline,
     explanation: text.slice(headline.length).trim(),

@@ -195,12 +195,17 @@ export function toolsOfRow(row: Row): Tool[] | undefined {
   return data.length > 0 ? data : undefined;
 }
 
-function toolsIn(value: unknown, { name = "" }: Task): Tool[] | undefined {
-  if (value === undefined) return undefined;
-  const { data } = z
+/** Undefined unless it is a list of tools, or has one as its `tools`. */
+export function toolsOf(value: unknown): Tool[] | undefined {
+  return z
     .array(toolSchema)
     .min(1)
-    .safeParse(isRecord(value) ? value.tools : value);
+    .safeParse(isRecord(value) ? value.tools : value).data;
+}
+
+function toolsIn(value: unknown, { name = "" }: Task): Tool[] | undefined {
+  if (value === undefined) return undefined;
+  const data = toolsOf(value);
   if (!data)
     throw problemInSetting(["gepa.tasks", name, "tools"], "it must be a list of tools, each with a name.");
   return data;

@@ -126,7 +126,7 @@ export const outputCommandSchema = z.union([
       .boolean()
       .optional()
       .describe(
-        "Run it in a clean copy of the workspace that holds the candidate. That is the default where it is recorded, or where only commands grade it.",
+        "Run it in a clean copy of the workspace that holds the candidate. That is the default where it is recorded, where only commands grade it, and with `graderFiles`, `commitColumn` or `fixtureColumn`.",
       ),
     stdin: z.boolean().optional().describe("Give it the row's input on its standard input."),
     worker: z

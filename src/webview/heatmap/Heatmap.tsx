@@ -78,6 +78,15 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
       }}
     >
       <h2 id="heatmap">Each version on each example</h2>
+      <ul class="legend quiet">
+        {Object.entries(CELL_MEANINGS)
+          .filter(([kind]) => kinds.has(kind))
+          .map(([kind, meaning]) => (
+            <li key={kind}>
+              <span class={`cell ${kind}`} /> {meaning}
+            </li>
+          ))}
+      </ul>
       <ColumnLabels rows={rows} columns={shownColumns} cellWidth={cellWidth} scrolled={scroll?.left ?? 0} />
       <div
         ref={box}
@@ -111,15 +120,6 @@ export function Heatmap({ view, selection }: ViewProps): JSX.Element {
           ))}
         </div>
       </div>
-      <ul class="legend quiet">
-        {Object.entries(CELL_MEANINGS)
-          .filter(([kind]) => kinds.has(kind))
-          .map(([kind, meaning]) => (
-            <li key={kind}>
-              <span class={`cell ${kind}`} /> {meaning}
-            </li>
-          ))}
-      </ul>
       {view.scoreNote && <p class="quiet">{view.scoreNote}</p>}
     </section>
   );

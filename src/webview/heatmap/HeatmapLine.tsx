@@ -6,7 +6,7 @@ import { cellLook } from "../cells";
 import { ReviewLink } from "../links";
 
 export const LINE_HEIGHT = 24;
-export const CAPTION_WIDTH = 208;
+export const CAPTION_WIDTH = 224;
 
 interface Props {
   heatmap: HeatmapView;

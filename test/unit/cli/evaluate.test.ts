@@ -175,7 +175,7 @@ describe("before and beside a run,", () => {
     const { json } = await project({ "few.csv": rows }, { reply });
     const { warnings, testFaults, usage } = await json([...FEW_ROWS, "--max-iterations", "5"]);
     assert.match(warnings.join(), /equal inputs with different answers, on lines 2 and 3/);
-    assert.match(testFaults.join(), /Every version that was tried got 1 row \(few\.csv:3\) wrong/);
+    assert.match(testFaults.join(), /Every version that was tried fails the same 1 example \(few\.csv:3\)/);
     const [{ evaluatorCalls, reflections, inputTokens, cost }] = usage.byIteration;
     assert.deepEqual([inputTokens, cost], [100 * (evaluatorCalls + reflections), null]);
     const flat = await json([...SEED_FLAGS, "--evaluator", "echo 0.5", "--max-iterations", "6"]);

@@ -84,6 +84,6 @@ describe("the search, from the command line", () => {
     const { stderr, verdict } = await json([...MANY_ROWS, "--max-iterations", "2"]);
     assert.equal(verdict.status, "no-change");
     assert.match(stderr, /Of the proposals, 2 scored no better and 1 could not be used\./);
-    assert.match(stderr, /The reflection model doubted the expected answer of \d rows? \(many\.json:\d+/);
+    assert.match(stderr, /The reflection model doubted the expected answer of \d examples? \(many\.json:\d+/);
   });
 });

@@ -25,7 +25,7 @@ describe("the panel's data", () => {
       { candidateId: "c1", text: "Best in the search. Beats the others on 2 examples, such as “row a”." },
       {
         candidateId: "c0",
-        text: "Lowest length. Lowest latency. Beats the others on 1 example: “row c”.",
+        text: "Shortest. Lowest latency. Beats the others on 1 example: “row c”.",
       },
     ]);
   });
@@ -242,19 +242,19 @@ describe("a row that every later candidate fails", () => {
     ).join();
 
   it("puts its label in doubt only if the seed fails it too", () => {
-    assert.match(faultsWith(0), /^Every version that was tried got 1 row \(rows\.csv:2\) wrong\.$/);
+    assert.match(faultsWith(0), /^Every version that was tried fails the same 1 example \(rows\.csv:2\)\.$/);
     assert.equal(faultsWith(1), "");
   });
 
   it("is otherwise laid at the winner's door", () => {
     assert.match(
       faultsWith(undefined),
-      /^Version 1 fails 1 row \(rows\.csv:2\) that your prompt was not run on/,
+      /^Version 1 fails 1 example \(rows\.csv:2\) that your prompt was never run on/,
     );
     const outcome = { status: "scored", score: 1, diagnostics: {} } as const;
     assert.equal(
       faultsWith(undefined, { type: "tested", candidateId: "c0", row: { id: "a", value: null }, outcome }),
-      "Version 1 breaks 1 row (rows.csv:2) that your prompt passes.",
+      "Version 1 breaks 1 example (rows.csv:2) that your prompt passes.",
     );
   });
 });
