@@ -43,7 +43,7 @@ export type Remedy =
   | { action: "setVariable"; name: string; written?: string }
   | { action: "chooseModels" }
   | { action: "resume"; runFolder: string }
-  | { action: "optimize"; file: string; task?: string }
+  | { action: "optimize"; file: string; task?: string; aim?: { goal?: string; newModel?: string } }
   | { action: "trustWorkspace" };
 
 export function problemInFile(file: string, line: number | undefined, cause: string): Problem {

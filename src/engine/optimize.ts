@@ -116,7 +116,7 @@ async function searchWithinBudget(search: Search, options: OptimizeOptions): Pro
   const { ledger, state } = search;
   const isOpen = state.candidates.length > 0;
   // A plan holds for as long as its budget and its rows do.
-  const holds = isOpen && !options.newLimits && search.common.length === state.validationRowIds.length;
+  const holds = isOpen && !state.isPlanOld && search.common.length === state.validationRowIds.length;
   // A fault of the verdict's model must show before the search is paid for, and so must its price.
   if (!isOpen || ledger.budget.limitsCost) await priceTest(ledger, options, options.seed);
   const plan = holds ? undefined : adoptPlan(search, options);

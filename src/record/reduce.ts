@@ -48,7 +48,11 @@ class Step {
       case "started":
         return { setup: event.setup, startedAt: at };
       case "planned":
-        return { validationRowIds: event.validationRowIds, verdictCalls: event.verdictCalls };
+        return {
+          validationRowIds: event.validationRowIds,
+          verdictCalls: event.verdictCalls,
+          isPlanOld: false,
+        };
       case "rowUsed": {
         const text = inputOf(event.row, state.setup?.columns?.input) ?? "";
         const { id, file, line } = event.row;
@@ -155,6 +159,7 @@ class Step {
         return {
           setup,
           isSearchOver: false,
+          isPlanOld: true,
           iterationsAtNewLimits: state.iterations.length,
           ...(state.verdict && isOpenForBudget(state.verdict) && UNTESTED),
         };

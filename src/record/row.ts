@@ -45,11 +45,6 @@ export function shortCellsOf(row: Row): Record<string, string | number> {
   );
 }
 
-/** The rows that have these ids, in the order of the ids. */
-export function rowsWith(ids: readonly string[], rows: readonly Row[]): Row[] {
-  return ids.flatMap((id) => rows.find((row) => row.id === id) ?? []);
-}
-
 /** What to call a row by: its input, or else its first column. */
 export function inputOf(row: Row, column = "input"): string | undefined {
   const fields = fieldsOf(row);

@@ -41,6 +41,8 @@ export interface RunState {
   readonly testStart?: EventOf<"testStarted"> & { position: number };
   /** How many iterations there were when the limits were last changed. */
   readonly iterationsAtNewLimits?: number;
+  /** The limits have changed since the calls were shared out between the search and the test. */
+  readonly isPlanOld?: boolean;
   readonly doubts: readonly Doubt[];
   readonly hints: readonly string[];
   /** The user's own edits that have yet to be tried. */

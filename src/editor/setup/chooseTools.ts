@@ -1,4 +1,5 @@
 import type * as vscode from "vscode";
+import type { Target } from "../../targets/target";
 import { toolsOf } from "../../tasks/build/taskRequest";
 import type { Task } from "../../tasks/settings/readSettings";
 import type { TaskSettings } from "../../tasks/settings/schema";
@@ -6,17 +7,18 @@ import { parsedJson } from "../../text/json";
 import { readInFolder } from "../workspace/documents";
 import { ask, required } from "./questions";
 
-/** What a task that checks the task model's tool calls needs besides. @param file the one that holds its target */
+/** What a task that checks the task model's tool calls needs besides. */
 export async function chooseTools(
   { evaluators }: Task,
-  file: string,
+  { file, name = "" }: Target,
   folder: vscode.WorkspaceFolder,
 ): Promise<Pick<TaskSettings, "tools" | "messages">> {
   const checksCalls = evaluators.some(
     ({ settings }) => settings.type === "checks" && settings.checks?.some(({ type }) => type === "toolCall"),
   );
   if (!checksCalls) return {};
-  if (!toolsOf(parsedJson(await readInFolder(folder, file)))) {
+  const isInList = /^(tools\.)?\d+\./.test(name) && toolsOf(parsedJson(await readInFolder(folder, file)));
+  if (!isInList) {
     const tools = await ask("Which JSON file lists the tools?", {
       prompt: "Leave this empty if the prompt's file or the examples have them.",
       placeHolder: "tools.json",

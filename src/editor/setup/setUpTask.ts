@@ -72,7 +72,7 @@ export async function setUpTask(draft: SettingsDraft, target: Target, place: Pla
   const read = readTask(draft.raw, name, process.env);
   const runsProgram = read.evaluators.some(({ settings }) => startsProgram(settings));
   if (!runsProgram)
-    draft.set(["gepa.tasks", name], { ...task, ...(await chooseTools(read, target.file, draft.folder)) });
+    draft.set(["gepa.tasks", name], { ...task, ...(await chooseTools(read, target, draft.folder)) });
   if (rows) await askAboutBlanks(draft, name, read, rows.rows);
   await chooseMissingModels(draft, read, true);
   const budget = await chooseBudget(!runsProgram);

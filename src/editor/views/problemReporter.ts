@@ -139,12 +139,18 @@ function buttonFor({ remedy, about: cause }: Problem, about: vscode.Uri | undefi
       };
     case "resume":
       return resumeButton(remedy.runFolder);
-    case "optimize":
+    case "optimize": {
+      const { file, task, aim = {} } = remedy;
+      const command = aim.newModel
+        ? "gepa.moveModel"
+        : aim.goal === "shorter"
+          ? "gepa.shorten"
+          : "gepa.optimize";
       return {
         title: "Start a New Run",
-        press: async () =>
-          run("gepa.optimize", uriInFolder(await chooseFolder(about), remedy.file), remedy.task),
+        press: async () => run(command, uriInFolder(await chooseFolder(about), file), task),
       };
+    }
     case "trustWorkspace":
       return {
         title: "Manage Workspace Trust",

@@ -33,7 +33,7 @@ export function answersOf(state: RunState, isLive: boolean): Answers {
   return {
     ...(isTested ? testedScores(state, verdict) : searchScores(state, isFinished)),
     trust: isTested || isFinished ? trustIn(state, verdict) : notYet(state),
-    cost: costOf(state),
+    cost: costOf(isLive ? state : afterKill(state)),
   };
 }
 
@@ -59,8 +59,10 @@ function testedScores(state: RunState, verdict: Verdict): Scores {
       name: names[side] ?? "",
     })),
     measured: joined(
+      // Release 0.1.0 recorded only the gain.
+      !verdict.scores && `${capitalized(names[1] ?? "")} against ${names[0] ?? ""}:`,
       `${gainText(gain ?? 0, scale)}${metric ? ` in ${metricName(metric)}` : ""} ${where}.`,
-      untested > 0 && `The budget did not stretch to the other ${untested} that were kept aside.`,
+      untested > 0 && `The test's share of the calls did not stretch to the other ${untested}.`,
       saving && savingSentences(saving, move !== undefined),
       move ? undefined : modelsNote(state),
       quotesNote(state, "example"),
@@ -77,12 +79,13 @@ function searchScores(state: RunState, isFinished: boolean): Scores {
   }));
   if (scores.length === 0) return { scores, measured: "Your prompt has no score yet." };
   const rows = counted(validationRowIds.length, "example");
+  const model = setup?.searchModel ?? setup?.move?.to;
   return {
     scores,
     measured: joined(
       setup?.mode !== "single-task" && `On ${rows} that the search uses.`,
       scores.length === 1 && !isFinished && "No new version has done better so far.",
-      setup?.searchModel !== undefined && `The search ran on ${setup.searchModel}.`,
+      model !== undefined && `The search ran on ${model}.`,
     ),
   };
 }
@@ -138,8 +141,7 @@ function noChange(state: RunState): Answer {
 }
 
 function costOf(state: RunState): Answer {
-  const { usage } = afterKill(state);
-  const { startedAt = 0, updatedAt = 0 } = state;
+  const { usage, startedAt = 0, updatedAt = 0 } = state;
   const [, short = "", caveat] = /^(.*?)(?: \((.*)\))?$/.exec(costText(usage)) ?? [];
   const failed = usage.failedCalls > 0 ? ` (${usage.failedCalls} failed)` : "";
   const reused = reusedCalls(state);

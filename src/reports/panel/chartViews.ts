@@ -30,7 +30,7 @@ export interface ProgressView {
 }
 
 /** Nine in ten of a normal distribution lie within this many standard deviations. */
-export const NINE_IN_TEN = 1.645;
+const NINE_IN_TEN = 1.645;
 
 const USES = [
   { name: "tokens", unit: "for each call", measure: "tokens", times: 1 },

@@ -32,12 +32,11 @@ export function iterationViews(
   const kept = new Map(
     state.candidates.flatMap(({ id, iteration, admitted }) => (admitted ? [[iteration, id]] : [])),
   );
-  const leaders = new Set(state.leads.map(({ candidateId }) => candidateId));
+  const leading = new Set(state.leads.map(({ candidateId }) => candidateIn(state, candidateId)?.iteration));
   // From what became of its candidate, since earlier releases wrote "rejected" beside some that led.
   const outcomeOf = ({ number, result, childId }: Iteration): string => {
-    const keptId = kept.get(number);
     if (!result) return isLive ? "Running" : "Unfinished";
-    if (keptId !== undefined) return leaders.has(keptId) ? "Took the lead" : "Did not take the lead";
+    if (kept.has(number)) return leading.has(number) ? "Took the lead" : "Did not take the lead";
     return childId === undefined && result === "skipped" ? "Nothing to try" : "Dropped";
   };
   return state.iterations

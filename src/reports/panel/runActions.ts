@@ -48,7 +48,7 @@ export function actionsFor(
       actions.push({ action: "resume", label: "Go on with more budget…" });
     return actions;
   }
-  const lacksRows = weakness?.lacks === "rows" && rows[0]?.file !== undefined;
+  const lacksRows = !isSearchOver && weakness?.lacks === "rows" && rows[0]?.file !== undefined;
   return [
     { action: "pause", label: "Pause" },
     { action: "stop", label: "Stop" },

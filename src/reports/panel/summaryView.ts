@@ -1,3 +1,4 @@
+import { afterKill } from "../../record/lostCalls";
 import { leaderOf } from "../../record/scores";
 import type { RunState } from "../../record/state";
 import { bestCandidate, isShown } from "../../record/verdict";
@@ -8,7 +9,7 @@ import { counted } from "../../text/figures";
 import type { SideBySide } from "../sideBySide";
 import { sliceWarnings } from "../slices";
 import { todaySentence } from "../standingText";
-import { activityText, stopSentence } from "../summary";
+import { activityText, stopSentence, usageText } from "../summary";
 import { testFaults } from "../testFaults";
 import { answersOf, type Answers } from "./answers";
 import { budgetView, type BudgetView } from "./budgetView";
@@ -55,6 +56,7 @@ export function summaryView(
   const [only, second] = Object.values(header.targets);
   const leader = leaderOf(state);
   const status = isShown(verdict) ? "confirmed" : verdict?.status === "worse" ? "worse" : "open";
+  const isTested = typeof verdict?.gain === "number" && verdict.basis !== "too-few";
   const isSearch = !isStale && !setup?.comparison && state.candidates[1]?.origin !== "mix";
   const answers = isSearch ? answersOf(state, isLive) : undefined;
   const result = isSearch && ending?.error === undefined ? "" : todaySentence(state, { standing });
@@ -81,7 +83,7 @@ export function summaryView(
     canReveal: !isLive && Boolean(setup?.sealedRows) && verdict !== undefined && tests.length > 0,
     warnings: [
       // That little could be proved is no news once the test has spoken.
-      ...state.warnings.filter((one) => verdict === undefined || one !== state.weakness?.message),
+      ...state.warnings.filter((one) => !isTested || one !== state.weakness?.message),
       ...(isLive ? [] : [...sliceWarnings(state), ...testFaults(state)]),
     ],
   };
@@ -107,6 +109,7 @@ function notesOf({ staged }: RunHeader, state: RunState, presence: Presence, sta
     staged && `This result was staged for review.${standing ? STANDINGS[standing.status] : ""}`,
     presence === "elsewhere" && "It runs in a terminal or another window.",
     !staged && !isLive && ending?.status === "finished" && stopSentence(ending.stopReason),
+    !isLive && state.candidates[1]?.origin === "mix" && `Used: ${usageText(afterKill(state))}.`,
     ...hints.map((hint) => `Your hint: ${hint}`),
     offers.length > 0 &&
       `${counted(offers.length, "edit")} of yours ${isLive ? "will be tried next" : "is yet to be tried"}.`,

@@ -56,7 +56,7 @@ export async function prepareResume(
     throw new Problem(
       "input",
       `This has changed since the run began: ${changes.map(nameOfCondition).join(", ")}. Old and new scores can't be mixed. ${wayOnAfter(changes)}`,
-      target && { action: "optimize", file: target.file, task: header.task },
+      target && { action: "optimize", file: target.file, task: header.task, aim: header.aim },
     );
   }
   ready.project?.requireSameAs(folder);

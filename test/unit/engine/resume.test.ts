@@ -208,6 +208,13 @@ describe("a run that is steered", () => {
     assert.ok(state.usage.evaluatorCalls > 100 && state.usage.evaluatorCalls <= 150);
   });
 
+  it("shares out anew a budget that was added while it was paused", async () => {
+    const paused = await steered((controls) => controls.pause(), { limits: { maxCalls: 60 } }, 20);
+    const raise = { at: 0, event: { type: "limited", limits: { maxCalls: 300 } } } as const;
+    const { state } = await recorded(TASK, [...paused.journal, raise]);
+    assert.ok(state.verdict!.rows > paused.state.verdictCalls! / 2 && state.usage.evaluatorCalls > 100);
+  });
+
   it("shows a hint to every later reflection", async () => {
     const { revisions } = await steered(
       (controls) => controls.steer({ type: "hinted", hint: "Try k." }),

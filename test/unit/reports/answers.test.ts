@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import type { RunEvent, Verdict } from "../../../src/record/events";
-import { judged, SEARCH, SETUP, viewOf } from "../../support/smallRun";
+import { runView } from "../../../src/reports/panel/runView";
+import type { Presence } from "../../../src/reports/panel/summaryView";
+import { HEADER, judged, SEARCH, SETUP, stateOf, viewOf } from "../../support/smallRun";
 
 const WIN: Partial<Verdict> = {
   status: "confirmed",
@@ -24,7 +26,10 @@ describe("the top of the panel", () => {
   });
 
   it("says why fewer examples were tested than were kept aside", () => {
-    assert.match(answersOf(judged({ ...WIN, rows: 6 })).measured, /on 6 examples.*budget.*the other 2/);
+    assert.match(
+      answersOf(judged({ ...WIN, rows: 6 })).measured,
+      /on 6 examples.*share of the calls.*the other 2/,
+    );
   });
 
   it("says yes to nothing but a verdict that shows its goal", () => {
@@ -73,6 +78,20 @@ describe("the top of the panel", () => {
       more: "11 calls to score prompts (1 failed) and 0 to rewrite them, in 60 s.",
     });
     assert.deepEqual([costWith(null).short, costWith(0.5, null).short], ["Cost unknown", "At least $0.50"]);
+  });
+
+  it("takes a call in flight for lost only once the run is no longer going on", () => {
+    const state = stateOf([...SEARCH, { type: "sent", role: "task", likely: 0.1, most: 0.2, calls: 11 }]);
+    const costWhile = (presence: Presence) =>
+      runView("run", HEADER, state, presence).summary.answers!.cost!.short;
+    assert.deepEqual([costWhile("here"), costWhile("ended")], ["$0.00", "Cost unknown"]);
+  });
+
+  it("names both sides of a verdict that recorded only its gain", () => {
+    assert.match(
+      answersOf(judged({ ...WIN, scores: undefined })).measured,
+      /^Version 1 against your prompt: \+63/,
+    );
   });
 
   it("drops the warning that little can be proved, once the test has spoken", () => {
