@@ -81,7 +81,7 @@ export class PromptTemplate {
           "input",
           `Nothing fills ${expression}. Give it a value in a column or a variable named ${name}.`,
           { action: "setVariable", name, written: expression },
-        );
+        ).orGive(`--variable ${name}=VALUE`);
       if (!isOptional && !this.isFilled(name))
         throw new Problem(
           "input",

@@ -12,14 +12,17 @@ const PAIRWISE =
 export function comparisonSentence(state: RunState, verdict: string | undefined): string {
   const { look, setup } = state;
   if (!look) return "No result: the comparison ended before both sides were scored.";
-  const { names, confirms, isPairwise } = setup?.comparison ?? {};
+  const { names, confirms, isPairwise, ofModels } = setup?.comparison ?? {};
   if (look.status === "no-change")
     return `No change: there is no difference from ${names?.[0] ?? ""}, so nothing was run.`;
   const caveat = confirms
     ? "It ended before the rows kept aside were tested, so this is no confirmation."
-    : "This is no confirmation, since an edit can be made to fit these rows.";
+    : `This is no confirmation, since ${ofModels ? "the prompt may have been" : "an edit can be"} made to fit these rows.`;
+  const found = verdict ?? finding(state, look);
   return [
-    ...(verdict === undefined ? [finding(state, look), look.gain !== null && caveat] : [verdict]),
+    // Nobody could guess which of two models "Better" is said of.
+    ofModels && names ? found.replace(": ", () => `: for ${names[1]} against ${names[0]}, `) : found,
+    verdict === undefined && look.gain !== null && caveat,
     mustPassSentence(state, look),
     look.notRun > 0 && `A limit left ${counted(look.notRun, "search row")} without a result.`,
     isPairwise && PAIRWISE,

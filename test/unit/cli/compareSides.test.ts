@@ -58,6 +58,7 @@ describe("the sides of a comparison", () => {
     assert.deepEqual([look.scores, verdict.scores, requestsTo("reflect").length], [[0.5, 1], [0.5, 1], 60]);
     const looked = await jsonOf(["compare", ...models, ...MANY_ROWS, "--against-model", "reflect"]);
     assert.equal(requestsTo("reflect").length, 60);
+    assert.match(JSON.stringify(looked), /Better, but not confirmed: for task against reflect, \+50 points/);
     for (const both of [sides, looked.sides])
       assert.deepEqual(
         both.map(({ name, cost, tokens, seconds }) => [name, cost.toFixed(3), tokens, seconds > 0]),
