@@ -151,7 +151,7 @@ describe("a first run, from right-click to accepted hunk,", () => {
     assert.equal(onDisk("prompt.md"), SEED);
     await editor.workbench.result(RESULT);
     await editor.workbench.runCommand("GEPA: Review a Candidate");
-    await editor.workbench.waitForQuickInput("Which candidate");
+    await editor.workbench.waitForQuickInput("Which version");
     await editor.workbench.pick("version 1");
     await editor.workbench.codeLens("Accept All").waitFor();
     assert.equal(await editor.workbench.diffText(), IMPROVED);
