@@ -141,7 +141,7 @@ describe("a project's own request,", () => {
     await workbench.editor("open.j2").click();
     await page.keyboard.press("ControlOrMeta+End");
     await page.keyboard.insertText("{% endif %}");
-    await optimize("open.j2");
+    await workbench.notificationButton("can't be read as a jinja template", "Try Again").click();
     await isConfirmed("open");
   });
 });

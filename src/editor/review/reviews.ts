@@ -110,7 +110,9 @@ export class Reviews implements vscode.Disposable {
 
   /** The review whose tab on this file was closed by the latest thing that the user did. */
   justClosedOn(file: vscode.Uri | undefined): Shown | undefined {
-    return this.justClosed.findLast(({ session, review }) => session.reviewOf(file) === review);
+    return this.justDecided.findLast(
+      (shown) => shown.session.reviewOf(file) === shown.review && tabsOf(nameOf(shown)).length === 0,
+    );
   }
 
   refresh(session: ReviewSession): void {
@@ -122,21 +124,22 @@ export class Reviews implements vscode.Disposable {
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
 
-  private get justClosed(): Shown[] {
+  private get justDecided(): Shown[] {
     return [...this.sessions.values()].flatMap((session) => {
       const step = session.history.toUndo;
       // One Accept All may have changed several.
       const accepted = session.reviews.filter(({ timeline }) => timeline.present.isAccept);
       const files = step?.kind === "rejection" ? step.files : step?.kind === "accept" ? accepted : [];
-      return files
-        .map((review) => ({ session, review }))
-        .filter((shown) => tabsOf(nameOf(shown)).length === 0);
+      return files.map((review) => ({ session, review }));
     });
   }
 
-  /** In these files the editor's own undo would skip a rejection, and take back the typing before it. */
+  /**
+   * In these files the editor's own undo would skip a rejection, and take back the typing before it.
+   * The key is bound before a tab closes, so that no press comes too early for it.
+   */
   private offerUndoInFiles(): void {
-    const names = this.justClosed.map(({ review }) => basename(review.file));
+    const names = this.justDecided.map(({ review }) => basename(review.file));
     if (String(names) === this.undoOfferedIn) return;
     this.undoOfferedIn = String(names);
     void vscode.commands.executeCommand("setContext", "gepa.justReviewed", names);
