@@ -2,28 +2,26 @@
 import { readFile, writeFile } from "node:fs/promises";
 
 const DOCS_SECTION = /^## Docs\n[^]*?(?=^## )/m;
+const PICTURE_AND_CAPTION = /^!\[.*\n\n.*\n\n/m;
 const OPEN_THE_MANUAL =
   "## Docs\n\nThe manual comes with the extension. Press F1 and run **GEPA: Open the Manual**.\n\n";
 
 export async function writePages(outdir) {
   const readme = (await readFile("README.md", "utf8")).replaceAll("\r\n", "\n");
-  await writeFile(`${outdir}/page.md`, await selfContained(readme));
-  const [contents] = DOCS_SECTION.exec(readme);
-  await writeFile(
-    `${outdir}/manual.md`,
-    contents.replace("## Docs", "# The GEPA manual").replaceAll("](docs/", "](../docs/"),
-  );
+  await writeFile(`${outdir}/page.md`, selfContained(readme));
+  const [[contents], [picture]] = [DOCS_SECTION.exec(readme), PICTURE_AND_CAPTION.exec(readme)];
+  const manual = contents.replace("## Docs\n\n", () => `# The GEPA manual\n\n${picture}`);
+  await writeFile(`${outdir}/manual.md`, manual.replaceAll(/\]\((docs|media)\//g, "](../$1/"));
 }
 
-/** VS Code shows an extension's page with no folder around it, so no path of ours works there. */
-async function selfContained(readme) {
-  const [, picture] = /!\[[^\]]*\]\(([^)]+\.png)\)/.exec(readme);
+/** VS Code shows an extension's page with no folder around it, and draws only pictures that are on the web. */
+function selfContained(readme) {
   return (
     readme
       .replace(DOCS_SECTION, OPEN_THE_MANUAL)
+      .replace(PICTURE_AND_CAPTION, "")
       // The commands, and the paragraph on them, are for a clone.
       .replace(/^```sh\n[^]*?^```\n\n.*\n\n/m, "")
-      .replaceAll(/(?<!!)\[([^\]]+)\]\((?!https:)[^)]+\)/g, "$1")
-      .replace(`(${picture})`, `(data:image/png;base64,${await readFile(picture, "base64")})`)
+      .replaceAll(/\[([^\]]+)\]\((?!https:)[^)]+\)/g, "$1")
   );
 }

@@ -105,7 +105,7 @@ describe("the verdict, in the editor,", () => {
     await optimize("many.md");
     const panel = editor.workbench.panel();
     await editor.workbench.result(
-      /50% your prompt → 100% version 1\+50 points on 18 examples kept aside: 9 fixed, 0 broken\..*Yes, it is better/,
+      /50% your prompt → 100% version 2\+50 points on 18 examples kept aside: 9 fixed, 0 broken\..*Yes, it is better/,
     );
     await editor.workbench.statusBarItem("GEPA: confirmed").waitFor();
     const titles = await panel

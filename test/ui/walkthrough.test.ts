@@ -55,12 +55,19 @@ describe("the walkthrough", () => {
     await workbench.screenshot("walkthrough-done");
   });
 
-  it("is backed by a page that shows its picture, and a manual whose links work", async () => {
+  it("is backed by a page with nothing broken, and a manual whose picture and links work", async () => {
     const { workbench, page } = editor;
     await workbench.runCommand("View: Close All Editors");
     await workbench.dialogButton("Don't Save").click();
     await workbench.runCommand("Extensions: Show Installed Extensions");
     await page.locator(".extension-list-item", { hasText: "GEPA Prompt Optimizer" }).first().click();
+    await workbench.panel().getByText("GEPA: Open the Manual").waitFor();
+    assert.equal(await workbench.panel().locator("img").count(), 0);
+    assert.equal(await workbench.panel().locator('a[href]:not([href^="https:"]):not([href="#"])').count(), 0);
+    await workbench.screenshot("extension-page");
+
+    await workbench.runCommand("View: Close All Editors");
+    await workbench.runCommand("GEPA: Open the Manual");
     const picture = workbench.panel().getByRole("img", { name: /inline diff/ });
     await until(async () => {
       assert.ok(
@@ -68,11 +75,7 @@ describe("the walkthrough", () => {
         "It is not drawn.",
       );
     });
-    assert.equal(await workbench.panel().locator('a[href]:not([href^="https:"]):not([href="#"])').count(), 0);
-    await workbench.screenshot("extension-page");
-
-    await workbench.runCommand("View: Close All Editors");
-    await workbench.runCommand("GEPA: Open the Manual");
+    await workbench.screenshot("manual");
     await workbench.panel().getByRole("link", { name: "Editor", exact: true }).click();
     await workbench.panel().getByRole("heading", { name: "In the editor" }).waitFor();
   });
