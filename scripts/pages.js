@@ -1,6 +1,7 @@
 // The extension's page and the manual's first page, both made from the README.
-import { readFile, writeFile } from "node:fs/promises";
+import { copyFile, readFile, writeFile } from "node:fs/promises";
 
+const PICTURE = "media/real-run.png";
 const DOCS_SECTION = /^## Docs\n[^]*?(?=^## )/m;
 const PICTURE_AND_CAPTION = /^!\[.*\n\n.*\n\n/m;
 const OPEN_THE_MANUAL =
@@ -11,7 +12,12 @@ export async function writePages(outdir) {
   await writeFile(`${outdir}/page.md`, selfContained(readme));
   const [[contents], [picture]] = [DOCS_SECTION.exec(readme), PICTURE_AND_CAPTION.exec(readme)];
   const manual = contents.replace("## Docs\n\n", () => `# The GEPA manual\n\n${picture}`);
-  await writeFile(`${outdir}/manual.md`, manual.replaceAll(/\]\((docs|media)\//g, "](../$1/"));
+  await writeFile(
+    `${outdir}/manual.md`,
+    manual.replaceAll("](docs/", "](../docs/").replace(PICTURE, "manual.png"),
+  );
+  // A preview may load only what is in its own folder.
+  await copyFile(PICTURE, `${outdir}/manual.png`);
 }
 
 /** VS Code shows an extension's page with no folder around it, and draws only pictures that are on the web. */
