@@ -80,11 +80,12 @@ function descentOf(state: RunState, { origin, parents }: Candidate): string {
 }
 
 export function scoreNote({ noise, setup, validationRowIds }: RunState, leftOut: number): string {
+  const model = setup?.searchModel ?? setup?.move?.to;
   const notes = [
     setup?.mode === "generalize" &&
       `These are the search's own scores, on ${counted(validationRowIds.length, "example")}. Those kept aside are not shown.`,
     setup?.metric && `Each is a ${metricName(setup.metric)}.`,
-    setup?.searchModel !== undefined && `They were measured on ${setup.searchModel}.`,
+    model !== undefined && `They were measured on ${model}.`,
     noise !== undefined &&
       !setup?.metric &&
       "± is how much running the same examples again would move a score.",

@@ -60,7 +60,9 @@ describe("the top of the panel", () => {
 
   it("names both models of a move", () => {
     const setup = { ...SETUP, move: { from: "large", to: "small" } };
-    const { scores } = answersOf(judged(WIN).with(0, { type: "started", setup }));
+    const { summary, scoreNote } = viewOf(judged(WIN).with(0, { type: "started", setup }));
+    const { scores } = summary.answers!;
+    assert.match(scoreNote, /They were measured on small\./);
     assert.deepEqual(
       scores.map(({ name }) => name),
       ["your prompt on large", "version 1 on small"],
