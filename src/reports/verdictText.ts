@@ -28,7 +28,7 @@ export function resultSentence(state: RunState): string {
   if (verdict.status !== "no-change")
     return (
       verdictText(verdict, scaleOf(state.setup), state.setup?.move !== undefined) +
-      (verdict.gain === null ? "" : modelsNote(state)) +
+      (verdict.gain === null ? "" : searchNote(state, verdict) + modelsNote(state)) +
       rowsNote(state) +
       quotesNote(state)
     );
@@ -56,6 +56,11 @@ export function noneWasTried(state: RunState): boolean {
 
 function triedIn({ candidates }: RunState): ScoredCandidate[] {
   return candidates.slice(1).filter(({ origin, cells }) => origin !== "trial" && cells.size > 0);
+}
+
+/** In a move, the search never ran the side that the verdict measures against. */
+function searchNote({ setup }: RunState, { searchGain }: Verdict): string {
+  return setup?.move ? "" : ` The search showed ${gainText(searchGain, scaleOf(setup))}.`;
 }
 
 /** The terminal speaks of rows, and the panel of examples. */

@@ -33,7 +33,10 @@ describe("gepa optimize --goal shorter", () => {
     const run = await json([...SHORTER, "--max-calls", "300", "--require-confirmed", "--stage"]);
     assert.equal(run.verdict.status, "unconfirmed");
     assert.deepEqual([run.verdict.rows, run.verdict.broken], [36, 0]);
-    assert.match(run.stderr, /Warning: .* takes 59 sealed rows at least, and the verdict can use 36\./);
+    assert.match(
+      run.stderr,
+      /Warning: .* takes 59 examples kept aside at least, and the verdict can use 36\./,
+    );
     assert.match(run.verdict.sentence, /^Can't tell: .* That does not rule out a loss of 5 points/);
     assert.ok(run.best!.text.length < LONG_PROMPT.length / 2);
     assert.equal(run.exitCode, 3);

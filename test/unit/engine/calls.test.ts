@@ -105,7 +105,7 @@ describe("a search's calls", () => {
     assert.deepEqual([state.verdict!.rows, state.verdict!.grouped], [4, true]);
     assert.match(
       events.find((event) => event.type === "underpowered")!.message,
-      /5 sealed groups .* can use 4\./,
+      /5 groups of examples .* can use 4\./,
     );
   });
 
