@@ -274,11 +274,8 @@ function extremesAfter(cell: Cell, latest: Evaluation): Pick<Cell, "extremes"> {
   const rank = ({ score = -Number.MAX_VALUE }: Evaluation): number => score;
   const [worst, best] = cell.extremes ?? [only, only];
   if (rank(latest) < rank(worst)) return { extremes: [latest, best] };
-  return rank(latest) > rank(best)
-    ? { extremes: [worst, latest] }
-    : cell.extremes
-      ? { extremes: cell.extremes }
-      : {};
+  if (rank(latest) > rank(best)) return { extremes: [worst, latest] };
+  return cell.extremes ? { extremes: cell.extremes } : {};
 }
 
 function added(usage: Usage, more: Partial<Usage>): Usage {

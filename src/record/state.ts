@@ -209,3 +209,8 @@ export function canGoOn({ ending, lowestScore }: RunState): boolean {
 export function wasRefused({ result, reflectionPosition, childId }: Iteration): boolean {
   return result === "skipped" && reflectionPosition !== undefined && childId === undefined;
 }
+
+/** It only scores a mix of hunks beside the seed, and holds no search. */
+export function isMix({ candidates }: RunState): boolean {
+  return candidates[1]?.origin === "mix";
+}

@@ -6,6 +6,7 @@ import type { Components } from "../record/events";
 import { withLineFeeds } from "../text/decode";
 import { inTurns } from "../record/row";
 import { placeholdersIn } from "../requests/placeholders";
+import { capitalized } from "../text/figures";
 import type { Brief } from "./brief";
 import { controlsIn } from "./guards/text";
 
@@ -60,7 +61,7 @@ function exampleOf(
   const answer = ((expected && outputIn(expected, [...checks, ...own])) || bestOutput)?.trim();
   const cells = sentColumns.flatMap((name) => {
     const cell = cellOf(row, name)?.trim();
-    return cell ? `${name.charAt(0).toUpperCase()}${name.slice(1)}: ${cell}` : [];
+    return cell ? `${capitalized(name)}: ${cell}` : [];
   });
   // Under "Answer:", a model answers an input that is a question, where it should rewrite or translate it.
   return answer && cells.length > 0 ? withLineFeeds([...cells, `Output: ${answer}`].join("\n")) : undefined;

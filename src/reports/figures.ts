@@ -4,16 +4,21 @@ import type { RunState, Usage } from "../record/state";
 import { counted, dollars } from "../text/figures";
 
 /** An unknown cost is never shown as zero, and a guess never as spent. */
-export function costText({ knownCost, unpricedCalls, uncountedCalls, lostCalls, lostCost }: Usage): string {
+export function costParts(usage: Usage): { amount: string; caveat?: string } {
+  const { knownCost, unpricedCalls, uncountedCalls, lostCalls, lostCost } = usage;
   const known = knownCost > 0 ? `at least ${dollars(knownCost)}` : "cost unknown";
   if (lostCalls > 0) {
     const more = lostCost > 0 ? `may have cost ${dollars(lostCost)} more` : "may be billed too";
-    return `${known} (${counted(lostCalls, "call")} that got no answer ${more})`;
+    return { amount: known, caveat: `${counted(lostCalls, "call")} that got no answer ${more}` };
   }
-  if (unpricedCalls > 0) return known;
-  return uncountedCalls > 0
-    ? `${dollars(knownCost)} (the evaluator's own cost is uncounted)`
-    : dollars(knownCost);
+  if (unpricedCalls > 0) return { amount: known };
+  const caveat = uncountedCalls > 0 ? "the evaluator's own cost is uncounted" : undefined;
+  return { amount: dollars(knownCost), caveat };
+}
+
+export function costText(usage: Usage): string {
+  const { amount, caveat } = costParts(usage);
+  return caveat === undefined ? amount : `${amount} (${caveat})`;
 }
 
 export function reusedCalls({ reused = {} }: Pick<RunState, "reused">): number {

@@ -86,3 +86,8 @@ export function modelsNote(state: RunState): string {
     ` This is ${isSeedKept ? "your prompt, unchanged," : "the new text"} on ${move.to} against your prompt on ${move.from}.`;
   return `${moved ?? ""}${searchModel === undefined ? "" : ` Only the search ran on ${searchModel}.`}`;
 }
+
+/** The model that the search's scores come from, where that is not the task's own. */
+export function searchedOn({ setup }: Pick<RunState, "setup">): string | undefined {
+  return setup?.searchModel ?? setup?.move?.to;
+}

@@ -5,6 +5,7 @@ import { leaderOf } from "../record/scores";
 import type { RunState, ScoredCandidate } from "../record/state";
 import { meanUse } from "../record/uses";
 import { dollars } from "../text/figures";
+import { searchedOn } from "./goalText";
 import { scaleOf, scoreText } from "./scores";
 
 /** The two sides of a comparison, or a run's seed and finalist, figure by figure. */
@@ -22,7 +23,7 @@ export function sideBySide(state: RunState): SideBySide | undefined {
   if (!seed || !leader || (leader === seed && !verdict)) return undefined;
   const searched = look ? look.scores : [seed, leader].map((one) => measuredScore(state, one));
   // The search then ran both texts on a model that the verdict's first side did not use.
-  const isOtherModel = (setup?.move ?? setup?.searchModel) !== undefined;
+  const isOtherModel = searchedOn(state) !== undefined;
   const scores = (
     name: string,
     own: readonly (number | undefined)[] | null | undefined,

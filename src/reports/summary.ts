@@ -1,5 +1,5 @@
 import type { StopReason } from "../record/events";
-import type { RunState } from "../record/state";
+import { isMix, type RunState } from "../record/state";
 import { counted } from "../text/figures";
 import { comparingText } from "./compare/lookText";
 import { costText, spendText, tokensText } from "./figures";
@@ -55,7 +55,7 @@ export function activityText(state: RunState): string {
     : `${finalist} against ${own}`;
   if (isSearchOver)
     return `Testing ${sides} on ${setup?.basis === "sealed" ? "the examples kept aside" : "fresh runs"}`;
-  if (candidates[1]?.origin === "mix") return "Scoring the mix and your prompt";
+  if (isMix(state)) return "Scoring the mix and your prompt";
   const iteration = iterations.find(({ result }) => !result) ?? iterations.at(-1);
   if (!iteration && candidates.at(-1)?.origin === "examples")
     return "Trying some of your examples in the prompt";

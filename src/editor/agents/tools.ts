@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import * as z from "zod";
 import { messageOf, Problem } from "../../problem";
+import { isMix } from "../../record/state";
 import { resultForAgent } from "../../reports/agentText";
 import { comparisonText } from "../../reports/compare/comparisonResult";
 import { evaluationText } from "../../reports/evaluationText";
@@ -120,7 +121,7 @@ export class AgentTools {
     // An older run may have been resumed.
     for (const folder of [...folders.filter(isLocked), ...folders]) {
       const run = await this.services.library.open(folder);
-      if (run.journal.header.task !== name || run.state.candidates[1]?.origin === "mix") continue;
+      if (run.journal.header.task !== name || isMix(run.state)) continue;
       const end = Date.now() + 1000 * Math.min(waitSeconds, MOST_WAIT_SECONDS);
       while (run.isLive && Date.now() < end && !signal.aborted) await sleep(POLL_MS);
       return resultForAgent(run.journal.header, run.state, run.isLive);

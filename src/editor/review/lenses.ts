@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { leaderOf } from "../../record/scores";
+import { isMix } from "../../record/state";
 import { evidenceFor, evidenceText, rowsQuotedIn } from "../../reports/evidence";
 import { versionName } from "../../reports/names";
 import { candidateScoreText } from "../../reports/scores";
@@ -42,7 +43,7 @@ export class HunkLenses implements vscode.CodeLensProvider, vscode.Disposable {
       reviews.onDidChange(() => this.changed.fire()),
       // A mix may be scored while its review is open.
       runner.onDidChange(({ isLive, state }) => {
-        const isScoring = isLive && state.candidates[1]?.origin === "mix";
+        const isScoring = isLive && isMix(state);
         if (isScoring !== wasLive) this.changed.fire();
         wasLive = isScoring;
       }),

@@ -5,8 +5,8 @@ import { leaderOf } from "../../record/scores";
 import type { RunState } from "../../record/state";
 import { verdictOf } from "../../record/verdict";
 import { capitalized, counted } from "../../text/figures";
-import { costText, durationText, reusedCalls } from "../figures";
-import { marginSentence, metricName, modelsNote, savingSentences } from "../goalText";
+import { costParts, durationText, reusedCalls } from "../figures";
+import { marginSentence, metricName, modelsNote, savingSentences, searchedOn } from "../goalText";
 import { versionName } from "../names";
 import { gainText, scaleOf, scoreText } from "../scores";
 import { caveatsOf, noneWasTried, quotesNote, rowsNote, whyNoChange } from "../verdictText";
@@ -79,7 +79,7 @@ function searchScores(state: RunState, isFinished: boolean): Scores {
   }));
   if (scores.length === 0) return { scores, measured: "Your prompt has no score yet." };
   const rows = counted(validationRowIds.length, "example");
-  const model = setup?.searchModel ?? setup?.move?.to;
+  const model = searchedOn(state);
   return {
     scores,
     measured: joined(
@@ -142,11 +142,11 @@ function noChange(state: RunState): Answer {
 
 function costOf(state: RunState): Answer {
   const { usage, startedAt = 0, updatedAt = 0 } = state;
-  const [, short = "", caveat] = /^(.*?)(?: \((.*)\))?$/.exec(costText(usage)) ?? [];
+  const { amount, caveat } = costParts(usage);
   const failed = usage.failedCalls > 0 ? ` (${usage.failedCalls} failed)` : "";
   const reused = reusedCalls(state);
   return {
-    short: capitalized(short),
+    short: capitalized(amount),
     more: joined(
       `${counted(usage.evaluatorCalls, "call")} to score prompts${failed} and ${usage.reflections} to rewrite them, in ${durationText((updatedAt - startedAt) / 1000)}.`,
       caveat !== undefined && `${capitalized(caveat)}.`,

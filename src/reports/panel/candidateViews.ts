@@ -2,7 +2,7 @@ import type { Candidate } from "../../record/events";
 import type { Frontier } from "../../record/frontier";
 import type { RunState, ScoredCandidate } from "../../record/state";
 import { counted } from "../../text/figures";
-import { metricName } from "../goalText";
+import { metricName, searchedOn } from "../goalText";
 import { versionName } from "../names";
 import { candidateScoreText } from "../scores";
 
@@ -80,7 +80,7 @@ function descentOf(state: RunState, { origin, parents }: Candidate): string {
 }
 
 export function scoreNote({ noise, setup, validationRowIds }: RunState, leftOut: number): string {
-  const model = setup?.searchModel ?? setup?.move?.to;
+  const model = searchedOn({ setup });
   const notes = [
     setup?.mode === "generalize" &&
       `These are the search's own scores, on ${counted(validationRowIds.length, "example")}. Those kept aside are not shown.`,

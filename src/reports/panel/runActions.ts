@@ -1,4 +1,4 @@
-import type { RunState } from "../../record/state";
+import { isMix, type RunState } from "../../record/state";
 import { bestCandidate, favoursSeed, hasWinner, isShown, verdictOf } from "../../record/verdict";
 import type { RunHeader } from "../../runs/header";
 import { noneWasTried } from "../verdictText";
@@ -22,11 +22,9 @@ export interface Action {
 }
 
 /** The buttons that a run's state calls for. */
-export function actionsFor(
-  { ending, isSearchOver, candidates, setup, verdict, weakness, rows }: RunState,
-  isLive: boolean,
-): Action[] {
-  if (candidates[1]?.origin === "mix") return isLive ? [{ action: "stop", label: "Stop" }] : [];
+export function actionsFor(state: RunState, isLive: boolean): Action[] {
+  const { ending, isSearchOver, setup, verdict, weakness, rows } = state;
+  if (isMix(state)) return isLive ? [{ action: "stop", label: "Stop" }] : [];
   const steering: Action[] = isSearchOver
     ? []
     : [
@@ -60,7 +58,7 @@ export function actionsFor(
 /** What to do about a run that is no longer going on. */
 export function nextStep({ staged }: RunHeader, state: RunState): string | undefined {
   const { ending, candidates, setup } = state;
-  if (staged || candidates[1]?.origin === "mix") return undefined;
+  if (staged || isMix(state)) return undefined;
   if (ending?.error !== undefined) return "Mend the cause, then resume. Nothing that was paid for is lost.";
   if (ending?.status !== "finished")
     return "Resume to go on where it left off. Nothing that was paid for is lost.";

@@ -1,6 +1,6 @@
 import { afterKill } from "../../record/lostCalls";
 import { leaderOf } from "../../record/scores";
-import type { RunState } from "../../record/state";
+import { isMix, type RunState } from "../../record/state";
 import { bestCandidate, isShown } from "../../record/verdict";
 import type { RunHeader } from "../../runs/header";
 import { labelOf } from "../../targets/target";
@@ -57,7 +57,7 @@ export function summaryView(
   const leader = leaderOf(state);
   const status = isShown(verdict) ? "confirmed" : verdict?.status === "worse" ? "worse" : "open";
   const isTested = typeof verdict?.gain === "number" && verdict.basis !== "too-few";
-  const isSearch = !isStale && !setup?.comparison && state.candidates[1]?.origin !== "mix";
+  const isSearch = !isStale && !setup?.comparison && !isMix(state);
   const answers = isSearch ? answersOf(state, isLive) : undefined;
   const result = isSearch && ending?.error === undefined ? "" : todaySentence(state, { standing });
   const text = isLive ? activityText(state) : `${cutShort(state) ?? ""} ${result}`.trim();
@@ -109,7 +109,7 @@ function notesOf({ staged }: RunHeader, state: RunState, presence: Presence, sta
     staged && `This result was staged for review.${standing ? STANDINGS[standing.status] : ""}`,
     presence === "elsewhere" && "It runs in a terminal or another window.",
     !staged && !isLive && ending?.status === "finished" && stopSentence(ending.stopReason),
-    !isLive && state.candidates[1]?.origin === "mix" && `Used: ${usageText(afterKill(state))}.`,
+    !isLive && isMix(state) && `Used: ${usageText(afterKill(state))}.`,
     ...hints.map((hint) => `Your hint: ${hint}`),
     offers.length > 0 &&
       `${counted(offers.length, "edit")} of yours ${isLive ? "will be tried next" : "is yet to be tried"}.`,

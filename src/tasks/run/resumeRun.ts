@@ -4,7 +4,7 @@ import { Problem } from "../../problem";
 import { sameText } from "../../record/components";
 import { changesBetween, isOwnRule, nameOfCondition } from "../../record/conditions";
 import type { Components, Limits } from "../../record/events";
-import type { RunState } from "../../record/state";
+import { isMix, type RunState } from "../../record/state";
 import type { Journal, SavedRun } from "../../runs/journal";
 import { keepOutOfGit } from "../../runs/keepOutOfGit";
 import { inputFilesOf } from "../build/conditions";
@@ -32,8 +32,7 @@ export async function prepareResume(
   options: ResumeOptions,
 ): Promise<PreparedRun> {
   const { header, folder } = journal;
-  if (header.staged || state.candidates[1]?.origin === "mix")
-    throw new Problem("input", "This run holds no search that could go on.");
+  if (header.staged || isMix(state)) throw new Problem("input", "This run holds no search that could go on.");
   const keepsSeed = options.keepsSeed === true || Object.keys(header.targets).length === 0;
   const seed = keepsSeed ? today.withTexts(seedOf(state) ?? today.texts) : today;
   const isOver = state.ending?.status === "finished" && !options.limits;
