@@ -30,8 +30,8 @@ export interface Plan {
 
 /** Two real prompts disagree on about a fifth of the rows, so this many tell them apart to about 7 points. */
 const USUAL_COMMON_ROWS = 40;
-/** The seed and three challengers. A small budget compares on fewer rows, so as to pay for these. */
-const LEAST_CANDIDATES = 4;
+/** The seed, examples and three proposals. A small budget compares on fewer rows, so as to pay for these. */
+const LEAST_CANDIDATES = 5;
 /** A single row is run this many times more, at most. */
 const MOST_NOISE_REPEATS = 3;
 

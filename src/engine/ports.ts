@@ -65,7 +65,8 @@ export interface Attempt {
   idea: string;
   characters: number;
   score?: number;
-  rows: number;
+  /** To be counted and never shown, since no candidate may be written from the rows that it is compared on. */
+  results: readonly Trace[];
 }
 
 /** A row, with the output that earned the top score on it, if one has. */

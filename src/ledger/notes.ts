@@ -1,7 +1,9 @@
 import type { EventOf, Outcome } from "../record/events";
 import { candidateIn } from "../record/lookup";
+import type { Row } from "../record/row";
 import { isPerfect, scoreIn } from "../record/scores";
 import type { RunState } from "../record/state";
+import type { Trace } from "./calls";
 import { causeOf } from "./crashes";
 
 /** The outcomes that a reflection may be shown. The state holds only scores, which keeps it small. */
@@ -27,8 +29,12 @@ export class Notes {
     if (isPerfect(state, scoreIn(outcome))) this.bestOutputs.set(rowId, outcome.output);
   }
 
-  outcomeOf(candidateId: string, rowId: string): Outcome | undefined {
-    return this.outcomes.get(rowId)?.get(candidateId);
+  /** A candidate's latest results, on those of these rows that it has run. */
+  tracesOf(candidateId: string, rows: readonly Row[]): Trace[] {
+    return rows.flatMap((row) => {
+      const outcome = this.outcomes.get(row.id)?.get(candidateId);
+      return outcome ? { row, outcome } : [];
+    });
   }
 
   /** Of whichever candidate ran the row last. */

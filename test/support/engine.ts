@@ -54,6 +54,7 @@ export interface Script extends Partial<Omit<OptimizeOptions, "parts" | "rows"> 
   score?: (text: string, row: Row, components: Components) => number | Outcome | Promise<number>;
   revise?: (revision: Revision) => string | Promise<string>;
   withExamples?: Proposer["withExamples"];
+  quotesIn?: Proposer["quotesIn"];
   /** False for a run too long to keep them. */
   keepsEvents?: boolean;
   /** What one call reports that it cost. */
@@ -114,6 +115,7 @@ export async function runEngine(script: Script) {
     proposer: {
       draft: async () => reflection("draft"),
       withExamples: script.withExamples,
+      quotesIn: script.quotesIn,
       revise: async (revision, { meter }) => {
         const reservation = await meter.reserve("reflection", costs ? undefined : 0);
         if (script.keepsEvents ?? true) revisions.push(revision);

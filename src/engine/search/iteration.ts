@@ -56,11 +56,12 @@ export class Iterations {
     const child = await propose(search, iteration, parent, shown);
     if (typeof child !== "string")
       return this.enter({ iteration, challenger: child, from: { parent, traces } });
+    // Where reflection writes nothing usable, examples are the only way on.
     await this.turns.add(() => tryFreeCandidate(search, iteration, leaderWithExamples));
     return { result: "skipped", reason: child };
   }
 
-  /** After its own contest, a child may be joined with its rival. If neither leads, examples get another turn. */
+  /** After its own contest, a child may be joined with its rival. */
   private enter(entry: Entry): Promise<Ruling> {
     const { search } = this;
     const { iteration, challenger } = entry;
@@ -71,9 +72,7 @@ export class Iterations {
       const merged = await tryFreeCandidate(search, iteration, () =>
         leaderMergedWith(search, iteration, runnerUp),
       );
-      const added =
-        search.leader.id === before.id && (await tryFreeCandidate(search, iteration, leaderWithExamples));
-      return { result, reason: [reason, merged, added].filter(Boolean).join(" Then ") };
+      return { result, reason: merged ? `${reason} Then ${merged}` : reason };
     });
   }
 }

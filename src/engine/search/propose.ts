@@ -1,6 +1,6 @@
 import { lengthOf } from "../../record/components";
 import type { Candidate } from "../../record/events";
-import { measuredScore, rowsRunBy } from "../../record/measured";
+import { measuredScore } from "../../record/measured";
 import { wasRefused } from "../../record/state";
 import type { Attempt, Shown } from "../ports";
 import { componentsDue } from "./components";
@@ -58,7 +58,7 @@ export async function propose(
 }
 
 /** The parent, and the latest others that were scored. */
-function attemptsOf({ state }: Search, parent: Candidate): Attempt[] {
+function attemptsOf({ state, ledger, common }: Search, parent: Candidate): Attempt[] {
   const scored = state.candidates.filter(({ origin, cells }) => origin !== "trial" && cells.size > 0);
   return scored
     .filter(({ id }, at) => id === parent.id || at >= scored.length - ATTEMPTS_SHOWN)
@@ -67,6 +67,6 @@ function attemptsOf({ state }: Search, parent: Candidate): Attempt[] {
       idea: IDEAS[one.origin] ?? one.reason ?? "A rewrite.",
       characters: lengthOf(one.components),
       score: measuredScore(state, one),
-      rows: rowsRunBy(state, one),
+      results: ledger.notes.tracesOf(one.id, common),
     }));
 }

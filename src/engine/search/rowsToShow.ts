@@ -1,4 +1,5 @@
 import type { Trace } from "../../ledger/calls";
+import { clamp } from "../../record/arithmetic";
 import type { Candidate } from "../../record/events";
 import type { Row } from "../../record/row";
 import { advantage, isPerfect, scoreIn } from "../../record/scores";
@@ -16,28 +17,26 @@ export type RowsToShow = (
 
 /**
  * Failures for up to two thirds of the results, and successes for the rest, which show what must not break.
- * The parent is never run on a row twice, and on new ones only until half a minibatch has failed.
+ * The parent is never run on a row twice. It runs new ones until half a minibatch has failed, or until one has
+ * where more would cost the run a proposal.
  */
 export const failuresFirst: RowsToShow = async (search, iteration, parent, random) => {
   const { ledger, scoring, options } = search;
   const size = options.parts.minibatchSize;
   const rows = leastShownFirst(search, iteration, random);
-  const known = (): Trace[] =>
-    rows.flatMap((row) => {
-      const outcome = ledger.notes.outcomeOf(parent.id, row.id);
-      return outcome ? { row, outcome } : [];
-    });
+  const known = (): Trace[] => ledger.notes.tracesOf(parent.id, rows);
   const fails = ({ outcome }: Trace): boolean => !isPerfect(search.state, scoreIn(outcome));
 
-  const waiting = likeliestToFailFirst(search, parent, rows);
   const half = Math.ceil(size / 2);
   // The calls that a child's trial will take are not for spending here.
-  const spare = (): number =>
-    ledger.budget.callsLeft(1) - search.common.length - options.rows.mustPass.length;
-  for (let run = 0; waiting.length > 0 && spare() > 0; run += half) {
-    const failures = known().filter(fails).length;
-    if (failures >= half || run >= (failures > 0 ? size : 2 * size)) break;
-    await scoring.cover(iteration, parent, waiting.splice(0, Math.min(half, spare())));
+  const trial = search.common.length + options.rows.mustPass.length;
+  const laterProposals = (calls: number): number => Math.floor(calls / (half + trial));
+  for (let run = 0; run < 2 * size; run += half) {
+    const [failures, spare] = [known().filter(fails).length, ledger.budget.callsLeft(1) - trial];
+    const next = likeliestToFail(search, parent, rows, failures === 0).slice(0, clamp(spare, 0, half));
+    const costsProposal = laterProposals(spare - next.length) < laterProposals(spare);
+    if (next.length === 0 || failures >= half || (failures > 0 && (run >= size || costsProposal))) break;
+    await scoring.cover(iteration, parent, next);
   }
 
   const results = known();
@@ -65,8 +64,11 @@ function leastShownFirst({ state, options }: Search, iteration: number, random: 
   );
 }
 
-/** Of the rows that it has not run: those that others failed, then new ones, and last those whose answer it holds. */
-function likeliestToFailFirst(search: Search, parent: Candidate, rows: readonly Row[]): Row[] {
+/**
+ * Of the rows that it has not run: those that others failed, then new ones, then those that others got right.
+ * @param orQuoted adds last those whose answer it holds, which it seldom fails
+ */
+function likeliestToFail(search: Search, parent: Candidate, rows: readonly Row[], orQuoted: boolean): Row[] {
   const { cells, quotes = [] } = search.current(parent);
   const quoted = new Set(quotes.map(({ rowId }) => rowId));
   const rank = ({ id }: Row): number => {
@@ -74,5 +76,7 @@ function likeliestToFailFirst(search: Search, parent: Candidate, rows: readonly 
     if (quoted.has(id)) return 3;
     return latest ? (isPerfect(search.state, scoreIn(latest)) ? 2 : 0) : 1;
   };
-  return rows.filter(({ id }) => !cells.has(id)).sort((one, other) => rank(one) - rank(other));
+  return rows
+    .filter(({ id }) => !cells.has(id) && (orQuoted || !quoted.has(id)))
+    .sort((one, other) => rank(one) - rank(other));
 }

@@ -1,14 +1,13 @@
-import type { Attempt, Revision } from "../../engine/ports";
+import type { Revision } from "../../engine/ports";
 import type { Components } from "../../record/events";
 import type { Row } from "../../record/row";
-import { clip } from "../../text/clip";
-import { counted } from "../../text/figures";
 import { withoutBlankEdges } from "../../text/lines";
 import { paragraphs, quoted, tagNotIn, type Paragraph } from "../../text/quote";
 import { kindOf, type Brief } from "../brief";
 import { lengthLimit, natureOf, purpose, scoring } from "./parts";
 import { rowsPart } from "./rows";
 import { shorteningAdvice, shorteningAim } from "./shortening";
+import { triedPart } from "./tried";
 
 export interface ReflectionRequest {
   text: string;
@@ -28,13 +27,14 @@ const GUIDANCE: Record<Brief["kind"], string> = {
     "- Spell out the exact form of the answer, and every fact and convention that the expected answers reveal and a newcomer could not guess.",
     "- Where the answer is one of a few, define each by what it means in ordinary life, with its typical wordings, and say how to tell apart those that get confused.",
     "- Write rules about kinds of input, never about the wording of one row. Cover the kinds that you would expect and don't see here.",
-    "- Be as thorough as the task needs. Keep what already works, and everything that the author requires.",
+    "- Be as thorough as the task needs, and no longer: of two versions that score alike, the shorter is kept. Keep what already works, and everything that the author requires.",
+    "- Only a few versions can be tried, and a small gain can't be told from chance. So mend all that you can at once. If a version has already tried your remedy and the mistakes stayed, take another way.",
   ].join("\n"),
   text: "Work out what held the score down, and write a better version of the text. Keep what works.",
 };
 
 const EXAMPLES_ADVICE =
-  "- Worked examples teach a format and its conventions best. Keep those that the prompt has unless they mislead, and add more, from these rows or of your own, for the kinds of case that go wrong. Let the instruction have the last word, and not an example.";
+  "- Worked examples teach a format and its conventions best. Keep those that the prompt has unless they mislead or teach what the model gets right anyway, and add from these rows. For each kind of case that goes wrong, write several of your own, as varied as the real inputs, and not a copy of the row that failed: that row will be run again, to see whether the lesson took. Let the instruction have the last word, and not an example.";
 
 /** @param fieldLength the most characters shown of any one input, output or diagnostic. The parent is never cut. */
 export function revisionRequest(
@@ -65,7 +65,7 @@ export function revisionRequest(
     ...purpose(brief),
     ...scoring(brief),
     ...shown.paragraphs,
-    tried.length > 0 && triedPart(tried),
+    tried.length > 0 && triedPart(brief, tried),
     hints.length > 0 && `Its author advises:\n${quoted("advice", hints.join("\n"))}`,
     lastRefusal && `Your last proposal could not be used. ${lastRefusal}`,
     isCut && shorteningAim(kind, current, shareToKeep),
@@ -101,13 +101,4 @@ function requestPart({ requestOf }: Brief, parent: Components, component: string
     options.tools && `It may call these tools:\n${json("tools", options.tools)}`,
     options.outputSchema && `Its output is held to this schema:\n${json("schema", options.outputSchema)}`,
   ];
-}
-
-function triedPart(tried: readonly Attempt[]): string {
-  const lines = tried.map(({ isParent, idea, characters, score, rows }) => {
-    const result =
-      score === undefined ? "No score" : `${Number(score.toPrecision(3))} on ${counted(rows, "row")}`;
-    return `- ${result}, with ${characters} characters${isParent ? " (the one above)" : ""}. ${clip(idea, 1000)}`;
-  });
-  return `These versions were tried, oldest first. Each has its mean score on the rows that versions are compared on:\n${quoted("tried", lines.join("\n"))}`;
 }

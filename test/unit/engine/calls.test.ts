@@ -51,6 +51,42 @@ describe("a search's calls", () => {
     );
   });
 
+  it("skip the rows whose answers the parent holds, once it has a failure to show", async () => {
+    const rows = rowsOn("a", 48);
+    const held = rows.slice(24, 40).map(({ id }) => id);
+    const runHeld = async (failing: string[]) => {
+      const { events } = await runEngine({
+        ...GENERALIZING,
+        rows,
+        limits: { maxIterations: 1, maxCalls: 900 },
+        score: (text, { id }) => Number(text !== "seed" && !failing.includes(id)),
+        withExamples: (parent) => ({ prompt: `${parent.prompt}\nexamples` }),
+        quotesIn: () => held.map((rowId) => ({ rowId, line: "examples" })),
+      });
+      return callsIn(events).filter(({ rowId }) => held.includes(rowId)).length;
+    };
+    assert.equal(await runHeld(["row0", "row47"]), 0);
+    assert.equal(await runHeld(["row0"]), held.length);
+  });
+
+  it("pay for examples and three proposals on 120 rows and a budget of 300, with few left over", async () => {
+    for (let run = 0; run < 10; run++) {
+      let count = 0;
+      const { state } = await runEngine({
+        rows: rowsOn("a", 84),
+        sealed: rowsOn("a", 36, "sealed"),
+        limits: { maxCalls: 300 },
+        randomSeed: run,
+        // Each text is a little better than the last, so each is scored in full and becomes the parent.
+        score: (text, { line }) => Number(line! % 42 < 20 + 4 * (Number(text) || 0)),
+        withExamples: () => (count === 0 ? { prompt: String(++count) } : undefined),
+        revise: () => String(++count),
+      });
+      assert.equal(state.usage.reflections, 3);
+      assert.ok(state.usage.evaluatorCalls > 290, String(state.usage.evaluatorCalls));
+    }
+  });
+
   it("are fewer than the reference needs for the same result", async () => {
     const calls = async (strategy) => {
       const script = { ...GENERALIZING, rows: rowsOn("abcd", 50), strategy, limits: { maxCalls: 1200 } };

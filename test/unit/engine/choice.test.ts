@@ -34,10 +34,10 @@ describe("the choice between candidates", () => {
         revise: () => `text ${count++}`,
       });
       const { score, scoredRows } = jsonResult(state, ending).finalist!;
-      assert.equal(scoredRows, 40);
+      assert.equal(scoredRows, state.validationRowIds.length);
       scores.push(score!);
     }
-    // The best of several is always a little lucky: by about one standard error of 40 rows.
+    // The best of several is always a little lucky: by about one standard error of some 40 rows.
     assert.ok(Math.abs(mean(scores) - 0.75) < 0.09, String(mean(scores)));
   });
 

@@ -59,4 +59,22 @@ describe("a candidate of examples", () => {
     assert.equal(ending.stopReason, "perfect");
     assert.equal(state.candidates.filter(({ origin }) => origin === "examples").length, 1);
   });
+
+  const oneMore: Script["withExamples"] = (parent) => ({
+    prompt: `${parent.prompt}\nknow ${"abcd"[parent.prompt.split("\n").length - 1]}`,
+  });
+  for (const [proposal, tries] of [
+    ["is refused", 3],
+    ["loses", 1],
+  ] as const)
+    it(`is tried ${tries} times in two iterations whose proposal ${proposal}`, async () => {
+      let count = 0;
+      const { state } = await runEngine({
+        ...GENERALIZING,
+        limits: { maxCalls: 900, maxIterations: 2 },
+        withExamples: oneMore,
+        revise: () => (proposal === "loses" ? `idle ${count++}` : "seed"),
+      });
+      assert.equal(state.candidates.filter(({ origin }) => origin === "examples").length, tries);
+    });
 });

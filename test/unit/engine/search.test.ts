@@ -84,7 +84,7 @@ describe("the search", () => {
       [undefined, undefined, "It is forbidden."],
     );
     assert.deepEqual(
-      revisions[2].tried!.map(({ score, rows, isParent }) => [score, rows, isParent]),
+      revisions[2].tried!.map(({ score, results, isParent }) => [score, results.length, isParent]),
       [
         [0, 4, false],
         [0.5, 4, true],

@@ -35,14 +35,28 @@ describe("a request for a proposal", () => {
     assert.match(request, /HEADx+\n\[… \d+ characters left out …\]\nx+TAIL/);
   });
 
-  it("holds the length limit, the must-pass rows, and what was tried with its score", async () => {
+  it("holds the length limit and the must-pass rows", async () => {
     const request = await requestWith({
       brief: { components: { text: { maxLength: 77, placeholders: [] } }, mustPass: [ROWS[1]] },
-      revision: { tried: [{ isParent: false, idea: "Be loud.", characters: 30, score: 0.25, rows: 40 }] },
     });
     assert.match(request, /within 77 characters/);
     assert.match(request, /<must_pass>\nrow: 2\ninput: a dented pan\n/);
-    assert.match(request, /<tried>\n- 0\.25 on 40 rows, with 30 characters\. Be loud\.\n<\/tried>/);
+  });
+
+  it("gives what was tried with its score and its counted mistakes, and no text of the rows behind them", async () => {
+    const results = ["by zeppelin", "by zeppelin", "by airship", "zeppelin"].map((output, at) =>
+      trace("zeppelin", output, at),
+    );
+    const request = await requestWith({
+      brief: { checks: [{ type: "equals" }] },
+      revision: { tried: [{ isParent: false, idea: "Be loud.", characters: 30, score: 0.25, results }] },
+    });
+    assert.deepEqual(/<tried>\n([^]*)\n<\/tried>/.exec(request)![1].split("\n"), [
+      "- 0.25 on 4 rows, with 30 characters. Be loud.",
+      "  - 2 of 4: the output had every expected word, and more",
+      "  - 1 of 4: the output had other words than expected",
+    ]);
+    assert.doesNotMatch(request, /zeppelin|airship|Input \d/);
   });
 
   it("has the user's instructions in place of our advice, and asks only for a form of reply after them", async () => {
@@ -93,14 +107,34 @@ describe("a request for a proposal", () => {
   });
 
   it("counts the mistakes in JSON by field", async () => {
-    const outputs = ['{"day": "Monday"}', '{"day": "Friday", "time": "six", "name": null}', "Six."];
+    const outputs = ['{"day": "next Friday"}', '{"day": "Friday", "time": 6, "name": null}', "Six."];
     const traces = outputs.map((output, at) => trace('{"day": "Friday", "time": "six"}', output, at));
     const [, counts] = /<counts>\n([^]*)\n<\/counts>/.exec(await requestWith({ revision: { traces } }))!;
     assert.deepEqual(counts.split("\n"), [
-      '1 of 3: "day" had another value',
+      '1 of 3: "day" had every expected word, and more',
       '1 of 3: "time" was missing',
+      '1 of 3: "time" had another value',
       '1 of 3: "name" was given, and not expected',
       "1 of 3: the output held no JSON object",
     ]);
+  });
+
+  for (const [expected, output, kind] of [
+    ["Where is Ely?", "where is Ely", "differed only in punctuation, spacing or case"],
+    ["Where is Ely?", "Where, er, is Ely?", "had every expected word, and more"],
+    ["Where is Ely?", "Ely?", "left out some of the expected words"],
+    ["Where is Ely?", "Ely is where?", "had other words than expected"],
+    ["東京の天気", "天気", "left out some of the expected words"],
+  ])
+    it(`counts "${output}" for "${expected}" as a text that ${kind}`, async () => {
+      const traces = [trace(expected, output)];
+      const request = await requestWith({ brief: { checks: [{ type: "equals" }] }, revision: { traces } });
+      assert.ok(request.includes(`<counts>\n1 of 1: the output ${kind}\n</counts>`), request);
+    });
+
+  it("counts no difference in wording where the output need not match the expected answer", async () => {
+    const traces = [trace("Where is Ely?", "Ely is where?")];
+    for (const checks of [[], [{ type: "contains" as const }], [{ type: "equals" as const, value: "No." }]])
+      assert.doesNotMatch(await requestWith({ brief: { checks }, revision: { traces } }), /<counts>/);
   });
 });
