@@ -29,7 +29,7 @@ describe("examples", function () {
     const { rows, warnings } = await loadRows(EXAMPLES, "jobs/reports.csv");
     assert.deepEqual([rows.length, warnings], [80, []]);
     for (const row of rows) {
-      const number = /\d{4}/.exec(cellOf(row, "input")!)?.[0] ?? "unknown";
+      const number = /\d{4}/.exec(cellOf(row, "input")!)![0];
       assert.match(cellOf(row, "expected")!, new RegExp(`^${number}: [a-z]+$`));
     }
   });
