@@ -30,8 +30,8 @@ export interface Plan {
 
 /** Two real prompts disagree on about a fifth of the rows, so this many tell them apart to about 7 points. */
 const USUAL_COMMON_ROWS = 40;
-/** The seed, examples and three proposals. A small budget compares on fewer rows, so as to pay for these. */
-const LEAST_CANDIDATES = 5;
+/** A small budget compares on fewer rows, so as to pay for these. */
+const LEAST_PROPOSALS = 3;
 /** A single row is run this many times more, at most. */
 const MOST_NOISE_REPEATS = 3;
 
@@ -39,10 +39,11 @@ const MOST_NOISE_REPEATS = 3;
 export function planFor(rows: SearchRows, tested: number, parts: Parts, calls: number): Plan {
   const verdictPairs = pairsToSetAside(rows.basis, tested, calls, parts.testSize);
   const searchCalls = calls - 2 * verdictPairs - noiseRowsOf(rows.validation, calls).length;
-  const toLearn = Math.min(searchCalls / LEAST_CANDIDATES, 2 * callsToLearn(rows, parts));
+  const candidates = 1 + Number(parts.examples && rows.mode === "generalize") + LEAST_PROPOSALS;
+  const toLearn = Math.min(searchCalls / candidates, 2 * callsToLearn(rows, parts));
   const [wanted, affordable] = [
     wantedRows(rows, parts, searchCalls),
-    Math.floor((searchCalls - toLearn) / LEAST_CANDIDATES),
+    Math.floor((searchCalls - toLearn) / candidates),
   ];
   const common = rows.validation.slice(0, clamp(affordable, 1, wanted));
   const plan = { common, verdictPairs, noiseRows: noiseRowsOf(common, calls) };

@@ -67,6 +67,8 @@ export interface Attempt {
   score?: number;
   /** To be counted and never shown, since no candidate may be written from the rows that it is compared on. */
   results: readonly Trace[];
+  /** The must-pass rows on which it fell short, if it was not kept. */
+  broken: readonly Trace[];
 }
 
 /** A row, with the output that earned the top score on it, if one has. */

@@ -34,7 +34,7 @@ export const searchSchema = z.strictObject({
   validationRows: count
     .optional()
     .describe(
-      "The most rows on which candidates are compared. By default about 40, following the budget, and all in `reference`.",
+      "The most rows on which candidates are compared. By default about 40, and all in `reference`. A small budget uses fewer.",
     ),
   proposalsInFlight: count
     .max(16)
@@ -48,7 +48,9 @@ export const searchSchema = z.strictObject({
   examples: part("Also try the prompt with search rows added as worked examples, which takes no reflection."),
   failures: part("Look for rows that the parent gets wrong, and don't reflect on random ones."),
   memory: part("Show the reflection model what was tried, with its score."),
-  race: part("Compare a child with the leader at once, and stop scoring it when it has clearly lost."),
+  race: part(
+    "Compare a child with the leader at once, and stop scoring it when it has clearly lost, unless it could still lead on an objective.",
+  ),
   merge: part("Also try two good candidates joined, where they changed different lines."),
 });
 

@@ -78,14 +78,12 @@ export class Budget implements Meter {
 
   /** About how many evaluator calls are left once `reflections` are paid for, going by the bills so far. */
   callsLeft(reflections = 0): number {
-    const kept = this.bills.has("reflection")
-      ? reflections * this.meanBill("reflection")
-      : this.roomForFirstTry;
-    const money = this.ceiling - this.spent - kept;
-    return this.callsWithin(
-      money,
-      this.callCost((role) => this.meanBill(role)),
-    );
+    return this.callsWithin(this.moneyLeft(reflections), this.meanCallCost);
+  }
+
+  /** Whether the money pays for a reflection and the price of this many evaluator calls. */
+  affords(calls: number): boolean {
+    return this.moneyLeft(1) >= (calls - this.credit) * this.meanCallCost;
   }
 
   /** The evaluator calls that can be counted on, even if they are dearer than the mean. */
@@ -101,8 +99,18 @@ export class Budget implements Meter {
 
   /** How many evaluator calls cost as much as one reflection. Zero where calls are free. */
   get reflectionPrice(): number {
-    const callCost = this.callCost((role) => this.meanBill(role));
-    return callCost === 0 ? 0 : this.meanBill("reflection") / callCost;
+    return this.meanCallCost === 0 ? 0 : this.meanBill("reflection") / this.meanCallCost;
+  }
+
+  private moneyLeft(reflections: number): number {
+    const kept = this.bills.has("reflection")
+      ? reflections * this.meanBill("reflection")
+      : this.roomForFirstTry;
+    return this.ceiling - this.spent - kept;
+  }
+
+  private get meanCallCost(): number {
+    return this.callCost((role) => this.meanBill(role));
   }
 
   /** The first reflection must fit, and so must its child's calls, and those of a verdict that is yet to be planned. */

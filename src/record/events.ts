@@ -193,7 +193,7 @@ const proposalSchema = z.union([
     reason: z.string().optional(),
     doubts: z.array(doubtSchema).optional(),
   }),
-  z.object({ refusal: z.string() }),
+  z.object({ refusal: z.string(), doubts: z.array(doubtSchema).optional() }),
 ]);
 
 /** The baseline less the finalist, on the verdict's calls. Null is unknown. */

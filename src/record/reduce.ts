@@ -80,7 +80,7 @@ class Step {
         return this.withIteration(event.iteration, { parentId: event.parentId, rowIds: event.rowIds });
       case "reflected": {
         this.use(event.iteration, { reflections: 1 });
-        const doubts = event.proposal && "text" in event.proposal ? (event.proposal.doubts ?? []) : [];
+        const doubts = event.proposal?.doubts ?? [];
         const added = doubts.filter(({ rowId }) => !state.doubts.some((known) => known.rowId === rowId));
         return {
           ...(added.length > 0 && { doubts: [...state.doubts, ...added] }),
@@ -119,7 +119,8 @@ class Step {
       case "led": {
         const { candidateId } = event;
         const leads = this.put(state.leads, { candidateId, usage: state.usage });
-        return { leaderId: candidateId, leads, ...UNTESTED };
+        const leaderId = candidateId === state.candidates[0]?.id ? undefined : candidateId;
+        return { leaderId, leads, ...UNTESTED };
       }
       case "iterationEnded":
         return {

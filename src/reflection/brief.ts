@@ -30,6 +30,8 @@ export interface Brief {
   hasAnswers?: boolean;
   /** Those for every row, which say whether a list in that column is one answer or several. */
   checks?: readonly Check[];
+  /** The score of an output with no fault, where the scale has a top. */
+  topScore?: number;
   /** The column with people's own reasons. */
   feedbackColumn?: string;
   /** The right label by row id, where the task sorts inputs into a few. */
@@ -49,7 +51,7 @@ export interface ComponentBrief {
   frozen?: readonly string[];
   outputSchema?: boolean;
   ranges?: Ranges;
-  /** It is the text that instructs the model, and so the place for examples. */
+  /** It is the text that instructs the model, and rows may go into it as examples. */
   takesExamples?: boolean;
   /** Gives a new text the escapes and the indentation that its place needs. */
   fitted?: (text: string) => string;

@@ -30,7 +30,7 @@ export function revise(
   };
   const proposer = new ModelProposer(
     model as never,
-    { kind: "prompt", columns: DEFAULT_COLUMNS, ...brief },
+    { kind: "prompt", columns: DEFAULT_COLUMNS, topScore: 1, ...brief },
     (name) => name === "name",
   );
   const traces = [{ row: ROWS[0], outcome: { status: "scored" as const, score: 0, diagnostics: {} } }];

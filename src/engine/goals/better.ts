@@ -27,6 +27,11 @@ export const better: Goal = {
     return { leads, reason };
   },
 
+  isLeaderBeaten(search) {
+    const { state, leader, seed, common } = search;
+    return search.metric.compare(state, leader, seed, common).gain < 0 && isPreferred(search, seed, leader);
+  },
+
   isProgress({ state, common, metric }, leader, earlier) {
     const { gain } = metric.compare(state, leader, earlier, common);
     return gain > 0 && gain >= (state.setup?.limits.minImprovement ?? 0);

@@ -44,6 +44,8 @@ export const shorter: Goal = {
     };
   },
 
+  isLeaderBeaten: (search) =>
+    search.metric.compare(search.state, search.leader, search.seed, search.common).gain < -slackOf(search),
   isProgress: () => true,
   reasonToStop: (search) => (nextCut(search) < LEAST_CUT ? "shortest" : undefined),
 };

@@ -57,16 +57,17 @@ export async function brokenMustPass(
   { iteration, challenger }: Entry,
 ): Promise<Row | undefined> {
   const { mustPass } = search.options.rows;
-  const falls = (row: Row, score: number | undefined): boolean =>
-    [search.seed, search.leader].some(({ cells }) => {
-      const { setup, noise = 0 } = search.state;
-      // On an open scale, such as a time, no two runs score the same.
-      return advantage(search.state, score, scoreOf(cells.get(row.id))) < (setup?.range ? 0 : -noise);
-    });
-
   await search.scoring.cover(iteration, challenger, mustPass);
   const { cells } = search.current(challenger);
-  const suspects = mustPass.filter((row) => falls(row, scoreOf(cells.get(row.id))));
+  const suspects = mustPass.filter((row) => falls(search, row, scoreOf(cells.get(row.id))));
   const retries = await search.scoring.score(iteration, challenger, suspects);
-  return retries.find(({ row, outcome }) => falls(row, scoreIn(outcome)))?.row;
+  return retries.find(({ row, outcome }) => falls(search, row, scoreIn(outcome)))?.row;
+}
+
+/** Whether this score on a row is worse than the seed's or the leader's. */
+export function falls({ state, seed, leader }: Search, row: Row, score: number | undefined): boolean {
+  const { setup, noise = 0 } = state;
+  // On an open scale, such as a time, no two runs score the same.
+  const least = setup?.range ? 0 : -noise;
+  return [seed, leader].some(({ cells }) => advantage(state, score, scoreOf(cells.get(row.id))) < least);
 }

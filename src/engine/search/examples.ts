@@ -1,10 +1,12 @@
-import type { Candidate } from "../../record/events";
+import { lengthOf } from "../../record/components";
+import type { Candidate, Components } from "../../record/events";
 import type { Search } from "./search";
 
 /** Gains from worked examples level off at a few dozen. */
 const MOST_AT_ONCE = 24;
+const CHARACTERS_A_TOKEN = 4;
 
-/** The leader with search rows added as worked examples. That is tried once, and again for as long as it pays. */
+/** The leader with search rows added as worked examples. It is tried again only if it paid the last time. */
 export async function leaderWithExamples(search: Search, iteration: number): Promise<Candidate | undefined> {
   const { state, leader, options } = search;
   const { proposer, parts, rows } = options;
@@ -27,12 +29,22 @@ export async function leaderWithExamples(search: Search, iteration: number): Pro
     .map((row) => ({ row, bestOutput: search.ledger.notes.bestOutputOn(row.id) }));
   // A few more beside many would change too little to be measured.
   if (2 * fresh.length < (leader.quotes?.length ?? 0)) return undefined;
-  // Fewer may fit where all are too long for the task's limit or its validator.
+  // Fewer may fit where all are too long for the task's limit, its validator or its money.
   for (let most = MOST_AT_ONCE; most >= 1; most = Math.floor(most / 2)) {
     const components = proposer.withExamples?.(leader.components, fresh, most);
     if (!components) return undefined;
-    if (!(await search.objectionTo(iteration, components, leader)))
+    if (isAffordable(search, components) && !(await search.objectionTo(iteration, components, leader)))
       return search.addCandidate(iteration, { components, parents: [leader.id], origin: "examples" });
   }
   return undefined;
+}
+
+/** Examples make every later call dearer: their own trial, a child's, and their half of the verdict. */
+function isAffordable({ state, ledger, leader, common, options }: Search, components: Components): boolean {
+  const { inputTokens = 0, outputTokens = 0, calls = 1 } = state.spending.task ?? {};
+  const perCall = (CHARACTERS_A_TOKEN * (inputTokens + outputTokens)) / calls;
+  const own = lengthOf(leader.components);
+  const growth = (lengthOf(components) - own) / Math.max(perCall, own);
+  const trials = 2 * (common.length + options.rows.mustPass.length);
+  return ledger.budget.affords((1 + growth) * trials + (growth * (state.verdictCalls ?? 0)) / 2);
 }

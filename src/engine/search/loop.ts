@@ -1,6 +1,7 @@
 import { BudgetSpent } from "../../ledger/budget";
 import { clamp } from "../../record/arithmetic";
 import type { StopReason } from "../../record/events";
+import { isShown } from "../../record/verdict";
 import { Iterations } from "./iteration";
 import { setAsideForOldTexts } from "./oldTexts";
 import type { Search } from "./search";
@@ -65,6 +66,9 @@ async function compareOnMoreRows(search: Search): Promise<void> {
 async function compareOnCommonRows(search: Search): Promise<void> {
   const sides = new Set([search.seed, search.leader]);
   await search.ledger.all([...sides].map((side) => search.scoring.cover(0, side, search.common)));
+  // What the sealed rows have shown stands above what the rows that chose the leader say.
+  if (!isShown(search.state.verdict) && search.goal.isLeaderBeaten(search))
+    search.ledger.emit({ type: "led", candidateId: search.seed.id });
 }
 
 function roomInFlight({ ledger, options, common, state }: Search): number {

@@ -1,9 +1,11 @@
 import { lengthOf } from "../../record/components";
 import type { Candidate } from "../../record/events";
 import { measuredScore } from "../../record/measured";
+import { scoreIn } from "../../record/scores";
 import { wasRefused } from "../../record/state";
 import type { Attempt, Shown } from "../ports";
 import { componentsDue } from "./components";
+import { falls } from "./contest";
 import type { Search } from "./search";
 
 const ATTEMPTS_SHOWN = 8;
@@ -58,7 +60,8 @@ export async function propose(
 }
 
 /** The parent, and the latest others that were scored. */
-function attemptsOf({ state, ledger, common }: Search, parent: Candidate): Attempt[] {
+function attemptsOf(search: Search, parent: Candidate): Attempt[] {
+  const { state, ledger, common, options } = search;
   const scored = state.candidates.filter(({ origin, cells }) => origin !== "trial" && cells.size > 0);
   return scored
     .filter(({ id }, at) => id === parent.id || at >= scored.length - ATTEMPTS_SHOWN)
@@ -68,5 +71,8 @@ function attemptsOf({ state, ledger, common }: Search, parent: Candidate): Attem
       characters: lengthOf(one.components),
       score: measuredScore(state, one),
       results: ledger.notes.tracesOf(one.id, common),
+      broken: ledger.notes
+        .tracesOf(one.id, one.admitted ? [] : options.rows.mustPass)
+        .filter(({ row, outcome }) => falls(search, row, scoreIn(outcome))),
     }));
 }

@@ -15,34 +15,50 @@ export type RowsToShow = (
   random: Random,
 ) => Promise<Shown>;
 
+/** A row teaches twice: once to write from, and once to show whether the lesson took. */
+const USEFUL_SHOWINGS = 2;
+
 /**
  * Failures for up to two thirds of the results, and successes for the rest, which show what must not break.
  * The parent is never run on a row twice. It runs new ones until half a minibatch has failed, or until one has
  * where more would cost the run a proposal.
  */
 export const failuresFirst: RowsToShow = async (search, iteration, parent, random) => {
-  const { ledger, scoring, options } = search;
+  const { ledger, scoring, options, state } = search;
   const size = options.parts.minibatchSize;
-  const rows = leastShownFirst(search, iteration, random);
+  const showings = showingsOf(search, iteration);
+  const rows = leastShownFirst(search, showings, random);
   const known = (): Trace[] => ledger.notes.tracesOf(parent.id, rows);
   const fails = ({ outcome }: Trace): boolean => !isPerfect(search.state, scoreIn(outcome));
+  const doubted = new Set(state.doubts.map(({ rowId }) => rowId));
+  const wearOf = ({ id }: Row): number =>
+    doubted.has(id) ? iteration : Math.floor((showings.get(id) ?? 0) / USEFUL_SHOWINGS);
 
   const half = Math.ceil(size / 2);
   // The calls that a child's trial will take are not for spending here.
   const trial = search.common.length + options.rows.mustPass.length;
   const laterProposals = (calls: number): number => Math.floor(calls / (half + trial));
   for (let run = 0; run < 2 * size; run += half) {
-    const [failures, spare] = [known().filter(fails).length, ledger.budget.callsLeft(1) - trial];
-    const next = likeliestToFail(search, parent, rows, failures === 0).slice(0, clamp(spare, 0, half));
+    const [failures, spare] = [known().filter(fails), ledger.budget.callsLeft(1) - trial];
+    const waiting = likeliestToFail(search, parent, rows, wearOf, failures.length === 0);
+    const next = waiting.slice(0, clamp(spare, 0, half));
+    // With graded scores nearly every row fails, so the same few would be shown for ever.
+    const hasUntried = waiting.some(({ id }) => !ledger.notes.latestOn(id));
+    const counted = hasUntried ? failures.filter(({ row }) => !showings.has(row.id)) : failures;
     const costsProposal = laterProposals(spare - next.length) < laterProposals(spare);
-    if (next.length === 0 || failures >= half || (failures > 0 && (run >= size || costsProposal))) break;
+    if (next.length === 0 || counted.length >= half) break;
+    if (failures.length > 0 && (run >= size || costsProposal)) break;
     await scoring.cover(iteration, parent, next);
   }
 
   const results = known();
   const failures = results
     .filter(fails)
-    .sort((one, other) => advantage(search.state, scoreIn(one.outcome), scoreIn(other.outcome)));
+    .sort(
+      (one, other) =>
+        wearOf(one.row) - wearOf(other.row) ||
+        advantage(search.state, scoreIn(one.outcome), scoreIn(other.outcome)),
+    );
   const successes = results.filter((trace) => !fails(trace));
   const failuresShown = Math.max(Math.ceil((2 * size) / 3), size - successes.length);
   const traces = [...failures.slice(0, failuresShown), ...successes].slice(0, size);
@@ -51,32 +67,45 @@ export const failuresFirst: RowsToShow = async (search, iteration, parent, rando
 
 /** GEPA as published: the parent runs afresh on a few rows, and each comes up once before any comes up again. */
 export const randomMinibatch: RowsToShow = async (search, iteration, parent, random) => {
-  const rows = leastShownFirst(search, iteration, random).slice(0, search.options.parts.minibatchSize);
-  return { traces: await search.scoring.score(iteration, parent, rows) };
+  const rows = leastShownFirst(search, showingsOf(search, iteration), random);
+  const batch = rows.slice(0, search.options.parts.minibatchSize);
+  return { traces: await search.scoring.score(iteration, parent, batch) };
 };
 
-function leastShownFirst({ state, options }: Search, iteration: number, random: Random): Row[] {
+/** How many other iterations showed a result of each row, by its id. */
+function showingsOf({ state }: Search, iteration: number): Map<string, number> {
   const showings = new Map<string, number>();
   for (const { number, rowIds } of state.iterations)
     if (number !== iteration) for (const id of rowIds) showings.set(id, (showings.get(id) ?? 0) + 1);
+  return showings;
+}
+
+function leastShownFirst({ options }: Search, showings: Map<string, number>, random: Random): Row[] {
   return shuffled(options.rows.training, random).sort(
     (one, other) => (showings.get(one.id) ?? 0) - (showings.get(other.id) ?? 0),
   );
 }
 
 /**
- * Of the rows that it has not run: those that others failed, then new ones, then those that others got right.
- * @param orQuoted adds last those whose answer it holds, which it seldom fails
+ * The rows that it has not run, in the order to try them.
+ * @param orQuoted adds those whose answer it holds, which it seldom fails
  */
-function likeliestToFail(search: Search, parent: Candidate, rows: readonly Row[], orQuoted: boolean): Row[] {
+function likeliestToFail(
+  search: Search,
+  parent: Candidate,
+  rows: readonly Row[],
+  wearOf: (row: Row) => number,
+  orQuoted: boolean,
+): Row[] {
   const { cells, quotes = [] } = search.current(parent);
   const quoted = new Set(quotes.map(({ rowId }) => rowId));
-  const rank = ({ id }: Row): number => {
-    const latest = search.ledger.notes.latestOn(id);
-    if (quoted.has(id)) return 3;
-    return latest ? (isPerfect(search.state, scoreIn(latest)) ? 2 : 0) : 1;
-  };
-  return rows
-    .filter(({ id }) => !cells.has(id) && (orQuoted || !quoted.has(id)))
-    .sort((one, other) => rank(one) - rank(other));
+  const [failed, untried, worn, passed, held]: [Row[], Row[], Row[], Row[], Row[]] = [[], [], [], [], []];
+  for (const row of rows.filter(({ id }) => !cells.has(id))) {
+    const latest = search.ledger.notes.latestOn(row.id);
+    if (quoted.has(row.id)) held.push(row);
+    else if (!latest) untried.push(row);
+    else if (isPerfect(search.state, scoreIn(latest))) passed.push(row);
+    else (wearOf(row) === 0 ? failed : worn).push(row);
+  }
+  return [...failed, ...untried, ...worn, ...passed, ...(orQuoted ? held : [])];
 }

@@ -35,6 +35,8 @@ export interface Goal {
   bar(search: Search): { rival: ScoredCandidate; slack: number };
   /** Whether a challenger that has run every common row takes the lead, and what to say of it after its id. */
   ruleOn(search: Search, challenger: ScoredCandidate): { leads: boolean; reason: string };
+  /** Whether the leader has lost to the seed, as it may once the two are compared on more rows. */
+  isLeaderBeaten(search: Search): boolean;
   /** Whether a leader is a step on from an earlier one, as `patience` counts them. */
   isProgress(search: Search, leader: ScoredCandidate, earlier: ScoredCandidate): boolean;
   /** Why there is nothing more to look for, if there isn't. */

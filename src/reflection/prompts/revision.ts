@@ -33,8 +33,9 @@ const GUIDANCE: Record<Brief["kind"], string> = {
   text: "Work out what held the score down, and write a better version of the text. Keep what works.",
 };
 
-const EXAMPLES_ADVICE =
-  "- Worked examples teach a format and its conventions best. Keep those that the prompt has unless they mislead or teach what the model gets right anyway, and add from these rows. For each kind of case that goes wrong, write several of your own, as varied as the real inputs, and not a copy of the row that failed: that row will be run again, to see whether the lesson took. Let the instruction have the last word, and not an example.";
+function examplesAdvice(mayBeRows: boolean): string {
+  return `- Worked examples teach a format and its conventions best. Keep those that the prompt has unless they mislead or teach what the model gets right anyway${mayBeRows ? ", and add from these rows" : ""}. For each kind of case that goes wrong, write several of your own, as varied as the real inputs, and not a copy of the row that failed. Let the instruction have the last word, and not an example.`;
+}
 
 /** @param fieldLength the most characters shown of any one input, output or diagnostic. The parent is never cut. */
 export function revisionRequest(
@@ -46,10 +47,10 @@ export function revisionRequest(
   const { parent, component, lastRefusal, tried = [], hints = [], shareToKeep } = revision;
   const current = withoutBlankEdges(parent[component] ?? "");
   const [kind, tag] = [kindOf(brief, component), tagNotIn(current, "proposal")];
-  const { frozen } = brief.components?.[component] ?? {};
+  const { frozen, takesExamples = false } = brief.components?.[component] ?? {};
   const shown = rowsPart(brief, revision, fieldLength);
   const isCut = shareToKeep !== undefined;
-  const advice = kind === "prompt" ? `${GUIDANCE.prompt}\n${EXAMPLES_ADVICE}` : GUIDANCE.text;
+  const advice = kind === "prompt" ? `${GUIDANCE.prompt}\n${examplesAdvice(takesExamples)}` : GUIDANCE.text;
   const text = paragraphs(
     kind === "prompt"
       ? `${brief.taskModel ? `The model "${brief.taskModel}"` : "An assistant"} is given this prompt:`
@@ -65,7 +66,7 @@ export function revisionRequest(
     ...purpose(brief),
     ...scoring(brief),
     ...shown.paragraphs,
-    tried.length > 0 && triedPart(brief, tried),
+    tried.length > 0 && triedPart(brief, revision, shown.rows),
     hints.length > 0 && `Its author advises:\n${quoted("advice", hints.join("\n"))}`,
     lastRefusal && `Your last proposal could not be used. ${lastRefusal}`,
     isCut && shorteningAim(kind, current, shareToKeep),
@@ -78,11 +79,11 @@ export function revisionRequest(
     lengthLimit(brief, component),
     `First, between <diagnosis> and </diagnosis>, say in a few sentences ${isCut ? "what you will keep and what you will cut" : "what goes wrong and what you will change"}.`,
     shown.hasAnswers &&
-      "Expected answers can be mistaken. Learn nothing from one that clearly is, and give the numbers of such rows between <doubt> and </doubt>.",
+      "Expected answers can be mistaken. Learn nothing from one that clearly is, and give the numbers of such rows, and nothing else, between <doubt> and </doubt>.",
     `Then give the whole new ${kind}, ready to use, between <${tag}> and </${tag}>.`,
     current.length > LONG_TEXT &&
       !/<\/?(?:old|new)>/.test(current) &&
-      "If most of it stays as it is, you may give only the changes instead, each as <old>words that it has exactly once</old><new>what replaces them</new>.",
+      "If most of it stays as it is, you may give only the changes in its place, each as <old>words that it has exactly once</old><new>what replaces them</new>.",
   );
   return { text, tag, rows: shown.rows };
 }

@@ -25,17 +25,25 @@ export function readProposal(
   const read =
     whole === undefined
       ? (withEdits(parent, rest) ?? untagged(rest, parent, isTalk, tag))
-      : wholeText(unfenced(whole, parent), parent);
-  if ("refusal" in read) return read;
+      : ((/^\s*<old>/.test(whole) ? withEdits(parent, whole) : undefined) ??
+        wholeText(unfenced(whole, parent), parent));
+  const doubts = numbersIn(doubted).flatMap((number) => {
+    const row = rows[number - 1];
+    return row ? { rowId: row.id, file: row.file, line: row.line } : [];
+  });
+  const proposal = { ...read, ...(doubts.length > 0 && { doubts }) };
+  if ("refusal" in proposal) return proposal;
   const reason = clip(
     (diagnosis ?? (whole === undefined ? "" : rest)).replace(/\s+/g, " ").trim(),
     REASON_LENGTH,
   );
-  const doubts = [...new Set(doubted.match(/\d+/g))].flatMap((number) => {
-    const row = rows[Number(number) - 1];
-    return row ? { rowId: row.id, file: row.file, line: row.line } : [];
-  });
-  return { ...read, ...(reason && { reason }), ...(doubts.length > 0 && { doubts }) };
+  return { ...proposal, ...(reason && { reason }) };
+}
+
+/** Those that open a line as a list. A model may add its reasons, and a number in them names no row. */
+function numbersIn(doubted: string): number[] {
+  const lists = doubted.replace(/\([^()]*\)/g, "").match(/(?:^|;)(?:[\d \t,&#*[\]-]|\b(?:rows?|and)\b)+/gim);
+  return [...new Set(lists?.join(" ").match(/\d+/g))].map(Number);
 }
 
 /** The last such block, since a model may try a draft first. One that stops by itself may omit the closing tag. */

@@ -51,7 +51,7 @@ export async function loadTask(task: Task, seed: Seed, surroundings: Surrounding
     built,
     labels,
     rowText: new RowText(task.rowText ?? "safe", {
-      rows: taskRows.rows.training,
+      rows: [...new Set([...taskRows.rows.training, ...taskRows.rows.mustPass])],
       sentColumns: built.sentColumns,
       labels: new Set(labels.values()),
       seed: seed.texts,

@@ -37,6 +37,7 @@ export function proposerOf(loaded: LoadedTask, reflection: TaskModel): ModelProp
     columns: columnsOf(task),
     hasAnswers: hasAnswers(checks),
     checks,
+    topScore: built.evaluator.range?.[1],
     feedbackColumn: built.feedbackColumn,
     metric: task.metric,
     weightColumn: task.columns?.weight,
@@ -54,7 +55,7 @@ function hasAnswers(checks: readonly Check[]): boolean {
   );
 }
 
-function briefsOf({ task, seed, built }: LoadedTask): Record<string, ComponentBrief> {
+function briefsOf({ task, seed, built, taskRows, rowText }: LoadedTask): Record<string, ComponentBrief> {
   const instructs = ({ target }: SeedComponent): boolean =>
     !target || (!target.outputSchema && !target.ranges && target.file !== task.tools);
   const [main] = seed.components.filter(instructs).sort((one, other) => other.text.length - one.text.length);
@@ -62,6 +63,8 @@ function briefsOf({ task, seed, built }: LoadedTask): Record<string, ComponentBr
   const isOneStep =
     task.outputCommand === undefined ||
     (seed.components.length === 1 && task.evaluators.some(({ settings }) => judgesOutput(settings)));
+  // Where candidates are compared on the rows that they hold, examples would only hand them the answers.
+  const mayQuote = taskRows.rows.mode === "generalize" && rowText.policy !== "none";
   return Object.fromEntries(
     seed.components.map(({ name, target, kept, ...place }) => [
       name,
@@ -69,7 +72,7 @@ function briefsOf({ task, seed, built }: LoadedTask): Record<string, ComponentBr
         ...target,
         maxLength: maxLengthOf(task, target),
         placeholders: kept?.placeholders ?? [],
-        takesExamples: built.kind === "prompt" && isOneStep && name === main?.name,
+        takesExamples: built.kind === "prompt" && isOneStep && mayQuote && name === main?.name,
         fitted: (text: string) => fitted(place, text),
       },
     ]),

@@ -80,7 +80,7 @@ export async function loadTaskRows(
     basis === "sealed" || mode === "generalize" || (mode === "auto" && searched.length >= SEALS_FROM);
   const pool = byId(searched).slice(0, MOST_SEARCH_ROWS);
   const validation = valset
-    ? byId(valset).slice(0, MOST_VALIDATION_ROWS)
+    ? byId(unshown(valset, isMarked)).slice(0, MOST_VALIDATION_ROWS)
     : generalizes
       ? keptForComparing(pool, isMarked)
       : pool;
@@ -105,13 +105,19 @@ export async function loadTaskRows(
   };
 }
 
-/** Half of the inputs, which no candidate is written from. Must-pass rows are shown, so they are not among them. */
+/** Half of the inputs, which no candidate is written from. */
 function keptForComparing(pool: KeyedRow[], mustPass: (row: Row) => boolean): KeyedRow[] {
-  const shown = new Set(pool.filter(mustPass).map(({ unit }) => unit));
-  const units = [...new Set(pool.map(({ unit }) => unit))].filter((unit) => !shown.has(unit));
-  const kept = new Set(units.slice(0, Math.floor((units.length + shown.size) / 2)));
+  const unitsOf = (rows: KeyedRow[]): string[] => [...new Set(rows.map(({ unit }) => unit))];
+  const kept = new Set(unitsOf(unshown(pool, mustPass)).slice(0, Math.floor(unitsOf(pool).length / 2)));
   const rows = pool.filter(({ unit }) => kept.has(unit)).slice(0, MOST_VALIDATION_ROWS);
   return rows.length > 0 ? rows : pool;
+}
+
+/** Reflection is shown the must-pass rows, so candidates are compared on the others, if there are any. */
+function unshown(rows: KeyedRow[], mustPass: (row: Row) => boolean): KeyedRow[] {
+  const shown = new Set(rows.filter(mustPass).map(({ unit }) => unit));
+  const others = rows.filter(({ unit }) => !shown.has(unit));
+  return others.length > 0 ? others : rows;
 }
 
 /** Ids are hashes, so this is a shuffle that the order of the file can't change. Files are often sorted by label. */

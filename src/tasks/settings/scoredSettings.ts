@@ -52,7 +52,7 @@ export const scoredSettings = {
     text
       .optional()
       .describe(
-        "Rows on which candidates are compared. The reflection model then sees only `dataset`. Without a `testset`, part of it is sealed.",
+        "Rows on which candidates are compared. The reflection model then sees only `dataset` and the must-pass rows. Without a `testset`, part of it is sealed.",
       ),
     "file",
   ),

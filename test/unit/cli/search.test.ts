@@ -65,6 +65,17 @@ describe("the search, from the command line", () => {
     );
   });
 
+  it("keeps out the email address of a valset's must-pass row too, which reflection is shown", async () => {
+    const rows = parcelRows(60);
+    const marked = { ...rows[0], input: "a crate from buyer@home.example", mustPass: true };
+    const { json } = await project(
+      { "many.json": rows.slice(0, 30), "val.json": [marked, ...rows.slice(30)] },
+      { reply: proposing((parent) => `${parent}\nAsk buyer@home.example`) },
+    );
+    const { stderr } = await json([...MANY_ROWS, "--set", "valset=val.json", "--max-iterations", "1"]);
+    assert.match(stderr, /The proposal holds an email address from a row\./);
+  });
+
   it("puts no row into a prompt at all with --row-text none", async () => {
     const reply: ScriptOptions["reply"] = ({ model, messages: [{ content }] }) =>
       model === "reflect" ? `<proposal>${SEED}${/^input: (.*)/m.exec(content)![1]}</proposal>` : undefined;
@@ -72,6 +83,7 @@ describe("the search, from the command line", () => {
     const { stderr } = await json([...MANY_ROWS, "--row-text", "none", "--max-iterations", "1"]);
     assert.deepEqual([...new Set(requestsTo("task").map(({ messages }) => messages[0].content))], [SEED]);
     assert.match(stderr, /The proposal copies text from a row\./);
+    assert.doesNotMatch(requestsTo("reflect")[0].messages[0].content, /add from these rows/);
   });
 
   it("says why it found nothing, and which labels the reflection model doubted", async () => {

@@ -51,6 +51,20 @@ describe("a search's calls", () => {
     );
   });
 
+  it("go on to new rows where scores are graded, so that every row falls short", async () => {
+    const { revisions } = await runEngine({
+      ...GENERALIZING,
+      rows: rowsOn("a", 200),
+      limits: { maxIterations: 6, maxCalls: 900 },
+      score: (text) => text.split("\n").length / 10,
+    });
+    const shown = revisions.map(({ traces }) => traces.map(({ row }) => row.id));
+    assert.deepEqual(
+      shown.map((ids, at) => ids.filter((id) => !shown.slice(0, at).flat().includes(id)).length),
+      [8, 8, 8, 8, 8, 8],
+    );
+  });
+
   it("skip the rows whose answers the parent holds, once it has a failure to show", async () => {
     const rows = rowsOn("a", 48);
     const held = rows.slice(24, 40).map(({ id }) => id);

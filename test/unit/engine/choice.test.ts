@@ -109,4 +109,18 @@ describe("the choice between candidates", () => {
       assert.equal(/barred/.test(state.iterations[0].reason!), !leads);
     });
   }
+
+  it("tells the next reflection which must-pass row barred a candidate", async () => {
+    const mustPass = rowsOn("m", 1, "must");
+    const { revisions } = await runEngine({
+      rows: rowsOn("a", 5),
+      mustPass,
+      limits: { maxIterations: 2 },
+      score: (text, row) => (row === mustPass[0] ? Number(text === "seed") : knowsTopic(text, row)),
+    });
+    assert.deepEqual(
+      revisions[1].tried!.map(({ broken }) => broken.map(({ row }) => row)),
+      [[], mustPass],
+    );
+  });
 });

@@ -51,6 +51,20 @@ describe("a candidate of examples", () => {
     assert.equal(state.candidates[1].components.prompt.split("\n").length, 1 + 6);
   });
 
+  it("takes fewer rows where a cost limit could not pay for so long a text and a proposal after it", async () => {
+    const linesOn = async (maxCost: number) => {
+      const { state } = await runEngine({
+        ...GENERALIZING,
+        seed: { prompt: "A seed that has forty characters in all." },
+        limits: { maxCost, maxIterations: 1 },
+        costs: { task: 0.01, reflection: 0.01 },
+        withExamples,
+      });
+      return state.candidates[1].components.prompt.split("\n").length - 1;
+    };
+    assert.deepEqual([await linesOn(30), await linesOn(2.4)], [24, 6]);
+  });
+
   it("is not tried again once it has failed to help", async () => {
     const { state, ending } = await runEngine({
       ...GENERALIZING,

@@ -117,6 +117,31 @@ describe("a resumed run", function () {
     assert.deepEqual([first.state.verdict!.attempt, state.verdict!.attempt], [1, 2]);
   });
 
+  const leaders = [
+    ["gives the lead back to the seed", "better", 0, undefined],
+    ["gives the lead back to the seed", "shorter", 0, undefined],
+    ["keeps a confirmed leader", "better", 1, "c1"],
+  ] as const;
+  for (const [does, goal, onSealed, expected] of leaders)
+    it(`${does} where more budget adds rows that the ${goal} text fails`, async () => {
+      const first = await recorded({
+        rows: rowsOn("a", 80),
+        sealed: rowsOn("s", 12, "sealed"),
+        aim: { goal },
+        limits: { maxCalls: 80, maxIterations: 1 },
+        score: (text, row) =>
+          topicOf(row) === "s"
+            ? Number(text !== "seed") * onSealed
+            : Number(text === "seed" ? row.line! % 40 > 1 : row.line! < 12),
+        revise: () => "new",
+      });
+      assert.equal(first.state.leaderId, "c1");
+      const { state } = await first.resumeAt(first.journal.length, {
+        newLimits: { maxCalls: 500, maxIterations: 1 },
+      });
+      assert.deepEqual([state.validationRowIds.length, state.leaderId], [40, expected]);
+    });
+
   it("keeps its verdict while the finalist is the same, and finishes a test that was begun", async () => {
     const whole = await recorded(TASK);
     const inTest = whole.journal.findLastIndex(({ event }) => event.type === "tested") - 6;

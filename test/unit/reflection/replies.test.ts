@@ -110,4 +110,31 @@ describe("a reply", () => {
       doubts: [{ rowId: ROWS[1].id, file: "rows.csv", line: 3 }],
     });
   });
+
+  for (const [doubt, numbers] of [
+    ["Row 2: it says 1 day", [2]],
+    ["None of the 2", []],
+    ["- Rows 1 and 2", [1, 2]],
+    ["2 (not like 1)", [2]],
+    ["2: wrong; row 1 is too", [2, 1]],
+  ] as const)
+    it(`doubts the rows [${numbers.join()}] in "${doubt}"`, async () => {
+      const reply = `<doubt>${doubt}</doubt><proposal>Final</proposal>`;
+      const { proposal } = await revise(reply, { revision: { others: [ROWS[1]] } });
+      assert.deepEqual(
+        (proposal.doubts ?? []).map(({ rowId }) => rowId),
+        numbers.map((number) => ROWS[number - 1].id),
+      );
+    });
+
+  it("keeps its doubts where it has no new text", async () => {
+    const { proposal } = await revise("<diagnosis>Only the label is wrong.</diagnosis><doubt>1</doubt>");
+    assert.ok("refusal" in proposal);
+    assert.deepEqual(proposal.doubts, [{ rowId: ROWS[0].id, file: "rows.csv", line: 2 }]);
+  });
+
+  it("may give its edits between the tags of a whole text", async () => {
+    const reply = "<proposal>\n<old>west</old><new>east</new>\n</proposal>";
+    assert.equal(await textOf(reply, "Parcels go west."), "Parcels go east.");
+  });
 });

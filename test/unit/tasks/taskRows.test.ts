@@ -143,6 +143,19 @@ describe("a task's rows", () => {
     assert.deepEqual([rows.training.length, rows.validation.length, sealed.length], [30, 14, 6]);
   });
 
+  it("compares on none of a valset's must-pass rows, which reflection is shown", async () => {
+    const { load } = workspace({
+      "rows.json": rowsFrom(0, 30),
+      "val.json": rowsFrom(30, 33).map((row, at) => ({ ...row, mustPass: at === 0 })),
+      "test.json": rowsFrom(40, 50),
+    });
+    const { rows } = await load({ valset: "val.json", testset: "test.json" });
+    assert.deepEqual(
+      [inputsOf(rows.mustPass), inputsOf(rows.validation)],
+      [["crate 30"], ["crate 31", "crate 32"]],
+    );
+  });
+
   for (const role of ["dataset", "testset"]) {
     it(`keeps a revealed row unsealed, and the count of tries, when the ${role} is renamed`, async () => {
       const { load, rename, folder } = workspace({
