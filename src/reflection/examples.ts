@@ -4,7 +4,8 @@ import { cellOf, checksOf } from "../datasets/columns";
 import type { KnownRow } from "../engine/ports";
 import type { Components } from "../record/events";
 import { withLineFeeds } from "../text/decode";
-import { inTurns } from "../record/row";
+import { isRecord, parsedJson } from "../text/json";
+import { inTurns, type Row } from "../record/row";
 import { placeholdersIn } from "../requests/placeholders";
 import { capitalized } from "../text/figures";
 import type { Brief } from "./brief";
@@ -32,8 +33,8 @@ export function withExamples(
   if (name === undefined || text === undefined) return undefined;
 
   let room = MOST_CHARACTERS;
-  // The labels take turns, since examples of only some draw a model to those.
-  const examples = inTurns(rows, ({ row }) => brief.labels?.get(row.id))
+  // The kinds of answer take turns, since examples of only some draw a model to those.
+  const examples = inTurns(rows, ({ row }) => kindOfAnswer(brief, row))
     .flatMap((known) => exampleOf(brief, known) ?? [])
     .filter(
       (example) =>
@@ -49,6 +50,13 @@ export function withExamples(
   const { placeholders = [], fitted = (same: string) => same } = brief.components?.[name] ?? {};
   const slots = [...placeholders, ...placeholdersIn(text, isFilled).map(({ written }) => written)];
   return { ...parent, [name]: fitted(inserted(text, block, slots)) };
+}
+
+/** A row's label, or else the fields that its JSON answer fills. */
+function kindOfAnswer({ labels, columns }: Brief, row: Row): string {
+  const answer = parsedJson((columns && cellOf(row, columns.expected)) ?? "");
+  const fields = isRecord(answer) ? Object.keys(answer).filter((name) => answer[name] !== null) : [];
+  return labels?.get(row.id) ?? fields.sort().join();
 }
 
 /** Every column that the model is sent, and then one right answer, or else an output that earned the top score. */

@@ -28,7 +28,7 @@ const GUIDANCE: Record<Brief["kind"], string> = {
     "- Where the answer is one of a few, define each by what it means in ordinary life, with its typical wordings, and say how to tell apart those that get confused.",
     "- Write rules about kinds of input, never about the wording of one row. Cover the kinds that you would expect and don't see here.",
     "- Be as thorough as the task needs, and no longer: of two versions that score alike, the shorter is kept. Keep what already works, and everything that the author requires.",
-    "- Only a few versions can be tried, and a small gain can't be told from chance. So mend all that you can at once. If a version has already tried your remedy and the mistakes stayed, take another way.",
+    "- Only a few versions can be tried, and a small gain can't be told from chance. So mend all that you can at once. Where the prompt above is itself a rewrite that gained, keep its layout, its examples and its wording, and change only what its mistakes call for: a prompt that is built anew mostly loses what was gained.",
   ].join("\n"),
   text: "Work out what held the score down, and write a better version of the text. Keep what works.",
 };

@@ -55,6 +55,18 @@ describe("an example", () => {
       "Examples:\n\nSource: A menu\nInput: A pie\nOutput: air\n\nJudge it.",
     ));
 
+  it("of each set of filled fields comes before a second of any", () => {
+    const answers = [
+      '{"day": "1st", "time": null}',
+      '{"day": "2nd", "time": null}',
+      '{"day": "3rd", "time": "six"}',
+      '{"time": "ten", "day": "4th"}',
+      '{"day": null, "time": "noon"}',
+    ];
+    const rows = answers.map((expected, at) => ({ input: `Note ${at}`, expected }));
+    assert.deepEqual(added("Read it.", rows, {}, 3)!.match(/Note \d/g), ["Note 0", "Note 2", "Note 4"]);
+  });
+
   it("has an answer of several lines whole", () =>
     assert.match(
       added("Sort it.", [{ input: "A pie", expected: '{\n  "way": "air"\n}' }])!,
