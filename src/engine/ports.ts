@@ -39,6 +39,8 @@ export interface Shown {
 export interface Revision extends Shown {
   parent: Components;
   component: string;
+  /** The parent has this component rewritten, and not as the seed had it or with examples just added. */
+  isRewrite?: boolean;
   /** Why the previous proposal could not be used, if it could not. */
   lastRefusal?: string;
   tried?: readonly Attempt[];

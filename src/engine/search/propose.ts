@@ -4,7 +4,7 @@ import { measuredScore } from "../../record/measured";
 import { scoreIn } from "../../record/scores";
 import { wasRefused } from "../../record/state";
 import type { Attempt, Shown } from "../ports";
-import { componentsDue } from "./components";
+import { changedIn, componentsDue } from "./components";
 import { falls } from "./contest";
 import type { Search } from "./search";
 
@@ -39,7 +39,8 @@ export async function propose(
   const reasons: string[] = [];
   // Each reflection sees what the ones before it changed, so that the components stay in step.
   for (const component of await componentsDue(search, iteration, parent, shown)) {
-    const revision = { ...known, parent: components, component };
+    const isRewrite = parent.origin !== "examples" && changedIn(parent, search.seed).includes(component);
+    const revision = { ...known, parent: components, component, isRewrite };
     const proposal = await ledger.reflect(iteration, component, (context) =>
       options.proposer.revise(revision, context),
     );

@@ -28,10 +28,14 @@ const GUIDANCE: Record<Brief["kind"], string> = {
     "- Where the answer is one of a few, define each by what it means in ordinary life, with its typical wordings, and say how to tell apart those that get confused.",
     "- Write rules about kinds of input, never about the wording of one row. Cover the kinds that you would expect and don't see here.",
     "- Be as thorough as the task needs, and no longer: of two versions that score alike, the shorter is kept. Keep what already works, and everything that the author requires.",
-    "- Only a few versions can be tried, and a small gain can't be told from chance. So mend all that you can at once. Where the prompt above is itself a rewrite that gained, keep its layout, its examples and its wording, and change only what its mistakes call for: a prompt that is built anew mostly loses what was gained.",
+    "- Only a few versions can be tried, and a small gain can't be told from chance. So mend all that you can at once.",
   ].join("\n"),
   text: "Work out what held the score down, and write a better version of the text. Keep what works.",
 };
+
+/** Only for a rewrite: the first one gains most where it is free to lay the prompt out anew. */
+const BUILD_ON_IT =
+  "- The prompt above is itself a rewrite. Keep its layout, its examples and its wording, and change only what its mistakes call for: a prompt that is built anew mostly loses what was gained.";
 
 function examplesAdvice(mayBeRows: boolean): string {
   return `- Worked examples teach a format and its conventions best. Keep those that the prompt has unless they mislead or teach what the model gets right anyway${mayBeRows ? ", and add from these rows" : ""}. For each kind of case that goes wrong, write several of your own, as varied as the real inputs, and not a copy of the row that failed. Let the instruction have the last word, and not an example.`;
@@ -50,7 +54,8 @@ export function revisionRequest(
   const { frozen, takesExamples = false } = brief.components?.[component] ?? {};
   const shown = rowsPart(brief, revision, fieldLength);
   const isCut = shareToKeep !== undefined;
-  const advice = kind === "prompt" ? `${GUIDANCE.prompt}\n${examplesAdvice(takesExamples)}` : GUIDANCE.text;
+  const forPrompt = [...(revision.isRewrite ? [BUILD_ON_IT] : []), examplesAdvice(takesExamples)];
+  const advice = [GUIDANCE[kind], ...(kind === "prompt" ? forPrompt : [])].join("\n");
   const text = paragraphs(
     kind === "prompt"
       ? `${brief.taskModel ? `The model "${brief.taskModel}"` : "An assistant"} is given this prompt:`

@@ -14,6 +14,18 @@ describe("a candidate of examples", () => {
     );
   });
 
+  it("is no rewrite to reflection, though its child is", async () => {
+    const { revisions } = await runEngine({
+      ...GENERALIZING,
+      parts: { selector: "current-best" },
+      withExamples: (parent) => ({ prompt: `${parent.prompt}\nknow a` }),
+    });
+    assert.deepEqual(
+      revisions.map(({ isRewrite }) => isRewrite),
+      [false, true, true],
+    );
+  });
+
   it("is made only of rows that candidates are not compared on", async () => {
     const offered: string[] = [];
     const { state } = await runEngine({

@@ -38,6 +38,11 @@ describe("a request for a proposal", () => {
     assert.match(request, /<must_pass>\nrow: 2\ninput: a dented pan\n/);
   });
 
+  it("asks to keep the layout only of a text that is itself a rewrite", async () => {
+    assert.match(await requestWith({ revision: { isRewrite: true } }), /Keep its layout/);
+    assert.doesNotMatch(await requestWith({}), /layout/);
+  });
+
   it("advises adding rows as examples only where they may go into the text", async () => {
     const components = (takesExamples: boolean) => ({ text: { placeholders: [], takesExamples } });
     assert.match(await requestWith({ brief: { components: components(true) } }), /add from these rows/);
