@@ -39,7 +39,9 @@ const MOST_NOISE_REPEATS = 3;
 export function planFor(rows: SearchRows, tested: number, parts: Parts, calls: number): Plan {
   const verdictPairs = pairsToSetAside(rows.basis, tested, calls, parts.testSize);
   const searchCalls = calls - 2 * verdictPairs - noiseRowsOf(rows.validation, calls).length;
-  const candidates = 1 + Number(parts.examples && rows.mode === "generalize") + LEAST_PROPOSALS;
+  // The seed, and the seed with examples.
+  const opening = 1 + Number(parts.examples && rows.mode === "generalize");
+  const candidates = opening + LEAST_PROPOSALS;
   const toLearn = Math.min(searchCalls / candidates, 2 * callsToLearn(rows, parts));
   const [wanted, affordable] = [
     wantedRows(rows, parts, searchCalls),
@@ -49,7 +51,7 @@ export function planFor(rows: SearchRows, tested: number, parts: Parts, calls: n
   const plan = { common, verdictPairs, noiseRows: noiseRowsOf(common, calls) };
   if (2 * affordable >= wanted) return plan;
 
-  const proposals = Math.max(0, Math.floor((searchCalls - toLearn) / common.length) - 1);
+  const proposals = Math.max(0, Math.floor((searchCalls - toLearn) / common.length) - opening);
   const onRows =
     rows.validation.length > 1 ? `, compared on ${common.length} of the ${rows.validation.length} rows` : "";
   const ample = callsFor(rows, tested, parts, BUDGET_SIZES.medium);
