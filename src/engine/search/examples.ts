@@ -40,11 +40,10 @@ export async function leaderWithExamples(search: Search, iteration: number): Pro
 }
 
 /** Examples make every later call dearer: their own trial, a child's, and their half of the verdict. */
-function isAffordable({ state, ledger, leader, common, options }: Search, components: Components): boolean {
+function isAffordable({ state, ledger, leader, trialCalls }: Search, components: Components): boolean {
   const { inputTokens = 0, outputTokens = 0, calls = 1 } = state.spending.task ?? {};
   const perCall = (CHARACTERS_A_TOKEN * (inputTokens + outputTokens)) / calls;
   const own = lengthOf(leader.components);
   const growth = (lengthOf(components) - own) / Math.max(perCall, own);
-  const trials = 2 * (common.length + options.rows.mustPass.length);
-  return ledger.budget.affords((1 + growth) * trials + (growth * (state.verdictCalls ?? 0)) / 2);
+  return ledger.budget.affords((1 + growth) * 2 * trialCalls + (growth * (state.verdictCalls ?? 0)) / 2);
 }

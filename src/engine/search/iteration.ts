@@ -83,8 +83,7 @@ export async function tryFreeCandidate(
   iteration: number,
   make: (search: Search, iteration: number) => Promise<Candidate | undefined>,
 ): Promise<string | undefined> {
-  const needed = search.common.length + search.options.rows.mustPass.length;
-  if (search.ledger.budget.callsLeft() < needed || isLeaderPerfect(search)) return undefined;
+  if (search.ledger.budget.callsLeft() < search.trialCalls || isLeaderPerfect(search)) return undefined;
   try {
     const challenger = await make(search, iteration);
     return challenger && (await contest(search, { iteration, challenger })).reason;

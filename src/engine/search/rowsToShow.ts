@@ -36,7 +36,7 @@ export const failuresFirst: RowsToShow = async (search, iteration, parent, rando
 
   const half = Math.ceil(size / 2);
   // The calls that a child's trial will take are not for spending here.
-  const trial = search.common.length + options.rows.mustPass.length;
+  const trial = search.trialCalls;
   const laterProposals = (calls: number): number => Math.floor(calls / (half + trial));
   for (let run = 0; run < 2 * size; run += half) {
     const [failures, spare] = [known().filter(fails), ledger.budget.callsLeft(1) - trial];

@@ -68,6 +68,11 @@ export class Search {
     return this.state.validationRowIds.flatMap((id) => this.validationById.get(id) ?? []);
   }
 
+  /** What it takes to score a challenger in full. */
+  get trialCalls(): number {
+    return this.common.length + this.options.rows.mustPass.length;
+  }
+
   get leader(): ScoredCandidate {
     return this.current(leaderOf(this.state));
   }
