@@ -80,13 +80,13 @@ export async function loadTaskRows(
     basis === "sealed" || mode === "generalize" || (mode === "auto" && searched.length >= SEALS_FROM);
   const pool = byId(searched).slice(0, MOST_SEARCH_ROWS);
   const validation = valset
-    ? byId(unshown(valset, isMarked)).slice(0, MOST_VALIDATION_ROWS)
+    ? byId(orAll(unshown(valset, isMarked), valset)).slice(0, MOST_VALIDATION_ROWS)
     : generalizes
       ? keptForComparing(pool, isMarked)
       : pool;
   const kept = new Set(generalizes && validation !== pool ? validation.map(({ unit }) => unit) : []);
   const unkept = pool.filter(({ unit }) => !kept.has(unit));
-  const training = [...new Set([...(unkept.length > 0 ? unkept : pool), ...searched.filter(isMarked)])];
+  const training = [...new Set([...orAll(unkept, pool), ...searched.filter(isMarked)])];
   return {
     rows: {
       mode: generalizes || valset ? "generalize" : "multi-task",
@@ -110,14 +110,17 @@ function keptForComparing(pool: KeyedRow[], mustPass: (row: Row) => boolean): Ke
   const unitsOf = (rows: KeyedRow[]): string[] => [...new Set(rows.map(({ unit }) => unit))];
   const kept = new Set(unitsOf(unshown(pool, mustPass)).slice(0, Math.floor(unitsOf(pool).length / 2)));
   const rows = pool.filter(({ unit }) => kept.has(unit)).slice(0, MOST_VALIDATION_ROWS);
-  return rows.length > 0 ? rows : pool;
+  return orAll(rows, pool);
 }
 
-/** Reflection is shown the must-pass rows, so candidates are compared on the others, if there are any. */
+/** Reflection is shown the must-pass rows, so candidates are compared on the others. */
 function unshown(rows: KeyedRow[], mustPass: (row: Row) => boolean): KeyedRow[] {
   const shown = new Set(rows.filter(mustPass).map(({ unit }) => unit));
-  const others = rows.filter(({ unit }) => !shown.has(unit));
-  return others.length > 0 ? others : rows;
+  return rows.filter(({ unit }) => !shown.has(unit));
+}
+
+function orAll(some: KeyedRow[], all: KeyedRow[]): KeyedRow[] {
+  return some.length > 0 ? some : all;
 }
 
 /** Ids are hashes, so this is a shuffle that the order of the file can't change. Files are often sorted by label. */

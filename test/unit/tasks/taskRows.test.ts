@@ -143,6 +143,12 @@ describe("a task's rows", () => {
     assert.deepEqual([rows.training.length, rows.validation.length, sealed.length], [30, 14, 6]);
   });
 
+  it("compares on all of the rows where every one must pass", async () => {
+    const { load } = workspace({ "rows.json": rowsFrom(0, 24).map((row) => ({ ...row, mustPass: true })) });
+    const { rows } = await load();
+    assert.deepEqual([rows.mode, rows.validation.length], ["generalize", 24]);
+  });
+
   it("compares on none of a valset's must-pass rows, which reflection is shown", async () => {
     const { load } = workspace({
       "rows.json": rowsFrom(0, 30),
