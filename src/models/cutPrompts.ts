@@ -20,6 +20,8 @@ export function estimatedTokensIn(messages: readonly Message[]): number {
 export class CutPrompts {
   /** The server's tokens for one of ours, at the lowest that has been shown to be honest. */
   private rate = 1;
+  /** The same, for each power of two that the context has been shown to pass. Only a halved prompt can end there. */
+  private readonly ratesAtEdges = new Map<number, number>();
 
   /** @param mayTestOften a call is not known to cost anything */
   constructor(private readonly mayTestOften: boolean) {}
@@ -28,8 +30,11 @@ export class CutPrompts {
   async wasCut(messages: readonly Message[], counted: number, count: CountTokens): Promise<boolean> {
     if (counted < SMALLEST_CONTEXT) return false;
     const share = counted / estimatedTokensIn(messages);
-    const isAtEdge = counted > 1000 && Math.abs(counted - 2 ** Math.round(Math.log2(counted))) <= EDGE_TOKENS;
-    if (share >= SUSPECT_SHARE * this.rate && !(isAtEdge && this.mayTestOften && this.rate > 0)) return false;
+    const edge = 2 ** Math.round(Math.log2(counted));
+    const isAtEdge = counted > 1000 && Math.abs(counted - edge) <= EDGE_TOKENS;
+    const testsEdge = isAtEdge && this.mayTestOften && this.rate > 0;
+    if (share >= SUSPECT_SHARE * (testsEdge ? (this.ratesAtEdges.get(edge) ?? Infinity) : this.rate))
+      return false;
 
     // A conversation loses its oldest turn first, so that is the one to lengthen.
     const oldest = messages.find(({ role }) => role !== "system") ?? messages[0];
@@ -42,6 +47,7 @@ export class CutPrompts {
     // A far lower count is of a server that leaves out what it has cached.
     if (Math.abs(((await count(padded)) ?? Infinity) - counted) > EDGE_TOKENS) {
       this.rate = Math.min(this.rate, share);
+      if (isAtEdge) this.ratesAtEdges.set(edge, share);
       return false;
     }
     if ((await count([{ role: "user", content: "Hi" }])) !== counted) return true;

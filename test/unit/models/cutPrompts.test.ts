@@ -53,6 +53,14 @@ describe("a prompt that the server may have cut", () => {
     });
   });
 
+  it("tests once that the context passes a power of two, and still finds a prompt that is halved to it", async () => {
+    counting((total) => (1.3 * total > 4096 ? 2050 : Math.round(1.3 * total)));
+    const model = lab.model();
+    for (const count of [1572, 1575, 1579]) await model.complete([words(count)], fakeContext());
+    assert.equal(lab.server.requests.length, 3 + 1);
+    await assert.rejects(model.complete([words(3200)], fakeContext()), /read only 2050 tokens/);
+  });
+
   const whole: [string, Parameters<typeof counting>[0], tests: number][] = [
     ["counts as we do", (total) => total, 0],
     ["has a thriftier tokenizer", (total) => Math.round(total / 3), 1],
