@@ -18,72 +18,88 @@ export type RowsToShow = (
 /** A row teaches twice: once to write from, and once to show whether the lesson took. */
 const USEFUL_SHOWINGS = 2;
 
+/** The training rows, as one iteration finds them. */
+interface Pool {
+  /** Those that were shown least come first. */
+  rows: Row[];
+  wasShown: (row: Row) => boolean;
+  /** How little is left to learn from a row. It is zero while the row still teaches. */
+  wearOf: (row: Row) => number;
+}
+
+/** Failures for up to two thirds of the results, and successes for the rest, which show what must not break. */
+export const failuresFirst: RowsToShow = async (search, iteration, parent, random) => {
+  const pool = poolOf(search, iteration, random);
+  await lookForFailures(search, iteration, parent, pool);
+
+  const { state, ledger, options } = search;
+  const size = options.parts.minibatchSize;
+  const results = ledger.notes.tracesOf(parent.id, pool.rows);
+  const failures = results
+    .filter((trace) => isFailure(search, trace))
+    .sort(
+      (one, other) =>
+        pool.wearOf(one.row) - pool.wearOf(other.row) ||
+        advantage(state, scoreIn(one.outcome), scoreIn(other.outcome)),
+    );
+  const successes = results.filter((trace) => !isFailure(search, trace));
+  const failuresShown = Math.max(Math.ceil((2 * size) / 3), size - successes.length);
+  const traces = [...failures.slice(0, failuresShown), ...successes].slice(0, size);
+  return { traces, others: pool.rows.filter((row) => !traces.some((trace) => trace.row === row)) };
+};
+
+/** GEPA as published: the parent runs afresh on a few rows, and each comes up once before any comes up again. */
+export const randomMinibatch: RowsToShow = async (search, iteration, parent, random) => {
+  const batch = poolOf(search, iteration, random).rows.slice(0, search.options.parts.minibatchSize);
+  return { traces: await search.scoring.score(iteration, parent, batch) };
+};
+
+function poolOf({ state, options }: Search, iteration: number, random: Random): Pool {
+  const showings = new Map<string, number>();
+  for (const { number, rowIds } of state.iterations)
+    if (number !== iteration) for (const id of rowIds) showings.set(id, (showings.get(id) ?? 0) + 1);
+  const showingsOf = ({ id }: Row): number => showings.get(id) ?? 0;
+  const doubted = new Set(state.doubts.map(({ rowId }) => rowId));
+  return {
+    rows: shuffled(options.rows.training, random).sort((one, other) => showingsOf(one) - showingsOf(other)),
+    wasShown: (row) => showingsOf(row) > 0,
+    wearOf: (row) => (doubted.has(row.id) ? iteration : Math.floor(showingsOf(row) / USEFUL_SHOWINGS)),
+  };
+}
+
+function isFailure({ state }: Search, { outcome }: Trace): boolean {
+  return !isPerfect(state, scoreIn(outcome));
+}
+
 /**
- * Failures for up to two thirds of the results, and successes for the rest, which show what must not break.
  * The parent is never run on a row twice. It runs new ones until half a minibatch has failed, or until one has
  * where more would cost the run a proposal.
  */
-export const failuresFirst: RowsToShow = async (search, iteration, parent, random) => {
-  const { ledger, scoring, options, state } = search;
+async function lookForFailures(
+  search: Search,
+  iteration: number,
+  parent: Candidate,
+  pool: Pool,
+): Promise<void> {
+  const { ledger, scoring, options } = search;
   const size = options.parts.minibatchSize;
-  const showings = showingsOf(search, iteration);
-  const rows = leastShownFirst(search, showings, random);
-  const known = (): Trace[] => ledger.notes.tracesOf(parent.id, rows);
-  const fails = ({ outcome }: Trace): boolean => !isPerfect(search.state, scoreIn(outcome));
-  const doubted = new Set(state.doubts.map(({ rowId }) => rowId));
-  const wearOf = ({ id }: Row): number =>
-    doubted.has(id) ? iteration : Math.floor((showings.get(id) ?? 0) / USEFUL_SHOWINGS);
-
   const half = Math.ceil(size / 2);
   // The calls that a child's trial will take are not for spending here.
   const trial = search.trialCalls;
   const laterProposals = (calls: number): number => Math.floor(calls / (half + trial));
   for (let run = 0; run < 2 * size; run += half) {
-    const [failures, spare] = [known().filter(fails), ledger.budget.callsLeft(1) - trial];
-    const waiting = likeliestToFail(search, parent, rows, wearOf, failures.length === 0);
+    const failures = ledger.notes.tracesOf(parent.id, pool.rows).filter((trace) => isFailure(search, trace));
+    const spare = ledger.budget.callsLeft(1) - trial;
+    const waiting = likeliestToFail(search, parent, pool, failures.length === 0);
     const next = waiting.slice(0, clamp(spare, 0, half));
     // With graded scores nearly every row fails, so the same few would be shown for ever.
     const hasUntried = waiting.some(({ id }) => !ledger.notes.latestOn(id));
-    const counted = hasUntried ? failures.filter(({ row }) => !showings.has(row.id)) : failures;
+    const counted = hasUntried ? failures.filter(({ row }) => !pool.wasShown(row)) : failures;
     const costsProposal = laterProposals(spare - next.length) < laterProposals(spare);
-    if (next.length === 0 || counted.length >= half) break;
-    if (failures.length > 0 && (run >= size || costsProposal)) break;
+    if (next.length === 0 || counted.length >= half) return;
+    if (failures.length > 0 && (run >= size || costsProposal)) return;
     await scoring.cover(iteration, parent, next);
   }
-
-  const results = known();
-  const failures = results
-    .filter(fails)
-    .sort(
-      (one, other) =>
-        wearOf(one.row) - wearOf(other.row) ||
-        advantage(search.state, scoreIn(one.outcome), scoreIn(other.outcome)),
-    );
-  const successes = results.filter((trace) => !fails(trace));
-  const failuresShown = Math.max(Math.ceil((2 * size) / 3), size - successes.length);
-  const traces = [...failures.slice(0, failuresShown), ...successes].slice(0, size);
-  return { traces, others: rows.filter((row) => !traces.some((trace) => trace.row === row)) };
-};
-
-/** GEPA as published: the parent runs afresh on a few rows, and each comes up once before any comes up again. */
-export const randomMinibatch: RowsToShow = async (search, iteration, parent, random) => {
-  const rows = leastShownFirst(search, showingsOf(search, iteration), random);
-  const batch = rows.slice(0, search.options.parts.minibatchSize);
-  return { traces: await search.scoring.score(iteration, parent, batch) };
-};
-
-/** How many other iterations showed a result of each row, by its id. */
-function showingsOf({ state }: Search, iteration: number): Map<string, number> {
-  const showings = new Map<string, number>();
-  for (const { number, rowIds } of state.iterations)
-    if (number !== iteration) for (const id of rowIds) showings.set(id, (showings.get(id) ?? 0) + 1);
-  return showings;
-}
-
-function leastShownFirst({ options }: Search, showings: Map<string, number>, random: Random): Row[] {
-  return shuffled(options.rows.training, random).sort(
-    (one, other) => (showings.get(one.id) ?? 0) - (showings.get(other.id) ?? 0),
-  );
 }
 
 /**
@@ -93,8 +109,7 @@ function leastShownFirst({ options }: Search, showings: Map<string, number>, ran
 function likeliestToFail(
   search: Search,
   parent: Candidate,
-  rows: readonly Row[],
-  wearOf: (row: Row) => number,
+  { rows, wearOf }: Pool,
   orQuoted: boolean,
 ): Row[] {
   const { cells, quotes = [] } = search.current(parent);
