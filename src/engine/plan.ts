@@ -1,7 +1,6 @@
 import { BUDGET_SIZES } from "../ledger/budget";
 import { clamp } from "../record/arithmetic";
 import type { Basis, Setup } from "../record/events";
-import { STEADY_REPEATS } from "../record/measured";
 import type { Row } from "../record/row";
 import type { Parts } from "./settings";
 import { pairsToSetAside, USUAL_TEST } from "./verdict/size";
@@ -32,6 +31,8 @@ export interface Plan {
 const USUAL_COMMON_ROWS = 40;
 /** A small budget compares on fewer rows, so as to pay for these. */
 const LEAST_PROPOSALS = 3;
+/** A few passes and fails may agree by chance, so it takes this many repeats to believe that there is no noise. */
+const STEADY_REPEATS = 8;
 /** A single row is run this many times more, at most. */
 const MOST_NOISE_REPEATS = 3;
 

@@ -7,9 +7,6 @@ import type { RunState, ScoredCandidate } from "./state";
 
 // A candidate's score is only ever what it was measured at, on the rows that candidates are compared on.
 
-/** A few passes and fails may agree by chance, so it takes this many repeats to believe that there is no noise. */
-export const STEADY_REPEATS = 8;
-
 /** By a candidate, which never changes, and then by objective. */
 const memos = new WeakMap<
   ScoredCandidate,
@@ -79,10 +76,4 @@ export function noiseOf(
   // It says too little of a metric in which a few rows may count for much.
   if (noise === undefined || runs.length === 0 || setup?.metric) return undefined;
   return (noise * Math.sqrt(sum(runs.map(({ scored }) => 1 / scored)))) / runs.length;
-}
-
-/** Whether the seed's repeats all agreed, and were enough to mean it. */
-export function isSteady({ noise, candidates: [seed] }: RunState): boolean {
-  if (noise !== 0 || !seed) return false;
-  return sum([...seed.cells.values()].map(({ scored }) => Math.max(0, scored - 1))) >= STEADY_REPEATS;
 }

@@ -24,7 +24,7 @@ export function evaluationSentence(evaluation: Evaluation): string {
   const spread = (noise ?? 0) / Math.sqrt(runs || 1);
   const margin = metric
     ? ` in ${metricName(metric)}`
-    : noise === undefined
+    : !noise
       ? ""
       : ` ±${Number((scale === "percent" ? 100 * spread : spread).toPrecision(2))}`;
   const hasRows = rows.some(({ row }) => row.value !== null);

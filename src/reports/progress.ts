@@ -1,4 +1,5 @@
 import type { RunEvent } from "../record/events";
+import { rowsRunBy } from "../record/measured";
 import type { RunState } from "../record/state";
 import { counted } from "../text/figures";
 import { candidateScoreText } from "./scores";
@@ -8,7 +9,10 @@ import { activityText, usageText } from "./summary";
 export function progressLine(event: RunEvent, state: RunState): string | undefined {
   const scoreOf = (id: string): string => {
     const candidate = state.candidates.find((one) => one.id === id);
-    return candidate ? candidateScoreText(state, candidate) : "";
+    if (!candidate) return "";
+    const rows = state.validationRowIds.length;
+    const isOfSample = state.setup?.mode === "generalize" && rowsRunBy(state, candidate) === rows;
+    return candidateScoreText(state, candidate) + (isOfSample ? ` on ${counted(rows, "row")}` : "");
   };
   if (state.setup?.comparison && !["warned", "resumed"].includes(event.type))
     return event.type === "planned" || event.type === "testStarted" ? `${activityText(state)}.` : undefined;

@@ -1,5 +1,5 @@
 import type { Evaluator } from "../ledger/calls";
-import { measuredScore, isSteady, noiseOf, rowsRunBy } from "../record/measured";
+import { measuredScore, noiseOf, rowsRunBy } from "../record/measured";
 import type { RunState, ScoredCandidate } from "../record/state";
 import { counted } from "../text/figures";
 
@@ -25,9 +25,13 @@ export function candidateScoreText(state: RunState, candidate: ScoredCandidate):
   const [shown, rows] = [scoreText(score, scale), rowsRunBy(state, candidate)];
   if (rows < state.validationRowIds.length) return `${shown} on ${counted(rows, "row")}`;
   // Noise is measured on the seed, and a faster program's speed varies by far more.
-  if (noise === undefined || (scale === "speed" && candidate.origin !== "seed")) return shown;
-  if (noise === 0 && scale === "percent" && !isSteady(state)) return shown;
-  return `${shown} ±${scale === "percent" ? Math.round(100 * noise) : Number(noise.toPrecision(scale === "speed" ? 1 : 2))}`;
+  return scale === "speed" && candidate.origin !== "seed" ? shown : shown + noiseText(noise, scale);
+}
+
+/** What follows a score. Never "±0", which reads as certainty, though other rows would give another score. */
+function noiseText(noise: number | undefined, scale: Scale): string {
+  if (!noise) return "";
+  return ` ±${scale === "percent" ? sizeText(noise, scale) : Number(noise.toPrecision(scale === "speed" ? 1 : 2))}`;
 }
 
 /** A gain with its unit. */

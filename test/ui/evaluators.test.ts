@@ -151,7 +151,7 @@ describe("from no evaluator to a finished run,", () => {
     await workbench.openFile("sheet.md");
     await workbench.runCommand("GEPA: Evaluate");
     await workbench.choose("How often", "3 times");
-    await workbench.report(/It.scores.50%.±0.on.8.rows/).waitFor();
+    await workbench.report(/It.scores.50%.on.8.rows/).waitFor();
     await workbench.runCommand("GEPA: Dry Run");
     await workbench.report(/To.the.task.model/).waitFor();
     await workbench.notificationButton("Likely: $0.00", "Start the Run").waitFor();

@@ -86,9 +86,7 @@ export function scoreNote({ noise, setup, validationRowIds }: RunState, leftOut:
       `These are the search's own scores, on ${counted(validationRowIds.length, "example")}. Those kept aside are not shown.`,
     setup?.metric && `Each is a ${metricName(setup.metric)}.`,
     model !== undefined && `They were measured on ${model}.`,
-    noise !== undefined &&
-      !setup?.metric &&
-      "± is how much running the same examples again would move a score.",
+    noise && !setup?.metric && "± is how much running the same examples again would move a score.",
     leftOut > 0 && `Left out: ${counted(leftOut, "older version")}.`,
   ];
   return notes.filter(Boolean).join(" ");

@@ -3,15 +3,11 @@ import { candidateScoreText } from "../../../src/reports/scores";
 import { GENERALIZING, rowsOn, runEngine } from "../../support/engine";
 
 describe("a candidate's score", () => {
-  for (const [when, maxCalls, text] of [
-    ["has no ±0 after few repeats", 100, "0%"],
-    ["has ±0 after enough of them", 900, "0% ±0"],
-  ] as const)
-    it(when, async () => {
-      const { state } = await runEngine({ ...GENERALIZING, limits: { maxCalls, maxIterations: 1 } });
-      assert.equal(state.noise, 0);
-      assert.equal(candidateScoreText(state, state.candidates[0]), text);
-    });
+  it("has no ±0 where every repeat agreed", async () => {
+    const { state } = await runEngine({ ...GENERALIZING, limits: { maxCalls: 900, maxIterations: 1 } });
+    assert.equal(state.noise, 0);
+    assert.equal(candidateScoreText(state, state.candidates[0]), "0%");
+  });
 
   it("says how many rows it is of, where it was dropped early", async () => {
     const { state } = await runEngine({
