@@ -18,10 +18,14 @@ const FIELD_LENGTHS = [3000, 800, 200];
 const FINDINGS_LENGTH = 4000;
 /** A reflection that times out is skipped. This many in a row are an outage. */
 const MOST_TIMEOUTS = 3;
+const CUT_OFF_WARNING =
+  "A reply of the reflection model was cut off, so it is now asked for short ones. To give it room, raise its maxOutputTokens.";
 
 /** Asks a chat model for new text. */
 export class ModelProposer implements Proposer {
   private timeouts = 0;
+  /** A model's limit on a reply stays as it is, so the same request would be cut off again and again. */
+  private wasCutOff = false;
 
   constructor(
     private readonly model: ChatModel,
@@ -56,7 +60,7 @@ export class ModelProposer implements Proposer {
       ...new Set([...kept, ...placeholdersIn(parent, this.isFilled).map(({ written }) => written)]),
     ];
     const requests = FIELD_LENGTHS.map((length) =>
-      revisionRequest(this.brief, revision, placeholders, length),
+      revisionRequest(this.brief, revision, placeholders, length, this.wasCutOff),
     );
     const reflection = await this.ask(requests, parent, context);
     if (ranges) return withText(reflection, (text) => tidySettings(text, ranges));
@@ -94,6 +98,8 @@ export class ModelProposer implements Proposer {
       try {
         const reply = await this.model.complete([{ role: "user", content: request.text }], context);
         this.timeouts = 0;
+        if (reply.cutOff && !this.wasCutOff) context.warn(CUT_OFF_WARNING);
+        this.wasCutOff ||= reply.cutOff;
         return { request: request.text, reply: reply.text, proposal: readProposal(reply, request, parent) };
       } catch (error) {
         if (error instanceof TimedOut && ++this.timeouts < MOST_TIMEOUTS)

@@ -1,9 +1,9 @@
 import { DEFAULT_COLUMNS } from "../../src/datasets/columns";
 import type { Revision } from "../../src/engine/ports";
-import type { CallContext } from "../../src/ledger/calls";
 import type { Reply } from "../../src/models/chatModel";
 import type { Brief } from "../../src/reflection/brief";
 import { ModelProposer } from "../../src/reflection/proposer";
+import { fakeContext } from "./callContext";
 
 export const KETTLE = "the teal kettle arrived with a cracked lid";
 export const ROWS = [KETTLE, "a dented pan"].map((input, at) => ({
@@ -19,8 +19,8 @@ interface Given {
   revision?: Partial<Revision>;
 }
 
-/** One revision by the real proposer, from a given reply. */
-export function revise(
+/** Revisions by one real proposer, from given replies. */
+export function reviser(
   reply: string | ((request: string) => Reply),
   { text = "Sort it.", brief, revision }: Given = {},
 ) {
@@ -34,8 +34,11 @@ export function revise(
     (name) => name === "name",
   );
   const traces = [{ row: ROWS[0], outcome: { status: "scored" as const, score: 0, diagnostics: {} } }];
-  return proposer.revise({ parent: { text }, component: "text", traces, ...revision }, {} as CallContext);
+  return (context = fakeContext()) =>
+    proposer.revise({ parent: { text }, component: "text", traces, ...revision }, context);
 }
+
+export const revise = (...given: Parameters<typeof reviser>) => reviser(...given)();
 
 export const textOf = async (reply: Parameters<typeof revise>[0], text?: string) => {
   const { proposal } = await revise(reply, { text });

@@ -41,12 +41,16 @@ function examplesAdvice(mayBeRows: boolean): string {
   return `- Worked examples teach a format and its conventions best. Keep those that the prompt has unless they mislead or teach what the model gets right anyway${mayBeRows ? ", and add from these rows" : ""}. For each kind of case that goes wrong, write several of your own, as varied as the real inputs, and not a copy of the row that failed. Let the instruction have the last word, and not an example.`;
 }
 
-/** @param fieldLength the most characters shown of any one input, output or diagnostic. The parent is never cut. */
+/**
+ * @param fieldLength the most characters shown of any one input, output or diagnostic. The parent is never cut.
+ * @param isShortOfRoom the model's replies have a limit, which one has reached
+ */
 export function revisionRequest(
   brief: Brief,
   revision: Revision,
   placeholders: readonly string[],
   fieldLength: number,
+  isShortOfRoom = false,
 ): ReflectionRequest {
   const { parent, component, lastRefusal, tried = [], hints = [], shareToKeep } = revision;
   const current = withoutBlankEdges(parent[component] ?? "");
@@ -86,9 +90,11 @@ export function revisionRequest(
     shown.hasAnswers &&
       "Expected answers can be mistaken. Learn nothing from one that clearly is, and give the numbers of such rows, and nothing else, between <doubt> and </doubt>.",
     `Then give the whole new ${kind}, ready to use, between <${tag}> and </${tag}>.`,
-    current.length > LONG_TEXT &&
+    (isShortOfRoom || current.length > LONG_TEXT) &&
       !/<\/?(?:old|new)>/.test(current) &&
       "If most of it stays as it is, you may give only the changes in its place, each as <old>words that it has exactly once</old><new>what replaces them</new>.",
+    isShortOfRoom &&
+      "An earlier reply of yours ran out of room before its end, and all of it was lost. Make this one short.",
   );
   return { text, tag, rows: shown.rows };
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { RequestRefused } from "../../../src/models/chatModel";
-import { KETTLE, revise, ROWS } from "../../support/revise";
+import { fakeContext } from "../../support/callContext";
+import { KETTLE, revise, reviser, ROWS } from "../../support/revise";
 
 const requestWith = async (given: Parameters<typeof revise>[1]) => (await revise("Final", given)).request;
 
@@ -67,6 +68,24 @@ describe("a request for a proposal", () => {
   it("offers exact edits only for a long text", async () => {
     assert.doesNotMatch(await requestWith({}), /<old>/);
     assert.match(await requestWith({ text: "Sort it.\n".repeat(1000) }), /<old>/);
+  });
+
+  it("asks for short replies and offers edits once a reply was cut off, and tells the user once", async () => {
+    const replies = [
+      { text: "<proposal>Sort it by", cutOff: true },
+      { text: "<proposal>Sort it by", cutOff: true },
+      { text: "<old>it</old><new>it by town</new>", cutOff: false },
+      { text: "Final", cutOff: false },
+    ];
+    const [next, context] = [reviser(() => replies.shift()!), fakeContext()];
+    const made = [await next(context), await next(context), await next(context), await next(context)];
+    assert.deepEqual(
+      made.map(({ request }) => /<old>[^]*Make this one short/.test(request)),
+      [false, true, true, true],
+    );
+    assert.deepEqual(made[2].proposal, { text: "Sort it by town." });
+    assert.equal(context.warnings.length, 1);
+    assert.match(context.warnings[0], /raise its maxOutputTokens/);
   });
 
   it("lists other rows only where they have an answer to learn from", async () => {
