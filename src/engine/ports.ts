@@ -2,6 +2,9 @@ import type { CallContext, Reflection, Trace } from "../ledger/calls";
 import type { Components, Findings, Quote } from "../record/events";
 import type { Row } from "../record/row";
 
+/** The refusal of a reply that reached the model's limit. */
+export const CUT_OFF = "The reply was cut off before its end.";
+
 /** Writes the texts that the search tries. */
 export interface Proposer {
   /** Looks things up, once, unless the run already knows them. Later proposals draw on what it returns. */

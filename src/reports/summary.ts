@@ -12,7 +12,7 @@ const STOP_SENTENCES: Record<StopReason, string> = {
   score: "It reached the target score.",
   patience: "It went too many iterations without an improvement.",
   perfect: "The search has no example left that is less than perfect.",
-  "no-proposals": "Ten proposals in a row were empty, repeated or unusable.",
+  "no-proposals": "One proposal after another was cut off, empty, repeated or unusable.",
   shortest: "Even small cuts lost too much, so it went no shorter.",
   scored: "It only scored the mix, and searched nothing.",
   compared: "It only compared two versions, and searched nothing.",

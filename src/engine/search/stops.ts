@@ -3,11 +3,14 @@ import { ties } from "../../record/arithmetic";
 import type { StopReason } from "../../record/events";
 import { measuredScore } from "../../record/measured";
 import { isPerfect, scoreOf } from "../../record/scores";
-import { wasRefused } from "../../record/state";
+import { wasRefused, type Iteration } from "../../record/state";
 import { callsPerProposal } from "../plan";
+import { CUT_OFF } from "../ports";
 import type { Search } from "./search";
 
 const MOST_REFUSALS_IN_A_ROW = 10;
+/** These are the dearest replies that there are, and a model that was twice asked to be brief will not become so. */
+const MOST_CUT_OFF_IN_A_ROW = 3;
 
 /** Why no further iteration should start. One that the budget couldn't see through would only waste its calls. */
 export function reasonToStop(search: Search, inFlight: number): StopReason | undefined {
@@ -26,8 +29,13 @@ export function reasonToStop(search: Search, inFlight: number): StopReason | und
     const score = measuredScore(state, leader) ?? -Infinity;
     if (score > targetScore || ties(score, targetScore)) return "score";
   }
-  const refusals = ended.length - 1 - ended.findLastIndex((one) => !wasRefused(one));
-  if (refusals + inFlight >= MOST_REFUSALS_IN_A_ROW) return "no-proposals";
+  // Those in flight may end as the last ones did.
+  const reaches = (most: number, isLike: (iteration: Iteration) => boolean): boolean => {
+    const streak = ended.length - 1 - ended.findLastIndex((one) => !isLike(one));
+    return streak > 0 && streak + inFlight >= most;
+  };
+  if (reaches(MOST_REFUSALS_IN_A_ROW, wasRefused)) return "no-proposals";
+  if (reaches(MOST_CUT_OFF_IN_A_ROW, ({ reason }) => reason === CUT_OFF)) return "no-proposals";
   if (patience !== undefined) {
     const last = lastImprovement(search);
     if (ended.filter(({ number }) => number > last).length + inFlight >= patience) return "patience";

@@ -1,3 +1,4 @@
+import { CUT_OFF } from "../../engine/ports";
 import type { Reply } from "../../models/chatModel";
 import type { Proposal } from "../../record/events";
 import { clip } from "../../text/clip";
@@ -14,7 +15,7 @@ export function readProposal(
   { tag, rows }: Omit<ReflectionRequest, "text">,
   parent: string,
 ): Proposal {
-  if (reply.cutOff) return { refusal: "The reply was cut off before its end." };
+  if (reply.cutOff) return { refusal: CUT_OFF };
   // A model may repeat the form that it was asked for.
   const answer = withLineFeeds(reply.text).replaceAll(`<${tag}> and </${tag}>`, "");
   const { inside: whole, outside } = tagged(answer, tag);

@@ -14,7 +14,7 @@ import {
   useProjects,
 } from "../../support/cli";
 import { LEARNED_RULE, SEED } from "../../support/parcels";
-import type { ScriptOptions } from "../../support/scriptedModel";
+import { chunk, type ScriptOptions } from "../../support/scriptedModel";
 
 const useless = () => proposing((parent, count) => `${parent}\nGate ${count} is shut.`);
 
@@ -39,6 +39,15 @@ describe("gepa optimize: limits and stops", () => {
       if (reflections !== undefined) assert.equal(usage.reflections, reflections);
     });
   }
+
+  it("stops paying for reflections once three in a row were cut off, and says what to raise", async () => {
+    const reply: ScriptOptions["reply"] = ({ model }) =>
+      model === "reflect" ? { chunks: [chunk({ content: "<proposal>Sort" }, "length")] } : undefined;
+    const { json } = await project({}, { reply });
+    const { exitCode, stopReason, stderr, usage } = await json(FEW_ROWS);
+    assert.deepEqual([exitCode, stopReason, usage.reflections], [0, "no-proposals", 3], stderr);
+    assert.match(stderr, /Warning: .*raise its maxOutputTokens/);
+  });
 
   it("counts no gain below --min-improvement", async () => {
     const { json } = await project();
