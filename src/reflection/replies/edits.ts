@@ -1,14 +1,13 @@
 import type { Proposal } from "../../record/events";
 import { clip } from "../../text/clip";
+import { EDIT } from "./blocks";
 
-/** A line break just inside a tag only sets the words apart. */
-const EDIT = /<old>\n?([^]*?)\n?<\/old>\s*<new>\n?([^]*?)\n?<\/new>/g;
-
-/** The parent with every edit of a reply made, or a refusal if one can't be. Undefined if the reply holds none. */
-export function withEdits(parent: string, reply: string): Proposal | undefined {
-  const edits = parent.includes("<old>") ? [] : [...reply.matchAll(EDIT)];
+/** The parent with every edit in a text made, or a refusal if one can't be. Undefined if the text holds none. */
+export function withEdits(parent: string, written: string): Proposal | undefined {
+  const everyEdit = new RegExp(EDIT, "gi");
+  const edits = parent.includes("<old>") ? [] : [...written.matchAll(everyEdit)];
   if (edits.length === 0) return undefined;
-  if (edits.length !== reply.split("<old>").length - 1)
+  if (/<\/(?:old|new)>/i.test(written.replace(everyEdit, "")))
     return { refusal: "An <old> has no <new> after it, so no edit was made." };
   let text = parent;
   for (const [, old = "", next = ""] of edits) {

@@ -4,55 +4,54 @@ import type { Proposal } from "../../record/events";
 import { clip } from "../../text/clip";
 import { withLineFeeds } from "../../text/decode";
 import { withoutBlankEdges } from "../../text/lines";
+import { asTyped } from "../../text/words";
 import type { ReflectionRequest } from "../prompts/revision";
+import { blocksIn, type Blocks } from "./blocks";
+import { doubtedNumbers } from "./doubts";
 import { withEdits } from "./edits";
 
 const REASON_LENGTH = 1000;
+const DECLINES = /^\s*(?:(?:I'm|I am) (?:sorry|unable)|sorry|I (?:can't|cannot|won't))\b/i;
+/** A line such as "[… the other rules are unchanged …]", which stands for text that the reply left out. */
+const STANDS_IN =
+  /^[ \t*_]*(?:[[(]|<!--|\.{3}|…).{0,100}\b(?:unchanged|as before|for brevity|(?:stays?|remains?) the same)\b.{0,60}(?:[\])]|-->|\.{3}|…)[ \t*_]*$/gim;
 
-/** Reads a reply: a whole text in the asked tag, else exact edits, else a text that stands alone. No part of it is cut. */
+/** Reads a reply: exact edits or a whole text in the asked tag, else a text that stands alone. No part of it is cut. */
 export function readProposal(
   reply: Reply,
   { tag, rows }: Omit<ReflectionRequest, "text">,
   parent: string,
 ): Proposal {
   if (reply.cutOff) return { refusal: CUT_OFF };
-  // A model may repeat the form that it was asked for.
-  const answer = withLineFeeds(reply.text).replaceAll(`<${tag}> and </${tag}>`, "");
-  const { inside: whole, outside } = tagged(answer, tag);
-  const { inside: diagnosis, outside: withDoubts } = tagged(outside, "diagnosis");
-  const { inside: doubted = "", outside: rest } = tagged(withDoubts, "doubt");
-
-  const isTalk = diagnosis !== undefined;
-  const read =
-    whole === undefined
-      ? (withEdits(parent, rest) ?? untagged(rest, parent, isTalk, tag))
-      : ((/^\s*<old>/.test(whole) ? withEdits(parent, whole) : undefined) ??
-        wholeText(unfenced(whole, parent), parent));
-  const doubts = numbersIn(doubted).flatMap((number) => {
+  const blocks = blocksIn(withLineFeeds(reply.text), tag, ["diagnosis", "doubt"]);
+  const { inside, rest } = blocks;
+  const doubts = doubtedNumbers(inside.get("doubt") ?? "", rows.length).flatMap((number) => {
     const row = rows[number - 1];
     return row ? { rowId: row.id, file: row.file, line: row.line } : [];
   });
-  const proposal = { ...read, ...(doubts.length > 0 && { doubts }) };
+  const proposal = { ...textIn(blocks, tag, parent), ...(doubts.length > 0 && { doubts }) };
   if ("refusal" in proposal) return proposal;
-  const reason = clip(
-    (diagnosis ?? (whole === undefined ? "" : rest)).replace(/\s+/g, " ").trim(),
-    REASON_LENGTH,
-  );
+  const said = inside.get("diagnosis") ?? (inside.has(tag) ? rest : "");
+  const reason = clip(said.replace(/\s+/g, " ").trim(), REASON_LENGTH);
   return { ...proposal, ...(reason && { reason }) };
 }
 
-/** Those that open a line as a list. A model may add its reasons, and a number in them names no row. */
-function numbersIn(doubted: string): number[] {
-  const lists = doubted.replace(/\([^()]*\)/g, "").match(/(?:^|;)(?:[\d \t,&#*[\]-]|\b(?:rows?|and)\b)+/gim);
-  return [...new Set(lists?.join(" ").match(/\d+/g))].map(Number);
-}
-
-/** The last such block, since a model may try a draft first. One that stops by itself may omit the closing tag. */
-function tagged(text: string, tag: string): { inside?: string; outside: string } {
-  const [before = "", ...blocks] = text.split(new RegExp(`<${tag}>`, "i"));
-  const parts = blocks.map((block) => block.split(new RegExp(`</${tag}>`, "i")));
-  const [inside] = parts.findLast(({ length }) => length > 1) ?? parts.at(-1) ?? [];
-  return { inside, outside: [before, ...parts.flatMap((part) => part.slice(1))].join("") };
+function textIn({ inside, edits, rest }: Blocks, tag: string, parent: string): Proposal {
+  const whole = inside.get(tag);
+  const edited = withEdits(parent, [rest, ...edits].join(""));
+  if (whole === undefined) {
+    // Where the parent has such tags itself, they are a part of the text that can't be put back in its place.
+    return edited ?? untagged(edits.length > 0 ? "" : rest, parent, inside.has("diagnosis"), tag);
+  }
+  if (whole.toLowerCase().includes(`<${tag}>`))
+    return { refusal: `The new text holds <${tag}> itself, so it is unclear where it starts and ends.` };
+  const given = withEdits(parent, whole) ?? wholeText(unfenced(whole, parent), parent);
+  if (!edited) return given;
+  // Beside edits, the tags may hold nothing, a note that the rest stays, or the text that the edits make.
+  if ("refusal" in given || ("text" in edited && edited.text === given.text)) return edited;
+  return {
+    refusal: "The reply gave both edits and a whole text, and they differ. Give only one of the two.",
+  };
 }
 
 /** Without tags, the text is the one fenced block of the reply, or else all of it. */
@@ -60,14 +59,17 @@ function untagged(reply: string, parent: string, isTalk: boolean, tag: string): 
   const [, , fenced] = (!parent.includes("```") && /^(```+)[\w+#.-]*\n([^]*)\n\1[ \t]*$/m.exec(reply)) || [];
   const isIntroduced = /^\s*(?:```|.*:\**\s*\n\s*```)/.test(reply);
   if (fenced !== undefined && (isTalk || isIntroduced)) return wholeText(fenced, parent);
-  if (isTalk) return { refusal: `The reply had no new text between <${tag}> and </${tag}>.` };
+  if (isTalk || reply.toLowerCase().includes(`<${tag}>`) || DECLINES.test(asTyped(reply)))
+    return { refusal: `The reply had no new text between <${tag}> and </${tag}>.` };
   return wholeText(reply, parent);
 }
 
-/** A fence around all of it is wrapping, unless the parent starts with one too. */
+/** A fence around all of it is wrapping, unless the parent starts with one too, or it closes before the end. */
 function unfenced(text: string, parent: string): string {
   const [, fence = "", inner] = /^\s*(```+)[\w+#.-]*\n([^]*)\n\1\s*$/.exec(text) ?? [];
-  return inner === undefined || parent.trimStart().startsWith(fence) ? text : inner;
+  if (inner === undefined || parent.trimStart().startsWith(fence)) return text;
+  const nextFence = inner.split("\n").find((line) => line.startsWith(fence));
+  return nextFence?.trim() === fence ? text : inner;
 }
 
 /** A proposal must drop into its parent's place, with the same white space around it. */
@@ -75,6 +77,8 @@ function wholeText(written: string, parent: string): Proposal {
   const isOneLine = !parent.trim().includes("\n");
   const text = withoutBlankEdges(written.includes("\n") && !isOneLine ? written : written.trim());
   if (text === "") return { refusal: "The reply held no text." };
+  if (text.match(STANDS_IN)?.some((line) => !parent.includes(line.trim())))
+    return { refusal: "The new text only says that a part of it is unchanged. Write that part out." };
   const [before = ""] = (isOneLine ? /^\s*/ : /^(?:[ \t]*\n)*/).exec(parent) ?? [];
   return { text: before + text + parent.slice(parent.trimEnd().length) };
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { doubtedNumbers } from "../../../src/reflection/replies/doubts";
 import { revise, ROWS, textOf } from "../../support/revise";
 
 const FENCE = "```";
@@ -23,6 +24,32 @@ describe("a whole text is read from", () => {
       "Final",
     ],
     ["a fence after a diagnosis", `<diagnosis>It was vague.</diagnosis>\n${FENCE}\nFinal\n${FENCE}`, "Final"],
+    [
+      "the tag before talk of it",
+      "<proposal>Final</proposal>\nThe text inside `<proposal>...</proposal>` is ready.",
+      "Final",
+    ],
+    [
+      "the tag after a diagnosis that is never closed",
+      "<diagnosis>Vague.\n<proposal>Final</proposal>",
+      "Final",
+    ],
+    ["the tag after a caption", "**New prompt:** <proposal>Final</proposal>", "Final"],
+    [
+      "no text that holds the tag itself",
+      "<proposal>\nSort offers.\nEach is in <proposal> tags.\n</proposal>",
+      "refused: The new text holds <proposal> itself, so it is unclear where it starts and ends.",
+    ],
+    [
+      "no text that leaves a part out",
+      "<proposal>\nSort all.\n[… rules 2 to 150 are unchanged …]\n</proposal>",
+      "refused: The new text only says that a part of it is unchanged. Write that part out.",
+    ],
+    [
+      "no apology",
+      "I’m sorry, but I can’t help with that.",
+      "refused: The reply had no new text between <proposal> and </proposal>.",
+    ],
     ["a bare reply", "Final", "Final"],
     [
       "no diagnosis alone",
@@ -50,6 +77,8 @@ describe("no part is cut from", () => {
     "a pretty-printed answer": 'Input: two, at six\nAnswer: {\n  "people": 2,\n  "time": "six"\n}',
     "a path with arrows": "Send them to Settings -> Privacy.",
     "indented code": "def tidy(text):\n    if text:\n        return text.strip()",
+    "a text that starts and ends with code": `${FENCE}json\n{}\n${FENCE}\nOr else:\n${FENCE}json\n[]\n${FENCE}`,
+    "a rule on what stays unchanged": "Mend the spelling.\nLeave names unchanged (all of them).",
     "a text that asks for a diagnosis in tags":
       "Answer as <diagnosis>flu</diagnosis>, with any <doubt>1</doubt>.",
   };
@@ -96,6 +125,28 @@ describe("exact edits", () => {
   ];
   for (const [name, reply, expected] of cases)
     it(name, async () => assert.equal(await textOf(reply, parent), expected));
+
+  const [edit, edited] = ["<old>long</old><new>brief</new>", "Sort it.\nBe brief.\nEnd it."];
+  const replies = {
+    "after talk of the other form": `I give edits, and no full \`<proposal>\` block:\n\n${edit}`,
+    "after a diagnosis that names the other form": `<diagnosis>Edits, and no <proposal>\n</diagnosis>\n${edit}`,
+    "after talk of their own form": `Here are the \`<old>\`/\`<new>\` edits:\n1. ${edit}`,
+    "between the tags of a whole text": `<proposal>\n${edit}\n</proposal>`,
+    "in a fence between those tags": `<proposal>\n${FENCE}xml\n<edit>${edit}</edit>\n${FENCE}\n</proposal>`,
+    "beside empty tags": `${edit}\n<proposal></proposal>`,
+    "beside a note in those tags": `${edit}\n<proposal>(Only the edits above; the rest is unchanged.)</proposal>`,
+    "beside the text that they make": `${edit}\n<proposal>\n${edited}\n</proposal>`,
+  };
+  for (const [where, reply] of Object.entries(replies))
+    it(`are made ${where}`, async () => assert.equal(await textOf(reply, parent), edited));
+
+  it("are refused beside another whole text", async () =>
+    assert.match(await textOf(`${edit}\n<proposal>See above.</proposal>`, parent), /^refused: .*both edits/));
+
+  it("may bring the tags of a reply into the text", async () => {
+    const words = "brief:\n<diagnosis>why</diagnosis>";
+    assert.equal(await textOf(`<old>long</old><new>${words}</new>`, "Be long"), `Be ${words}`);
+  });
 });
 
 describe("a reply", () => {
@@ -117,15 +168,12 @@ describe("a reply", () => {
     ["- Rows 1 and 2", [1, 2]],
     ["2 (not like 1)", [2]],
     ["2: wrong; row 1 is too", [2, 1]],
+    ["1. Row 7\n2. **Row 9**", [7, 9]],
+    ["3-5, 9–99", [3, 4, 5, 9, 10]],
+    ["Row 3: wrong label. Row 5: wrong too.", [3, 5]],
   ] as const)
-    it(`doubts the rows [${numbers.join()}] in "${doubt}"`, async () => {
-      const reply = `<doubt>${doubt}</doubt><proposal>Final</proposal>`;
-      const { proposal } = await revise(reply, { revision: { others: [ROWS[1]] } });
-      assert.deepEqual(
-        (proposal.doubts ?? []).map(({ rowId }) => rowId),
-        numbers.map((number) => ROWS[number - 1].id),
-      );
-    });
+    it(`doubts the rows [${numbers.join()}] in ${JSON.stringify(doubt)}`, () =>
+      assert.deepEqual(doubtedNumbers(doubt, 10), numbers));
 
   it("keeps its doubts where it has no new text", async () => {
     const { proposal } = await revise("<diagnosis>Only the label is wrong.</diagnosis><doubt>1</doubt>");
@@ -133,8 +181,8 @@ describe("a reply", () => {
     assert.deepEqual(proposal.doubts, [{ rowId: ROWS[0].id, file: "rows.csv", line: 2 }]);
   });
 
-  it("may give its edits between the tags of a whole text", async () => {
-    const reply = "<proposal>\n<old>west</old><new>east</new>\n</proposal>";
-    assert.equal(await textOf(reply, "Parcels go west."), "Parcels go east.");
+  it("keeps its diagnosis where it first speaks of the tags", async () => {
+    const reply = "It will be in <proposal> tags.\n<diagnosis>Vague.</diagnosis>\n<proposal>Final</proposal>";
+    assert.deepEqual((await revise(reply)).proposal, { text: "Final", reason: "Vague." });
   });
 });
