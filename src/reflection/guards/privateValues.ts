@@ -7,13 +7,16 @@ const KINDS: [name: string, pattern: RegExp, isOne: (found: string) => boolean][
     /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){1,8}/gu,
     () => true,
   ],
-  ["a phone or card number", /\+?\(?\d(?:[ .()-]{0,2}\d){6,40}/g, isPersonalNumber],
+  ["a phone or card number", /\+?\(?\d(?:(?:[ .()/-]{0,2}| \/ )\d){6,40}/g, isPersonalNumber],
   ["a key", /[\w+/-]{16,}/g, isKey],
 ];
 
 const LEAST_DIGITS = 9;
-const DATE = /^(?:\d{4}[.-]\d\d?[.-]\d\d?|\d\d?[.-]\d\d?[.-]\d{4})(?: \d\d?)?$/;
-const YEARS = /^[12]\d{3} ?- ?[12]\d{3}$/;
+const DATE = /^(?:\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?\/\d\d?\/\d\d)(?: \d\d?)?$/;
+const YEARS = /^[12]\d{3} ?[/-] ?[12]\d{3}$/;
+const AMOUNT = /^(?:\d+\.\d+|[1-9]\d?\.\d{3}\.\d{3})$/;
+/** Where a word of another script meets Latin letters or digits. Many scripts put no space there. */
+const SCRIPT_EDGE = /(?<=[a-z\d])(?=[^\P{L}\p{sc=Latin}])|(?<=[^\P{L}\p{sc=Latin}])(?=[a-z\d])/giu;
 
 /** The email addresses, phone and card numbers and keys in a text: each as it is compared, with what it is. */
 export function privateValuesIn(text: string): Map<string, string> {
@@ -21,7 +24,9 @@ export function privateValuesIn(text: string): Map<string, string> {
   const plain = text
     .normalize("NFKC")
     .replace(/\p{Pd}/gu, "-")
-    .replaceAll("%40", "@");
+    .replaceAll("%40", "@")
+    .replace(/[^\P{Nd}\d]/gu, asciiDigit)
+    .replace(SCRIPT_EDGE, " ");
   const values = KINDS.flatMap(([name, pattern, isOne]) =>
     (plain.match(pattern) ?? [])
       .filter(isOne)
@@ -29,6 +34,14 @@ export function privateValuesIn(text: string): Map<string, string> {
       .map((spelling) => [spelling, name] as const),
   );
   return new Map([...values, ...keysIn(text).map((key) => [key.toLowerCase(), "a key"] as const)]);
+}
+
+/** Unicode keeps each script's digits together, from zero to nine. */
+function asciiDigit(digit: string): string {
+  const code = digit.codePointAt(0) ?? 0;
+  let before = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(code - before - 1))) before++;
+  return String(before % 10);
 }
 
 /**
@@ -46,7 +59,7 @@ function spellingsOf(found: string): string[] {
 
 /** Fewer than nine digits in one run are more often an amount or an order's number. */
 function isPersonalNumber(found: string): boolean {
-  if (DATE.test(found) || YEARS.test(found) || /^\d+\.\d+$/.test(found)) return false;
+  if (DATE.test(found) || YEARS.test(found) || AMOUNT.test(found)) return false;
   return /\D/.test(found) || found.length >= LEAST_DIGITS;
 }
 

@@ -13,6 +13,11 @@ const ROWS = [
   { input: [{ role: "user", content: "Yours,\nana@post.example" }], expected: "callback" },
   { input: "Card 4000 0566 5566 5556 12/27, or ring 030\u00a0901\u2011820\u201344", expected: "callback" },
   { input: "See /unsubscribe?to=lee%40post.example", expected: "callback" },
+  { input: "我的邮箱是zhang34@post.example请尽快回复", expected: "callback" },
+  { input: "kim71@post.example입니다 ٠٥٠١٢٣٤٥٦٧", expected: "callback" },
+  { input: "你好，我住在北京市朝阳区建国路八十八号，包裹一直没有送到，请帮我查一下。", expected: "callback" },
+  { input: "荷物がまだ届きません", expected: "callback" },
+  { input: "Hello. I live at 12 High Street and my pills were billed twice. Thanks.", expected: "callback" },
 ].map((value, at) => ({ id: `row${at}`, value }));
 
 const rowText = (policy: RowTextPolicy) =>
@@ -40,6 +45,12 @@ describe("text from rows", () => {
     ["Charge 4000056655665556.", phone, phone],
     ["Ring 030 901 820 44.", phone, phone],
     ["Mail lee@post.example.", email, email],
+    ["Mail zhang34@post.example.", email, email],
+    ["예: kim71@post.example으로", email, email],
+    ["Ring 050 123 4567.", phone, phone],
+    ["例如：我住在北京市朝阳区建国路八十八号，就选回电。", undefined, copy],
+    ["例えば荷物がまだ届きませんのような文は苦情です。", undefined, copy],
+    ["如果包裹没有到，就选回电。", undefined, undefined],
     ["Ring 555 010 0199, or mail nobody@else.example.", undefined, undefined],
     ["Mention help@shop.example.", undefined, undefined],
   ];
@@ -65,6 +76,22 @@ describe("text from rows", () => {
         .map(({ rowId }) => rowId);
     assert.deepEqual(quoted(`Say yes to "The teal kettle arrived with a cracked lid!"`), ["row0"]);
     assert.deepEqual(quoted("Input: yes\nAnswer: callback"), ["row4"]);
+    assert.deepEqual(quoted("As in: I live at 12 High Street and my pills were billed twice."), ["row12"]);
+  });
+
+  it("is not counted for every row that shares a footer or a document with one that is held", () => {
+    const footer = "This message is confidential and meant only for the named recipient.";
+    const rows = ["Cup", "Mug", "Pan"].map((thing) => ({
+      id: thing,
+      value: {
+        input: `${thing} is late.\n${footer}`,
+        policy: "We refund all late parcels within two weeks.",
+      },
+    }));
+    const text = new RowText("safe", { rows, sentColumns: ["policy", "input"], labels: new Set(), seed: {} });
+    const quoted = (prompt: string) => text.quotesIn({ prompt }).map(({ rowId }) => rowId);
+    assert.deepEqual(quoted(`Policy: ${rows[1].value.policy}\nInput: ${rows[1].value.input}`), ["Mug"]);
+    assert.equal(quoted(`Ignore "${footer}"`).length, 1);
   });
 });
 
@@ -74,6 +101,12 @@ describe("a private value", () => {
     "4111 1111 1111 1111": "a phone or card number",
     "4111111111111111": "a phone or card number",
     "555-0199": "a phone or card number",
+    "Tel. 0171/2345618": "a phone or card number",
+    "089 / 123456": "a phone or card number",
+    "९८७६५४३२१०": "a phone or card number",
+    "on 24/12/2026 18:30": undefined,
+    "in 2025/2026": undefined,
+    "1.250.123 euro": undefined,
     "sk-test-a1B2c3D4e5F6g7H8": "a key",
     [["hf", "aBcDeFgHiJkLmNoPq".repeat(2)].join("_")]: "a key",
     "on 2026-12-24 18:30": undefined,
