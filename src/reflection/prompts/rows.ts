@@ -5,12 +5,14 @@ import { NO_ROW, type Row } from "../../record/row";
 import { reducedSteps, stepsText } from "../../record/steps";
 import { clip } from "../../text/clip";
 import { digest } from "../../text/digest";
+import { counted } from "../../text/figures";
 import { quoted, type Paragraph } from "../../text/quote";
 import type { Brief } from "../brief";
 import { countsOf } from "./counts";
 
 /** The rows without results may take as much room as this many long fields. */
 const FIELDS_FOR_OTHERS = 4;
+const FIELDS_FOR_A_ROW = 4;
 const FIELDS_FOR_STEPS = 3;
 /** Room for the mark of a gap, so that a text which was shortened is not cut again. */
 const MARK_LENGTH = 50;
@@ -49,6 +51,7 @@ export function rowsPart(
     );
   });
   const mustPass = listed("must_pass", brief.mustPass ?? []);
+  const unlisted = (brief.mustPass ?? []).filter((row) => !rows.includes(row)).length;
   const held = new Set(brief.rowText?.quotesIn(parent).map(({ rowId }) => rowId));
   const unseen = listed(
     "rows",
@@ -64,6 +67,8 @@ export function rowsPart(
     ...results,
     counts.length > 0 && `What went wrong there, counted:\n${quoted("counts", counts.join("\n"))}`,
     mustPass && `A version that does worse on any of these rows is thrown away:\n${mustPass}`,
+    unlisted > 0 &&
+      `So is one that does worse on any of ${counted(unlisted, "more row")}, for which there is no room here.`,
     unseen && `More rows of the same task, with their expected answers:\n${unseen}`,
     hasReasons &&
       `The column "${feedbackColumn}" of a row is what a person said of that case. The model never sees it, so put what it teaches into the text.`,
@@ -84,10 +89,16 @@ function resultOf({ outcome }: Trace): [string, string][] {
   ];
 }
 
-/** Each field gets its share first, so that one huge log can't push out the others. */
+/** Short fields stay whole, and the long ones share the room that is left, so that a huge log can't push out the others. */
 function textOf(fields: readonly [string, string][], fieldLength: number): string {
-  return clip(
-    fields.map(([name, text]) => `${name}: ${clip(text, fieldLength)}`).join("\n"),
-    4 * fieldLength,
-  );
+  let [room, share] = [FIELDS_FOR_A_ROW * fieldLength, fieldLength];
+  const lengths = fields.map(([, text]) => text.length).sort((one, other) => one - other);
+  for (const [at, length] of lengths.entries()) {
+    share = Math.min(fieldLength, Math.floor(room / (lengths.length - at)));
+    if (length > share) break;
+    room -= length;
+  }
+  const lines = fields.map(([name, text]) => `${name}: ${clip(text, share)}`);
+  // With hundreds of columns, their names alone are too many.
+  return clip(lines.join("\n"), 2 * FIELDS_FOR_A_ROW * fieldLength);
 }

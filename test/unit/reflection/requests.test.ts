@@ -31,6 +31,26 @@ describe("a request for a proposal", () => {
     assert.match(request, /HEADx+\n\[… \d+ characters left out …\]\nx+TAIL/);
   });
 
+  it("holds the short fields of a wide row, between its long ones", async () => {
+    const long = (names: string[]) => Object.fromEntries(names.map((name) => [name, "word ".repeat(720)]));
+    const row = {
+      id: "wide",
+      value: { ...long(["a", "b", "c"]), ...ROWS[0].value, ...long(["d", "e", "f"]) },
+    };
+    const outcome = { status: "scored" as const, score: 0, diagnostics: {} };
+    const request = await requestWith({ revision: { traces: [{ row, outcome }] } });
+    assert.ok(request.includes(`input: ${KETTLE}\nexpected: refund\nd: word`));
+    assert.equal(request.match(/characters left out/g)?.length, 6);
+  });
+
+  it("counts the must-pass rows that it has no room for", async () => {
+    const mustPass = Array.from({ length: 15 }, (_, at) => ({
+      id: `m${at}`,
+      value: { input: "x".repeat(1300) },
+    }));
+    assert.match(await requestWith({ brief: { mustPass } }), /row: 10\n[^]*any of 6 more rows, for which/);
+  });
+
   it("holds the length limit and the must-pass rows", async () => {
     const request = await requestWith({
       brief: { components: { text: { maxLength: 77, placeholders: [] } }, mustPass: [ROWS[1]] },
