@@ -94,6 +94,7 @@ export class Past {
       case "proposed":
       case "evaluated":
       case "reflected":
+      case "refused":
         return this.isOpening || this.redone.includes(event.iteration);
       default:
         return false;

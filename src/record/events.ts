@@ -281,6 +281,7 @@ const eventSchema = z.discriminatedUnion("type", [
     subject: z.string().optional(),
     proposal: proposalSchema.optional(),
   }),
+  z.object({ type: z.literal("refused"), iteration: z.number(), component: z.string(), reason: z.string() }),
   z.object({ type: z.literal("proposed"), iteration: z.number(), candidate: candidateSchema }),
   z.object({
     type: z.literal("evaluated"),

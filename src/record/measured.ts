@@ -1,4 +1,4 @@
-import { sum } from "./arithmetic";
+import { mean, sum } from "./arithmetic";
 import type { Candidate } from "./events";
 import { candidateIn } from "./lookup";
 import { scoreBy, type Result } from "./metrics";
@@ -61,6 +61,16 @@ export function measuredScore(state: RunState, { id }: Candidate, objective?: st
     count++;
   }
   return count ? total / count : undefined;
+}
+
+/** How far its score would move on other rows of the same kind. Undefined unless it is a plain mean of a sample. */
+export function standardErrorOf(state: RunState, { id }: Candidate): number | undefined {
+  const scores = [...rowScores(state, id)].filter((score) => Number.isFinite(score));
+  if (state.setup?.mode !== "generalize" || state.setup.metric || scores.length < 2) return undefined;
+  // Rows that all agree prove no certainty, so one more is counted at each end of the scale.
+  const all = [...scores, ...(state.setup.range ?? [])];
+  const middle = mean(all);
+  return Math.sqrt(sum(all.map((score) => (score - middle) ** 2)) / (all.length - 1) / all.length);
 }
 
 function hasCrashed(state: RunState, id: string, column: number): boolean {

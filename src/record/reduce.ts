@@ -82,11 +82,19 @@ class Step {
         this.use(event.iteration, { reflections: 1 });
         const doubts = event.proposal?.doubts ?? [];
         const added = doubts.filter(({ rowId }) => !state.doubts.some((known) => known.rowId === rowId));
+        // An iteration that began before a refusal may have sent its request before it too.
+        const began = state.iterations[event.iteration - 1]?.position ?? 0;
+        const unheard = state.refusals?.filter(
+          (one) => one.component !== event.subject || one.position > began,
+        );
         return {
+          ...(unheard && { refusals: unheard }),
           ...(added.length > 0 && { doubts: [...state.doubts, ...added] }),
           ...this.withIteration(event.iteration, { reflectionPosition: position }),
         };
       }
+      case "refused":
+        return { refusals: [...(state.refusals ?? []), { ...event, position }] };
       case "proposed": {
         const { id, origin } = event.candidate;
         if (state.wasResumed && indexOfCandidate(state, id) >= 0) return {};

@@ -30,6 +30,8 @@ export interface RunState {
   readonly iterations: readonly Iteration[];
   /** Of the last event that ended an iteration. */
   readonly lastEndPosition?: number;
+  /** The refused proposals that no later reflection on the same component is known to have heard of. */
+  readonly refusals?: readonly (EventOf<"refused"> & { position: number })[];
   readonly leaderId?: string;
   /** Each change of leader, with all that had been used by then. */
   readonly leads: readonly { candidateId: string; usage: Usage }[];

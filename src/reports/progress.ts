@@ -1,8 +1,8 @@
 import type { RunEvent } from "../record/events";
-import { rowsRunBy } from "../record/measured";
+import { rowsRunBy, standardErrorOf } from "../record/measured";
 import type { RunState } from "../record/state";
 import { counted } from "../text/figures";
-import { candidateScoreText } from "./scores";
+import { candidateScoreText, scaleOf, sizeText } from "./scores";
 import { activityText, usageText } from "./summary";
 
 /** A line for each event worth telling as it happens. */
@@ -12,7 +12,10 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
     if (!candidate) return "";
     const rows = state.validationRowIds.length;
     const isOfSample = state.setup?.mode === "generalize" && rowsRunBy(state, candidate) === rows;
-    return candidateScoreText(state, candidate) + (isOfSample ? ` on ${counted(rows, "row")}` : "");
+    const [score, error] = [candidateScoreText(state, candidate), standardErrorOf(state, candidate)];
+    if (!isOfSample) return score;
+    const errorText = error ? ` (standard error ${sizeText(error, scaleOf(state.setup))})` : "";
+    return `${score} on ${counted(rows, "row")}${errorText}`;
   };
   if (state.setup?.comparison && !["warned", "resumed"].includes(event.type))
     return event.type === "planned" || event.type === "testStarted" ? `${activityText(state)}.` : undefined;
@@ -40,6 +43,11 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
         : undefined;
     case "led":
       return `${event.candidateId} leads, with ${scoreOf(event.candidateId)}.`;
+    case "refused":
+      // With one component, the end of the iteration says the same.
+      return Object.keys(state.candidates[0]?.components ?? {}).length > 1
+        ? `Iteration ${event.iteration}: "${event.component}" stays as it is. ${event.reason}`
+        : undefined;
     case "iterationEnded":
       return `Iteration ${event.iteration}: ${event.result}. ${event.reason} [${usageText(state)}]`;
     case "testStarted":

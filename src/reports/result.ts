@@ -1,5 +1,5 @@
 import type { Components, Ending, Findings, Verdict } from "../record/events";
-import { measuredScore, rowsRunBy } from "../record/measured";
+import { measuredScore, rowsRunBy, standardErrorOf } from "../record/measured";
 import { leaderOf } from "../record/scores";
 import type { RunState, ScoredCandidate, Usage } from "../record/state";
 import { bestCandidate, verdictOf } from "../record/verdict";
@@ -37,6 +37,8 @@ interface JsonCandidate {
   score: number | null;
   /** How many rows that score was measured on. */
   scoredRows: number;
+  /** How far that score would move on other rows. */
+  standardError: number | null;
   /** How many of the dataset's rows its text holds. */
   quotedRows: number;
 }
@@ -52,6 +54,7 @@ export function jsonResult(state: RunState, ending: Ending): JsonResult {
       components,
       score: measuredScore(state, candidate) ?? null,
       scoredRows: rowsRunBy(state, candidate),
+      standardError: standardErrorOf(state, candidate) ?? null,
       quotedRows: candidate.quotes?.length ?? 0,
     };
   };

@@ -2,13 +2,13 @@ import { lengthOf } from "../../record/components";
 import type { Candidate } from "../../record/events";
 import { measuredScore } from "../../record/measured";
 import { scoreIn } from "../../record/scores";
-import { wasRefused } from "../../record/state";
 import type { Attempt, Shown } from "../ports";
 import { changedIn, componentsDue } from "./components";
 import { falls } from "./contest";
 import type { Search } from "./search";
 
 const ATTEMPTS_SHOWN = 8;
+const UNCHANGED = "The proposal changed nothing.";
 
 const IDEAS: Partial<Record<Candidate["origin"], string>> = {
   seed: "The author's own text.",
@@ -26,30 +26,36 @@ export async function propose(
   shown: Shown,
 ): Promise<Candidate | string> {
   const { ledger, options } = search;
-  const previous = search.state.iterations.findLast(({ result }) => result);
   const known = {
     ...shown,
     hints: search.state.hints,
     shareToKeep: search.goal.shareToKeep(search),
-    lastRefusal: previous && wasRefused(previous) ? previous.reason : undefined,
     tried: options.parts.memory ? attemptsOf(search, parent) : [],
   };
   let components = parent.components;
-  let refusal = "The proposal changed nothing.";
+  let refusal = UNCHANGED;
   const reasons: string[] = [];
   // Each reflection sees what the ones before it changed, so that the components stay in step.
   for (const component of await componentsDue(search, iteration, parent, shown)) {
     const isRewrite = parent.origin !== "examples" && changedIn(parent, search.seed).includes(component);
-    const revision = { ...known, parent: components, component, isRewrite };
+    const lastRefusal = search.state.refusals?.findLast((one) => one.component === component)?.reason;
+    const revision = { ...known, parent: components, component, isRewrite, lastRefusal };
     const proposal = await ledger.reflect(iteration, component, (context) =>
       options.proposer.revise(revision, context),
     );
-    if ("refusal" in proposal) refusal = proposal.refusal;
-    if ("refusal" in proposal || proposal.text === components[component]) continue;
+    const refuse = (reason: string): void => {
+      ledger.emit({ type: "refused", iteration, component, reason });
+      if (reason !== UNCHANGED) refusal = reason;
+    };
+    if ("refusal" in proposal) {
+      refuse(proposal.refusal);
+      continue;
+    }
     const changed = { ...components, [component]: proposal.text };
-    const objection = await search.objectionTo(iteration, changed, parent);
+    const isSame = proposal.text === components[component];
+    const objection = isSame ? UNCHANGED : await search.objectionTo(iteration, changed, parent);
     if (objection) {
-      refusal = objection;
+      refuse(objection);
       continue;
     }
     components = changed;

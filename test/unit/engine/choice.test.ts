@@ -23,7 +23,7 @@ describe("the choice between candidates", () => {
   });
 
   it("shows a finalist near 75% where every text is right on its own random 75% of the rows", async () => {
-    const scores = [];
+    const [scores, errors]: number[][] = [[], []];
     for (let run = 0; run < 20; run++) {
       let count = 0;
       const { state, ending } = await runEngine({
@@ -33,12 +33,18 @@ describe("the choice between candidates", () => {
         score: (text, row) => Number(uniform(run, text, row.id) < 0.75),
         revise: () => `text ${count++}`,
       });
-      const { score, scoredRows } = jsonResult(state, ending).finalist!;
+      const { score, scoredRows, standardError } = jsonResult(state, ending).finalist!;
       assert.equal(scoredRows, state.validationRowIds.length);
       scores.push(score!);
+      errors.push(standardError!);
     }
     // The best of several is always a little lucky: by about one standard error of some 40 rows.
     assert.ok(Math.abs(mean(scores) - 0.75) < 0.09, String(mean(scores)));
+    assert.ok(Math.abs(mean(errors) - 0.063) < 0.005, String(mean(errors)));
+    assert.ok(
+      scores.filter((score, at) => Math.abs(score - 0.75) <= 2 * errors[at]).length >= 16,
+      scores.join(),
+    );
   });
 
   /** The seed is right on the first 35 of the 40 common rows. The child breaks the last of those, and fixes the next. */

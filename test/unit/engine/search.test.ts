@@ -72,6 +72,24 @@ describe("the search", () => {
     assert.equal(leader.components.prompt, "know a\nParcels go east.");
   });
 
+  it("tells of a refusal that comes after later iterations have ended", async () => {
+    let release: () => void;
+    const othersEnded = new Promise<void>((resolve) => (release = resolve));
+    let count = 0;
+    const { revisions } = await runEngine({
+      rows: rowsOn("ab", 4),
+      concurrency: 8,
+      limits: { maxIterations: 8 },
+      parts: { proposalsInFlight: 2 },
+      revise: async () => {
+        if (++count === 4) release();
+        return count === 1 ? othersEnded.then(() => "forbidden") : `text ${count}`;
+      },
+      guard: async ({ prompt }) => (prompt === "forbidden" ? "It is forbidden." : undefined),
+    });
+    assert.deepEqual([revisions[4].lastRefusal, revisions[7].lastRefusal], ["It is forbidden.", undefined]);
+  });
+
   it("tells the next reflection what was tried with its score, and why a proposal was refused", async () => {
     const replies = ["seed\nknow a", "seed\nforbidden", "know a\nknow b"];
     const { revisions, events } = await runEngine({

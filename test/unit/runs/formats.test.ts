@@ -28,7 +28,7 @@ describe("format 1", () => {
       const { folder, gepa, shown, read } = await workspace(name);
       // Today a candidate also says how many rows it was scored on and holds, the usage has more counts, and no score is marked as an estimate.
       const now = JSON.parse((await gepa(["show", "run", "--json"])).stdout, (key, value) =>
-        ["scoredRows", "quotedRows", "lostCalls", "lostCost", "reusedCalls"].includes(key)
+        ["scoredRows", "standardError", "quotedRows", "lostCalls", "lostCost", "reusedCalls"].includes(key)
           ? undefined
           : value,
       );
