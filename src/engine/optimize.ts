@@ -14,7 +14,7 @@ import { callsFor, planFor, type Plan } from "./plan";
 import { randomForStep } from "./random";
 import { scoreMix } from "./scoreMix";
 import { nameUnsent } from "./search/components";
-import { leaderWithExamples } from "./search/examples";
+import { firstExamples } from "./search/examples";
 import { tryFreeCandidate } from "./search/iteration";
 import { evolve } from "./search/loop";
 import { tryOldTexts } from "./search/oldTexts";
@@ -150,7 +150,7 @@ async function open(search: Search, options: OptimizeOptions, plan: Plan): Promi
   const warning = powerWarning(search.state, sample, pairs, attempt, units);
   if (warning) search.ledger.emit(warning);
   // Examples go first, so that reflection spends its turn on what they can't teach.
-  await tryFreeCandidate(search, 0, leaderWithExamples);
+  await tryFreeCandidate(search, 0, firstExamples);
 }
 
 /** Once the noise is known, the search gets back the calls for any repeats that the verdict won't need. */

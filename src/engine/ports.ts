@@ -20,6 +20,8 @@ export interface Proposer {
   blame?(suspicion: Suspicion): ((context: CallContext) => Promise<Reflection>) | undefined;
   /** The parent with up to `most` of these rows as worked examples, at no cost. Undefined if none suits. */
   withExamples?(parent: Components, rows: readonly KnownRow[], most: number): Components | undefined;
+  /** What the user should know, if most of these rows can't be examples. */
+  warningOn?(rows: readonly KnownRow[]): string | undefined;
   /** The rows whose text these components hold, and the seed did not. */
   quotesIn?(components: Components): Quote[];
 }

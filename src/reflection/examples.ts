@@ -7,16 +7,13 @@ import { withLineFeeds } from "../text/decode";
 import { isRecord, parsedJson } from "../text/json";
 import { inTurns, type Row } from "../record/row";
 import { placeholdersIn } from "../requests/placeholders";
-import { capitalized } from "../text/figures";
+import { capitalized, counted } from "../text/figures";
 import type { Brief } from "./brief";
 import { controlsIn } from "./guards/text";
+import { withBlock } from "./placement";
 
 /** About 2,000 tokens, which every later call pays for. */
 const MOST_CHARACTERS = 8000;
-/** A line that only leads up to what follows: a caption, a heading or an opening tag. */
-const LEADS_UP = /(?::|^\s*<\w[^<>]*>|^#+ .*)\s*$/;
-const FENCE = /^\s*(?:"""|```\w*)\s*$/;
-
 /** In a template, a row's text must not become its code. */
 const OPENS_A_TAG = /\{[{%#]/;
 
@@ -49,7 +46,19 @@ export function withExamples(
   const block = [/^[ \t]*Examples:$/m.test(text) ? "More examples:" : "Examples:", ...examples].join("\n\n");
   const { placeholders = [], fitted = (same: string) => same } = brief.components?.[name] ?? {};
   const slots = [...placeholders, ...placeholdersIn(text, isFilled).map(({ written }) => written)];
-  return { ...parent, [name]: fitted(inserted(text, block, slots)) };
+  return { ...parent, [name]: fitted(withBlock(text, block, slots)) };
+}
+
+/** Says so if most rows are too private to be examples, since what looks private may only be an invoice's number. */
+export function privacyWarning(brief: Brief, rows: readonly KnownRow[]): string | undefined {
+  const { rowText, components = {} } = brief;
+  if (rowText?.policy !== "safe" || !Object.values(components).some(({ takesExamples }) => takesExamples))
+    return undefined;
+  const examples = rows.flatMap((known) => exampleOf(brief, known) ?? []);
+  const { length } = examples.filter((example) => !rowText.mayHold(example));
+  return 2 * length > examples.length
+    ? `${length} of ${counted(examples.length, "row")} can't be worked examples, since each holds what looks like an email address, a phone or card number or a key. If those may go into the prompt, set rowText to "all".`
+    : undefined;
 }
 
 /** A row's label, or else the fields that its JSON answer fills. */
@@ -73,32 +82,4 @@ function exampleOf(
   });
   // Under "Answer:", a model answers an input that is a question, where it should rewrite or translate it.
   return answer && cells.length > 0 ? withLineFeeds([...cells, `Output: ${answer}`].join("\n")) : undefined;
-}
-
-/**
- * Above the place where the row goes, and the lines that lead up to it. That is the first placeholder which ends its
- * line, since one inside a sentence is more often a name. With no placeholder, it is above the last paragraph: a
- * prompt that ends in examples reads as a text to go on with, and a model then loses sight of the instruction.
- */
-function inserted(text: string, block: string, slots: readonly string[]): string {
-  const lines = text.trimEnd().split("\n");
-  const ends = (line: string): string => line.replace(/(?:["'`\s]|<\/\w+>)+$/, "");
-  const opensPrompt = (line: string): boolean => /^[ \t#]*(?:system|developer)\s*:\s*$/i.test(line);
-  const fencesAbove = (at: number): number => lines.slice(0, at).filter((line) => FENCE.test(line)).length;
-  const found = [
-    lines.findIndex((line) => !opensPrompt(line) && slots.some((slot) => ends(line).endsWith(slot))),
-    lines.findLastIndex((line) => !opensPrompt(line) && slots.some((slot) => line.includes(slot))),
-  ].find((at) => at >= 0);
-  let at = found ?? lines.findLastIndex((line) => line.trim() === "" || opensPrompt(line)) + 1;
-  const above = (): number => lines.slice(0, at).findLastIndex((line) => line.trim() !== "");
-  while (above() > 0 && (LEADS_UP.test(lines[above()] ?? "") || fencesAbove(at) % 2 === 1)) at = above();
-  const parts = [
-    lines.slice(0, at).join("\n").trimEnd(),
-    block,
-    lines
-      .slice(at)
-      .join("\n")
-      .replace(/^\s*\n/, ""),
-  ];
-  return parts.filter(Boolean).join("\n\n") + text.slice(text.trimEnd().length);
 }

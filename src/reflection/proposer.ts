@@ -6,7 +6,7 @@ import type { Components, Findings, Quote } from "../record/events";
 import { clip } from "../text/clip";
 import { placeholdersIn } from "../requests/placeholders";
 import type { Brief } from "./brief";
-import { withExamples } from "./examples";
+import { privacyWarning, withExamples } from "./examples";
 import { tidySettings } from "./guards/generationSettings";
 import { blamedIn, blameRequest } from "./prompts/blame";
 import { draftRequest, researchRequest } from "./prompts/firstText";
@@ -82,6 +82,10 @@ export class ModelProposer implements Proposer {
 
   withExamples(parent: Components, rows: readonly KnownRow[], most: number): Components | undefined {
     return withExamples(this.brief, parent, rows, most, this.isFilled);
+  }
+
+  warningOn(rows: readonly KnownRow[]): string | undefined {
+    return privacyWarning(this.brief, rows);
   }
 
   quotesIn(components: Components): Quote[] {

@@ -6,8 +6,21 @@ import type { Search } from "./search";
 const MOST_AT_ONCE = 24;
 const CHARACTERS_A_TOKEN = 4;
 
-/** The leader with search rows added as worked examples. It is tried again only if it paid the last time. */
-export async function leaderWithExamples(search: Search, iteration: number): Promise<Candidate | undefined> {
+/** The examples that a run opens with, unless it has tried some. They are only of rows that have answers. */
+export async function firstExamples(search: Search, iteration: number): Promise<Candidate | undefined> {
+  const wereTried = search.state.candidates.some(({ origin }) => origin === "examples");
+  return wereTried ? undefined : leaderWithExamples(search, iteration, false);
+}
+
+/**
+ * The leader with search rows added as worked examples. It is tried again only if it paid the last time.
+ * @param orOutputs a row with no answer may give an output that earned the top score
+ */
+export async function leaderWithExamples(
+  search: Search,
+  iteration: number,
+  orOutputs = true,
+): Promise<Candidate | undefined> {
   const { state, leader, options } = search;
   const { proposer, parts, rows } = options;
   // Where candidates are compared on the rows that they hold, examples would only hand them the answers.
@@ -26,9 +39,11 @@ export async function leaderWithExamples(search: Search, iteration: number): Pro
   const unfit = new Set([...(leader.quotes ?? []), ...state.doubts].map(({ rowId }) => rowId));
   const fresh = rows.training
     .filter(({ id }) => !unfit.has(id))
-    .map((row) => ({ row, bestOutput: search.ledger.notes.bestOutputOn(row.id) }));
+    .map((row) => ({ row, bestOutput: orOutputs ? search.ledger.notes.bestOutputOn(row.id) : undefined }));
   // A few more beside many would change too little to be measured.
   if (2 * fresh.length < (leader.quotes?.length ?? 0)) return undefined;
+  const warning = !last && proposer.warningOn?.(fresh);
+  if (warning && !state.warnings.includes(warning)) search.ledger.warn(warning);
   // Fewer may fit where all are too long for the task's limit, its validator or its money.
   for (let most = MOST_AT_ONCE; most >= 1; most = Math.floor(most / 2)) {
     const components = proposer.withExamples?.(leader.components, fresh, most);

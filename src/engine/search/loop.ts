@@ -2,7 +2,8 @@ import { BudgetSpent } from "../../ledger/budget";
 import { clamp } from "../../record/arithmetic";
 import type { StopReason } from "../../record/events";
 import { isShown } from "../../record/verdict";
-import { Iterations } from "./iteration";
+import { firstExamples } from "./examples";
+import { Iterations, tryFreeCandidate } from "./iteration";
 import { setAsideForOldTexts } from "./oldTexts";
 import type { Search } from "./search";
 import { isLeaderPerfect, reasonToStop } from "./stops";
@@ -28,6 +29,9 @@ export async function evolve(search: Search): Promise<StopReason> {
 
   await compareOnCommonRows(search);
   await ledger.finishIterations(run);
+  // A resumed run may have opened without examples, as one does whose first budget had no room for them.
+  if (search.state.iterations.length > 0 && !reasonToStop(search, 0))
+    await tryFreeCandidate(search, 0, firstExamples);
   for (;;) {
     setAsideForOldTexts(search);
     if (inFlight.size === 0) {

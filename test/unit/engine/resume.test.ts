@@ -262,3 +262,15 @@ describe("a run that is steered", () => {
     assert.equal(kept.steer({ type: "hinted", hint: "Too late." }), false);
   });
 });
+
+describe("a run that opened without examples", () => {
+  it("tries them first when it is resumed, and once", async () => {
+    const { journal, resumeAt } = await recorded({ ...TASK, withExamples: undefined });
+    const cut = journal.findIndex(({ event }) => event.type === "iterationEnded") + 1;
+    const { state } = await resumeAt(cut, { withExamples: TASK.withExamples });
+    assert.deepEqual(
+      state.candidates.slice(0, 4).map(({ origin }) => origin),
+      ["seed", "reflection", "examples", "reflection"],
+    );
+  });
+});

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DEFAULT_COLUMNS } from "../../../src/datasets/columns";
 import type { Brief } from "../../../src/reflection/brief";
-import { withExamples } from "../../../src/reflection/examples";
+import { privacyWarning, withExamples } from "../../../src/reflection/examples";
 import { RowText } from "../../../src/reflection/guards/rowText";
 
 const PIE = { input: "A pie", expected: "air" };
@@ -28,6 +28,19 @@ describe("examples go", () => {
     ["before the fence around the row", "Sort it.", "```text\n{{input}}\n```"],
     ["after a fence that closes", "Reply as in:\n```\nroad\n```", "{{input}}"],
     ["outside a last block that has blank lines", "Sort it.", "Reply as in:\n```\nway\n\nwhy\n```"],
+    [
+      "before the JSON around the row",
+      "Sort it.",
+      '{\n  "way": [\n    "web"\n  ],\n  "text": "{{input}}",\n  "n": 1\n}',
+    ],
+    ["outside a last block of tildes", "Sort it.", "~~~\nway\n\nwhy\n~~~"],
+    [
+      "outside a last tag that has blank lines",
+      "<role>A sorter</role>",
+      "<rules>\nBe brief.\n\nBe kind.\n</rules>",
+    ],
+    ["after a name that ends a sentence", "You sort parcels for {{name}}\n\nBe brief.", "{{input}}"],
+    ["before the first of the row's columns", "Sort it.", "Sender: {{name}}\nParcel: {{input}}"],
     ["after a name inside a sentence", "You help {{name}} to sort.\nBe brief.", 'Parcel: "{{input}}"'],
   ];
   for (const [where, above, below] of cases)
@@ -39,6 +52,17 @@ describe("examples go", () => {
   it("before a prompt of one paragraph, but after the line that opens its message", () => {
     assert.equal(added("Sort it.\nBe brief.\n"), `${BLOCK}\n\nSort it.\nBe brief.\n`);
     assert.equal(added("system:\nSort it."), `system:\n\n${BLOCK}\n\nSort it.`);
+  });
+
+  it("inside a tag around the whole prompt", () =>
+    assert.equal(
+      added("<system>\nSort it.\n\nBe brief.\n</system>"),
+      `<system>\nSort it.\n\n${BLOCK}\n\nBe brief.\n</system>`,
+    ));
+
+  it("after the author's own, where those end the prompt", () => {
+    const own = "Sort it.\n\nParcel: A cup\nWay: air\n\nParcel: A mug\nWay: road";
+    assert.equal(added(`${own}\n`), `${own}\n\n${BLOCK}\n`);
   });
 
   it("after those that are there", () =>
@@ -139,4 +163,24 @@ describe("an example", () => {
       const rows = [{ input: "From ana@mail.example", expected: "road" }, PIE];
       assert.equal(added("Sort it.", rows, { rowText })?.match(/Output:/g)?.length, count);
     });
+});
+
+describe("rows that look private", () => {
+  const warningOn = (...inputs: string[]) =>
+    privacyWarning(
+      {
+        kind: "prompt",
+        columns: DEFAULT_COLUMNS,
+        sentColumns: ["input"],
+        hasAnswers: true,
+        components: { text: { placeholders: [], takesExamples: true } },
+        rowText: new RowText("safe", { rows: [], sentColumns: [], labels: new Set(), seed: {} }),
+      },
+      inputs.map((input) => ({ row: { id: input, value: { input, expected: "air" } } })),
+    );
+
+  it("are told of, with the setting that lets them in, where they are most of the rows", () => {
+    assert.match(warningOn("INV-2024-00123", "INV-2024-00124", "A pie")!, /^2 of 3 rows .* rowText to "all"/);
+    assert.equal(warningOn("INV-2024-00123", "A pie"), undefined);
+  });
 });
