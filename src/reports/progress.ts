@@ -3,7 +3,7 @@ import { rowsRunBy, standardErrorOf } from "../record/measured";
 import type { RunState } from "../record/state";
 import { counted } from "../text/figures";
 import { candidateScoreText, scaleOf, sizeText } from "./scores";
-import { activityText, usageText } from "./summary";
+import { activityText, testingText, usageText } from "./summary";
 
 /** A line for each event worth telling as it happens. */
 export function progressLine(event: RunEvent, state: RunState): string | undefined {
@@ -51,7 +51,7 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
     case "iterationEnded":
       return `Iteration ${event.iteration}: ${event.result}. ${event.reason} [${usageText(state)}]`;
     case "testStarted":
-      return `${activityText(state)} (${counted(2 * event.pairs, "call")}).`;
+      return `${testingText(state, state.leaderId ?? "", "the seed", "the sealed rows")} (${counted(2 * event.pairs, "call")}).`;
     default:
       return undefined;
   }

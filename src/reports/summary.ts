@@ -49,12 +49,8 @@ export function activityText(state: RunState): string {
   if (isPausing) return "Pausing, once the calls in flight are in";
   if (setup?.comparison) return comparingText(state);
   const nameOf = (id: string): string => versionName(state, id);
-  const [finalist, own] = [nameOf(leaderId), nameOf("c0")];
-  const sides = setup?.move
-    ? `${finalist} on ${setup.move.to} against ${own} on ${setup.move.from},`
-    : `${finalist} against ${own}`;
-  if (isSearchOver)
-    return `Testing ${sides} on ${setup?.basis === "sealed" ? "the examples kept aside" : "fresh runs"}`;
+  const own = nameOf("c0");
+  if (isSearchOver) return testingText(state, nameOf(leaderId), own, "the examples kept aside");
   if (isMix(state)) return "Scoring the mix and your prompt";
   const iteration = iterations.find(({ result }) => !result) ?? iterations.at(-1);
   if (!iteration && candidates.at(-1)?.origin === "examples")
@@ -64,6 +60,14 @@ export function activityText(state: RunState): string {
     ? `trying ${nameOf(iteration.childId)}`
     : `${iteration.rowIds.length > 0 ? "reflecting on" : "running"} ${nameOf(iteration.parentId)}`;
   return `Iteration ${iteration.number}: ${step}`;
+}
+
+/** The editor and the command line each have their own words for the two sides and the rows. */
+export function testingText({ setup }: RunState, finalist: string, own: string, sealed: string): string {
+  const sides = setup?.move
+    ? `${finalist} on ${setup.move.to} against ${own} on ${setup.move.from},`
+    : `${finalist} against ${own}`;
+  return `Testing ${sides} on ${setup?.basis === "sealed" ? sealed : "fresh runs"}`;
 }
 
 /** From 0 to 1: the share used of whichever limit is nearest. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "mocha";
 import { parcelRows } from "../support/cli";
@@ -84,6 +84,15 @@ describe("goals and metrics, in the editor:", () => {
     await workbench.screenshot("score-against-tokens");
     await panel.getByLabel("Details").getByLabel("Review version 1").click();
     await until(async () => assert.match(await workbench.diffText(), /depot 4 has a long history\.\n$/));
+  });
+
+  it("a shortening that can't be resumed is started anew as a shortening", async () => {
+    const { workbench } = editor;
+    writeFileSync(join(editor.workspace, "long.json"), JSON.stringify(rowsOf("barrel").slice(0, 50)));
+    await workbench.runCommand("GEPA: Resume");
+    await workbench.choose("Which run?", /^long$/);
+    await workbench.notificationButton("This has changed since the run began", "Start a New Run").click();
+    await workbench.result(/on 15 examples kept aside.*no worse/);
   });
 
   it("Move to Another Model tests the move, and switches the task only when asked", async () => {

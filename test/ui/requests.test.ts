@@ -75,6 +75,7 @@ describe("a project's own request,", () => {
         "log.jsonl": ROWS.map((row) => JSON.stringify(logged(row))).join("\n"),
         "tools.json":
           '[\n{ "name": "air",\n"description": "Sends a parcel by some means." },\n{ "name": "road" }]',
+        "clerk.md": SEED,
         "open.j2": `${SEED}{% if true %}Now.`,
         ".vscode/settings.json": {
           "gepa.taskModel": "ollama/task",
@@ -128,6 +129,28 @@ describe("a project's own request,", () => {
     assert.deepEqual(
       [messages[0].content, tools[0].function.description],
       ["You send parcels.", "Sends a parcel by some means."],
+    );
+  });
+
+  it("as an agent's prompt, asks for the file of its tools, and again if there is no such file", async () => {
+    const { workbench } = editor;
+    const { length } = model.requests;
+    await optimize("clerk.md");
+    await workbench.reply("What should this text achieve?", "Send each parcel the right way");
+    await workbench.choose("Which examples", "calls.json");
+    await workbench.choose("How is a result scored?", "Another check");
+    await workbench.choose("Which check?", "It calls the right tool");
+    await workbench.reply("Which JSON file lists the tools?", "tolos.json");
+    await workbench.choose("How much may one run use?", "Light");
+    await workbench.notificationButton("tolos.json", "Change an Answer").click();
+    await workbench.choose("Which answer do you want to change?", "Which JSON file lists the tools?");
+    await workbench.reply("Which JSON file lists the tools?", "tools.json");
+    await workbench.tab("GEPA: clerk").waitFor();
+    await workbench.statusBarItem("GEPA: no change").waitFor();
+    const { tools } = sentIn(model.requests[length]).body as { tools: { function: { name: string } }[] };
+    assert.deepEqual(
+      tools.map((tool) => tool.function.name),
+      ["air", "road"],
     );
   });
 
