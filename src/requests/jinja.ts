@@ -33,7 +33,12 @@ const compiled = remembered((written) => {
   const text = written.replace(/\r\n?/g, "\n");
   const tokens = tokensOf(text);
   // As it is written first, so that an error names nothing that we add.
-  parse(tokens);
+  try {
+    parse(tokens);
+  } catch (error) {
+    // The parser reads past its last token, and its own message then says nothing of the template.
+    throw error instanceof TypeError ? new SyntaxError("it ends before a block or a tag is closed") : error;
+  }
   return {
     slots: slotsAmong(tokens),
     program: parse(withPrinting(withEmptyLoops(tokens))),

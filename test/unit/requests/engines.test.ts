@@ -75,7 +75,7 @@ describe("a template is refused before any call", () => {
     [
       "where it is not valid",
       "{% if vip %}A",
-      /can't be read as a jinja template: .* set the task's template to "plain"/,
+      /can't be read as a jinja template: it ends before a block .* set the task's template to "plain"/,
     ],
     ["where it takes in another file", "{% include 'other.j2' %}", /jinja template: .*include/],
     ["where it has a filter that we lack", "{{ input | wordwrap(9) }}", /rows\.json, line 2: .*wordwrap/],
