@@ -2,12 +2,17 @@ import type { Proposal } from "../../record/events";
 import { clip } from "../../text/clip";
 import { EDIT } from "./blocks";
 
+const EVERY_EDIT = new RegExp(EDIT, "gi");
+
+export function withoutEdits(written: string): string {
+  return written.replace(EVERY_EDIT, "\n");
+}
+
 /** The parent with every edit in a text made, or a refusal if one can't be. Undefined if the text holds none. */
 export function withEdits(parent: string, written: string): Proposal | undefined {
-  const everyEdit = new RegExp(EDIT, "gi");
-  const edits = parent.includes("<old>") ? [] : [...written.matchAll(everyEdit)];
+  const edits = parent.includes("<old>") ? [] : [...written.matchAll(EVERY_EDIT)];
   if (edits.length === 0) return undefined;
-  if (/<\/(?:old|new)>/i.test(written.replace(everyEdit, "")))
+  if (/<\/(?:old|new)>|^[ \t]*<old>/im.test(withoutEdits(written)))
     return { refusal: "An <old> has no <new> after it, so no edit was made." };
   let text = parent;
   for (const [, old = "", next = ""] of edits) {

@@ -8,13 +8,18 @@ import { asTyped } from "../../text/words";
 import type { ReflectionRequest } from "../prompts/revision";
 import { blocksIn, type Blocks } from "./blocks";
 import { doubtedNumbers } from "./doubts";
-import { withEdits } from "./edits";
+import { withEdits, withoutEdits } from "./edits";
 
 const REASON_LENGTH = 1000;
+const BOTH_FORMS = "The reply gave both edits and new text beside them. Give only one of the two.";
 const DECLINES = /^\s*(?:(?:I'm|I am) (?:sorry|unable)|sorry|I (?:can't|cannot|won't))\b/i;
-/** A line such as "[… the other rules are unchanged …]", which stands for text that the reply left out. */
-const STANDS_IN =
-  /^[ \t*_]*(?:[[(]|<!--|\.{3}|…).{0,100}\b(?:unchanged|as before|for brevity|(?:stays?|remains?) the same)\b.{0,60}(?:[\])]|-->|\.{3}|…)[ \t*_]*$/gim;
+/** A line in brackets or between ellipses. */
+const ASIDE = /^[ \t*_]*(?:[[(]|<!--|\.{3}|…).{0,200}(?:[\])]|-->|\.{3}|…)[ \t*_.]*$/gm;
+/** An aside that speaks of the prompt's own parts stands for text that was left out. One on the model's input does not. */
+const OF_THE_PROMPT =
+  /\b(?:rest|remainder) (?:of the prompt|is|stays|remains|unchanged)\b|\b(?:remaining|existing|other|previous|original) (?:rules|instructions|examples|sections) (?:here|(?:\w+ )?(?:unchanged|omitted|the same|as before))\b|(?:\.{3}|…).*\b(?:unchanged|omitted|as before)\b/i;
+/** Lines that hold no text of a prompt: a fence, a tag, a number or a caption. */
+const WRAPPING = /^(?:[^\p{L}\n]*|```\w*|[ \t]*<\/?\w+>[ \t]*|.*:\**)$/gmu;
 
 /** Reads a reply: exact edits or a whole text in the asked tag, else a text that stands alone. No part of it is cut. */
 export function readProposal(
@@ -45,13 +50,14 @@ function textIn({ inside, edits, rest }: Blocks, tag: string, parent: string): P
   }
   if (whole.toLowerCase().includes(`<${tag}>`))
     return { refusal: `The new text holds <${tag}> itself, so it is unclear where it starts and ends.` };
-  const given = withEdits(parent, whole) ?? wholeText(unfenced(whole, parent), parent);
+  const editedInside = withEdits(parent, whole);
+  if (editedInside && "text" in editedInside && withoutEdits(whole).replace(WRAPPING, "").trim() !== "")
+    return { refusal: BOTH_FORMS };
+  const given = editedInside ?? wholeText(unfenced(whole, parent), parent);
   if (!edited) return given;
   // Beside edits, the tags may hold nothing, a note that the rest stays, or the text that the edits make.
   if ("refusal" in given || ("text" in edited && edited.text === given.text)) return edited;
-  return {
-    refusal: "The reply gave both edits and a whole text, and they differ. Give only one of the two.",
-  };
+  return { refusal: BOTH_FORMS };
 }
 
 /** Without tags, the text is the one fenced block of the reply, or else all of it. */
@@ -77,8 +83,11 @@ function wholeText(written: string, parent: string): Proposal {
   const isOneLine = !parent.trim().includes("\n");
   const text = withoutBlankEdges(written.includes("\n") && !isOneLine ? written : written.trim());
   if (text === "") return { refusal: "The reply held no text." };
-  if (text.match(STANDS_IN)?.some((line) => !parent.includes(line.trim())))
-    return { refusal: "The new text only says that a part of it is unchanged. Write that part out." };
+  const standIn = text
+    .match(ASIDE)
+    ?.find((line) => OF_THE_PROMPT.test(line) && !parent.includes(line.trim()));
+  if (standIn)
+    return { refusal: `The new text leaves a part out. Write it in full, in place of: ${standIn.trim()}` };
   const [before = ""] = (isOneLine ? /^\s*/ : /^(?:[ \t]*\n)*/).exec(parent) ?? [];
   return { text: before + text + parent.slice(parent.trimEnd().length) };
 }

@@ -43,13 +43,37 @@ describe("a whole text is read from", () => {
     [
       "no text that leaves a part out",
       "<proposal>\nSort all.\n[… rules 2 to 150 are unchanged …]\n</proposal>",
-      "refused: The new text only says that a part of it is unchanged. Write that part out.",
+      "refused: The new text leaves a part out. Write it in full, in place of: [… rules 2 to 150 are unchanged …]",
     ],
     [
       "no apology",
       "I’m sorry, but I can’t help with that.",
       "refused: The reply had no new text between <proposal> and </proposal>.",
     ],
+    ["the tag after any words", "新的提示词：<proposal>Final</proposal>", "Final"],
+    ["the tag inside a diagnosis", "<diagnosis>Vague. <proposal>Final</proposal></diagnosis>", "Final"],
+    [
+      "the tag before a line that echoes the form",
+      "<proposal>Final</proposal>\n<proposal> and </proposal>",
+      "Final",
+    ],
+    [
+      "the tag before a line that ends in it",
+      "<proposal>Final</proposal>\nCopy from <proposal>\nand go.",
+      "Final",
+    ],
+    [
+      "the tag before an example of it",
+      "<proposal>Final</proposal> See `<proposal>text</proposal>`.",
+      "Final",
+    ],
+    ...["<proposal> and </proposal>", "My analysis <diagnosis>Vague.</diagnosis>\n\nNew text"].map(
+      (reply): [string, string, string] => [
+        `no talk such as ${JSON.stringify(reply)}`,
+        reply,
+        "refused: The reply had no new text between <proposal> and </proposal>.",
+      ],
+    ),
     ["a bare reply", "Final", "Final"],
     [
       "no diagnosis alone",
@@ -60,6 +84,17 @@ describe("a whole text is read from", () => {
   ];
   for (const [name, reply, expected] of cases)
     it(name, async () => assert.equal(await textOf(reply), expected));
+
+  for (const note of [
+    "[... rest of the prompt ...]",
+    "[Keep existing examples here]",
+    "(The rest remains unchanged).",
+  ])
+    it(`no text with the note ${note}`, async () =>
+      assert.match(
+        await textOf(`<proposal>\nSort all.\n${note}\n</proposal>`),
+        /^refused: .*leaves a part out/,
+      ));
 
   it("no reply that was cut off", async () => {
     assert.match(await textOf(() => ({ text: "<proposal>Sort", cutOff: true })), /^refused: .*cut off/);
@@ -78,7 +113,8 @@ describe("no part is cut from", () => {
     "a path with arrows": "Send them to Settings -> Privacy.",
     "indented code": "def tidy(text):\n    if text:\n        return text.strip()",
     "a text that starts and ends with code": `${FENCE}json\n{}\n${FENCE}\nOr else:\n${FENCE}json\n[]\n${FENCE}`,
-    "a rule on what stays unchanged": "Mend the spelling.\nLeave names unchanged (all of them).",
+    "a rule on what stays unchanged":
+      "Mend the spelling.\n(If it is correct, return it unchanged.)\n[the rest of the sentence, unchanged]",
     "a text that asks for a diagnosis in tags":
       "Answer as <diagnosis>flu</diagnosis>, with any <doubt>1</doubt>.",
   };
@@ -140,6 +176,13 @@ describe("exact edits", () => {
   for (const [where, reply] of Object.entries(replies))
     it(`are made ${where}`, async () => assert.equal(await textOf(reply, parent), edited));
 
+  for (const [fault, reply] of Object.entries({
+    "one lacks its last tag": `<old>Sort</old><new>Rank\n${edit}`,
+    "the last is only begun": `${edit}\n<old>End`,
+    "the tags of a whole text hold new text too": `<proposal>\nBe kind.\n${edit}\n</proposal>`,
+  }))
+    it(`are all refused where ${fault}`, async () => assert.match(await textOf(reply, parent), /^refused: /));
+
   it("are refused beside another whole text", async () =>
     assert.match(await textOf(`${edit}\n<proposal>See above.</proposal>`, parent), /^refused: .*both edits/));
 
@@ -169,6 +212,7 @@ describe("a reply", () => {
     ["2 (not like 1)", [2]],
     ["2: wrong; row 1 is too", [2, 1]],
     ["1. Row 7\n2. **Row 9**", [7, 9]],
+    ["Row 3: expected 5. Row 7 - 9 items", [3, 7]],
     ["3-5, 9–99", [3, 4, 5, 9, 10]],
     ["Row 3: wrong label. Row 5: wrong too.", [3, 5]],
   ] as const)
