@@ -105,7 +105,9 @@ export class PromptTemplate {
   /** Why a proposal is no template that could be sent, if it is not. */
   faultOf(prompt: Prompt): string | undefined {
     const fault = this.faultOn(prompt, this.rows[0] ?? NO_ROW);
-    return fault && `The proposal is not a valid template: ${fault}.`;
+    if (fault) return `The proposal is not a valid template: ${fault}.`;
+    const unfilled = this.slotsIn(prompt).find(({ name, isOptional }) => !isOptional && !this.isFilled(name));
+    return unfilled && `Nothing fills the placeholder ${unfilled.written}, so leave it out.`;
   }
 
   /**

@@ -95,6 +95,7 @@ describe("a template", () => {
   it("refuses a proposal that is no longer valid", async () => {
     const { template } = await templateFor("{% if vip %}A{% endif %}");
     assert.equal(template.faultOf("{% if vip %}B{% endif %}"), undefined);
+    assert.match(template.faultOf("Sort {{ ticket }}")!, /^Nothing fills the placeholder \{\{ ?ticket/);
     assert.match(template.faultOf("{% endif %}B{% if vip %}")!, /^The proposal is not a valid template: /);
   });
 
