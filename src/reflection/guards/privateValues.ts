@@ -7,13 +7,15 @@ const KINDS: [name: string, pattern: RegExp, isOne: (found: string) => boolean][
     /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){1,8}/gu,
     () => true,
   ],
-  ["a phone or card number", /\+?\(?\d(?:(?:[ .()/-]{0,2}| \/ )\d){6,40}/g, isPersonalNumber],
+  ["a phone or card number", /\+?\(?\d(?:[ .()-]{0,2}\d){6,40}/g, isPersonalNumber],
   ["a key", /[\w+/-]{16,}/g, isKey],
 ];
 
 const LEAST_DIGITS = 9;
-const DATE = /^(?:\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?\/\d\d?\/\d\d)(?: \d\d?)?$/;
-const YEARS = /^[12]\d{3} ?[/-] ?[12]\d{3}$/;
+const DATE = /^(?:\d{4}[.-]\d\d?[.-]\d\d?|\d\d?[.-]\d\d?[.-]\d{4})(?: \d\d?)?$/;
+const YEARS = /^[12]\d{3} ?- ?[12]\d{3}$/;
+/** A slash parts a phone number only after its area code. Elsewhere it is in a date, a path or a division. */
+const AREA_CODE = /(?<![\d./-])(\+\d[\d ()]{2,9}|\(?0\d{2,4}\)?) ?\/ ?(?=\d)/g;
 const AMOUNT = /^(?:\d+\.\d+|[1-9]\d?\.\d{3}\.\d{3})$/;
 /** Where a word of another script meets Latin letters or digits. Many scripts put no space there. */
 const SCRIPT_EDGE = /(?<=[a-z\d])(?=[^\P{L}\p{sc=Latin}])|(?<=[^\P{L}\p{sc=Latin}])(?=[a-z\d])/giu;
@@ -26,6 +28,7 @@ export function privateValuesIn(text: string): Map<string, string> {
     .replace(/\p{Pd}/gu, "-")
     .replaceAll("%40", "@")
     .replace(/[^\P{Nd}\d]/gu, asciiDigit)
+    .replace(AREA_CODE, "$1-")
     .replace(SCRIPT_EDGE, " ");
   const values = KINDS.flatMap(([name, pattern, isOne]) =>
     (plain.match(pattern) ?? [])

@@ -76,12 +76,14 @@ export class Quotes {
   private piecesOf(cell: string, words: Words): string[] {
     const own = this.wordsOf(cell);
     const length = Math.min(own.length, COPIED_WORDS);
+    const pieces: string[] = [];
     let known = 0;
-    return own.flatMap((word, at) => {
+    for (const [at, word] of own.entries()) {
       known = words.vocabulary.has(word) ? known + 1 : 0;
-      const run = known >= length && own.slice(at + 1 - length, at + 1).join(" ");
-      return run && words.has(run) && !this.seed.has(run) ? run : [];
-    });
+      const run = known >= length && own.slice(at + 1 - length, at + 1);
+      if (run && words.has(run) && !this.seed.has(run)) pieces.push(run.join(" "));
+    }
+    return pieces;
   }
 
   /** The few words of a side column, such as "live chat", may well stand in a rule without being a quotation. */
@@ -127,20 +129,21 @@ class Words {
   readonly vocabulary: Set<string>;
   private readonly spaced: string[];
   private readonly all: string;
-  private readonly asked = new Map<string, boolean>();
+  private readonly runs: Set<string>;
 
   constructor(text: string) {
     this.lines = text.split("\n");
     const byLine = this.lines.map(wordsOf);
-    this.vocabulary = new Set(byLine.flat());
-    this.spaced = byLine.map((words) => words.map((word) => ` ${word}`).join(""));
+    const words = byLine.flat();
+    this.vocabulary = new Set(words);
+    this.runs = new Set(words.map((_, at) => words.slice(at, at + COPIED_WORDS).join(" ")));
+    this.spaced = byLine.map((some) => some.map((word) => ` ${word}`).join(""));
     this.all = `${this.spaced.join("")} `;
   }
 
-  has(run: string): boolean {
-    const answer = this.asked.get(run) ?? this.all.includes(` ${run} `);
-    this.asked.set(run, answer);
-    return answer;
+  has(words: readonly string[]): boolean {
+    const run = words.join(" ");
+    return words.length === COPIED_WORDS ? this.runs.has(run) : this.all.includes(` ${run} `);
   }
 
   /** The line on which they start. */

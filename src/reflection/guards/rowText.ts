@@ -1,4 +1,5 @@
 import type { Components, Quote } from "../../record/events";
+import { remembered } from "../../requests/remembered";
 import { leavesOf } from "../../text/json";
 import { privateValuesIn } from "./privateValues";
 import { cellsIn, Quotes, type QuotedRows } from "./quotes";
@@ -17,6 +18,8 @@ export class RowText {
   private readonly seed: string;
   private readonly seedLines: Set<string>;
   private readonly quotes: Quotes;
+  /** A parent is asked about again for each of its children. */
+  private readonly quotesInText = remembered((text) => this.quotes.in(text));
   private ofRows?: Set<string>;
 
   constructor(
@@ -52,7 +55,7 @@ export class RowText {
   }
 
   quotesIn(components: Components): Quote[] {
-    return this.quotes.in(textOf(components));
+    return this.quotesInText(textOf(components));
   }
 
   private get privateValues(): Set<string> {

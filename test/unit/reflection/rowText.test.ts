@@ -105,6 +105,7 @@ describe("a private value", () => {
     "089 / 123456": "a phone or card number",
     "९८७६५४३२१०": "a phone or card number",
     "on 24/12/2026 18:30": undefined,
+    "1200 / 300": undefined,
     "in 2025/2026": undefined,
     "1.250.123 euro": undefined,
     "sk-test-a1B2c3D4e5F6g7H8": "a key",
