@@ -1,6 +1,7 @@
 import { outputIn } from "../datasets/answers";
 import { checkSchema } from "../datasets/checkSchema";
 import { cellOf, checksOf } from "../datasets/columns";
+import { plainOf } from "../datasets/split";
 import type { KnownRow } from "../engine/ports";
 import type { Components } from "../record/events";
 import { withLineFeeds } from "../text/decode";
@@ -30,6 +31,7 @@ export function withExamples(
   if (name === undefined || text === undefined) return undefined;
 
   let room = MOST_CHARACTERS;
+  const taken = new Set<string>();
   // The kinds of answer take turns, since examples of only some draw a model to those.
   const examples = inTurns(rows, ({ row }) => kindOfAnswer(brief, row))
     .flatMap((known) => exampleOf(brief, known) ?? [])
@@ -40,13 +42,14 @@ export function withExamples(
         controlsIn(example).length === 0 &&
         brief.rowText?.mayHold(example) !== false,
     )
+    .filter((example) => taken.size < taken.add(plainOf(example)).size)
     .filter((example) => example.length <= room && (room -= example.length) >= 0)
     .slice(0, most);
   if (examples.length === 0) return undefined;
   const block = [/^[ \t]*Examples:$/m.test(text) ? "More examples:" : "Examples:", ...examples].join("\n\n");
-  const { placeholders = [], fitted = (same: string) => same } = brief.components?.[name] ?? {};
+  const { placeholders = [], frozen = [], fitted = (same: string) => same } = brief.components?.[name] ?? {};
   const slots = [...placeholders, ...placeholdersIn(text, isFilled).map(({ written }) => written)];
-  return { ...parent, [name]: fitted(withBlock(text, block, slots)) };
+  return { ...parent, [name]: fitted(withBlock(text, block, slots, frozen)) };
 }
 
 /** Says so if most rows are too private to be examples, since what looks private may only be an invoice's number. */

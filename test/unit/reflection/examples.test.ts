@@ -41,6 +41,11 @@ describe("examples go", () => {
     ],
     ["after a name that ends a sentence", "You sort parcels for {{name}}\n\nBe brief.", "{{input}}"],
     ["before the first of the row's columns", "Sort it.", "Sender: {{name}}\nParcel: {{input}}"],
+    ["before the quotes around the row", "Sort it.", 'Text: """\n{{input}}\n"""'],
+    ["before a fence of any language", "Sort it.", "```c++\n{{input}}\n```"],
+    ["before a bold caption", "Sort it.", "**Parcel:**\n---\n{{input}}"],
+    ["before a Chinese caption", "Sort it.", "包裹：\n{{input}}"],
+    ["before a row that ends a sentence", "Sort it.", "Parcel {{input}}\n\nAnswer {{name}} only."],
     ["after a name inside a sentence", "You help {{name}} to sort.\nBe brief.", 'Parcel: "{{input}}"'],
   ];
   for (const [where, above, below] of cases)
@@ -52,6 +57,26 @@ describe("examples go", () => {
   it("before a prompt of one paragraph, but after the line that opens its message", () => {
     assert.equal(added("Sort it.\nBe brief.\n"), `${BLOCK}\n\nSort it.\nBe brief.\n`);
     assert.equal(added("system:\nSort it."), `system:\n\n${BLOCK}\n\nSort it.`);
+  });
+
+  it("before the tag around a row that opens the prompt", () => {
+    const text = "<parcel>\n{{input}}\n</parcel>\n\nSort it.";
+    assert.equal(added(text), `${BLOCK}\n\n${text}`);
+  });
+
+  it("before a last note that is like the one above", () =>
+    assert.equal(
+      added("Note: be brief.\n\nNote: one word."),
+      `Note: be brief.\n\n${BLOCK}\n\nNote: one word.`,
+    ));
+
+  it("outside frozen paragraphs", () => {
+    const frozen = ["Never swear.\n\nBe brief."];
+    const components = { text: { placeholders: [], takesExamples: true, frozen } };
+    assert.equal(
+      added(`Sort it.\n\n${frozen[0]}`, [PIE], { components }),
+      `Sort it.\n\n${BLOCK}\n\n${frozen[0]}`,
+    );
   });
 
   it("inside a tag around the whole prompt", () =>
@@ -146,6 +171,9 @@ describe("an example", () => {
     const labels = new Map(rows.map(({ expected }, at) => [String(at), expected]));
     assert.deepEqual(added("Sort it.", rows, { labels }, 3)!.match(/(?<=Output: ).*/g), ["C", "C++", "C#"]);
   });
+
+  it("is not repeated in other capitals", () =>
+    assert.equal(added("Sort it.", [PIE, { ...PIE, input: "A PIE" }]), `${BLOCK}\n\nSort it.`));
 
   it("is left out where it is too long, and the next is taken", () =>
     assert.equal(
