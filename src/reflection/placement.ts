@@ -3,6 +3,8 @@ import { lineAt, timesIn } from "../text/lines";
 /** A line that only leads up to what follows: a caption, a heading, a rule or an opening tag. */
 const LEADS_UP = /(?:[:：]\**|^\s*<\w[^<>]*>|^#+ .*|^[-=]{3,})\s*$/;
 const OPENS_PROMPT = /^[ \t#]*(?:system|developer)\s*:\s*$/i;
+/** As a first line, a title, a tag or a role is about the whole prompt. */
+const OPENS_ALL = /^\s*(?:[#<-]|(?:system|developer)\s*:\s*$)/i;
 const CAPTION = /^\p{L}[\p{L} ]{0,30}:/u;
 const BRACKETS: Record<string, string> = { "{": "}", "[": "]" };
 
@@ -20,7 +22,8 @@ export function withBlock(
   const spans = [...blocksAmong(lines), ...frozen.flatMap((part) => spanOf(text, part))];
   let at = lineOfRow(lines, slots) ?? lastParagraph(lines);
   const above = (): number => lines.slice(0, at).findLastIndex((line) => line.trim() !== "");
-  const leadsUp = (): boolean => at < lines.length && above() > 0 && LEADS_UP.test(lines[above()] ?? "");
+  const leadsUp = (line = lines[above()] ?? ""): boolean =>
+    at < lines.length && LEADS_UP.test(line) && !(above() === 0 && OPENS_ALL.test(line));
   while (above() >= 0 && (leadsUp() || spans.some(([first, last]) => first < at && at <= last))) at = above();
   const below = lines.slice(at).join("\n");
   const parts = [lines.slice(0, at).join("\n").trimEnd(), block, below.replace(/^\s*\n/, "")];

@@ -70,6 +70,11 @@ describe("examples go", () => {
       `Note: be brief.\n\n${BLOCK}\n\nNote: one word.`,
     ));
 
+  it("before a first line that leads up to the row, but after a title", () => {
+    assert.equal(added("Sort this:\n{{input}}"), `${BLOCK}\n\nSort this:\n{{input}}`);
+    assert.equal(added("# Sorter\n\nSort it."), `# Sorter\n\n${BLOCK}\n\nSort it.`);
+  });
+
   it("outside frozen paragraphs", () => {
     const frozen = ["Never swear.\n\nBe brief."];
     const components = { text: { placeholders: [], takesExamples: true, frozen } };
