@@ -10,6 +10,8 @@ import { findChatModels } from "./ollama";
 import { pruneBlobs } from "./prune";
 
 const NAME = "smollm2-1.7b";
+/** The same weights, for running prompts. A bad prompt can make them ramble for longer than a call may take. */
+const BRIEF = { name: `${NAME}-brief`, tokens: 200 };
 const REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 const FILES: Record<string, { bytes: number; sha256: string } | undefined> = {
   "config.json": undefined,
@@ -53,8 +55,10 @@ export async function startLocalModel(): Promise<LocalModel> {
   const server = await startServer(ollama, ["serve"], env, /Listening on (127\.0\.0\.1:\d+)\s/);
   try {
     const imported = await findChatModels(server.address);
-    if (!imported.includes(`${NAME}:latest`))
-      await importWeights(ollama, { ...env, OLLAMA_HOST: server.address });
+    const served = { ...env, OLLAMA_HOST: server.address };
+    if (!imported.includes(`${NAME}:latest`)) await importWeights(ollama, served);
+    await writeFile(join(HOME, "Modelfile"), `FROM ${NAME}\nPARAMETER num_predict ${BRIEF.tokens}\n`);
+    await execa({ cwd: HOME, env: served })`${ollama} create ${BRIEF.name}`;
   } catch (error) {
     await server.stop();
     throw error;
@@ -63,7 +67,11 @@ export async function startLocalModel(): Promise<LocalModel> {
   console.error(`Serving ${model} at ${server.address}.`);
   return {
     server,
-    env: { OLLAMA_HOST: server.address, GEPA_TASK_MODEL: model, GEPA_REFLECTION_MODEL: model },
+    env: {
+      OLLAMA_HOST: server.address,
+      GEPA_TASK_MODEL: `ollama/${BRIEF.name}`,
+      GEPA_REFLECTION_MODEL: model,
+    },
   };
 }
 

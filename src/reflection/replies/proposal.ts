@@ -12,6 +12,8 @@ import { withEdits, withoutEdits } from "./edits";
 
 const REASON_LENGTH = 1000;
 const BOTH_FORMS = "The reply gave both edits and new text beside them. Give only one of the two.";
+/** A small model may head the parts of its reply where it was asked to tag them. */
+const HEADED_DIAGNOSIS = /^[\s#*]*diagnosis\**[:\n]/i;
 const DECLINES = /^\s*(?:(?:I'm|I am) (?:sorry|unable)|sorry|I (?:can't|cannot|won't))\b/i;
 /** A line in brackets or between ellipses. */
 const ASIDE = /^[ \t*_]*(?:[[(]|<!--|\.{3}|…).{0,200}(?:[\])]|-->|\.{3}|…)[ \t*_.]*$/gm;
@@ -45,8 +47,9 @@ function textIn({ inside, edits, rest }: Blocks, tag: string, parent: string): P
   const whole = inside.get(tag);
   const edited = withEdits(parent, [rest, ...edits].join(""));
   if (whole === undefined) {
+    const isTalk = inside.has("diagnosis") || (HEADED_DIAGNOSIS.test(rest) && !HEADED_DIAGNOSIS.test(parent));
     // Where the parent has such tags itself, they are a part of the text that can't be put back in its place.
-    return edited ?? untagged(edits.length > 0 ? "" : rest, parent, inside.has("diagnosis"), tag);
+    return edited ?? untagged(edits.length > 0 ? "" : rest, parent, isTalk, tag);
   }
   if (whole.toLowerCase().includes(`<${tag}>`))
     return { refusal: `The new text holds <${tag}> itself, so it is unclear where it starts and ends.` };

@@ -67,13 +67,15 @@ describe("a whole text is read from", () => {
       "<proposal>Final</proposal> See `<proposal>text</proposal>`.",
       "Final",
     ],
-    ...["<proposal> and </proposal>", "My analysis <diagnosis>Vague.</diagnosis>\n\nNew text"].map(
-      (reply): [string, string, string] => [
-        `no talk such as ${JSON.stringify(reply)}`,
-        reply,
-        "refused: The reply had no new text between <proposal> and </proposal>.",
-      ],
-    ),
+    ...[
+      "<proposal> and </proposal>",
+      "Diagnosis: It is vague.\n\nProposal: Add examples.",
+      "My analysis <diagnosis>Vague.</diagnosis>\n\nNew text",
+    ].map((reply): [string, string, string] => [
+      `no talk such as ${JSON.stringify(reply)}`,
+      reply,
+      "refused: The reply had no new text between <proposal> and </proposal>.",
+    ]),
     ["a bare reply", "Final", "Final"],
     [
       "no diagnosis alone",
