@@ -48,7 +48,7 @@ function textIn({ inside, edits, rest }: Blocks, tag: string, parent: string): P
   const edited = withEdits(parent, [rest, ...edits].join(""));
   if (whole === undefined) {
     const isTalk = inside.has("diagnosis") || (HEADED_DIAGNOSIS.test(rest) && !HEADED_DIAGNOSIS.test(parent));
-    // Where the parent has such tags itself, they are a part of the text that can't be put back in its place.
+    // A parent that holds <old> takes no edits, and what stands around them is no whole text.
     return edited ?? untagged(edits.length > 0 ? "" : rest, parent, isTalk, tag);
   }
   if (whole.toLowerCase().includes(`<${tag}>`))
@@ -58,8 +58,9 @@ function textIn({ inside, edits, rest }: Blocks, tag: string, parent: string): P
     return { refusal: BOTH_FORMS };
   const given = editedInside ?? wholeText(unfenced(whole, parent), parent);
   if (!edited) return given;
-  // Beside edits, the tags may hold nothing, a note that the rest stays, or the text that the edits make.
-  if ("refusal" in given || ("text" in edited && edited.text === given.text)) return edited;
+  // Beside edits, the tags may hold only a note that the rest stays, or the text that the edits make.
+  const isNote = "refusal" in given && !editedInside && !whole.trim().includes("\n");
+  if (isNote || ("text" in edited && edited.text === given.text)) return edited;
   return { refusal: BOTH_FORMS };
 }
 

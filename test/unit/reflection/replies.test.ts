@@ -180,6 +180,7 @@ describe("exact edits", () => {
 
   for (const [fault, reply] of Object.entries({
     "one lacks its last tag": `<old>Sort</old><new>Rank\n${edit}`,
+    "a text beside them leaves a part out": `${edit}\n<proposal>Be kind.\n[rest unchanged]</proposal>`,
     "the last is only begun": `${edit}\n<old>End`,
     "the tags of a whole text hold new text too": `<proposal>\nBe kind.\n${edit}\n</proposal>`,
   }))
