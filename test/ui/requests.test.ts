@@ -146,7 +146,11 @@ describe("a project's own request,", () => {
     await workbench.choose("Which answer do you want to change?", "Which JSON file lists the tools?");
     await workbench.reply("Which JSON file lists the tools?", "tools.json");
     await workbench.tab("GEPA: clerk").waitFor();
-    await workbench.panel().getByText(/^clerk\./).first().waitFor();
+    await workbench
+      .panel()
+      .getByText(/^clerk\./)
+      .first()
+      .waitFor();
     await workbench.result("There is no change to test.");
     const { tools } = sentIn(model.requests[length]).body as { tools: { function: { name: string } }[] };
     assert.deepEqual(
