@@ -60,7 +60,7 @@ function textIn({ inside, edits, rest }: Blocks, tag: string, parent: string): P
   if (!edited) return given;
   // Beside edits, the tags may hold only a note that the rest stays, or the text that the edits make.
   const isNote = "refusal" in given && !editedInside && !whole.trim().includes("\n");
-  if (isNote || ("text" in edited && edited.text === given.text)) return edited;
+  if (isNote || ("text" in edited && "text" in given && edited.text === given.text)) return edited;
   return { refusal: BOTH_FORMS };
 }
 
