@@ -35,7 +35,7 @@ describe("paid work that is cut short:", () => {
       const child = optimize([...MANY_ROWS, "--max-calls", "70", "--run-dir", "run", "--concurrency", "8"]);
       await until(() => assert.equal(model.hanging.size, 8));
       child.kill(signal);
-      const planned = Number(/kept aside \((\d+) calls/.exec((await child).stderr)![1]);
+      const planned = Number(/sealed rows \((\d+) calls/.exec((await child).stderr)![1]);
 
       model.options.reply = undefined;
       const { verdict, usage, warnings } = await jsonOf(["resume", "run", "--base-url", model.url]);
