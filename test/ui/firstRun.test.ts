@@ -189,11 +189,10 @@ describe("a first run, from right-click to accepted hunk,", () => {
   });
 
   it("reopens a saved run", async () => {
-    const { workbench, page } = editor;
+    const { workbench } = editor;
     await workbench.runCommand("GEPA: Open a Saved Run");
     await workbench.waitForQuickInput("Which run?");
-    await page.keyboard.press("ArrowDown");
-    await page.keyboard.press("Enter");
+    await workbench.quickInput.getByText("unconfirmed", { exact: true }).click();
     await workbench.result(RESULT);
     await (await workbench.panelTab("Iterations")).getByRole("button", { name: "Reflection 1" }).click();
     await workbench.panel().locator("dd", { hasText: LEARNED_RULE }).waitFor();
