@@ -1,4 +1,4 @@
-import { mean, sum } from "./arithmetic";
+import { scatter, sum } from "./arithmetic";
 import type { Candidate } from "./events";
 import { candidateIn } from "./lookup";
 import { scoreBy, type Result } from "./metrics";
@@ -69,8 +69,7 @@ export function standardErrorOf(state: RunState, { id }: Candidate): number | un
   if (state.setup?.mode !== "generalize" || state.setup.metric || scores.length < 2) return undefined;
   // Rows that all agree prove no certainty, so one more is counted at each end of the scale.
   const all = [...scores, ...(state.setup.range ?? [])];
-  const middle = mean(all);
-  return Math.sqrt(sum(all.map((score) => (score - middle) ** 2)) / (all.length - 1) / all.length);
+  return Math.sqrt(scatter(all) / (all.length - 1) / all.length);
 }
 
 function hasCrashed(state: RunState, id: string, column: number): boolean {
